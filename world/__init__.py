@@ -1,0 +1,1 @@
+"""The server. Nothing in this package is public: use the command or the protocol."""

@@ -1,0 +1,1 @@
+"""The state of a world, and the record of what changed."""

@@ -1,0 +1,1 @@
+"""One module per ability: its actions and its events."""

@@ -1,0 +1,1 @@
+"""The nursery, connections, chunk streaming and HTTP routes."""

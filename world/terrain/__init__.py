@@ -1,0 +1,1 @@
+"""What the ground is: generators, woods and the arithmetic of pads."""
