@@ -1,0 +1,1 @@
+"""The Stillworld wire protocol: its types, its codec and a client (`protocol.client`)."""

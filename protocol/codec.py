@@ -1,0 +1,154 @@
+"""JSON text to wire types and back."""
+
+import contextlib
+import json
+import re
+from collections.abc import Callable, Mapping
+from typing import Any, TypeVar
+
+import attrs
+import orjson
+from cattrs import Converter
+from cattrs.gen import make_dict_unstructure_fn, override
+
+from protocol._readers import find_key, is_generic, kinds_of, make_reader
+from protocol._scalars import read_uuid
+from protocol.components import Component, Readouts
+from protocol.limits import MAX_JSON_DEPTH, MAX_MESSAGE_BYTES
+from protocol.messages import ActionRequest, ClientMessage, ServerMessage
+from protocol.problems import WireError
+from protocol.snapshots import EntitySnapshot
+from protocol.values import Permission, RequestId
+from protocol.wire import OMIT_NULL, Tagged, wire_name
+
+T = TypeVar("T")
+C = TypeVar("C", bound=Component)
+
+_strict = make_reader(strict=True)
+_tolerant = make_reader(strict=False)
+_writer = Converter()
+_SERVER_TAGS = frozenset(kinds_of(ServerMessage))
+
+_STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
+_ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
+_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+
+
+def encode(value: object) -> bytes:
+    """Any wire object as UTF-8 JSON. An `orjson.Fragment` in place of a field's value is copied in."""
+    return orjson.dumps(to_plain(value), option=orjson.OPT_UTC_Z)
+
+
+def to_plain(value: object) -> Any:
+    """Any wire object as dicts and lists, spelled as on the wire."""
+    return _writer.unstructure(value)
+
+
+def from_plain(value: object, kind: type[T], *, strict: bool = True) -> T:
+    """Reads parsed JSON as `kind`, or raises `WireError`. Only a strict reading refuses unknown fields."""
+    return (_strict if strict else _tolerant).structure(value, kind)
+
+
+def decode(text: str | bytes, kind: type[T]) -> T:
+    """Reads untrusted JSON text as `kind`, or raises `WireError`."""
+    plain, flaw = _parse(text)
+    result = from_plain(plain, kind)
+    if flaw:
+        raise flaw
+    return result
+
+
+def decode_client_message(text: str | bytes) -> ClientMessage:
+    """Like `decode`, and a `WireError` carries the `request_id` of a bad `action_request`."""
+    plain, flaw = _parse(text)
+    try:
+        message = from_plain(plain, ClientMessage)
+        if flaw:
+            raise flaw
+    except WireError as error:
+        error.request_id = _request_id(plain)
+        raise
+    return message
+
+
+def decode_server_message(text: str | bytes) -> ServerMessage | None:
+    """Reads what a server sent. None is a kind of message that is newer than this package."""
+    plain = orjson.loads(text)
+    return from_plain(plain, ServerMessage, strict=False) if plain.get("type") in _SERVER_TAGS else None
+
+
+def component(entity: EntitySnapshot, kind: type[C]) -> C | None:
+    """One of a snapshot's components as its type, if the entity has it."""
+    plain = entity.components.get(kind.key)
+    return None if plain is None else from_plain(plain, kind, strict=False)
+
+
+def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
+    """The parsed value, and a flaw to report if reading it finds nothing more exact to say."""
+    data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    if len(data) > MAX_MESSAGE_BYTES:
+        raise WireError.of(f"is {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES >> 20} MiB")
+    too_deep = WireError.of(f"is nested more than {MAX_JSON_DEPTH} deep") if _is_too_deep(data) else None
+    try:
+        return orjson.loads(data), too_deep
+    except orjson.JSONDecodeError as error:
+        flaw = too_deep or WireError.of(f"is not valid JSON: {error.msg} at character {error.pos}")
+    if too_deep:
+        raise too_deep
+    try:
+        # The standard library reads NaN and 1e999, which lets the refusal name the field.
+        return json.loads(data), flaw
+    except (ValueError, RecursionError):
+        raise flaw from None
+
+
+def _is_too_deep(data: bytes) -> bool:
+    if data.count(b"[") + data.count(b"{") <= MAX_JSON_DEPTH:
+        return False
+    brackets = _STRINGS.sub(b"", data).translate(_ONE_KIND_OF_BRACKET, _NOT_BRACKETS)
+    if b"[" * (MAX_JSON_DEPTH + 1) in brackets:
+        return True
+    for _ in range(MAX_JSON_DEPTH):
+        brackets = brackets.replace(b"[]", b"")
+    return b"[]" in brackets
+
+
+def _request_id(plain: Any) -> RequestId | None:
+    if isinstance(plain, dict) and str(find_key(plain, "type")).lower() == ActionRequest.tag:
+        with contextlib.suppress(WireError):
+            return RequestId(read_uuid(find_key(plain, "requestid"), RequestId))
+    return None
+
+
+def _object_writer(kind: Any) -> Callable[[Any], Any]:
+    spellings: dict[str, Any] = {
+        field.name: override(rename=wire_name(field.name), omit_if_default=OMIT_NULL in field.metadata)
+        for field in attrs.fields(kind)
+    }
+    write_fields = make_dict_unstructure_fn(kind, _writer, **spellings)
+    derived = [(name, wire_name(name)) for name in getattr(kind, "derived", ())]
+    if issubclass(kind, Tagged):
+        return lambda value: {kind.tag_key: kind.tag, **write_fields(value)}
+    if derived:
+        return lambda value: (
+            write_fields(value) | {key: to_plain(getattr(value, name)) for name, key in derived}
+        )
+    return write_fields
+
+
+def _passing_fragments(write: Callable[[Any], Any]) -> Callable[[Any], Any]:
+    return lambda value: value if type(value) is orjson.Fragment else write(value)
+
+
+def _is_family(kind: Any) -> bool:
+    return isinstance(kind, type) and kind.__base__ is Tagged
+
+
+_writer.register_unstructure_hook_factory(attrs.has, lambda kind: _passing_fragments(_object_writer(kind)))
+_writer.register_unstructure_hook_func(_is_family, to_plain)
+_writer.register_unstructure_hook_func(
+    is_generic(Mapping),
+    lambda items: {key: to_plain(item) for key, item in items.items()},
+)
+_writer.register_unstructure_hook(Permission, str)
+_writer.register_unstructure_hook(Readouts, lambda readouts: to_plain(dict(readouts.by_key)))
