@@ -1,0 +1,15 @@
+"""Other people's data, which lies beside the checkout when it is there at all."""
+
+from pathlib import Path
+
+import pytest
+
+SHARED = Path(__file__).resolve().parents[3] / "shared"
+
+
+def shared_file(relative_path):
+    """A path under `../shared`. Skips the calling test where it is absent."""
+    path = SHARED / relative_path
+    if not path.exists():
+        pytest.skip(f"../shared/{relative_path} is not here")
+    return path
