@@ -1,0 +1,75 @@
+"""Where a generated world's trees and rocks stand. Stored fellings are indices into this order."""
+
+import numpy as np
+from numpy.typing import NDArray
+
+from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_SPACING_M
+from protocol.values import BiomeType, ChunkId
+from world.terrain.fields import Mask, length
+from world.terrain.landscape import SPAWN_X_M, SPAWN_Z_M
+from world.terrain.noise import hashed_words
+from world.terrain.source import BIOMES, Natural, NaturalGround, NaturalKind
+
+_SITES = 300
+_MAX_NATURALS = 200
+_BORDER_CM = 250
+_APART_CM = 420
+_SPAWN_CLEARING_M = 56.0
+_LOWEST_GROUND_MM = 300
+_STEEPEST_CELL_MM = 2_000
+
+# Of a thousand sites in a biome, how many are offered a tree, and how many a rock.
+_ODDS = {
+    BiomeType.OCEAN: (0, 0),
+    BiomeType.BEACH: (0, 12),
+    BiomeType.GRASSLAND: (12, 9),
+    BiomeType.FOREST: (985, 15),
+    BiomeType.ROCK: (0, 90),
+    BiomeType.SNOW: (0, 12),
+}
+_TREE_ODDS, _ROCK_ODDS = np.array([_ODDS[biome] for biome in BIOMES]).T
+_IS_EARLIER = np.tri(_SITES, k=-1, dtype=np.bool_)
+
+
+def scatter_naturals(seed: int, chunk: ChunkId, ground: NaturalGround) -> list[Natural]:
+    """Throw sites at random, so that no grid shows, and keep those that suit the ground and have room."""
+    words = hashed_words(f"{seed} naturals {chunk.x} {chunk.z}", 5 * _SITES).astype(np.int64)
+    east_word, north_word, kind_word, yaw_word, scale_word = words.reshape(5, _SITES)
+    span_cm = CHUNK_SIZE_M * 100 - 2 * _BORDER_CM + 1
+    east_cm, north_cm = _BORDER_CM + east_word % span_cm, _BORDER_CM + north_word % span_cm
+    x_m = (chunk.x * CHUNK_SIZE_M * 100 + east_cm) / 100.0
+    z_m = (chunk.z * CHUNK_SIZE_M * 100 + north_cm) / 100.0
+
+    cell_cm = HEIGHTMAP_SPACING_M * 100
+    biome = ground.biomes[(north_cm + cell_cm // 2) // cell_cm, (east_cm + cell_cm // 2) // cell_cm]
+    roll = kind_word % 1000
+    is_tree = roll < _TREE_ODDS[biome]
+    suited = roll < _TREE_ODDS[biome] + _ROCK_ODDS[biome]
+    suited &= _are_firm(ground, north_cm // cell_cm, east_cm // cell_cm)
+    suited &= length(x_m - SPAWN_X_M, z_m - SPAWN_Z_M) > _SPAWN_CLEARING_M
+
+    sites = np.flatnonzero(suited)
+    sites = sites[_have_room(east_cm[sites], north_cm[sites])][:_MAX_NATURALS]
+    yaw_deg, scale = (yaw_word % 360).astype(np.float64), (70 + scale_word % 81) / 100.0
+    columns = (column[sites].tolist() for column in (is_tree, x_m, z_m, yaw_deg, scale))
+    kinds = (NaturalKind.ROCK, NaturalKind.TREE)
+    return [Natural(kinds[tree], *placing) for tree, *placing in zip(*columns, strict=True)]
+
+
+def _are_firm(ground: NaturalGround, rows: NDArray[np.int64], columns: NDArray[np.int64]) -> Mask:
+    """Whether each heightmap cell is wholly dry, and level enough that a thing would not hang in the air."""
+    corners_mm = ground.heights_mm[
+        rows + np.array([[0], [0], [1], [1]]), columns + np.array([[0], [1], [0], [1]])
+    ]
+    lowest_mm = corners_mm.min(axis=0)
+    firm: Mask = (lowest_mm >= _LOWEST_GROUND_MM) & (corners_mm.max(axis=0) - lowest_mm <= _STEEPEST_CELL_MM)
+    return firm
+
+
+def _have_room(east_cm: NDArray[np.int64], north_cm: NDArray[np.int64]) -> Mask:
+    """Whether each site is clear of all earlier ones."""
+    count = len(east_cm)
+    east, north = east_cm.astype(np.int32), north_cm.astype(np.int32)
+    across, along = east[:, None] - east, north[:, None] - north
+    crowds = (across * across + along * along < _APART_CM * _APART_CM) & _IS_EARLIER[:count, :count]
+    return ~crowds.any(axis=1)
