@@ -1,0 +1,90 @@
+"""The bounds on what a design's components ask for, and what each needs of the others."""
+
+from collections.abc import Iterator, Mapping
+
+from attrs import frozen
+
+from protocol.components import (
+    Component,
+    Computer,
+    Energy,
+    Interactable,
+    Inventory,
+    Movement,
+    Physics,
+    Readouts,
+    Script,
+    Sensor,
+)
+from protocol.problems import quoted
+from protocol.wire import wire_name
+from world.designs import limits
+from world.designs.fields import about, check_number, check_text
+from world.designs.part_changes import check_when_used
+from world.designs.readouts import check_readouts
+from world.designs.repeats import PartNames
+from world.designs.scripts import stored_bytes
+
+BOUNDS: Mapping[type[Component], Mapping[str, limits.Bounds]] = {
+    Movement: {
+        "max_speed_meters_per_second": limits.SPEED_M_PER_S,
+        "swim_speed_meters_per_second": limits.SPEED_M_PER_S,
+    },
+    Physics: {
+        "gravity_meters_per_second_squared": limits.GRAVITY_M_PER_S2,
+        "restitution": limits.FRACTION,
+        "friction": limits.FRACTION,
+        "rolling_resistance": limits.FRACTION,
+    },
+    Sensor: {"range_meters": limits.SENSOR_RANGE_M, "max_results": limits.SENSOR_RESULTS},
+    Computer: {"storage_bytes": limits.STORAGE_BYTES},
+    Inventory: {"slots": limits.INVENTORY_SLOTS},
+    Energy: {"capacity_wh": limits.CAPACITY_WH},
+    Interactable: {"range_meters": limits.USE_RANGE_M, "and_back_after_seconds": limits.BACK_AFTER_S},
+}
+
+
+@frozen
+class Surroundings:
+    """The rest of the design. A component that was declared but could not be read is None."""
+
+    components: Mapping[str, Component | None]
+    parts: PartNames
+    scripts: Mapping[str, str]
+
+
+def check_component(component: Component, design: Surroundings) -> Iterator[str]:
+    for field, bounds in BOUNDS.get(type(component), {}).items():
+        yield from about(wire_name(field), check_number(getattr(component, field), bounds))
+    match component:
+        case Movement(swim_speed_meters_per_second=float()):
+            physics = design.components.get(Physics.key, Physics())
+            if isinstance(physics, Physics) and not physics.swims:
+                yield "SwimSpeedMetersPerSecond needs a physics component with Swims"
+        case Computer() if (needed := stored_bytes(design.scripts)) > component.storage_bytes:
+            yield f"StorageBytes is {component.storage_bytes:,}, and the scripts take {needed:,}"
+        case Script() if component.path not in design.scripts:
+            yield f"Path is {quoted(component.path)}, which is not one of the design's Scripts"
+        case Inventory():
+            yield from _check_stock(component)
+        case Energy() if component.draw_w != 0:
+            yield from (f"DrawW {fault}, or 0" for fault in check_number(component.draw_w, limits.DRAW_W))
+        case Interactable():
+            yield from about("Verb", check_text(component.verb))
+            yield from check_when_used(component, design.parts)
+        case Readouts():
+            yield from check_readouts(component, has_battery=Energy.key in design.components)
+
+
+def _check_stock(inventory: Inventory) -> Iterator[str]:
+    if len(inventory.items) > inventory.slots:
+        yield f"Items has {len(inventory.items):,} stacks, and Slots is {inventory.slots:,}"
+    total = sum(item.quantity for item in inventory.items)
+    if total > limits.STOCK_QUANTITY.most:
+        yield f"Items come to {total:,}, and the limit is {limits.STOCK_QUANTITY.most:,} in all"
+    for index, item in enumerate(inventory.items):
+        yield from about(f"Items[{index}].Name", check_text(item.name))
+        yield from about(f"Items[{index}].Quantity", check_number(item.quantity, limits.STOCK_QUANTITY))
+        for name, value in (("Id", item.id), ("Issuer", item.issuer)):
+            if value is not None:
+                yield f"Items[{index}].{name} is the server's to set, and a design cannot declare it"

@@ -1,0 +1,130 @@
+"""Reads the components that a design declares, and writes them in one canonical spelling."""
+
+from collections.abc import Iterator, Mapping
+from typing import Any
+
+import orjson
+from attrs import evolve
+
+from protocol.codec import decode, to_plain
+from protocol.components import (
+    Component,
+    Computer,
+    Energy,
+    Interactable,
+    Inventory,
+    Movement,
+    Physics,
+    ReadoutChange,
+    Readouts,
+    Script,
+    Sensor,
+)
+from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
+from protocol.values import JsonText
+from world.designs.component_bounds import Surroundings, check_component
+from world.designs.fields import about
+from world.designs.limits import MAX_COMPONENT_CHARS
+from world.designs.readouts import readouts_from
+from world.designs.repeats import PartNames
+
+AUTHORED_KINDS: Mapping[str, type[Component]] = {
+    kind.key: kind
+    for kind in (Movement, Physics, Sensor, Computer, Script, Inventory, Energy, Interactable, Readouts)
+}
+_SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
+    Physics.key: ("Origin", "StartTimeTicks", "Velocity", "DurationSeconds", "Spin", "Acceleration"),
+    Computer.key: ("Processes",),
+    Energy.key: ("ChargeWh", "AsOfTicks"),
+}
+_SERVERS_OWN = "is the server's to set, and a design cannot declare it"
+_REFUSED = dict.fromkeys(("transform", "visual", "journey", "group"), _SERVERS_OWN) | {
+    "growth": "is refused, because a design cannot know when it will be planted",
+    "health": "is refused, because nothing deals damage",
+}
+
+
+def authored_components(components: Mapping[str, JsonText]) -> dict[str, Component]:
+    """The components of a design that has passed `check_design`, by name."""
+    return {name: _read(name, text) for name, text in components.items()}
+
+
+def settle_components(
+    declared: Mapping[str, JsonText], parts: PartNames, scripts: Mapping[str, str], problems: list[str]
+) -> dict[str, JsonText]:
+    """The components as they are stored, with whatever is wrong with them added to `problems`."""
+    read: dict[str, Component | None] = {}
+    texts = _authorable(declared, problems)
+    for name, text in texts.items():
+        try:
+            read[name] = component = _read(name, text)
+            complaints = list(_check_fields_given(component, text))
+        except WireError as error:
+            read[name], complaints = None, error.lines("it")
+        problems += about(f"component {name}:", complaints)
+    if (scripts or Script.key in read) and Computer.key not in read:
+        problems.append("the design has scripts, which need a computer component")
+
+    design = Surroundings(read, parts, scripts)
+    for name, readable in read.items():
+        if readable is not None:
+            problems += about(f"component {name}:", check_component(readable, design))
+            texts[name] = _canonical(readable)
+    return dict(sorted(texts.items()))
+
+
+def _authorable(declared: Mapping[str, JsonText], problems: list[str]) -> dict[str, JsonText]:
+    texts: dict[str, JsonText] = {}
+    for count, (given, text) in enumerate(declared.items()):
+        name = given.lower()
+        if name in texts:
+            problems.append(f"component {name} is given twice")
+        elif name in AUTHORED_KINDS:
+            texts[name] = text
+        elif name in _REFUSED:
+            problems.append(f"component {name} {_REFUSED[name]}")
+        else:
+            # Finding the nearest name is slow, and is no help to somebody who sent hundreds.
+            hint = f"; {choices(given, AUTHORED_KINDS)}" if count < MOST_PROBLEMS else ""
+            problems.append(f"component {quoted(given)} is unknown{hint}")
+    return texts
+
+
+def _read(name: str, text: JsonText) -> Component:
+    if len(text) > MAX_COMPONENT_CHARS:
+        raise WireError.of(f"has {len(text):,} characters, and the limit is {MAX_COMPONENT_CHARS:,}")
+    if name == Readouts.key:
+        return readouts_from(decode(text, Mapping[str, ReadoutChange]))  # type: ignore[type-abstract]
+    match decode(text, AUTHORED_KINDS[name]):
+        case Physics(swims=True) as swimmer:
+            return evolve(swimmer, floats=True)
+        case Interactable() as usable:
+            changes = (evolve(change, axis=change.axis.lower()) for change in usable.when_used)
+            return evolve(usable, when_used=tuple(changes))
+        case component:
+            return component
+
+
+def _check_fields_given(component: Component, text: JsonText) -> Iterator[str]:
+    """What defaults would hide once the text has been read."""
+    given = {key.lower() for key, value in orjson.loads(text).items() if value not in (None, [])}
+    for field in _SERVER_FIELDS.get(component.key, ()):
+        if field.lower() in given:
+            yield f"{field} {_SERVERS_OWN}"
+    if isinstance(component, Interactable) and component.when_used and "verb" not in given:
+        yield "WhenUsed needs a Verb, such as Open, since being used is what sets it off"
+
+
+def _canonical(component: Component) -> JsonText:
+    plain = to_plain(component)
+    for field in _SERVER_FIELDS.get(component.key, ()):
+        del plain[field]
+    return JsonText(orjson.dumps(_without_nulls(plain)).decode())
+
+
+def _without_nulls(plain: Any) -> Any:
+    if isinstance(plain, dict):
+        return {key: _without_nulls(value) for key, value in plain.items() if value is not None}
+    if isinstance(plain, list | tuple):
+        return [_without_nulls(value) for value in plain]
+    return plain

@@ -1,0 +1,38 @@
+"""The designs that every world starts with. They pass the same check as anybody's."""
+
+from functools import cache
+
+from attrs import frozen
+
+from protocol.actions import SaveBlueprint
+from protocol.values import BlueprintId
+from world.designs.shipped import houses, nature, pavilion, props, settler, village
+from world.designs.shipped.identity import shipped_id
+
+__all__ = ["ShippedDesign", "shipped_designs", "shipped_id"]
+
+
+@frozen
+class ShippedDesign:
+    """`draft` is as authored, and has yet to pass `check_design`."""
+
+    id: BlueprintId
+    draft: SaveBlueprint
+
+
+@cache
+def shipped_designs() -> tuple[ShippedDesign, ...]:
+    """An included design comes before those that include it."""
+    drafts = (
+        settler.settler(),
+        houses.house(),
+        houses.cottage(),
+        props.street_lamp(),
+        props.survey_post(),
+        props.crate(),
+        nature.tree(),
+        nature.rock(),
+        pavilion.pattern_pavilion(),
+        village.lanes(),
+    )
+    return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)

@@ -1,0 +1,60 @@
+"""Small things that stand about."""
+
+from protocol.actions import SaveBlueprint
+from protocol.components import Inventory, Physics
+from protocol.values import AssetMaterial
+from world.designs.shipped.drawings import PLANKS
+from world.designs.shipped.kit import BEVELED, CONE, CUBE, CYLINDER, SPHERE, Paint, design, piece
+
+_IRON = Paint(AssetMaterial.METAL, "#2f3a3c")
+_STEEL = Paint(AssetMaterial.METAL, "#aab1b6")
+_STONE = Paint(AssetMaterial.STONE, "#9b968c")
+_GLOW = Paint(AssetMaterial.YELLOW, "#ffe29a")
+_BEACON = Paint(AssetMaterial.ORANGE, "#f0802a")
+_SLATS = Paint(AssetMaterial.WOOD, "#c79a5f", PLANKS, 1.25)
+_BATTEN = Paint(AssetMaterial.WOOD, "#8a6239")
+
+
+def street_lamp() -> SaveBlueprint:
+    pieces = [
+        piece("plinth", CYLINDER, (0, 0.2, 0), (0.26, 1.0, 0.26), _IRON, solid=True, tag="base"),
+        piece("taper", CONE, (0, 0.9, 0), (0.26, 0.4, 0.26), _IRON),
+        piece("post", CYLINDER, (0, 1.85, 0), (0.1, 2.4, 0.1), _IRON, solid=True, tag="mast"),
+        piece("knop", SPHERE, (0, 2.85, 0), (0.17, 0.12, 0.17), _IRON),
+        piece("tray", CUBE, (0, 3.06, 0), (0.36, 0.04, 0.36), _IRON),
+        piece("light", CUBE, (0, 3.28, 0), (0.27, 0.4, 0.27), _GLOW, tag="lamp"),
+        piece("back_bar", CUBE, (-0.14, 3.28, -0.14), (0.03, 0.42, 0.03), _IRON, repeat=(2, (0.28, 0, 0))),
+        piece("front_bar", CUBE, (-0.14, 3.28, 0.14), (0.03, 0.42, 0.03), _IRON, repeat=(2, (0.28, 0, 0))),
+        piece("hood", CONE, (0, 3.61, 0), (0.56, 0.26, 0.56), _IRON),
+        piece("finial", SPHERE, (0, 3.75, 0), (0.08, 0.1, 0.08), _IRON),
+    ]
+    return design("Street Lamp", "lamp", pieces)
+
+
+def survey_post() -> SaveBlueprint:
+    pieces = [
+        piece("base", BEVELED, (0, 0.1, 0), (0.6, 0.2, 0.6), _STONE, solid=True, tag="base"),
+        piece(
+            "mast", CYLINDER, (0, 1.0, 0), (0.12, 1.8, 0.12), _STEEL, parent="base", solid=True, tag="mast"
+        ),
+        piece("lamp", SPHERE, (0, 1.0, 0), (0.28, 0.28, 0.28), _BEACON, parent="mast", tag="lamp"),
+    ]
+    return design("SurveyPost", "building", pieces)
+
+
+def crate() -> SaveBlueprint:
+    """0.8 m each way. Its battens stand a little proud of the solid box."""
+    across_x, across_z, up = (2, (0.74, 0, 0)), (2, (0, 0, 0.74)), (2, (0, 0.7, 0))
+    upright, rail_x, rail_z = (0.1, 0.79, 0.1), (0.66, 0.08, 0.09), (0.09, 0.08, 0.66)
+    pieces = [
+        piece("box", CUBE, (0, 0.4, 0), (0.8, 0.8, 0.8), _SLATS, solid=True, tag="body"),
+        piece("back_corner", CUBE, (-0.37, 0, -0.37), upright, _BATTEN, parent="box", repeat=across_x),
+        piece("front_corner", CUBE, (-0.37, 0, 0.37), upright, _BATTEN, parent="box", repeat=across_x),
+        piece("low_rail", CUBE, (0, -0.35, -0.37), rail_x, _BATTEN, parent="box", repeat=across_z),
+        piece("high_rail", CUBE, (0, 0.35, -0.37), rail_x, _BATTEN, parent="box", repeat=across_z),
+        piece("west_rail", CUBE, (-0.37, -0.35, 0), rail_z, _BATTEN, parent="box", repeat=up),
+        piece("east_rail", CUBE, (0.37, -0.35, 0), rail_z, _BATTEN, parent="box", repeat=up),
+        piece("brace", CUBE, (0, 0, 0), (0.92, 0.08, 0.82), _BATTEN, parent="box", roll=45),
+        piece("side_brace", CUBE, (0, 0, 0), (0.82, 0.08, 0.92), _BATTEN, parent="box", pitch=45),
+    ]
+    return design("Crate", "crate", pieces, Physics(), Inventory(slots=16))

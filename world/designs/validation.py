@@ -1,0 +1,43 @@
+"""The one check that every design passes, whoever wrote it."""
+
+from attrs import evolve, frozen
+
+from protocol.actions import SaveBlueprint
+from protocol.problems import quoted
+from world.designs.assembly import assemble
+from world.designs.components import settle_components
+from world.designs.fields import about, check_identifier, check_text
+from world.designs.includes import settle_includes
+from world.designs.limits import MAX_PROBLEMS
+from world.designs.repeats import PartNames
+from world.designs.scripts import check_scripts
+from world.designs.surfaces import bind_surfaces
+
+
+@frozen
+class CheckedDesign:
+    """With no `problems`, `draft` is in the form that is stored. With any, it is as it was given."""
+
+    draft: SaveBlueprint
+    problems: tuple[str, ...]
+
+
+def check_design(draft: SaveBlueprint) -> CheckedDesign:
+    """Finds everything wrong with a design, without raising. Checking the result again changes nothing."""
+    problems = about("the design's Name", check_text(draft.name))
+    problems += about("the design's Visual.Name", check_text(draft.visual.name))
+    problems += about(
+        f"the design's EntityType {quoted(draft.entity_type)}", check_identifier(draft.entity_type)
+    )
+
+    surface_problems: list[str] = []
+    visual = bind_surfaces(draft.visual, surface_problems)
+    parts = assemble(visual.parts, problems)
+    components = settle_components(draft.components, PartNames(parts), draft.scripts, problems)
+    includes = settle_includes(draft.includes, problems)
+    problems += [*check_scripts(draft.scripts), *surface_problems]
+
+    if len(problems) > MAX_PROBLEMS:
+        problems[MAX_PROBLEMS:] = [f"and {len(problems) - MAX_PROBLEMS:,} more problems"]
+    settled = evolve(draft, visual=evolve(visual, parts=parts), components=components, includes=includes)
+    return CheckedDesign(draft if problems else settled, tuple(problems))
