@@ -19,7 +19,7 @@ Mask = NDArray[np.bool_]
 
 def ease(value: Floats, start: float, end: float | Floats) -> Floats:
     """0 at `start` and 1 at `end`, which may be the lesser, with a smooth step between."""
-    along = np.minimum(np.maximum((value - start) / (end - start), 0.0), 1.0)
+    along: Floats = ((value - start) / (end - start)).clip(0.0, 1.0)
     return along * along * (3.0 - 2.0 * along)
 
 

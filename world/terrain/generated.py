@@ -42,17 +42,17 @@ class GeneratedTerrain:
         wide_mm = millimetres(_between_knots(land.height_m))
         heights_mm = wide_mm[1:-1, 1:-1].copy()
         slope = inner_slopes(wide_mm)
-        woodedness = _between_knots(land.woodedness)[1:-1, 1:-1]
+        exposure = ease(land.height_m, 5.0, 2.0) + ease(land.height_m + 35.0 * land.patchiness, 95.0, 175.0)
+        wooded = _between_knots(land.woodedness - exposure)[1:-1, 1:-1] > 0.0
         patchiness = _between_knots(land.patchiness)[1:-1, 1:-1]
 
         height_m = heights_mm / 1000.0
         altitude_m = height_m + 35.0 * patchiness
-        exposure = ease(height_m, 5.0, 2.0) + ease(altitude_m, 95.0, 175.0)
         biomes = paint_biomes(
             [
-                (BiomeType.FOREST, woodedness > exposure),
+                (BiomeType.FOREST, wooded),
                 (BiomeType.BEACH, height_m < 1.7 + 0.7 * patchiness),
-                (BiomeType.ROCK, slope > 0.8 + 0.15 * patchiness - 0.9 * ease(altitude_m, 100.0, 230.0)),
+                (BiomeType.ROCK, (slope > 0.8 + 0.15 * patchiness) | (altitude_m > 205.0 - 105.0 * slope)),
                 (BiomeType.SNOW, (altitude_m > 215.0 + 45.0 * slope) & (slope < 1.15)),
                 (BiomeType.OCEAN, heights_mm <= 0),
             ]

@@ -22,7 +22,7 @@ _WAVELENGTHS_M = {
     "coves": (150, 55),
     "headlands": (640,),
     "uplands": (1500,),
-    "hills": (420, 190, 85),
+    "hills": (360, 170, 80),
     "ranges": (3400,),
     "ridges": (1150, 520, 230, 100, 45),
     "woods": (640, 230, 75),
@@ -95,21 +95,22 @@ class Landscape:
         planned_m = 150.0 + plan.inland_m / (1.0 + np.abs(plan.inland_m) / 2200.0)
         broad_m = blend(planned_m, wild_m, ease(plan.from_spawn_m, 200.0, 3200.0))
         broad_m = blend(broad_m, 1100.0, plan.around(*self._mountain_m, 200.0, 1300.0))
+        broad_m = blend(broad_m, -900.0, plan.around(-2600.0, 0.0, 500.0, 2300.0))
         bays_m = weigh(noise["bays"], 330.0, 170.0) * ease(plan.from_spawn_m, 60.0, 620.0)
         return broad_m + bays_m + weigh(noise["coves"], 52.0, 13.0)
 
     def _hills_m(self, noise: dict[str, Floats], plan: _Plan, ashore_m: Floats) -> Floats:
-        swell = 0.75 + weigh(noise["hills"], 0.7, 0.3, 0.085)
+        swell = 0.75 + weigh(noise["hills"], 0.8, 0.36, 0.09)
         # A smooth max(swell, 0): valleys bottom out, instead of dipping under the sea.
         swell = 0.5 * (swell + np.sqrt(swell * swell + 0.04))
-        hills_m = swell * blend(12.0, 36.0, ease(noise["uplands"][0], -0.5, 0.5))
-        hills_m *= ease(plan.from_spawn_m, 30.0, 330.0)
-        hills_m = blend(hills_m, 24.0 + 12.0 * swell, plan.around(*self._hill_m, 0.0, 190.0))
+        hills_m = swell * blend(15.0, 42.0, ease(noise["uplands"][0], -0.6, 0.4))
+        hills_m *= ease(plan.from_spawn_m, 30.0, 280.0)
+        hills_m = blend(hills_m, 30.0 + 14.0 * swell, plan.around(*self._hill_m, 0.0, 170.0))
         # Hills stand back from most shores, behind a beach. On a headland they drop straight into the sea.
         headland = ease(noise["headlands"][0], 0.15, 0.6) * ease(plan.from_spawn_m, 200.0, 420.0)
-        return hills_m * ease(ashore_m, 0.0, blend(260.0, 30.0, headland)) + (
-            0.16 * noise["roughness"][0] * ease(ashore_m, 0.0, 80.0)
-        )
+        hills_m *= ease(ashore_m, 0.0, blend(260.0, 40.0, headland))
+        hummocks_m: Floats = 0.2 * noise["roughness"][0] * ease(ashore_m, 0.0, 80.0)
+        return hills_m + hummocks_m
 
     def _mountains_m(self, noise: dict[str, Floats], plan: _Plan, ashore_m: Floats) -> Floats:
         planned = plan.around(*self._mountain_m, 0.0, 1150.0)
@@ -121,14 +122,17 @@ class Landscape:
         for octave in range(1, len(crests)):
             crests[octave] *= 0.3 + 0.7 * crests[octave - 1]
         crags_m = weigh(crests, 170.0, 95.0, 46.0, 20.0, 8.0) + 1.2 * noise["roughness"][0]
-        return massif * (crags_m + massif * (90.0 + 60.0 * planned))
+        # The planned summit is above the snow line even where it falls between crests.
+        summit_m = blend(90.0 + crags_m, 265.0 + 0.6 * crags_m, planned * planned)
+        return massif * blend(crags_m, summit_m, massif)
 
     def _woodedness(self, noise: dict[str, Floats], plan: _Plan) -> Floats:
         woodedness = weigh(noise["woods"], 0.7, 0.5, 0.3) + 0.09 * noise["roughness"][0] - 0.04
         woodedness = blend(woodedness, 0.55 + 0.4 * woodedness, plan.around(*self._wood_m, 30.0, 150.0))
         # Glades open wherever the finest octave dips, however deep the wood.
         woodedness = np.minimum(woodedness, noise["woods"][2] + 0.15 * noise["roughness"][0] + 0.55)
-        return blend(-0.6, woodedness, ease(plan.from_spawn_m, 50.0, 135.0))
+        clearing_m = 140.0 + 60.0 * noise["coves"][1]
+        return blend(-0.6, woodedness, ease(plan.from_spawn_m, 50.0, np.maximum(clearing_m, 90.0)))
 
 
 def _shelf_m(ashore_m: Floats) -> Floats:

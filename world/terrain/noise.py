@@ -8,7 +8,10 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
-from world.terrain.fields import Floats, blend
+from world.terrain.fields import Floats
+
+# Within one cell of a lattice, single precision is plenty, as exactly defined, and much quicker.
+_Singles = NDArray[np.float32]
 
 _EAST_STRIDE = np.uint32(0x9E3779B1)
 _NORTH_STRIDE = np.uint32(0x85EBCA77)
@@ -34,7 +37,8 @@ class Noise:
 
     def __init__(self, seed: int, wavelengths_m: Mapping[str, Sequence[int]]) -> None:
         self._rows: dict[str, slice] = {}
-        turns, words = [], []
+        turns: list[list[float]] = []
+        words = []
         for name, stack in wavelengths_m.items():
             self._rows[name] = slice(len(turns), len(turns) + len(stack))
             for wavelength_m in stack:
@@ -52,9 +56,10 @@ class Noise:
         corner = cell_u * _EAST_STRIDE + cell_v * _NORTH_STRIDE + self._keys
         above = corner + _NORTH_STRIDE
         past_u, past_v, fade_u = u - 1.0, v - 1.0, _fade(u)
-        south = blend(_ramp(corner, u, v), _ramp(corner + _EAST_STRIDE, past_u, v), fade_u)
-        north = blend(_ramp(above, u, past_v), _ramp(above + _EAST_STRIDE, past_u, past_v), fade_u)
-        octaves = blend(south, north, _fade(v)) / 16384.0
+        south = _mix(_ramp(corner, u, v), _ramp(corner + _EAST_STRIDE, past_u, v), fade_u)
+        north = _mix(_ramp(above, u, past_v), _ramp(above + _EAST_STRIDE, past_u, past_v), fade_u)
+        octaves = _mix(south, north, _fade(v)).astype(np.float64)
+        octaves /= 16384.0
         return {name: octaves[rows] for name, rows in self._rows.items()}
 
 
@@ -66,20 +71,37 @@ def weigh(octaves: Floats, *weights: float) -> Floats:
     return total
 
 
-def _split(at: Floats) -> tuple[NDArray[np.uint32], Floats]:
+def _split(at: Floats) -> tuple[NDArray[np.uint32], _Singles]:
     cell = np.floor(at)
     # Casting a negative float straight to unsigned is undefined, and processors differ.
-    return cell.astype(np.int32).view(np.uint32), at - cell
+    return cell.astype(np.int32).view(np.uint32), (at - cell).astype(np.float32)
 
 
-def _fade(along: Floats) -> Floats:
-    return along * along * along * (along * (along * 6.0 - 15.0) + 10.0)
+def _fade(along: _Singles) -> _Singles:
+    faded: _Singles = along * along * along * (along * (along * 6.0 - 15.0) + 10.0)
+    return faded
 
 
-def _ramp(corner: NDArray[np.uint32], u: Floats, v: Floats) -> Floats:
+def _mix(first: _Singles, second: _Singles, share_of_second: _Singles) -> _Singles:
+    """Overwrites `second`: fresh arrays are much of the cost here."""
+    second -= first
+    second *= share_of_second
+    second += first
+    return second
+
+
+def _ramp(corner: NDArray[np.uint32], u: _Singles, v: _Singles) -> _Singles:
     """The height at (u, v) of a plane through a lattice corner, tilted by that corner's hash."""
-    bits = (corner ^ (corner >> 16)) * np.uint32(0x7FEB352D)
-    bits = (bits ^ (bits >> 15)) * np.uint32(0x846CA68B)
+    bits = corner >> 16
+    bits ^= corner
+    bits *= np.uint32(0x7FEB352D)
+    bits ^= bits >> 15
+    bits *= np.uint32(0x846CA68B)
     bits ^= bits >> 16
     signed = bits.view(np.int32)
-    return (signed >> 16) * u + ((signed & 0xFFFF) - 0x8000) * v
+    height = (signed >> 16).astype(np.float32)
+    height *= u
+    signed &= 0xFFFF
+    signed -= 0x8000
+    height += signed.astype(np.float32) * v
+    return height

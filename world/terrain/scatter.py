@@ -28,7 +28,6 @@ _ODDS = {
     BiomeType.SNOW: (0, 12),
 }
 _TREE_ODDS, _ROCK_ODDS = np.array([_ODDS[biome] for biome in BIOMES]).T
-_IS_EARLIER = np.tri(_SITES, k=-1, dtype=np.bool_)
 
 
 def scatter_naturals(seed: int, chunk: ChunkId, ground: NaturalGround) -> list[Natural]:
@@ -51,9 +50,8 @@ def scatter_naturals(seed: int, chunk: ChunkId, ground: NaturalGround) -> list[N
     sites = np.flatnonzero(suited)
     sites = sites[_have_room(east_cm[sites], north_cm[sites])][:_MAX_NATURALS]
     yaw_deg, scale = (yaw_word % 360).astype(np.float64), (70 + scale_word % 81) / 100.0
-    columns = (column[sites].tolist() for column in (is_tree, x_m, z_m, yaw_deg, scale))
-    kinds = (NaturalKind.ROCK, NaturalKind.TREE)
-    return [Natural(kinds[tree], *placing) for tree, *placing in zip(*columns, strict=True)]
+    kinds = [NaturalKind.TREE if tree else NaturalKind.ROCK for tree in is_tree[sites].tolist()]
+    return list(map(Natural, kinds, *(column[sites].tolist() for column in (x_m, z_m, yaw_deg, scale))))
 
 
 def _are_firm(ground: NaturalGround, rows: NDArray[np.int64], columns: NDArray[np.int64]) -> Mask:
@@ -68,8 +66,14 @@ def _are_firm(ground: NaturalGround, rows: NDArray[np.int64], columns: NDArray[n
 
 def _have_room(east_cm: NDArray[np.int64], north_cm: NDArray[np.int64]) -> Mask:
     """Whether each site is clear of all earlier ones."""
-    count = len(east_cm)
-    east, north = east_cm.astype(np.int32), north_cm.astype(np.int32)
-    across, along = east[:, None] - east, north[:, None] - north
-    crowds = (across * across + along * along < _APART_CM * _APART_CM) & _IS_EARLIER[:count, :count]
-    return ~crowds.any(axis=1)
+    # Only sites that are close in order from west to east can crowd each other, so only those are paired.
+    eastward = np.argsort(east_cm, kind="stable")
+    ranks = np.arange(len(eastward))
+    followers = np.searchsorted(east_cm[eastward], east_cm[eastward] + _APART_CM) - ranks - 1
+    rank, gap = np.nonzero(np.arange(followers.max(initial=0)) < followers[:, None])
+    first, second = eastward[rank], eastward[rank + gap + 1]
+    across, along = east_cm[first] - east_cm[second], north_cm[first] - north_cm[second]
+    crowded = across * across + along * along < _APART_CM * _APART_CM
+    room = np.ones(len(eastward), np.bool_)
+    room[np.maximum(first, second)[crowded]] = False
+    return room
