@@ -101,9 +101,9 @@ def _base() -> Iterator[Piece]:
     yield piece("floor", CUBE, (0, FLOOR_M / 2, 0), slab, _BOARDS, solid=True, tag="floor")
     # Sunk, to meet the ground where a pad falls short.
     yield piece("footing", CUBE, (0, -0.24, 0), (WIDTH_M + 0.2, 0.8, DEPTH_M + 0.2), _FOOTING)
-    post = (0.3, _WALL_HEIGHT_M - 0.02, 0.3)
+    post = (0.3, _WALL_HEIGHT_M, 0.3)
     for side, sign in (("front", 1), ("back", -1)):
-        at = (0.13 - WIDTH_M / 2, FLOOR_M + post[1] / 2, sign * (DEPTH_M / 2 - 0.13))
+        at = (0.13 - WIDTH_M / 2, FLOOR_M + post[1] / 2 - 0.02, sign * (DEPTH_M / 2 - 0.13))
         yield piece(f"{side}_post", CUBE, at, post, _TIMBER, repeat=(2, (WIDTH_M - 0.26, 0, 0)))
 
 

@@ -45,7 +45,7 @@ def survey_post() -> SaveBlueprint:
 def crate() -> SaveBlueprint:
     """0.8 m each way. Its battens stand a little proud of the solid box."""
     across_x, across_z, up = (2, (0.74, 0, 0)), (2, (0, 0, 0.74)), (2, (0, 0.7, 0))
-    upright, rail_x, rail_z = (0.1, 0.79, 0.1), (0.66, 0.08, 0.09), (0.09, 0.08, 0.66)
+    upright, rail_x, rail_z = (0.1, 0.79, 0.1), (0.64, 0.08, 0.09), (0.09, 0.08, 0.64)
     pieces = [
         piece("box", CUBE, (0, 0.4, 0), (0.8, 0.8, 0.8), _SLATS, solid=True, tag="body"),
         piece("back_corner", CUBE, (-0.37, 0, -0.37), upright, _BATTEN, parent="box", repeat=across_x),
