@@ -1,0 +1,55 @@
+"""The entry point, where a user's mistake becomes one line and a status."""
+
+import logging
+import pkgutil
+import sys
+from typing import NoReturn
+
+import click
+
+from world.core.store import StoreError
+from world.storage.opening import OpeningError
+
+# Named rather than imported, so that no command waits for another's libraries to load.
+_COMMANDS = {
+    "serve": "world.cli.serve_command:serve_command",
+}
+_INTERRUPTED = 130
+
+
+class _LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(_COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        return pkgutil.resolve_name(_COMMANDS[cmd_name]) if cmd_name in _COMMANDS else None
+
+
+@click.group(cls=_LazyGroup, context_settings={"help_option_names": ["-h", "--help"]})
+@click.version_option(package_name="stillworld", message="stillworld %(version)s")
+def stillworld() -> None:
+    """A persistent, shared 3D world that one person hosts on one box."""
+
+
+def main() -> NoReturn:
+    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.INFO)
+    try:
+        sys.exit(stillworld.main(prog_name="stillworld", standalone_mode=False))
+    except click.exceptions.NoArgsIsHelpError as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except click.ClickException as error:
+        _fail(error.format_message(), error.exit_code)
+    except click.Abort:
+        _fail("interrupted", _INTERRUPTED)
+    except (OpeningError, StoreError) as error:
+        _fail(str(error))
+    except OSError as error:
+        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
+
+
+def _fail(cause: str, status: int = 1) -> NoReturn:
+    # A cause may quote a file's name or contents, which must neither break the line nor drive the terminal.
+    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in cause)
+    click.echo(f"stillworld: {line}", err=True)
+    sys.exit(status)
