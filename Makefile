@@ -10,12 +10,12 @@ run: $(VENV)/.built
 	$(BIN)/stillworld serve $(ARGS)
 
 test: $(VENV)/.built-dev
-	$(BIN)/pytest -n auto $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
 lint: $(VENV)/.built-dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
-	$(BIN)/cython-lint world/*.pyx world/*.pxd
+	PATH="$(abspath $(BIN)):$$PATH" cython-lint world/*.pyx world/*.pxd
 	$(BIN)/lint-imports
 	$(BIN)/mypy
 

@@ -3,6 +3,7 @@
 import os
 from pathlib import Path
 
+import numpy
 from Cython.Build import cythonize
 from setuptools import Extension, setup
 
@@ -14,7 +15,13 @@ COMPILER_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-g0"]
 setup(
     ext_modules=cythonize(
         [
-            Extension(f"world.{source.stem}", [source.as_posix()], extra_compile_args=COMPILER_FLAGS)
+            Extension(
+                f"world.{source.stem}",
+                [source.as_posix()],
+                extra_compile_args=COMPILER_FLAGS,
+                include_dirs=[numpy.get_include()],
+                define_macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
+            )
             for source in sorted(Path("world").glob("_*.pyx"))
         ],
         build_dir="build/checked" if CHECKED else "build/cython",
@@ -24,6 +31,7 @@ setup(
             "initializedcheck": CHECKED,
             "wraparound": False,
             "cdivision": True,
+            "cpow": True,
         },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},

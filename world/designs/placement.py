@@ -7,9 +7,10 @@ from attrs import frozen
 
 from protocol.blueprints import AssetPart
 from protocol.geometry import add, compose, rotate
-from protocol.values import UNTURNED, PrimitiveShape, WorldPosition, WorldRotation
+from protocol.values import PrimitiveShape, WorldPosition, WorldRotation
 from world.designs.ribbons import Point, ribbon_edges
 
+_AXES = (WorldPosition(1.0, 0.0, 0.0), WorldPosition(0.0, 1.0, 0.0), WorldPosition(0.0, 0.0, 1.0))
 _ROUND_SHAPES = (PrimitiveShape.SPHERE, PrimitiveShape.CYLINDER, PrimitiveShape.CONE)
 
 
@@ -46,7 +47,8 @@ def place(parts: Sequence[AssetPart]) -> Placement:
     placed = [_place_part(root, None) for root in children.pop("")]
     for parent in placed:
         placed.extend(_place_part(child, parent) for child in children.pop(parent.part.id, ()))
-    low, high = _box_around([corner for part in placed for corner in (part.low, part.high)])
+    corners = [corner for part in placed for corner in (part.low, part.high)]
+    low, high = _box_around([c.x for c in corners], [c.y for c in corners], [c.z for c in corners])
     return Placement(tuple(placed), low, high, max(part.reach_m for part in placed))
 
 
@@ -70,14 +72,15 @@ def _place_part(part: AssetPart, parent: PlacedPart | None) -> PlacedPart:
         rides_at = (pivot.x, pivot.z) if parent.part.draped else parent.rides_at
         if part.draped and not parent.part.draped:
             pivot, rides_at = WorldPosition(pivot.x, part.position.y, pivot.z), None
-    corners = [WorldPosition(x, y, z) for x, z in _plan_corners(part) for y in vertical_extent(part)]
-    if rotation != UNTURNED:
-        corners = [rotate(rotation, corner) for corner in corners]
-    low, high = _box_around(corners)
-    reach_m = max(math.hypot(pivot.x + corner.x, pivot.z + corner.z) for corner in corners)
+    x, y, z = (rotate(rotation, axis) for axis in _AXES)
+    corners = [(a, b, c) for a, c in _plan_corners(part) for b in vertical_extent(part)]
+    xs = [pivot.x + a * x.x + b * y.x + c * z.x for a, b, c in corners]
+    ys = [pivot.y + a * x.y + b * y.y + c * z.y for a, b, c in corners]
+    zs = [pivot.z + a * x.z + b * y.z + c * z.z for a, b, c in corners]
+    reach_m = max(map(math.hypot, xs, zs))
     if part.primitive in _ROUND_SHAPES:
         reach_m = min(reach_m, math.hypot(pivot.x, pivot.z) + _round_reach_m(part, rotation))
-    return PlacedPart(part, pivot, rotation, add(pivot, low), add(pivot, high), reach_m, rides_at)
+    return PlacedPart(part, pivot, rotation, *_box_around(xs, ys, zs), reach_m, rides_at)
 
 
 def _plan_corners(part: AssetPart) -> list[Point]:
@@ -100,6 +103,5 @@ def _round_reach_m(part: AssetPart, rotation: WorldRotation) -> float:
     return math.hypot(radius_m, part.scale.y / 2) if lean_m else radius_m
 
 
-def _box_around(points: Sequence[WorldPosition]) -> tuple[WorldPosition, WorldPosition]:
-    xs, ys, zs = [p.x for p in points], [p.y for p in points], [p.z for p in points]
+def _box_around(xs: list[float], ys: list[float], zs: list[float]) -> tuple[WorldPosition, WorldPosition]:
     return WorldPosition(min(xs), min(ys), min(zs)), WorldPosition(max(xs), max(ys), max(zs))

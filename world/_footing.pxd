@@ -1,0 +1,47 @@
+cimport cython
+
+from world._line cimport Line, Near
+
+
+cdef enum Underfoot:
+    GROUND = -1
+    WATER = -2
+
+cdef enum Ending:
+    WHOLE_LINE
+    AT_STEEP
+    AT_WATER
+
+# A stretch of the line over one plane, whose height is y + rise * u.
+cdef struct Stretch:
+    double start, end, y, rise, rise_across
+    int near  # An index into the line's nears, or an Underfoot.
+
+
+@cython.final
+cdef class Footing:
+    cdef Line line
+    cdef double start_y
+    cdef Ending ending
+    cdef Stretch refused  # What the feet would not go on to, unless they took the whole line.
+
+    cdef Stretch* path  # What the feet are on, in order and without gaps.
+    cdef int path_count, path_capacity
+    cdef Stretch* tops  # Where the line is over each solid that holds, grouped by solid.
+    cdef int top_count, top_capacity
+    cdef int* order  # The tops in order of their start, and after them those that the feet are now over.
+    cdef int order_capacity
+
+    cdef int trace(self, double y, bint swims) except -1
+    cdef int index_at(self, double u) noexcept
+    cdef double y_before(self, double u) noexcept
+    cdef bint hang(self, double u, double y, double floor, Stretch* found) noexcept
+    cdef int _find_tops(self) except -1
+    cdef int _add_top(self, int near, double start, double end) except -1
+    cdef bint _comes_to(self, const Near* near, double u) noexcept
+    cdef bint _is_too_steep(self, const Stretch* stretch, double y) noexcept
+    cdef int _tread(self, Stretch stretch) except -1
+
+
+cdef inline double height_at(const Stretch* stretch, double u) noexcept:
+    return stretch.y + stretch.rise * u

@@ -1,0 +1,243 @@
+"""What the feet are on along a line, whatever else may be in the way.
+
+Feet go up when their middle reaches a surface, and down only when the whole footprint has left one. So a seam
+narrower than the footprint is crossed at any angle, and nobody is lifted by a kerb that they merely pass.
+"""
+
+cimport cython
+from libc.math cimport fabs
+from libc.stdlib cimport free
+
+from world._buffer cimport reserve
+from world._figures cimport GRACE, HAIR, MOST_CORNERS, SEA_LEVEL, STEP
+from world._line cimport (
+    Gap, GroundCursor, Interval, Section, crossings, cut, gap_to, local_z, near_edge, over_rectangle
+)
+from world._spatial cimport PRISM, WEDGE, Solid, holds, top_at
+
+# A shade under half of 0.25 m, so that the middle of a 0.25 m tread is on that tread.
+cdef double FOOTPRINT_RADIUS = 0.1249
+# A drop this small is simply taken.
+cdef double DIP = 0.02
+# A top this little above the feet is at their level: a journey may be stopped a few centimetres off the surface.
+cdef double SAME_LEVEL = 0.06
+# Beside a wedge the level changes, so it is read again this often.
+cdef double WEDGE_STRIDE = 0.05
+
+
+@cython.final
+cdef class Footing:
+    def __cinit__(self, Line line not None):
+        self.line = line
+
+    def __dealloc__(self):
+        free(self.path)
+        free(self.tops)
+        free(self.order)
+
+    cdef int trace(self, double y, bint swims) except -1:
+        """Follows the highest surface within a step of the feet, from height `y` at the line's start."""
+        self._find_tops()
+        self.start_y, self.path_count, self.ending = y, 0, WHOLE_LINE
+        cdef int* over = self.order + self.top_count
+        cdef int over_count = 0, reached = 0, kept, i
+        cdef double u = 0, end, reach
+        cdef Stretch best, ground, water = Stretch(0, 0, SEA_LEVEL, 0, 0, WATER)
+        cdef const Stretch* top
+        cdef GroundCursor cursor
+        self.line.start_ground(&cursor)
+        # Whatever has sunk may walk out along the bed.
+        cdef bint meets_water = swims or y >= SEA_LEVEL - DIP
+
+        while u < self.line.length:
+            while cursor.end <= u + HAIR:
+                self.line.next_ground(&cursor)
+            best = ground = Stretch(0, 0, cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, GROUND)
+            if meets_water and is_above(&water, &best, u):
+                best = water
+            reach = max(y, height_at(&best, u)) + STEP + GRACE
+            end = min(cursor.end, self.line.length)
+
+            while reached < self.top_count and self.tops[self.order[reached]].start <= u + HAIR:
+                over[over_count] = self.order[reached]
+                over_count += 1
+                reached += 1
+            if reached < self.top_count:
+                end = min(end, self.tops[self.order[reached]].start)
+            kept = 0
+            for i in range(over_count):
+                top = self.tops + over[i]
+                if top.end > u + HAIR:
+                    over[kept] = over[i]
+                    kept += 1
+                    end = min(end, top.end)
+                    if height_at(top, u) <= reach and is_above(top, &best, u):
+                        best = top[0]
+            over_count = kept
+
+            if height_at(&best, u) < y - DIP and self.hang(u, y, height_at(&best, u) + DIP, &best):
+                end = min(end, best.end)
+            end = min(end, overtaken_at(&best, &ground, u))
+            if meets_water:
+                end = min(end, overtaken_at(&best, &water, u))
+            for i in range(over_count):
+                end = min(end, overtaken_at(&best, self.tops + over[i], u))
+            best.start, best.end = u, end
+
+            if best.near == WATER and not swims:
+                self.ending = AT_WATER
+            elif best.rise > HAIR and self._is_too_steep(&best, y):
+                self.ending = AT_STEEP
+            if self.ending != WHOLE_LINE:
+                self.refused = best
+                break
+            self._tread(best)
+            u, y = end, height_at(&best, end)
+        return 0
+
+    cdef int index_at(self, double u) noexcept:
+        """The first stretch of the path that does not end before `u`, or else the last."""
+        cdef int low = 0, high = self.path_count - 1, middle
+        while low < high:
+            middle = (low + high) >> 1
+            if self.path[middle].end < u:
+                low = middle + 1
+            else:
+                high = middle
+        return low
+
+    cdef double y_before(self, double u) noexcept:
+        """The height of the feet as they come to `u`, before any step there."""
+        if u <= 0 or self.path_count == 0:
+            return self.start_y
+        cdef const Stretch* stretch = self.path + self.index_at(u)
+        return height_at(stretch, min(u, stretch.end))
+
+    cdef bint hang(self, double u, double y, double floor, Stretch* found) noexcept:
+        """Finds what the footprint's rim rests on, higher than `floor`, and for how far.
+
+        The feet's own level comes first, then a step that they are coming to, then the highest below.
+        """
+        cdef const Near* near
+        cdef Section section
+        cdef Gap gap
+        cdef double top, merit, best_merit = -1e300
+        cdef int i, best = -1
+        for i in range(self.line.near_count):
+            near = self.line.nears + i
+            if not (holds(near.solid) and near.reach.start <= u <= near.reach.end):
+                continue
+            top = top_at(near.solid, local_z(near, u))
+            if not floor < top <= y + STEP + GRACE:
+                continue
+            merit = top - y
+            if fabs(merit) <= SAME_LEVEL:
+                merit += 2
+            elif merit > 0:
+                merit = 1 - merit
+            if merit <= best_merit or (top > y + SAME_LEVEL and not self._comes_to(near, u)):
+                continue
+            cut(near, -1e300, 1e300, &section)
+            gap = gap_to(&section, u)
+            if gap.distance < FOOTPRINT_RADIUS - GRACE:
+                best, best_merit = i, merit
+        if best < 0:
+            return False
+
+        near = self.line.nears + best
+        found[0] = Stretch(u, u + GRACE, top_at(near.solid, local_z(near, u)), 0, 0, best)
+        cut(near, -1e300, 1e300, &section)
+        cdef Interval touching
+        for i in range(section.corners):
+            touching = near_edge(&section, i, FOOTPRINT_RADIUS)
+            if touching.start <= u:
+                found.end = max(found.end, touching.end)
+        if near.solid.kind == WEDGE:
+            found.end = min(found.end, u + WEDGE_STRIDE)
+        return True
+
+    cdef int _find_tops(self) except -1:
+        cdef const Near* near
+        cdef Section section
+        cdef Interval over
+        cdef double found[MOST_CORNERS]
+        cdef int i, j
+        self.top_count = 0
+        for i in range(self.line.near_count):
+            near = self.line.nears + i
+            if near.solid.kind == PRISM:
+                cut(near, -1e300, 1e300, &section)
+                for j in range(0, crossings(&section, found), 2):
+                    self._add_top(i, found[j], found[j + 1])
+            elif holds(near.solid):
+                over = over_rectangle(near, HAIR / 4)
+                self._add_top(i, over.start, over.end)
+
+        # They were found nearly in order, which suits an insertion sort.
+        reserve(<void**>&self.order, &self.order_capacity, 2 * self.top_count, sizeof(int))
+        for i in range(self.top_count):
+            j = i
+            while j > 0 and self.tops[self.order[j - 1]].start > self.tops[i].start:
+                self.order[j] = self.order[j - 1]
+                j -= 1
+            self.order[j] = i
+        return 0
+
+    cdef int _add_top(self, int index, double start, double end) except -1:
+        if end <= max(start, 0.0) + HAIR:
+            return 0
+        cdef const Near* near = self.line.nears + index
+        cdef const Solid* solid = near.solid
+        cdef Stretch top = Stretch(start, end, solid.top, 0, 0, index)
+        cdef double pitch
+        if solid.kind == WEDGE:
+            pitch = (solid.top - solid.bottom) / (2 * solid.half_z)
+            top.y = solid.bottom + pitch * (local_z(near, 0) + solid.half_z)
+            top.rise, top.rise_across = pitch * near.cosine, pitch * near.sine
+        reserve(<void**>&self.tops, &self.top_capacity, self.top_count + 1, sizeof(Stretch))
+        self.tops[self.top_count] = top
+        self.top_count += 1
+        return 0
+
+    cdef bint _comes_to(self, const Near* near, double u) noexcept:
+        cdef int i
+        for i in range(self.top_count):
+            if self.line.nears + self.tops[i].near == near and self.tops[i].start > u:
+                return True
+        return False
+
+    cdef bint _is_too_steep(self, const Stretch* stretch, double y) noexcept:
+        if stretch.rise * stretch.rise + stretch.rise_across * stretch.rise_across <= 1 + GRACE:
+            return False
+        # A steep wedge that is no higher than a step is a step.
+        return stretch.near == GROUND or self.line.nears[stretch.near].solid.top > y + STEP + GRACE
+
+    cdef int _tread(self, Stretch stretch) except -1:
+        cdef Stretch* last = self.path + self.path_count - 1
+        if (
+            self.path_count
+            and last.near == stretch.near
+            and last.y == stretch.y
+            and last.rise == stretch.rise
+            and last.rise_across == stretch.rise_across
+        ):
+            last.end = stretch.end
+            return 0
+        reserve(<void**>&self.path, &self.path_capacity, self.path_count + 1, sizeof(Stretch))
+        self.path[self.path_count] = stretch
+        self.path_count += 1
+        return 0
+
+
+cdef inline bint is_above(const Stretch* a, const Stretch* b, double u) noexcept:
+    """Whether `a` is the higher just after `u`."""
+    cdef double lead = height_at(a, u) - height_at(b, u)
+    return lead > GRACE or (lead >= -GRACE and a.rise > b.rise + HAIR)
+
+
+cdef inline double overtaken_at(const Stretch* trodden, const Stretch* other, double u) noexcept:
+    """Where `other` comes up through the surface that the feet are on."""
+    cdef double lead = height_at(trodden, u) - height_at(other, u)
+    if lead <= 0 or other.rise <= trodden.rise + HAIR:
+        return 1e300
+    return u + max(2 * HAIR, lead / (other.rise - trodden.rise))

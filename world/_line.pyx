@@ -1,0 +1,265 @@
+"""A level straight line through a space: the ground under it, and the solids that it comes near."""
+
+cimport cython
+from libc.math cimport fabs, sqrt
+from libc.stdlib cimport free
+
+from world._buffer cimport reserve
+from world._figures cimport CHUNK, CLEARANCE, GRACE, GRID, HAIR, SPACING, floor_int
+from world._spatial cimport (
+    CONE, SPHERE, WEDGE, Cell, cell_of, ready_tile, require_in_reach, slope_in
+)
+
+
+@cython.final
+cdef class Line:
+    def __cinit__(self, Space space not None):
+        self.space = space
+
+    def __dealloc__(self):
+        free(self.nears)
+        free(self.cells)
+
+    cdef int aim(self, double x, double z, double east, double north, double length, str own) except -1:
+        """Lays the line along a unit direction, and finds the solids near it other than `own`'s."""
+        require_in_reach(x, z)
+        require_in_reach(x + east * length, z + north * length)
+        self.x, self.z, self.east, self.north, self.length = x, z, east, north, length
+        cdef int cell_count = self._cross_cells(), column, row, i, j
+        # All is loaded by now, so pointers to solids hold until the space next changes.
+        self.own = -1 if own is None else self.space.number_of(own)
+        self.near_count = 0
+        self.space.visit += 1
+        cdef const Cell* cell
+        cdef Solid* solid
+        for i in range(cell_count):
+            column, row = self.cells[2 * i], self.cells[2 * i + 1]
+            cell = cell_of(ready_tile(self.space, column >> 5, row >> 5, True), column, row)
+            for j in range(cell.count if cell != NULL else 0):
+                solid = self.space.solids + cell.solids[j]
+                if solid.visit != self.space.visit and solid.thing != self.own:
+                    solid.visit = self.space.visit
+                    self._note(solid)
+        return 0
+
+    cdef int _cross_cells(self) except -1:
+        """Lists the cells of the grid of solids that the line crosses, and loads their chunks."""
+        cdef int column = floor_int(self.x / GRID), row = floor_int(self.z / GRID), i
+        cdef int columns = abs(floor_int((self.x + self.east * self.length) / GRID) - column)
+        cdef int rows = abs(floor_int((self.z + self.north * self.length) / GRID) - row)
+        cdef int count = columns + rows + 1
+        cdef double to_column, to_row
+        reserve(<void**>&self.cells, &self.cell_capacity, 2 * count, sizeof(int))
+        for i in range(count):
+            self.cells[2 * i], self.cells[2 * i + 1] = column, row
+            ready_tile(self.space, column >> 5, row >> 5, True)
+            to_column = fabs(((column + (self.east > 0)) * GRID - self.x) * self.north)
+            to_row = fabs(((row + (self.north > 0)) * GRID - self.z) * self.east)
+            if rows == 0 or (columns > 0 and to_column < to_row):
+                column += 1 if self.east > 0 else -1
+                columns -= 1
+            else:
+                row += 1 if self.north > 0 else -1
+                rows -= 1
+        return count
+
+    cdef int _note(self, const Solid* solid) except -1:
+        cdef Near near
+        cdef double east = solid.x - self.x, north = solid.z - self.z
+        near.v = east * self.north - north * self.east
+        near.sine = solid.sine * self.north - solid.cosine * self.east
+        near.cosine = solid.sine * self.east + solid.cosine * self.north
+        if fabs(near.v) > fabs(near.cosine) * solid.half_x + fabs(near.sine) * solid.half_z + 2 * CLEARANCE:
+            return 0
+        near.solid, near.u = solid, east * self.east + north * self.north
+        near.reach = over_rectangle(&near, CLEARANCE)
+        if max(near.reach.start, 0.0) <= min(near.reach.end, self.length):
+            reserve(<void**>&self.nears, &self.near_capacity, self.near_count + 1, sizeof(Near))
+            self.nears[self.near_count] = near
+            self.near_count += 1
+        return 0
+
+    cdef void start_ground(self, GroundCursor* cursor) noexcept:
+        # The ground's edges are three families of lines: along x, along z, and the diagonals.
+        cursor.offset[0], cursor.offset[1], cursor.offset[2] = self.x, self.z, self.x - self.z
+        cursor.rate[0], cursor.rate[1], cursor.rate[2] = self.east, self.north, self.east - self.north
+        cursor.start = cursor.end = 0
+        cdef int family
+        for family in range(3):
+            if cursor.rate[family] < 0:
+                cursor.offset[family], cursor.rate[family] = -cursor.offset[family], -cursor.rate[family]
+            cursor.edge[family] = floor_int(cursor.offset[family] / SPACING)
+            cursor.crossing[family] = 0 if cursor.rate[family] > 1e-12 else 1e300
+
+    cdef int next_ground(self, GroundCursor* cursor) except -1:
+        cursor.start, cursor.end = cursor.end, 1e300
+        cdef int family
+        for family in range(3):
+            while cursor.crossing[family] <= cursor.start + HAIR:
+                cursor.edge[family] += 1
+                cursor.crossing[family] = (
+                    (cursor.edge[family] * SPACING - cursor.offset[family]) / cursor.rate[family]
+                )
+            cursor.end = min(cursor.end, cursor.crossing[family])
+        cdef double middle = (cursor.start + cursor.end) / 2
+        cdef double x = self.x + self.east * middle, z = self.z + self.north * middle
+        cdef Slope slope = slope_in(ready_tile(self.space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z)
+        cursor.slope.rise_x = slope.rise_x * self.east + slope.rise_z * self.north
+        cursor.slope.rise_z = slope.rise_x * self.north - slope.rise_z * self.east
+        cursor.slope.y = slope.y - cursor.slope.rise_x * middle
+        return 0
+
+
+cdef void cut(const Near* near, double low, double high, Section* section) noexcept:
+    """The widest section of a solid between two heights, which are taken to meet it."""
+    cdef const Solid* solid = near.solid
+    cdef double height = max(solid.top - solid.bottom, HAIR), share = 1, back = -solid.half_z, off_middle
+    cdef int i
+    section.near = near
+    if solid.kind >= SPHERE:
+        if solid.kind == SPHERE:
+            off_middle = max(0.0, low - solid.bottom - height / 2, solid.bottom + height / 2 - high)
+            share = sqrt(max(0.0, 1 - (2 * off_middle / height) ** 2))
+        elif solid.kind == CONE:
+            share = min(1.0, (solid.top - low) / height)
+        share = max(share, GRACE)
+        section.corners, section.half_x, section.half_z = 0, share * solid.half_x, share * solid.half_z
+    elif solid.outline != NULL:
+        section.corners = solid.corners
+        for i in range(solid.corners):
+            put_corner(section, i, solid.scale * solid.outline[2 * i], solid.scale * solid.outline[2 * i + 1])
+    else:
+        if solid.kind == WEDGE:
+            back += 2 * solid.half_z * min(1 - GRACE, max(0.0, (low - solid.bottom) / height))
+        section.corners = 4
+        put_corner(section, 0, -solid.half_x, back)
+        put_corner(section, 1, solid.half_x, back)
+        put_corner(section, 2, solid.half_x, solid.half_z)
+        put_corner(section, 3, -solid.half_x, solid.half_z)
+
+
+cdef inline void put_corner(Section* section, int corner, double x, double z) noexcept:
+    cdef const Near* near = section.near
+    section.u[corner] = near.u + z * near.cosine - x * near.sine
+    section.v[corner] = near.v + z * near.sine + x * near.cosine
+
+
+cdef int crossings(const Section* section, double* found) noexcept:
+    """Where the endless line enters and leaves a section, in order. `found` has room for one a corner."""
+    if section.corners == 0:
+        return ellipse_crossings(section, found)
+    cdef int count = 0, a = section.corners - 1, b, i
+    cdef double u
+    for b in range(section.corners):
+        if (section.v[a] > 0) != (section.v[b] > 0):
+            u = section.u[a] + (section.u[b] - section.u[a]) * section.v[a] / (section.v[a] - section.v[b])
+            i = count
+            while i > 0 and found[i - 1] > u:
+                found[i] = found[i - 1]
+                i -= 1
+            found[i] = u
+            count += 1
+        a = b
+    return count
+
+
+cdef int ellipse_crossings(const Section* section, double* found) noexcept:
+    cdef const Near* near = section.near
+    cdef double x = local_x(near, near.u) / section.half_x, z = local_z(near, near.u) / section.half_z
+    cdef double dx = -near.sine / section.half_x, dz = near.cosine / section.half_z
+    cdef double a = dx * dx + dz * dz, b = x * dx + z * dz, spare = a - (x * dz - z * dx) ** 2
+    if spare <= 0:
+        return 0
+    found[0], found[1] = near.u + (-b - sqrt(spare)) / a, near.u + (-b + sqrt(spare)) / a
+    return 2
+
+
+cdef Gap gap_to(const Section* section, double u) noexcept:
+    if section.corners == 0:
+        return gap_to_ellipse(section, u)
+    cdef int a = section.corners - 1, b, nearest = 0
+    cdef double least = 1e300, au, av, du, dv, share, squared
+    cdef bint inside = False
+    for b in range(section.corners):
+        au, av = section.u[a] - u, section.v[a]
+        du, dv = section.u[b] - section.u[a], section.v[b] - av
+        share = min(1.0, max(0.0, -(au * du + av * dv) / max(du * du + dv * dv, 1e-300)))
+        squared = (au + share * du) ** 2 + (av + share * dv) ** 2
+        if squared < least:
+            least, nearest = squared, a
+        if (av > 0) != (section.v[b] > 0) and (au * dv - av * du > 0) == (dv > 0):
+            inside = not inside
+        a = b
+    cdef Gap gap = gap_to_edge(section, nearest, u)
+    gap.inside = inside or gap.distance < GRACE
+    return gap
+
+
+cdef Gap gap_to_edge(const Section* section, int edge, double u) noexcept:
+    """From the edge that starts at corner `edge`. On the edge itself, the normal opposes the line."""
+    cdef int following = edge + 1 if edge + 1 < section.corners else 0
+    cdef double from_u = u - section.u[edge], from_v = -section.v[edge]
+    cdef double du = section.u[following] - section.u[edge], dv = section.v[following] - section.v[edge]
+    cdef double length = sqrt(du * du + dv * dv), along = from_u * du + from_v * dv, across, distance
+    if along <= 0 or along >= length * length:
+        if along > 0:
+            from_u, from_v = from_u - du, from_v - dv
+        distance = sqrt(from_u * from_u + from_v * from_v)
+        if distance >= GRACE:
+            return Gap(distance, from_u / distance, from_v / distance, False)
+        if length == 0:
+            return Gap(distance, -1, 0, False)
+    # The edge's own direction gives a truer normal than the short gap would.
+    across = (from_u * dv - from_v * du) / length
+    if across < 0 if fabs(across) >= GRACE else dv > 0:
+        return Gap(fabs(across), -dv / length, du / length, False)
+    return Gap(fabs(across), dv / length, -du / length, False)
+
+
+cdef Gap gap_to_ellipse(const Section* section, double u) noexcept:
+    cdef const Near* near = section.near
+    cdef double x = local_x(near, u), z = local_z(near, u), a = section.half_x, b = section.half_z
+    if (x / a) ** 2 + (z / b) ** 2 <= 1:
+        return Gap(0, -1, 0, True)
+    # The nearest point is (a²x / (t + a²), b²z / (t + b²)). Newton's method climbs to t from below.
+    cdef double t = max(0.0, a * fabs(x) - a * a, b * fabs(z) - b * b), p, q, advance
+    if a == b:
+        t = a * sqrt(x * x + z * z) - a * a
+    else:
+        for _ in range(200):
+            p, q = (a * x / (t + a * a)) ** 2, (b * z / (t + b * b)) ** 2
+            advance = (p + q - 1) / (2 * (p / (t + a * a) + q / (t + b * b)))
+            t += advance
+            if advance <= 1e-14 * t:
+                break
+    p, q = x / (t + a * a), z / (t + b * b)
+    cdef double size = sqrt(p * p + q * q)
+    return Gap(
+        t * size,
+        (q * near.cosine - p * near.sine) / size,
+        (q * near.sine + p * near.cosine) / size,
+        t * size < GRACE,
+    )
+
+
+cdef Interval near_edge(const Section* section, int edge, double radius) noexcept:
+    """Where the endless line is within `radius` of the edge that starts at corner `edge`."""
+    cdef int following = edge + 1 if edge + 1 < section.corners else 0
+    cdef double au = section.u[edge], av = section.v[edge], bu = section.u[following], bv = section.v[following]
+    cdef Interval found = Interval(1e300, -1e300)
+    if min(av, bv) >= radius or max(av, bv) <= -radius:
+        return found
+    cdef double du = bu - au, dv = bv - av, length = sqrt(du * du + dv * dv), half
+    if length > 0:
+        found = Interval(-1e300, 1e300)
+        narrow(&found, -au * du - av * dv, du, 0, length * length)
+        narrow(&found, av * du - au * dv, dv, -radius * length, radius * length)
+        if found.start > found.end:
+            found = Interval(1e300, -1e300)
+    if fabs(av) < radius:
+        half = sqrt(radius * radius - av * av)
+        found = Interval(min(found.start, au - half), max(found.end, au + half))
+    if fabs(bv) < radius:
+        half = sqrt(radius * radius - bv * bv)
+        found = Interval(min(found.start, bu - half), max(found.end, bu + half))
+    return found

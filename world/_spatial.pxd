@@ -1,0 +1,126 @@
+cimport cython
+
+from world._figures cimport CELLS, POINTS, SPACING, floor_int
+
+
+cpdef enum SolidKind:
+    BOX = 0
+    WEDGE = 1
+    PRISM = 2
+    RIBBON = 3
+    SPHERE = 4
+    CYLINDER = 5
+    CONE = 6
+
+cdef enum:
+    PAGE = 32  # Tiles along the side of a page.
+    PAGES = 64  # Pages along the side of the directory, which spans 131 km each way.
+
+# An upright shape within a turned rectangle. Its +Z points along (sine, cosine).
+cdef struct Solid:
+    double x, z, sine, cosine, half_x, half_z, bottom, top
+    SolidKind kind
+    int corners
+    const double* outline  # x, z pairs about (x, z), owned by the design's SolidSet.
+    double scale
+    int thing, part
+    int next  # The thing's next solid, or the next free slot.
+    unsigned long long visit
+
+cdef struct Cell:
+    int count, capacity
+    int* solids
+
+cdef struct Tile:
+    double* heights
+    Cell* cells  # NULL until a solid comes near.
+    int listings
+    bint has_all_solids
+
+# One triangle of the ground, as seen from a point on it.
+cdef struct Slope:
+    double y, rise_x, rise_z
+
+
+@cython.final
+cdef class SolidSet:
+    cdef Solid* solids
+    cdef int count, capacity
+    cdef list parts
+    cdef Solid* _new(self, SolidKind kind, str part, double bottom, double top) except NULL
+
+
+@cython.final
+cdef class Thing:
+    cdef str name
+    cdef SolidSet design
+    cdef int number, first_solid
+    cdef bint protects_ground
+
+
+@cython.final
+cdef class Space:
+    cdef Tile* pages[PAGES * PAGES]
+    cdef Solid* solids
+    cdef int solid_count, solid_capacity, free_solid
+    cdef unsigned long long visit
+    cdef dict things_by_name
+    cdef list things, free_numbers
+    cdef object load_ground, load_solids
+
+    cdef Tile* tile(self, int chunk_x, int chunk_z) except NULL
+    cdef Tile* fetch(self, int chunk_x, int chunk_z, bint with_solids) except NULL
+    cdef int number_of(self, str thing) except -2
+    cdef tuple names(self, const Solid* solid)
+    cdef double highest(self, double x, double y, double z, int own, const Solid** found) except? -1e300
+    cdef int _list(self, int index, bint listing) except -1
+
+
+cdef inline Tile* ready_tile(Space space, int chunk_x, int chunk_z, bint with_solids) except NULL:
+    """A chunk within the directory, with its heights and if need be its solids. Loading moves `solids`."""
+    cdef int x = chunk_x + PAGE * PAGES // 2, z = chunk_z + PAGE * PAGES // 2
+    cdef Tile* tile = space.pages[(z >> 5) * PAGES + (x >> 5)]
+    if tile != NULL:
+        tile += (z & 31) * PAGE + (x & 31)
+        if tile.heights != NULL and (tile.has_all_solids or not with_solids):
+            return tile
+    return space.fetch(chunk_x, chunk_z, with_solids)
+
+
+cdef inline Cell* cell_of(const Tile* tile, int column, int row) noexcept:
+    """The list at a column and row of the world's grid of solids, or NULL."""
+    if tile.cells == NULL:
+        return NULL
+    return tile.cells + (row & (CELLS - 1)) * CELLS + (column & (CELLS - 1))
+
+
+cdef inline Slope slope_in(const Tile* tile, double x, double z) noexcept:
+    """Each cell is cut from its south-west corner to its north-east."""
+    cdef int column = floor_int(x / SPACING), row = floor_int(z / SPACING)
+    cdef double east = x - column * SPACING, north = z - row * SPACING
+    cdef const double* south_west = tile.heights + (row & 63) * POINTS + (column & 63)
+    cdef Slope slope
+    if east >= north:
+        slope.rise_x = (south_west[1] - south_west[0]) / SPACING
+        slope.rise_z = (south_west[POINTS + 1] - south_west[1]) / SPACING
+    else:
+        slope.rise_x = (south_west[POINTS + 1] - south_west[POINTS]) / SPACING
+        slope.rise_z = (south_west[POINTS] - south_west[0]) / SPACING
+    slope.y = south_west[0] + slope.rise_x * east + slope.rise_z * north
+    return slope
+
+
+cdef inline bint holds(const Solid* solid) noexcept:
+    """Ribbons and round shapes stop a body, but are nothing to stand on."""
+    return solid.kind <= PRISM
+
+
+cdef inline double top_at(const Solid* solid, double local_z) noexcept:
+    if solid.kind != WEDGE:
+        return solid.top
+    cdef double share = min(1.0, max(0.0, (local_z + solid.half_z) / (2 * solid.half_z)))
+    return solid.bottom + (solid.top - solid.bottom) * share
+
+
+cdef int require_in_reach(double x, double z) except -1
+cdef bint covers(const Solid* solid, double local_x, double local_z) noexcept

@@ -1,0 +1,416 @@
+"""The ground's heights and the grid of solids, and what is underfoot at a point."""
+
+cimport cython
+from libc.math cimport cos, fabs, sin
+from libc.stdlib cimport calloc, free, malloc
+
+import numpy as np
+
+from world._buffer cimport reserve
+from world._figures cimport (
+    CELLS, CHUNK, CLEARANCE, GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SPACING, STEP, floor_int
+)
+
+# A solid is listed in every cell that it comes this near, so a sweep reads only the cells on its own line.
+cdef double LISTING_MARGIN = CLEARANCE + 0.01
+cdef double DIRECTORY_REACH = (PAGE * PAGES // 2 - 16) * CHUNK
+
+
+@cython.final
+cdef class SolidSet:
+    def __cinit__(self):
+        self.parts = []
+
+    def __dealloc__(self):
+        cdef int i
+        for i in range(self.count):
+            free(<void*>self.solids[i].outline)
+        free(self.solids)
+
+    def __len__(self):
+        return self.count
+
+    def append(
+        self, SolidKind kind, str part, double x, double z, double yaw_rad,
+        double width, double depth, double bottom, double top,
+    ):
+        if kind == PRISM or kind == RIBBON:
+            raise ValueError("a prism or a ribbon needs an outline")
+        if not (0 < width < 1024 and 0 < depth < 1024 and fabs(x) + fabs(z) + fabs(yaw_rad) < 1e6):
+            raise ValueError(f"part {part} has no size, or is out of bounds")
+        cdef Solid* solid = self._new(kind, part, bottom, top)
+        solid.x, solid.z, solid.sine, solid.cosine = x, z, sin(yaw_rad), cos(yaw_rad)
+        solid.half_x, solid.half_z = width / 2, depth / 2
+
+    def append_outline(self, SolidKind kind, str part, outline, double bottom, double top):
+        cdef int corners = len(outline), i
+        if (kind != PRISM and kind != RIBBON) or not 3 <= corners <= MOST_CORNERS:
+            raise ValueError(f"only a prism or a ribbon has an outline, of 3 to {MOST_CORNERS} corners")
+        cdef double xs[MOST_CORNERS]
+        cdef double zs[MOST_CORNERS]
+        cdef double west = 1e300, east = -1e300, south = 1e300, north = -1e300
+        for i in range(corners):
+            xs[i], zs[i] = outline[i]
+            require_in_reach(xs[i], zs[i])
+            west, east = min(west, xs[i]), max(east, xs[i])
+            south, north = min(south, zs[i]), max(north, zs[i])
+        cdef Solid* solid = self._new(kind, part, bottom, top)
+        cdef double* points = <double*>malloc(2 * corners * sizeof(double))
+        if points == NULL:
+            self.count -= 1
+            raise MemoryError()
+        solid.outline, solid.corners = points, corners
+        solid.x, solid.z, solid.sine, solid.cosine = (west + east) / 2, (south + north) / 2, 0, 1
+        solid.half_x, solid.half_z = (east - west) / 2, (north - south) / 2
+        for i in range(corners):
+            points[2 * i], points[2 * i + 1] = xs[i] - solid.x, zs[i] - solid.z
+
+    cdef Solid* _new(self, SolidKind kind, str part, double bottom, double top) except NULL:
+        if not -1e6 < bottom <= top < 1e6:
+            raise ValueError(f"part {part} has no height, or is out of bounds")
+        reserve(<void**>&self.solids, &self.capacity, self.count + 1, sizeof(Solid))
+        cdef Solid* solid = self.solids + self.count
+        solid.kind, solid.bottom, solid.top, solid.part = kind, bottom, top, len(self.parts)
+        solid.outline, solid.corners, solid.visit = NULL, 0, 0
+        self.parts.append(part)
+        self.count += 1
+        return solid
+
+
+@cython.final
+cdef class Thing:
+    """Keeps a design's outlines alive while its solids stand."""
+
+
+@cython.final
+cdef class Space:
+    def __cinit__(self, load_ground, load_solids):
+        self.load_ground, self.load_solids = load_ground, load_solids
+        self.things_by_name, self.things, self.free_numbers = {}, [], []
+        self.free_solid = -1
+
+    def __dealloc__(self):
+        cdef int page, i
+        for page in range(PAGES * PAGES):
+            if self.pages[page] != NULL:
+                for i in range(PAGE * PAGE):
+                    free(self.pages[page][i].heights)
+                    free_cells(self.pages[page] + i)
+                free(self.pages[page])
+        free(self.solids)
+
+    def set_ground(self, int chunk_x, int chunk_z, const int[:, :] heights_mm):
+        if heights_mm.shape[0] != POINTS or heights_mm.shape[1] != POINTS:
+            raise ValueError(f"a chunk has {POINTS} by {POINTS} heights")
+        cdef Tile* tile = self.tile(chunk_x, chunk_z)
+        cdef int row, column
+        if tile.heights == NULL:
+            tile.heights = <double*>malloc(POINTS * POINTS * sizeof(double))
+            if tile.heights == NULL:
+                raise MemoryError()
+        for row in range(POINTS):
+            for column in range(POINTS):
+                tile.heights[row * POINTS + column] = heights_mm[row, column] / 1000.0
+
+    def forget(self, int chunk_x, int chunk_z):
+        cdef Tile* tile = self.tile(chunk_x, chunk_z)
+        free(tile.heights)
+        tile.heights, tile.has_all_solids = NULL, False
+
+    def add(
+        self, str thing not None, SolidSet solids not None, double x=0, double y=0, double z=0,
+        double yaw_rad=0, double scale=1, bint protects_ground=True,
+    ):
+        require_in_reach(x, z)
+        if not (0 < scale <= 8 and fabs(y) + fabs(yaw_rad) < 1e6):
+            raise ValueError("a scale, height or yaw is out of bounds")
+        self.remove(thing)
+        cdef Thing added = Thing()
+        added.name, added.design, added.protects_ground, added.first_solid = thing, solids, protects_ground, -1
+        if self.free_numbers:
+            added.number = self.free_numbers.pop()
+            self.things[added.number] = added
+        else:
+            added.number = len(self.things)
+            self.things.append(added)
+        self.things_by_name[thing] = added
+
+        cdef double sine = sin(yaw_rad), cosine = cos(yaw_rad)
+        cdef Solid placed
+        cdef const Solid* drawn
+        cdef int i, index
+        for i in range(solids.count):
+            drawn = solids.solids + i
+            placed = drawn[0]
+            placed.x = x + scale * (drawn.x * cosine + drawn.z * sine)
+            placed.z = z + scale * (drawn.z * cosine - drawn.x * sine)
+            placed.sine = drawn.sine * cosine + drawn.cosine * sine
+            placed.cosine = drawn.cosine * cosine - drawn.sine * sine
+            placed.half_x, placed.half_z = scale * drawn.half_x, scale * drawn.half_z
+            placed.bottom, placed.top = y + scale * drawn.bottom, y + scale * drawn.top
+            placed.scale, placed.thing, placed.next = scale, added.number, added.first_solid
+            require_in_reach(fabs(placed.x) + placed.half_x, fabs(placed.z) + placed.half_z)
+            if self.free_solid >= 0:
+                index = self.free_solid
+                self.free_solid = self.solids[index].next
+            else:
+                reserve(<void**>&self.solids, &self.solid_capacity, self.solid_count + 1, sizeof(Solid))
+                index = self.solid_count
+                self.solid_count += 1
+            self.solids[index] = placed
+            added.first_solid = index
+            self._list(index, True)
+
+    def remove(self, str thing not None):
+        cdef Thing removed = self.things_by_name.pop(thing, None)
+        if removed is None:
+            return
+        cdef int index = removed.first_solid, following
+        while index >= 0:
+            self._list(index, False)
+            following = self.solids[index].next
+            self.solids[index].next = self.free_solid
+            self.free_solid = index
+            index = following
+        self.things[removed.number] = None
+        self.free_numbers.append(removed.number)
+
+    def ground(self, double x, double z):
+        return ground_at(self, x, z)
+
+    def drape(self, const double[:, :] points_xz not None):
+        if points_xz.shape[1] != 2:
+            raise ValueError("points are n by 2")
+        heights = np.empty(points_xz.shape[0])
+        cdef double[::1] out = heights
+        cdef Py_ssize_t i
+        for i in range(points_xz.shape[0]):
+            out[i] = ground_at(self, points_xz[i, 0], points_xz[i, 1])
+        return heights
+
+    def surface(self, double x, double y, double z):
+        cdef const Solid* found
+        return self.highest(x, y, z, -1, &found)
+
+    def surfaces(self, const double[:, :] points_xyz not None):
+        if points_xyz.shape[1] != 3:
+            raise ValueError("points are n by 3")
+        heights = np.empty(points_xyz.shape[0])
+        cdef double[::1] out = heights
+        cdef const Solid* found
+        cdef Py_ssize_t i
+        for i in range(points_xyz.shape[0]):
+            out[i] = self.highest(points_xyz[i, 0], points_xyz[i, 1], points_xyz[i, 2], -1, &found)
+        return heights
+
+    def support(self, double x, double y, double z):
+        cdef const Solid* found
+        self.highest(x, y, z, -1, &found)
+        return None if found == NULL else self.names(found)
+
+    def is_on_solid(self, double x, double y, double z):
+        require_in_reach(x, z)
+        cdef int column = floor_int(x / GRID), row = floor_int(z / GRID), i
+        cdef const Tile* tile = ready_tile(self, column >> 5, row >> 5, True)
+        cdef const Cell* cell = cell_of(tile, column, row)
+        cdef double ground = slope_in(tile, x, z).y, east, north
+        cdef const Solid* solid
+        for i in range(cell.count if cell != NULL else 0):
+            solid = self.solids + cell.solids[i]
+            east, north = x - solid.x, z - solid.z
+            if solid.bottom <= y + GRACE and solid.top >= ground - GRACE and covers(
+                solid, east * solid.cosine - north * solid.sine, east * solid.sine + north * solid.cosine
+            ):
+                return True
+        return False
+
+    def protectors(self, int first_column, int first_row, int columns, int rows):
+        require_in_reach(first_column * SPACING, first_row * SPACING)
+        require_in_reach((first_column + <double>columns) * SPACING, (first_row + <double>rows) * SPACING)
+        cdef dict found = {}
+        cdef int column, row, i
+        cdef const Cell* cell
+        cdef const Solid* solid
+        cdef Thing thing
+        for row in range(first_row, first_row + rows):
+            for column in range(first_column, first_column + columns):
+                cell = cell_of(ready_tile(self, column >> 6, row >> 6, True), column >> 1, row >> 1)
+                for i in range(cell.count if cell != NULL else 0):
+                    solid = self.solids + cell.solids[i]
+                    thing = self.things[solid.thing]
+                    if thing.protects_ground and overlaps_square(
+                        solid, (column + 0.5) * SPACING, (row + 0.5) * SPACING, SPACING / 2 - GRACE
+                    ):
+                        # The least name, since the order of a cell's list depends on what was loaded first.
+                        found[column, row] = min(thing.name, found.get((column, row), thing.name))
+        return found
+
+    cdef Tile* tile(self, int chunk_x, int chunk_z) except NULL:
+        cdef long x = <long>chunk_x + PAGE * PAGES // 2, z = <long>chunk_z + PAGE * PAGES // 2
+        if not (0 <= x < PAGE * PAGES and 0 <= z < PAGE * PAGES):
+            raise ValueError(f"chunk ({chunk_x}, {chunk_z}) is outside the world")
+        cdef Tile** page = &self.pages[(z >> 5) * PAGES + (x >> 5)]
+        if page[0] == NULL:
+            page[0] = <Tile*>calloc(PAGE * PAGE, sizeof(Tile))
+            if page[0] == NULL:
+                raise MemoryError()
+        return page[0] + (z & 31) * PAGE + (x & 31)
+
+    cdef Tile* fetch(self, int chunk_x, int chunk_z, bint with_solids) except NULL:
+        cdef Tile* tile = self.tile(chunk_x, chunk_z)
+        if tile.heights == NULL:
+            self.set_ground(chunk_x, chunk_z, self.load_ground(chunk_x, chunk_z))
+        if with_solids and not tile.has_all_solids:
+            self.load_solids(chunk_x, chunk_z)
+            tile.has_all_solids = True
+        return tile
+
+    cdef int number_of(self, str thing) except -2:
+        cdef Thing found = self.things_by_name.get(thing)
+        return -1 if found is None else found.number
+
+    cdef tuple names(self, const Solid* solid):
+        cdef Thing thing = self.things[solid.thing]
+        return thing.name, thing.design.parts[solid.part]
+
+    cdef double highest(self, double x, double y, double z, int own, const Solid** found) except? -1e300:
+        require_in_reach(x, z)
+        cdef int column = floor_int(x / GRID), row = floor_int(z / GRID), i
+        cdef const Tile* tile = ready_tile(self, column >> 5, row >> 5, True)
+        cdef const Cell* cell = cell_of(tile, column, row)
+        cdef double best = slope_in(tile, x, z).y, east, north, local_x, local_z, top
+        cdef double reach = max(y, best) + STEP + GRACE
+        cdef const Solid* solid
+        found[0] = NULL
+        for i in range(cell.count if cell != NULL else 0):
+            solid = self.solids + cell.solids[i]
+            east, north = x - solid.x, z - solid.z
+            local_x = east * solid.cosine - north * solid.sine
+            local_z = east * solid.sine + north * solid.cosine
+            if (fabs(local_x) > solid.half_x + HAIR) | (fabs(local_z) > solid.half_z + HAIR):
+                continue
+            top = top_at(solid, local_z)
+            if best < top <= reach and holds(solid) and solid.thing != own and covers(solid, local_x, local_z):
+                best, found[0] = top, solid
+        return best
+
+    cdef int _list(self, int index, bint listing) except -1:
+        """Enters a solid in the cells that it comes near, or strikes it from them."""
+        cdef const Solid* solid = self.solids + index
+        cdef double wide = fabs(solid.cosine) * solid.half_x + fabs(solid.sine) * solid.half_z + LISTING_MARGIN
+        cdef double deep = fabs(solid.sine) * solid.half_x + fabs(solid.cosine) * solid.half_z + LISTING_MARGIN
+        cdef int column, row
+        cdef Tile* tile
+        for row in range(floor_int((solid.z - deep) / GRID), floor_int((solid.z + deep) / GRID) + 1):
+            for column in range(floor_int((solid.x - wide) / GRID), floor_int((solid.x + wide) / GRID) + 1):
+                if overlaps_square(solid, (column + 0.5) * GRID, (row + 0.5) * GRID, GRID / 2 + LISTING_MARGIN):
+                    tile = self.tile(column >> 5, row >> 5)
+                    if listing:
+                        enter(tile, column, row, index)
+                    else:
+                        strike(tile, column, row, index)
+        return 0
+
+
+cdef int require_in_reach(double x, double z) except -1:
+    # Written so that NaN fails too.
+    if not (fabs(x) < DIRECTORY_REACH and fabs(z) < DIRECTORY_REACH):
+        raise ValueError(f"({x}, {z}) is outside the world")
+    return 0
+
+
+cdef inline double ground_at(Space space, double x, double z) except? -1e300:
+    require_in_reach(x, z)
+    return slope_in(ready_tile(space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z).y
+
+
+cdef bint covers(const Solid* solid, double local_x, double local_z) noexcept:
+    """Whether a point in a solid's own frame is within its outline, the outline itself included."""
+    if fabs(local_x) > solid.half_x + HAIR or fabs(local_z) > solid.half_z + HAIR:
+        return False
+    if solid.kind >= SPHERE:
+        return (local_x / solid.half_x) ** 2 + (local_z / solid.half_z) ** 2 <= 1
+    if solid.outline == NULL:
+        return True
+    cdef double x = local_x / solid.scale, z = local_z / solid.scale, side
+    cdef const double* points = solid.outline
+    cdef double ax = points[2 * solid.corners - 2] - x, az = points[2 * solid.corners - 1] - z, bx, bz
+    cdef bint inside = False
+    cdef int i
+    for i in range(solid.corners):
+        bx, bz = points[2 * i] - x, points[2 * i + 1] - z
+        if min(az, bz) <= HAIR and max(az, bz) >= -HAIR:
+            side = ax * bz - az * bx
+            if fabs(side) <= HAIR * (fabs(bx - ax) + fabs(bz - az)) and ax * bx + az * bz <= HAIR:
+                return True
+            if (az > 0) != (bz > 0) and (side > 0) == (bz > az):
+                inside = not inside
+        ax, az = bx, bz
+    return inside
+
+
+cdef bint overlaps_square(const Solid* solid, double x, double z, double half) noexcept:
+    """Whether a solid, seen from above, overlaps a square of the world. A round one counts as its box."""
+    cdef double east = x - solid.x, north = z - solid.z, sine = fabs(solid.sine), cosine = fabs(solid.cosine)
+    cdef double local_x = east * solid.cosine - north * solid.sine
+    cdef double local_z = east * solid.sine + north * solid.cosine
+    if (
+        fabs(east) > half + cosine * solid.half_x + sine * solid.half_z
+        or fabs(north) > half + sine * solid.half_x + cosine * solid.half_z
+        or fabs(local_x) > solid.half_x + half * (sine + cosine)
+        or fabs(local_z) > solid.half_z + half * (sine + cosine)
+    ):
+        return False
+    if solid.outline == NULL:
+        return True
+    cdef double ax = 0, az = 0, bx, bz
+    cdef const double* corner
+    cdef int i
+    for i in range(solid.corners + 1):
+        corner = solid.outline + 2 * (i if i < solid.corners else 0)
+        bx = solid.scale * (corner[0] * solid.cosine + corner[1] * solid.sine) - east
+        bz = solid.scale * (corner[1] * solid.cosine - corner[0] * solid.sine) - north
+        if (
+            i > 0
+            and min(ax, bx) <= half and max(ax, bx) >= -half
+            and min(az, bz) <= half and max(az, bz) >= -half
+            and fabs(ax * bz - az * bx) <= half * (fabs(bx - ax) + fabs(bz - az))
+        ):
+            return True
+        ax, az = bx, bz
+    return covers(solid, local_x, local_z)
+
+
+cdef int enter(Tile* tile, int column, int row, int index) except -1:
+    if tile.cells == NULL:
+        tile.cells = <Cell*>calloc(CELLS * CELLS, sizeof(Cell))
+        if tile.cells == NULL:
+            raise MemoryError()
+    cdef Cell* cell = cell_of(tile, column, row)
+    reserve(<void**>&cell.solids, &cell.capacity, cell.count + 1, sizeof(int))
+    cell.solids[cell.count] = index
+    cell.count += 1
+    tile.listings += 1
+    return 0
+
+
+cdef void strike(Tile* tile, int column, int row, int index) noexcept:
+    cdef Cell* cell = cell_of(tile, column, row)
+    cdef int i
+    for i in range(cell.count if cell != NULL else 0):
+        if cell.solids[i] == index:
+            cell.count -= 1
+            cell.solids[i] = cell.solids[cell.count]
+            tile.listings -= 1
+            break
+    if tile.listings == 0:
+        free_cells(tile)
+
+
+cdef void free_cells(Tile* tile) noexcept:
+    cdef int i
+    if tile.cells != NULL:
+        for i in range(CELLS * CELLS):
+            free(tile.cells[i].solids)
+        free(tile.cells)
+        tile.cells = NULL

@@ -1,0 +1,214 @@
+"""Walks, solved whole: a straight line and at most two slides."""
+
+cimport cython
+from libc.math cimport fabs, sqrt
+from libc.stdlib cimport free
+
+from world._buffer cimport reserve
+from world._faces cimport NONE, OPEN_WATER, Contact, Faces
+from world._figures cimport CLEARANCE, GRACE, HAIR, SEA_LEVEL, STEP
+from world._footing cimport WATER, Footing, Stretch, height_at
+from world._line cimport Line
+from world._spatial cimport Solid, Space
+
+from world._faces import Obstacle
+
+STEP_M = STEP
+CLEARANCE_M = CLEARANCE
+
+cdef tuple OBSTACLES = tuple(Obstacle)
+cdef int MOST_SLIDES = 2
+# The footing is traced this far past the destination, so that a body also keeps clear of what lies beyond.
+cdef double LOOK_AHEAD = 0.5
+# Less than this is no move at all.
+cdef double SHORTEST_MOVE = 0.001
+# How far the lines between waypoints may stray from the surface.
+cdef double STRAY = 0.03
+# A riser is taken over this much level distance, so that it takes time like any other line.
+cdef double RISER_RUN = 0.01
+
+cdef struct Mark:
+    double u, y
+
+
+cdef class Outcome:
+    cdef readonly object obstacle
+    cdef readonly str thing, part
+    cdef readonly bint in_water
+    cdef double normal_east, normal_north
+
+    @property
+    def normal(self):
+        return self.normal_east, self.normal_north
+
+    cdef int blame(self, Line line, const Contact* contact) except -1:
+        self.obstacle = OBSTACLES[contact.obstacle]
+        self.normal_east = contact.normal_u * line.east + contact.normal_v * line.north
+        self.normal_north = contact.normal_u * line.north - contact.normal_v * line.east
+        self.thing, self.part = (None, None) if contact.solid == NULL else line.space.names(contact.solid)
+        return 0
+
+
+@cython.final
+cdef class Walk(Outcome):
+    cdef readonly list points
+    cdef readonly int slides
+
+
+@cython.final
+cdef class Stance(Outcome):
+    cdef readonly double y
+
+
+@cython.final
+cdef class Sweeper:
+    cdef Line line
+    cdef Footing footing
+    cdef Faces faces
+    cdef Mark* marks
+    cdef int mark_count, mark_capacity
+
+    def __cinit__(self, Space space not None):
+        self.line = Line(space)
+        self.footing = Footing(self.line)
+        self.faces = Faces(self.footing)
+
+    def __dealloc__(self):
+        free(self.marks)
+
+    def walk(
+        self, double x, double y, double z, double to_x, double to_z, double height,
+        bint swims=False, str own=None,
+    ):
+        require_finite(y, height)
+        cdef Walk walk = Walk.__new__(Walk)
+        walk.obstacle, walk.points = OBSTACLES[NONE], [(x, y, z, 0.0)]
+        cdef double wanted_east = to_x - x, wanted_north = to_z - z, east = wanted_east, north = wanted_north
+        cdef double length, stop, travelled = 0, along
+        cdef const Contact* contact = &self.faces.first
+        cdef int leg
+        for leg in range(MOST_SLIDES + 1):
+            length = sqrt(east * east + north * north)
+            if length < SHORTEST_MOVE:
+                break
+            east, north = east / length, north / length
+            self.line.aim(x, z, east, north, length + LOOK_AHEAD, own)
+            self.footing.trace(y, swims)
+            self.faces.find_first(height)
+            stop = length if contact.u >= length else contact.stop
+            if contact.u < length and (leg == 0 or stop >= SHORTEST_MOVE):
+                walk.blame(self.line, contact)
+            if stop >= SHORTEST_MOVE:
+                if leg or stop < length:
+                    to_x, to_z = x + east * stop, z + north * stop
+                x, y, z = to_x, self._record(walk, stop, travelled, to_x, to_z), to_z
+                travelled += stop
+                walk.slides += leg > 0
+                if stop == length:
+                    break
+                length -= stop
+            # What is left goes along the face. It never turns back on the way first asked for, so a corner holds.
+            along = length * contact.normal_v
+            east, north = (
+                along * (contact.normal_v * east - contact.normal_u * north),
+                along * (contact.normal_v * north + contact.normal_u * east),
+            )
+            if east * wanted_east + north * wanted_north <= HAIR:
+                break
+        return walk
+
+    def stand(self, double x, double y, double z, double height, bint swims=False, str own=None):
+        require_finite(y, height)
+        self.line.aim(x, z, 0, 1, 0, own)
+        cdef const Solid* support
+        cdef Stretch rim
+        cdef Stance stance = Stance.__new__(Stance)
+        stance.y = self.line.space.highest(x, y, z, self.line.own, &support)
+        self.footing.top_count = 0
+        if stance.y < y - GRACE and self.footing.hang(0, y, max(stance.y + GRACE, y - STEP), &rim):
+            stance.y = rim.y
+        if stance.y < SEA_LEVEL - GRACE:
+            stance.in_water = True
+            if swims:
+                stance.y = self.line.space.highest(x, SEA_LEVEL, z, self.line.own, &support)
+                stance.in_water, stance.y = stance.y < SEA_LEVEL - GRACE, max(stance.y, SEA_LEVEL)
+        cdef Contact contact = self.faces.crowding(stance.y, height)
+        if stance.in_water and not swims:
+            contact = Contact(OPEN_WATER, 0, 0, 0, 0, 0, NULL)
+        stance.blame(self.line, &contact)
+        return stance
+
+    cdef double _record(
+        self, Walk walk, double stop, double travelled, double end_x, double end_z
+    ) except? -1e300:
+        """Adds the waypoints of the traced line as far as `stop`, and returns the height there."""
+        cdef const Stretch* stretch
+        cdef double end
+        cdef int i
+        reserve(<void**>&self.marks, &self.mark_capacity, 2 * self.footing.path_count + 1, sizeof(Mark))
+        self.marks[0], self.mark_count = Mark(0, self.footing.start_y), 1
+        for i in range(self.footing.index_at(stop) + 1):
+            stretch = self.footing.path + i
+            end = min(stretch.end, stop)
+            if fabs(height_at(stretch, stretch.start) - self.marks[self.mark_count - 1].y) > GRACE:
+                self.marks[self.mark_count] = Mark(stretch.start, height_at(stretch, stretch.start))
+                self.mark_count += 1
+            self.marks[self.mark_count] = Mark(end, height_at(stretch, end))
+            self.mark_count += 1
+            walk.in_water |= stretch.near == WATER
+        cdef int count = thin(self.marks, self.mark_count)
+        lean_risers(self.marks, count)
+        cdef Mark mark
+        for i in range(1, count - 1):
+            mark = self.marks[i]
+            walk.points.append(
+                (self.line.x + self.line.east * mark.u, mark.y, self.line.z + self.line.north * mark.u,
+                 travelled + mark.u)
+            )
+        walk.points.append((end_x, self.marks[count - 1].y, end_z, travelled + stop))
+        return self.marks[count - 1].y
+
+
+cdef int require_finite(double y, double height) except -1:
+    if not (fabs(y) < 1e6 and fabs(height) < 1e6):
+        raise ValueError("a height is out of bounds")
+    return 0
+
+
+cdef int thin(Mark* marks, int count) noexcept:
+    """Drops the marks that a straight line passes close enough to, and returns how many are left."""
+    cdef int kept = 1, i
+    cdef double least = -1e300, most = 1e300, run, rise
+    cdef Mark anchor = marks[0], mark, previous = marks[0]
+    for i in range(1, count):
+        mark = marks[i]
+        run, rise = mark.u - anchor.u, mark.y - anchor.y
+        # `least` and `most` bound the slopes from the anchor that pass near every mark dropped so far.
+        if i > 1 and (least > most or (run > 0 and not least * run <= rise <= most * run)):
+            anchor = marks[kept] = previous
+            kept += 1
+            least, most, run, rise = -1e300, 1e300, mark.u - anchor.u, mark.y - anchor.y
+        if run > 0:
+            least, most = max(least, (rise - STRAY) / run), min(most, (rise + STRAY) / run)
+        elif fabs(rise) > STRAY:
+            least, most = 1e300, -1e300
+        previous = mark
+    marks[kept] = previous
+    return kept + 1
+
+
+cdef void lean_risers(Mark* marks, int count) noexcept:
+    """Starts each step up a little early, and lands each step down a little late: both stay out of the step."""
+    cdef int i
+    for i in range(count - 1):
+        if marks[i].u != marks[i + 1].u:
+            continue
+        if i > 0 and (marks[i + 1].y > marks[i].y or i + 2 == count):
+            shift_toward(marks + i, marks + i - 1)
+        elif i + 2 < count:
+            shift_toward(marks + i + 1, marks + i + 2)
+
+
+cdef inline void shift_toward(Mark* mark, const Mark* neighbour) noexcept:
+    cdef double share = min(0.5, RISER_RUN / max(fabs(neighbour.u - mark.u), HAIR))
+    mark.u, mark.y = mark.u + (neighbour.u - mark.u) * share, mark.y + (neighbour.y - mark.y) * share
