@@ -1,0 +1,72 @@
+"""Level rectangles: the room that things and their motions take up."""
+
+import math
+from collections.abc import Iterable, Iterator
+from itertools import pairwise, product
+
+from attrs import frozen
+
+from protocol.components import Journey, Transform
+from protocol.geometry import rotate
+from protocol.motion import journey_position
+from protocol.values import ChunkId, WorldPosition
+from world.designs.placement import Placement
+
+# A long diagonal's own rectangle would take in far more than the line.
+_LONGEST_PIECE_M = 32.0
+
+
+@frozen
+class Area:
+    west: float
+    south: float
+    east: float
+    north: float
+
+    @classmethod
+    def around(cls, points: Iterable[tuple[float, float]]) -> "Area":
+        xs, zs = zip(*points, strict=True)
+        return cls(min(xs), min(zs), max(xs), max(zs))
+
+    def grown(self, margin_m: float) -> "Area":
+        return Area(self.west - margin_m, self.south - margin_m, self.east + margin_m, self.north + margin_m)
+
+    def overlaps(self, other: "Area") -> bool:
+        return (
+            self.west <= other.east
+            and other.west <= self.east
+            and self.south <= other.north
+            and other.south <= self.north
+        )
+
+    def contains(self, x: float, z: float) -> bool:
+        return self.west <= x <= self.east and self.south <= z <= self.north
+
+    def chunks(self) -> list[ChunkId]:
+        low, high = ChunkId.containing(self.west, self.south), ChunkId.containing(self.east, self.north)
+        return [ChunkId(x, z) for x in range(low.x, high.x + 1) for z in range(low.z, high.z + 1)]
+
+
+def design_area(placement: Placement, transform: Transform, scale: float = 1.0) -> Area:
+    """What a design covers where it stands, its origin included."""
+    low, high, origin = placement.low, placement.high, transform.position
+    corners = [
+        rotate(transform.rotation, WorldPosition(*corner))
+        for corner in product((low.x, high.x), (low.y, high.y), (low.z, high.z))
+    ]
+    return Area.around(
+        [(origin.x, origin.z), *((origin.x + c.x * scale, origin.z + c.z * scale) for c in corners)]
+    )
+
+
+def journey_areas(journey: Journey, from_ticks: int = 0) -> Iterator[Area]:
+    """Small areas that together cover what is left of a journey at `from_ticks`."""
+    here = journey_position(journey, from_ticks)
+    corners = [
+        (here.x, here.z),
+        *((point.x, point.z) for point in journey.waypoints if point.ticks > from_ticks),
+    ]
+    for (ax, az), (bx, bz) in pairwise(corners):
+        pieces = max(1, math.ceil(math.hypot(bx - ax, bz - az) / _LONGEST_PIECE_M))
+        stops = [(ax + (bx - ax) * i / pieces, az + (bz - az) * i / pieces) for i in range(pieces + 1)]
+        yield from map(Area.around, pairwise(stops))

@@ -1,0 +1,102 @@
+"""The designs of a world, and what is worked out once for each."""
+
+from collections import OrderedDict
+from collections.abc import Mapping
+from functools import cached_property
+from weakref import WeakValueDictionary
+
+from protocol.blueprints import BlueprintDefinition
+from protocol.components import Component
+from protocol.values import BlueprintId
+from world._spatial import SolidSet
+from world.core.changes import Changes
+from world.core.outcome import Refusal
+from world.core.records import StoredDesign
+from world.core.store import Store
+from world.designs.components import authored_components
+from world.designs.placement import Placement, place
+from world.designs.solids import solids_of
+
+_RECENT_DESIGNS_KEPT = 128
+
+
+class Design:
+    def __init__(self, stored: StoredDesign) -> None:
+        self.stored = stored
+        self.definition: BlueprintDefinition = stored.definition
+        self.id = stored.definition.id
+        self.name = stored.definition.name
+
+    @cached_property
+    def placement(self) -> Placement:
+        return place(self.definition.visual.parts)
+
+    @cached_property
+    def solids(self) -> SolidSet:
+        return solids_of(self.placement)
+
+    @cached_property
+    def components(self) -> Mapping[str, Component]:
+        return authored_components(self.definition.components)
+
+    @cached_property
+    def is_draped(self) -> bool:
+        return self.definition.visual.follows_ground
+
+    @cached_property
+    def has_solid_parts(self) -> bool:
+        return any(part.solid and not part.draped for part in self.definition.visual.parts)
+
+
+class Catalogue:
+    """A design stays in memory while something built from it does, or while it is among the latest used."""
+
+    def __init__(self, store: Store, changes: Changes) -> None:
+        self._store = store
+        self._changes = changes
+        self._in_memory: WeakValueDictionary[BlueprintId, Design] = WeakValueDictionary()
+        self._recent: OrderedDict[BlueprintId, Design] = OrderedDict()
+
+    def get(self, blueprint: BlueprintId) -> Design | None:
+        design = self._in_memory.get(blueprint)
+        if design is None:
+            changed = self._changes.designs.get(blueprint)
+            stored = changed[1] if changed else self._store.design(blueprint)
+            if stored is None:
+                return None
+            design = self._in_memory[blueprint] = Design(stored)
+        self._recent[blueprint] = design
+        self._recent.move_to_end(blueprint)
+        if len(self._recent) > _RECENT_DESIGNS_KEPT:
+            self._recent.popitem(last=False)
+        return design
+
+    def require(self, blueprint: BlueprintId) -> Design:
+        design = self.get(blueprint)
+        if design is None:
+            raise Refusal(f"there is no design {blueprint}; blueprint_list_request lists those there are")
+        return design
+
+    def newest(self, design: Design) -> Design:
+        """The latest version in a design's line."""
+        return self.require(self._store.newest_in_line(design.stored.line) or design.id)
+
+    def put(self, stored: StoredDesign) -> None:
+        self._change(stored.definition.id, stored)
+
+    def delete(self, blueprint: BlueprintId) -> None:
+        self._change(blueprint, None)
+
+    def undo(self) -> None:
+        for blueprint in self._changes.designs:
+            self._forget(blueprint)
+        self._changes.designs.clear()
+
+    def _change(self, blueprint: BlueprintId, stored: StoredDesign | None) -> None:
+        old = self.get(blueprint)
+        self._changes.designs.note(blueprint, old.stored if old else None, stored)
+        self._forget(blueprint)
+
+    def _forget(self, blueprint: BlueprintId) -> None:
+        self._in_memory.pop(blueprint, None)
+        self._recent.pop(blueprint, None)

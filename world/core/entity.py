@@ -1,0 +1,105 @@
+"""A thing in the world: an identity and immutable components."""
+
+from collections.abc import Mapping
+from functools import cached_property
+from typing import TypeVar, cast
+
+import orjson
+from attrs import evolve, frozen
+
+from protocol import components as wire
+from protocol.codec import encode
+from protocol.components import Component, Journey, Transform, Visual
+from protocol.motion import journey_position, journey_rotation
+from protocol.snapshots import EntitySnapshot
+from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PersistenceClass, WorldPosition
+
+C = TypeVar("C", bound=Component)
+
+
+@frozen
+class Goal(Component):
+    """Where a traveller was asked to go, which is where it makes for when its journey is planned again."""
+
+    key = "goal"
+    x: float
+    z: float
+
+
+WIRE_COMPONENTS: tuple[type[Component], ...] = (
+    wire.Transform,
+    wire.Visual,
+    wire.Movement,
+    wire.Journey,
+    wire.Physics,
+    wire.Sensor,
+    wire.Computer,
+    wire.Script,
+    wire.Inventory,
+    wire.Energy,
+    wire.Interactable,
+    wire.Readouts,
+    wire.Group,
+)
+PRIVATE_COMPONENTS: tuple[type[Component], ...] = (Goal,)
+"""Stored with an entity, and never sent."""
+
+COMPONENT_KINDS = {kind.key: kind for kind in WIRE_COMPONENTS + PRIVATE_COMPONENTS}
+_PRIVATE_KEYS = frozenset(kind.key for kind in PRIVATE_COMPONENTS)
+
+
+@frozen
+class Entity:
+    id: EntityId
+    entity_type: str
+    owner: OwnerId
+    persistence: PersistenceClass
+    components: Mapping[str, Component]
+    version: int = 1
+
+    def get(self, kind: type[C]) -> C | None:
+        return cast("C | None", self.components.get(kind.key))
+
+    def has(self, kind: type[Component]) -> bool:
+        return kind.key in self.components
+
+    def __getitem__(self, kind: type[C]) -> C:
+        return cast("C", self.components[kind.key])
+
+    def having(self, *added: Component, without: tuple[type[Component], ...] = ()) -> "Entity":
+        components = {key: part for key, part in self.components.items() if type(part) not in without}
+        return evolve(self, components=components | {part.key: part for part in added})
+
+    @property
+    def blueprint(self) -> BlueprintId:
+        return self[Visual].blueprint
+
+    @property
+    def position(self) -> WorldPosition:
+        """As of the last change. For something that may be travelling, see `transform_at`."""
+        return self[Transform].position
+
+    @property
+    def chunk(self) -> ChunkId:
+        """The chunk that it is streamed with."""
+        return ChunkId.containing(self.position.x, self.position.z)
+
+    @property
+    def is_travelling(self) -> bool:
+        return self.has(Journey)
+
+    def transform_at(self, ticks: int) -> Transform:
+        transform, journey = self[Transform], self.get(Journey)
+        if journey is None:
+            return transform
+        return Transform(
+            journey_position(journey, ticks), journey_rotation(journey, ticks, transform.rotation)
+        )
+
+    @cached_property
+    def json(self) -> orjson.Fragment:
+        """Its `EntitySnapshot`, encoded once however many are told of it."""
+        sent = {key: part for key, part in self.components.items() if key not in _PRIVATE_KEYS}
+        snapshot = EntitySnapshot(self.id, self.entity_type, self.owner, self.persistence, self.version, sent)
+        # orjson's own buffer holds 4 KB whatever its length.
+        return orjson.Fragment(bytes(memoryview(encode(snapshot))))

@@ -1,0 +1,96 @@
+"""The heights of the chunks in memory: the terrain's own, with pads laid over them."""
+
+from collections.abc import Callable
+from functools import cached_property
+
+import numpy as np
+import orjson
+from attrs import frozen
+from numpy.typing import NDArray
+
+from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M
+from protocol.values import BiomeType, ChunkId
+from world._spatial import Space
+from world.core.area import Area
+from world.core.changes import Changes
+from world.core.records import Pad
+from world.core.store import Store
+from world.terrain.source import BIOMES, NaturalGround, Terrain
+
+_BIOME_NAMES = np.array([biome.value for biome in BIOMES], dtype=object)
+
+
+@frozen(eq=False)
+class ChunkGround:
+    natural: NaturalGround
+    pads: tuple[Pad, ...]
+
+    @cached_property
+    def heights_mm(self) -> NDArray[np.int32]:
+        if not self.pads:
+            return self.natural.heights_mm
+        heights = self.natural.heights_mm.copy()
+        for pad in self.pads:
+            heights.flat[pad.points] = pad.heights_mm
+        return heights
+
+    @property
+    def dominant_biome(self) -> BiomeType:
+        return BIOMES[int(np.bincount(self.natural.biomes.ravel()).argmax())]
+
+    @cached_property
+    def json(self) -> orjson.Fragment:
+        """Its `HeightmapSnapshot`, written straight from the arrays."""
+        heightmap = {
+            "Resolution": HEIGHTMAP_RESOLUTION,
+            "Heights": self.heights_mm.ravel() / 1000,
+            "Biomes": _BIOME_NAMES[self.natural.biomes.ravel()].tolist(),
+        }
+        return orjson.Fragment(bytes(memoryview(orjson.dumps(heightmap, option=orjson.OPT_SERIALIZE_NUMPY))))
+
+
+class Ground:
+    def __init__(
+        self, terrain: Terrain, store: Store, space: Space, changes: Changes, used: Callable[[ChunkId], None]
+    ) -> None:
+        self._terrain = terrain
+        self._store = store
+        self._space = space
+        self._changes = changes
+        self._used = used
+        self._chunks: dict[ChunkId, ChunkGround] = {}
+
+    def __len__(self) -> int:
+        return len(self._chunks)
+
+    def of(self, chunk: ChunkId) -> ChunkGround:
+        self._used(chunk)
+        ground = self._chunks.get(chunk)
+        if ground is None:
+            ground = self._chunks[chunk] = ChunkGround(self._terrain.ground(chunk), self._store.pads(chunk))
+        return ground
+
+    def set_pads(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> None:
+        old = self.of(chunk)
+        self._changes.pads.note(chunk, old.pads, pads)
+        rows, columns = np.nonzero(self._install(chunk, pads).heights_mm != old.heights_mm)
+        if not len(rows):
+            return
+        xs = chunk.x * CHUNK_SIZE_M + columns * HEIGHTMAP_SPACING_M
+        zs = chunk.z * CHUNK_SIZE_M + rows * HEIGHTMAP_SPACING_M
+        moved = Area(float(xs.min()), float(zs.min()), float(xs.max()), float(zs.max())).grown(
+            HEIGHTMAP_SPACING_M
+        )
+        self._changes.disturbed.append(moved)
+
+    def undo(self) -> None:
+        for chunk, (old, _) in self._changes.pads.items():
+            self._install(chunk, old)
+
+    def forget(self, chunk: ChunkId) -> None:
+        self._chunks.pop(chunk, None)
+
+    def _install(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> ChunkGround:
+        ground = self._chunks[chunk] = ChunkGround(self._chunks[chunk].natural, pads)
+        self._space.set_ground(chunk.x, chunk.z, ground.heights_mm)
+        return ground

@@ -1,0 +1,34 @@
+"""Who asks for an action, and what comes of it."""
+
+from attrs import frozen
+
+from protocol.blueprints import DesignResult
+from protocol.snapshots import EntityAffordance
+from protocol.values import WORLD_OWNER, OwnerId, Permission
+from world.core.entity import Entity
+
+
+@frozen
+class Actor:
+    owner: OwnerId | None
+    """None for a spectator."""
+
+
+SPECTATOR = Actor(None)
+THE_WORLD = Actor(WORLD_OWNER)
+
+
+class Refusal(Exception):
+    """A rule's no. Its text goes to whoever asked, so it says why and what to do about it."""
+
+
+@frozen
+class Outcome:
+    """The fields of an `action_result`."""
+
+    error: str | None = None
+    entity: Entity | None = None
+    affordances: tuple[EntityAffordance, ...] | None = None
+    permissions: Permission | None = None
+    removed: bool = False
+    design: DesignResult | None = None

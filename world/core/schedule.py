@@ -1,0 +1,53 @@
+"""The events that are waiting to happen, in order of time and then of sequence."""
+
+import heapq
+from collections.abc import Callable, Iterable
+
+from protocol.values import EntityId
+from world.core.changes import Changes
+from world.core.records import Event
+
+
+class Schedule:
+    def __init__(self, stored: Iterable[Event], changes: Changes, next_serial: Callable[[], int]) -> None:
+        self._changes = changes
+        self._next_serial = next_serial
+        self._pending = {(event.kind, event.entity): event for event in stored}
+        # Replaced and cancelled events stay in the heap until they surface.
+        self._heap = sorted(self._pending.values())
+
+    def __len__(self) -> int:
+        return len(self._pending)
+
+    def first(self) -> Event | None:
+        while self._heap:
+            event = self._heap[0]
+            if self._pending.get((event.kind, event.entity)) is event:
+                return event
+            heapq.heappop(self._heap)
+        return None
+
+    def set(self, kind: str, entity: EntityId, ticks: int) -> None:
+        """Replaces the entity's pending event of this kind."""
+        self._change((kind, entity), Event(ticks, self._next_serial(), kind, entity))
+
+    def cancel(self, kind: str, entity: EntityId) -> None:
+        if (kind, entity) in self._pending:
+            self._change((kind, entity), None)
+
+    def undo(self) -> None:
+        for key, (old, _) in self._changes.events.items():
+            self._install(key, old)
+
+    def _change(self, key: tuple[str, EntityId], event: Event | None) -> None:
+        self._changes.events.note(key, self._pending.get(key), event)
+        self._install(key, event)
+
+    def _install(self, key: tuple[str, EntityId], event: Event | None) -> None:
+        if event is None:
+            self._pending.pop(key, None)
+            return
+        self._pending[key] = event
+        heapq.heappush(self._heap, event)
+        if len(self._heap) > 2 * len(self._pending) + 64:
+            self._heap = sorted(self._pending.values())

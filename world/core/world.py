@@ -1,0 +1,222 @@
+"""A world: its state, and the one way in which that state changes.
+
+Everything here is synchronous. Time comes in through `advance`, and requests through `perform`.
+"""
+
+import hashlib
+import logging
+import uuid
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from datetime import datetime
+from typing import Any
+
+import numpy as np
+from attrs import define, frozen
+from numpy.typing import NDArray
+
+from protocol.actions import Action
+from protocol.values import ChunkId, EntityId
+from world._spatial import Space
+from world._sweep import Sweeper
+from world.core.area import Area
+from world.core.catalogue import Catalogue
+from world.core.changes import Changes, News
+from world.core.entities import Entities
+from world.core.entity import Entity
+from world.core.ground import Ground
+from world.core.outcome import Actor, Outcome, Refusal
+from world.core.records import Account, Event, Progress
+from world.core.regions import Regions, chunks_of
+from world.core.schedule import Schedule
+from world.core.store import Store, StoreError
+from world.terrain.kinds import make_terrain
+
+log = logging.getLogger(__name__)
+
+# One motion ending can disturb another, and so on. Whatever is left after this many rounds stands as it is.
+_MOST_ROUNDS_OF_LISTENING = 64
+
+
+@frozen
+class EventRule:
+    happen: Callable[["World", Entity], None]
+    abandon: Callable[["World", Entity], None]
+    """Leaves the entity at rest when `happen` has failed."""
+
+
+@frozen
+class Rulebook:
+    actions: Mapping[type[Action], Callable[["World", Actor, Any], Outcome]]
+    events: Mapping[str, EventRule]
+    listeners: Sequence[Callable[["World", Sequence[Area]], None]]
+    """Told, within the same step, where solids or the ground have changed."""
+
+
+@frozen
+class Quotas:
+    things: int = 10_000
+    designs: int = 1_000
+
+
+@define
+class Counters:
+    events_processed: int = 0
+    events_failed: int = 0
+    actions_failed: int = 0
+
+
+class World:
+    def __init__(
+        self, store: Store, rulebook: Rulebook, wall_time: Callable[[], datetime], quotas: Quotas | None
+    ) -> None:
+        self.store = store
+        self.info = store.info()
+        self.wall_time = wall_time
+        self.quotas = quotas
+        self.counters = Counters()
+        self._rulebook = rulebook
+        self._committed = store.progress()
+        self.now, self.speed, self._serial = (
+            self._committed.ticks,
+            self._committed.speed,
+            self._committed.serial,
+        )
+        self._has_uncommitted = False
+        self._changes = changes = Changes()
+        self._news = News()
+
+        self.terrain = make_terrain(self.info.terrain)
+        self.regions = Regions(lambda: self.now)
+        self.space = Space(self._load_ground, lambda x, z: self.entities.populate(ChunkId(x, z)))
+        self.sweeper = Sweeper(self.space)
+        self.catalogue = Catalogue(store, changes)
+        self.schedule = Schedule(store.events(), changes, self.next_serial)
+        self.ground = Ground(self.terrain, store, self.space, changes, self.regions.used)
+        self.entities: Entities = Entities(
+            self.terrain, store, self.catalogue, self.ground, self.space, changes, self.regions.used
+        )
+
+    def perform(self, actor: Actor, action: Action) -> Outcome:
+        """Carries out an action whole, or changes nothing and says why. Only a `StoreError` escapes."""
+        rule = self._rulebook.actions.get(type(action))
+        if rule is None:
+            return Outcome(error=f"this server does not offer {action.tag}")
+        try:
+            with self.step():
+                return rule(self, actor, action)
+        except Refusal as refusal:
+            return Outcome(error=str(refusal))
+        except StoreError:
+            raise
+        except Exception:
+            log.exception("%s failed, and was undone", action.tag)
+            self.counters.actions_failed += 1
+            return Outcome(error=f"{action.tag} failed through a fault in the server; nothing was changed")
+
+    def advance(self, ticks: int, most_events: int | None = None) -> bool:
+        """Moves the clock to `ticks` through the events on the way. False if it paused at `most_events`."""
+        happened = 0
+        while (event := self.schedule.first()) and event.ticks <= ticks:
+            if happened == most_events:
+                return False
+            self.now = max(self.now, event.ticks)
+            self._happen(event)
+            happened += 1
+        self.now = max(self.now, ticks)
+        return True
+
+    @contextmanager
+    def step(self) -> Iterator[None]:
+        """Changes made within are written together, or undone together if anything is raised."""
+        serial = self._serial
+        try:
+            yield
+            self._tell_listeners()
+            if self._changes:
+                self._publish()
+        except StoreError:
+            raise
+        except BaseException:
+            for part in (self.catalogue, self.schedule, self.ground, self.entities):
+                part.undo()
+            self._serial = serial
+            raise
+        finally:
+            self._changes.clear()
+
+    def commit(self, *, even_the_time: bool = False) -> None:
+        """Returns once every step so far is on disk. Time in which nothing happened is not worth a write."""
+        progress = Progress(self.now, self.speed, self._serial)
+        if self._has_uncommitted or self.speed != self._committed.speed or even_the_time:
+            self.store.commit(progress)
+            self._committed, self._has_uncommitted = progress, False
+        for region in self.regions.take_expired():
+            for chunk in chunks_of(region):
+                self.entities.depopulate(chunk)
+                self.ground.forget(chunk)
+                self.space.forget(chunk.x, chunk.z)
+
+    def take_news(self) -> News:
+        """What has changed since this was last called. None of it may be sent until after `commit`."""
+        news, self._news = self._news, News()
+        return news
+
+    def remove(self, entity: EntityId) -> None:
+        for kind in self._rulebook.events:
+            self.schedule.cancel(kind, entity)
+        self.entities.remove(entity)
+
+    def put_account(self, account: Account) -> None:
+        self._changes.accounts[account.id] = account
+
+    def next_serial(self) -> int:
+        self._serial += 1
+        return self._serial
+
+    def new_id(self) -> str:
+        digest = hashlib.blake2b(
+            self.next_serial().to_bytes(8), key=self.info.id_key, digest_size=16
+        ).digest()
+        return str(uuid.UUID(bytes=digest, version=4))
+
+    def _load_ground(self, chunk_x: int, chunk_z: int) -> NDArray[np.int32]:
+        return self.ground.of(ChunkId(chunk_x, chunk_z)).heights_mm
+
+    def _tell_listeners(self) -> None:
+        for _ in range(_MOST_ROUNDS_OF_LISTENING):
+            areas = list(self._changes.disturbed)
+            if not areas:
+                return
+            self._changes.disturbed.clear()
+            for listener in self._rulebook.listeners:
+                listener(self, areas)
+
+    def _publish(self) -> None:
+        self.store.write(self._changes)
+        self._has_uncommitted = True
+        for entity, (old, new) in self._changes.entities.items():
+            self._news.entities.note(entity, old, new)
+        self._news.regraded.update(self._changes.pads)
+
+    def _happen(self, event: Event) -> None:
+        rule = self._rulebook.events[event.kind]
+        if self._try_event(event, rule.happen):
+            self.counters.events_processed += 1
+            return
+        self.counters.events_failed += 1
+        if not self._try_event(event, rule.abandon):
+            with self.step():
+                self.schedule.cancel(event.kind, event.entity)
+
+    def _try_event(self, event: Event, handle: Callable[["World", Entity], None]) -> bool:
+        try:
+            with self.step():
+                self.schedule.cancel(event.kind, event.entity)
+                handle(self, self.entities.require(event.entity))
+        except StoreError:
+            raise
+        except Exception:
+            log.exception("the %s event of %s failed, and was undone", event.kind, event.entity)
+            return False
+        return True

@@ -1,0 +1,68 @@
+"""One SQLite connection, whose failures all become `StoreError`."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import apsw
+
+from world.core.store import StoreError
+from world.storage.schema import format_of, migrate
+
+_BUSY_TIMEOUT_MS = 5_000
+
+
+class Database:
+    def __init__(self, path: Path | str) -> None:
+        self._path = path
+        with self._translating_errors():
+            self._db = apsw.Connection(str(path))
+            try:
+                self._db.set_busy_timeout(_BUSY_TIMEOUT_MS)
+                # Changing the journal mode writes to the file, so first make sure that the file is ours.
+                format_of(self._db)
+                self._db.pragma("journal_mode", "wal")
+                self._db.pragma("synchronous", "full")
+                migrate(self._db)
+            except BaseException:
+                self._db.close()
+                raise
+
+    def rows(self, sql: str, *values: Any) -> list[tuple[Any, ...]]:
+        try:
+            return self._db.execute(sql, values).fetchall()
+        except apsw.Error as error:
+            raise self._failure(error) from error
+
+    def value(self, sql: str, *values: Any) -> Any:
+        """The first column of the first row, or None."""
+        rows = self.rows(sql, *values)
+        return rows[0][0] if rows else None
+
+    def column(self, sql: str, *values: Any) -> list[Any]:
+        return [row[0] for row in self.rows(sql, *values)]
+
+    def change(self, sql: str, *values: Any) -> None:
+        """Joins the open transaction, or begins one."""
+        if not self._db.in_transaction:
+            self.rows("BEGIN IMMEDIATE")
+        self.rows(sql, *values)
+
+    def commit(self) -> None:
+        self.rows("COMMIT")
+
+    def close(self) -> None:
+        """Whatever has not been committed is dropped."""
+        with self._translating_errors():
+            self._db.close()
+
+    @contextmanager
+    def _translating_errors(self) -> Iterator[None]:
+        try:
+            yield
+        except apsw.Error as error:
+            raise self._failure(error) from error
+
+    def _failure(self, error: apsw.Error) -> StoreError:
+        return StoreError(f"{self._path}: {error}")

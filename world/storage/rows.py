@@ -1,0 +1,55 @@
+"""Entities and designs as rows. Their JSON is spelled as on the wire."""
+
+from collections.abc import Callable
+from typing import Any
+
+import orjson
+
+from protocol.blueprints import BlueprintDefinition
+from protocol.codec import encode, from_plain, to_plain
+from protocol.components import Group
+from protocol.values import PersistenceClass
+from world.core.entity import COMPONENT_KINDS, Entity
+
+ENTITY_COLUMNS = "id, type, owner, persistence, version, components"
+
+
+def entity_row(entity: Entity) -> tuple[Any, ...]:
+    """`ENTITY_COLUMNS`, then the blueprint and the root."""
+    group = entity.get(Group)
+    return (
+        entity.id,
+        entity.entity_type,
+        entity.owner,
+        entity.persistence.value,
+        entity.version,
+        encode(entity.components).decode(),
+        entity.blueprint,
+        group.root if group else None,
+    )
+
+
+def entity_from_row(row: tuple[Any, ...]) -> Entity:
+    entity, entity_type, owner, persistence, version, text = row
+    components = {
+        key: from_plain(plain, COMPONENT_KINDS[key], strict=False)
+        for key, plain in orjson.loads(text).items()
+    }
+    return Entity(entity, entity_type, owner, PersistenceClass(persistence), components, version)
+
+
+def definition_text(definition: BlueprintDefinition) -> str:
+    """A design without its drawings, which are stored once for all the designs that use them."""
+    plain = to_plain(definition)
+    del plain["Visual"]["Roots"]
+    plain["Visual"]["Materials"] = [
+        {"Id": each.id, "Name": each.name} for each in definition.visual.materials
+    ]
+    return orjson.dumps(plain).decode()
+
+
+def definition_from_text(text: str, drawing: Callable[[str], str]) -> BlueprintDefinition:
+    plain = orjson.loads(text)
+    for material in plain["Visual"]["Materials"]:
+        material["Svg"] = drawing(material["Id"])
+    return from_plain(plain, BlueprintDefinition, strict=False)

@@ -1,0 +1,91 @@
+"""The format of `world.sqlite`, and the way from each released format to the next."""
+
+from collections.abc import Callable, Sequence
+
+import apsw
+
+from world.core.store import StoreError
+
+APPLICATION_ID = int.from_bytes(b"StWd")
+
+Migration = Callable[[apsw.Connection], object]
+
+_FIRST_FORMAT = """
+CREATE TABLE world (
+    planet_id TEXT NOT NULL, name TEXT NOT NULL, id_key BLOB NOT NULL, created_at TEXT NOT NULL,
+    terrain TEXT NOT NULL, seed INTEGER NOT NULL, generator_version INTEGER NOT NULL, grid BLOB
+) STRICT;
+-- Apart from `world`, so that a commit never rewrites the grid.
+CREATE TABLE progress (
+    ticks INTEGER NOT NULL, speed INTEGER NOT NULL, serial INTEGER NOT NULL, entity_count INTEGER NOT NULL
+) STRICT;
+CREATE TABLE accounts (
+    id TEXT PRIMARY KEY, login_key TEXT NOT NULL UNIQUE, login_name TEXT NOT NULL, display_name TEXT NOT NULL,
+    token_hash BLOB NOT NULL UNIQUE, body TEXT
+) STRICT;
+
+CREATE TABLE designs (
+    id TEXT PRIMARY KEY, line TEXT NOT NULL, version INTEGER NOT NULL, creator TEXT NOT NULL,
+    name TEXT NOT NULL, entity_type TEXT NOT NULL, part_count INTEGER NOT NULL, definition TEXT NOT NULL
+) STRICT;
+CREATE UNIQUE INDEX designs_by_line ON designs (line, version);
+CREATE INDEX designs_by_creator ON designs (creator);
+CREATE TABLE includes (included TEXT, design TEXT, PRIMARY KEY (included, design)) STRICT, WITHOUT ROWID;
+CREATE TABLE materials (id TEXT PRIMARY KEY, svg TEXT NOT NULL) STRICT;
+CREATE TABLE material_uses (material TEXT, design TEXT, PRIMARY KEY (material, design)) STRICT, WITHOUT ROWID;
+
+CREATE TABLE entities (
+    id TEXT PRIMARY KEY, type TEXT NOT NULL, owner TEXT NOT NULL, persistence TEXT NOT NULL,
+    blueprint TEXT NOT NULL, root TEXT, version INTEGER NOT NULL, components TEXT NOT NULL
+) STRICT;
+CREATE INDEX entities_by_owner ON entities (owner);
+CREATE INDEX entities_by_blueprint ON entities (blueprint);
+CREATE INDEX entities_by_root ON entities (root) WHERE root IS NOT NULL;
+-- A row for every chunk that an entity or its motion touches.
+CREATE TABLE presence (
+    chunk_x INTEGER, chunk_z INTEGER, entity TEXT, PRIMARY KEY (chunk_x, chunk_z, entity)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX presence_by_entity ON presence (entity);
+CREATE TABLE events (
+    entity TEXT, kind TEXT, ticks INTEGER NOT NULL, sequence INTEGER NOT NULL, PRIMARY KEY (entity, kind)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE felled (
+    chunk_x INTEGER, chunk_z INTEGER, natural_index INTEGER, PRIMARY KEY (chunk_x, chunk_z, natural_index)
+) STRICT, WITHOUT ROWID;
+-- `points` are little-endian uint16 and `heights_mm` little-endian int32.
+CREATE TABLE pads (
+    serial INTEGER PRIMARY KEY, chunk_x INTEGER NOT NULL, chunk_z INTEGER NOT NULL, holder TEXT NOT NULL,
+    points BLOB NOT NULL, heights_mm BLOB NOT NULL
+) STRICT;
+CREATE INDEX pads_by_chunk ON pads (chunk_x, chunk_z);
+"""
+
+MIGRATIONS: Sequence[Migration] = (lambda db: db.execute(_FIRST_FORMAT),)
+"""Entry n takes format n to format n + 1, and format 0 is an empty file. A released entry never changes."""
+
+
+def format_of(db: apsw.Connection, migrations: Sequence[Migration] = MIGRATIONS) -> int:
+    """The file's format. One that is not ours, or is newer than this program, is refused untouched."""
+    version: int = db.pragma("user_version")
+    is_empty = db.execute("SELECT count(*) FROM sqlite_schema").get == 0
+    if not is_empty and db.pragma("application_id") != APPLICATION_ID:
+        raise StoreError(f"{db.filename} is a database, but not a Stillworld world")
+    if version > len(migrations):
+        raise StoreError(
+            f"{db.filename} is in format {version}, and this Stillworld reads up to format {len(migrations)}; "
+            "upgrade Stillworld"
+        )
+    return version
+
+
+def migrate(db: apsw.Connection, migrations: Sequence[Migration] = MIGRATIONS) -> None:
+    """Brings a file up to the latest format in one transaction, so that a failure leaves it as it was."""
+    pending = migrations[format_of(db, migrations) :]
+    if not pending:
+        return
+    with db:
+        for migration in pending:
+            migration(db)
+        db.pragma("application_id", APPLICATION_ID)
+        db.pragma("user_version", len(migrations))

@@ -1,0 +1,255 @@
+"""The core's `Store`, in SQLite. Steps join one open transaction, so that a group of them costs one sync."""
+
+import unicodedata
+from collections.abc import Callable
+from datetime import datetime
+from pathlib import Path
+
+import numpy as np
+
+from protocol.blueprints import BlueprintSummary
+from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId
+from world.core.changes import Changes
+from world.core.entity import Entity
+from world.core.naturals import natural_address
+from world.core.records import Account, Event, Pad, Progress, StoredDesign, WorldInfo
+from world.core.store import StoreError
+from world.storage.database import Database
+from world.storage.rows import (
+    ENTITY_COLUMNS,
+    definition_from_text,
+    definition_text,
+    entity_from_row,
+    entity_row,
+)
+from world.terrain.source import TerrainKind, TerrainSpec
+
+
+class SqliteStore:
+    def __init__(self, path: Path | str) -> None:
+        self._db = Database(path)
+        self._entity_count: int = self._db.value("SELECT entity_count FROM progress") or 0
+        self.writes = 0
+
+    def close(self) -> None:
+        """Whatever has not been committed is dropped."""
+        self._db.close()
+
+    @property
+    def holds_a_world(self) -> bool:
+        return bool(self._db.value("SELECT count(*) FROM world"))
+
+    def found(self, info: WorldInfo) -> None:
+        """Begins a world in an empty store. Like any write, it stands only once it is committed."""
+        terrain = info.terrain
+        self._db.change(
+            "INSERT INTO world VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            *(info.planet_id, info.name, info.id_key, info.created_at.isoformat()),
+            *(terrain.kind.value, terrain.seed, terrain.generator_version, terrain.grid),
+        )
+        self._db.change("INSERT INTO progress VALUES (0, 1, 0, 0)")
+
+    def rename(self, name: str) -> None:
+        self._db.change("UPDATE world SET name = ?", name)
+
+    def info(self) -> WorldInfo:
+        [(planet, name, id_key, created_at, kind, *terrain)] = self._db.rows("SELECT * FROM world")
+        spec = TerrainSpec(TerrainKind(kind), *terrain)
+        return WorldInfo(planet, name, spec, id_key, datetime.fromisoformat(created_at))
+
+    def progress(self) -> Progress:
+        return Progress(*self._db.rows("SELECT ticks, speed, serial FROM progress")[0])
+
+    def events(self) -> list[Event]:
+        return [Event(*row) for row in self._db.rows("SELECT ticks, sequence, kind, entity FROM events")]
+
+    def entity(self, entity: EntityId) -> Entity | None:
+        rows = self._db.rows(f"SELECT {ENTITY_COLUMNS} FROM entities WHERE id = ?", entity)
+        return entity_from_row(rows[0]) if rows else None
+
+    def entities_touching(self, chunk: ChunkId, wanted: Callable[[EntityId], bool]) -> list[Entity]:
+        rows = self._db.rows(
+            f"SELECT {ENTITY_COLUMNS} FROM presence JOIN entities ON id = entity WHERE chunk_x = ? AND chunk_z = ?",
+            chunk.x,
+            chunk.z,
+        )
+        return [entity_from_row(row) for row in rows if wanted(row[0])]
+
+    def owned_by(self, owner: OwnerId) -> list[EntityId]:
+        return self._db.column("SELECT id FROM entities WHERE owner = ?", owner)
+
+    def pieces_of(self, root: EntityId) -> list[EntityId]:
+        return self._db.column("SELECT id FROM entities WHERE root = ? ORDER BY id", root)
+
+    def count_entities(self, owner: OwnerId | None = None) -> int:
+        if owner is None:
+            return self._entity_count
+        return int(self._db.value("SELECT count(*) FROM entities WHERE owner = ?", owner))
+
+    def count_built_from(self, blueprint: BlueprintId) -> int:
+        return int(self._db.value("SELECT count(*) FROM entities WHERE blueprint = ?", blueprint))
+
+    def felled(self, chunk: ChunkId) -> set[int]:
+        sql = "SELECT natural_index FROM felled WHERE chunk_x = ? AND chunk_z = ?"
+        return set(self._db.column(sql, chunk.x, chunk.z))
+
+    def pads(self, chunk: ChunkId) -> tuple[Pad, ...]:
+        sql = "SELECT serial, holder, points, heights_mm FROM pads WHERE chunk_x = ? AND chunk_z = ? ORDER BY serial"
+        return tuple(
+            Pad(serial, holder, np.frombuffer(points, "<u2"), np.frombuffer(heights, "<i4"))
+            for serial, holder, points, heights in self._db.rows(sql, chunk.x, chunk.z)
+        )
+
+    def design(self, blueprint: BlueprintId) -> StoredDesign | None:
+        rows = self._db.rows("SELECT definition, line FROM designs WHERE id = ?", blueprint)
+        if not rows:
+            return None
+        [(text, line)] = rows
+        return StoredDesign(definition_from_text(text, self._drawing), line)
+
+    def newest_in_line(self, line: BlueprintId) -> BlueprintId | None:
+        newest: BlueprintId | None = self._db.value(
+            "SELECT id FROM designs WHERE line = ? ORDER BY version DESC LIMIT 1", line
+        )
+        return newest
+
+    def includers(self, blueprint: BlueprintId) -> list[tuple[BlueprintId, OwnerId]]:
+        sql = "SELECT id, creator FROM includes JOIN designs ON id = design WHERE included = ? ORDER BY id"
+        return self._db.rows(sql, blueprint)
+
+    def design_summaries(self) -> list[BlueprintSummary]:
+        # Beside max(), SQLite takes the other columns from the row that has the maximum.
+        sql = """SELECT id, name, max(version), creator, part_count, entity_type, count(*)
+                 FROM designs GROUP BY line ORDER BY name, id"""
+        return [BlueprintSummary(*row) for row in self._db.rows(sql)]
+
+    def count_designs(self, creator: OwnerId | None = None) -> int:
+        if creator is None:
+            return int(self._db.value("SELECT count(DISTINCT line) FROM designs"))
+        return int(self._db.value("SELECT count(*) FROM designs WHERE creator = ?", creator))
+
+    def account(self, player: PlayerId) -> Account | None:
+        return self._account_where("id = ?", player)
+
+    def account_named(self, login_name: str) -> Account | None:
+        return self._account_where("login_key = ?", _login_key(login_name))
+
+    def account_with_token(self, token_hash: bytes) -> Account | None:
+        return self._account_where("token_hash = ?", token_hash)
+
+    def write(self, changes: Changes) -> None:
+        try:
+            self._write(changes)
+        except StoreError:
+            raise
+        except Exception as error:
+            # Half a step may be in the transaction, so it must never be committed.
+            raise StoreError(f"a change could not be written: {error!r}") from error
+        self.writes += 1
+
+    def commit(self, progress: Progress) -> None:
+        self._db.change(
+            "UPDATE progress SET ticks = ?, speed = ?, serial = ?, entity_count = ?",
+            *(progress.ticks, progress.speed, progress.serial, self._entity_count),
+        )
+        self._db.commit()
+
+    def _write(self, changes: Changes) -> None:
+        for blueprint, (old_design, new_design) in changes.designs.items():
+            if old_design is not None:
+                self._delete_design(blueprint, old_design)
+            if new_design is not None:
+                self._insert_design(new_design)
+        for entity, (old, new) in changes.entities.items():
+            self._write_entity(entity, old, new, changes)
+        for (kind, entity), (_, event) in changes.events.items():
+            if event is None:
+                self._db.change("DELETE FROM events WHERE entity = ? AND kind = ?", entity, kind)
+            else:
+                self._db.change(
+                    "REPLACE INTO events VALUES (?, ?, ?, ?)", entity, kind, event.ticks, event.sequence
+                )
+        for chunk, (old_pads, new_pads) in changes.pads.items():
+            self._write_pads(chunk, set(old_pads), set(new_pads))
+        for account in changes.accounts.values():
+            self._db.change(
+                """INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
+                   SET display_name = excluded.display_name, token_hash = excluded.token_hash, body = excluded.body""",
+                *(account.id, _login_key(account.login_name), account.login_name, account.display_name),
+                *(account.token_hash, account.body),
+            )
+
+    def _write_entity(
+        self, entity: EntityId, old: Entity | None, new: Entity | None, changes: Changes
+    ) -> None:
+        if address := natural_address(entity):
+            chunk, index = address
+            if new is None:
+                self._db.change("INSERT INTO felled VALUES (?, ?, ?)", chunk.x, chunk.z, index)
+            return
+        self._entity_count += (new is not None) - (old is not None)
+        if new is None:
+            self._db.change("DELETE FROM entities WHERE id = ?", entity)
+        else:
+            self._db.change(
+                f"""INSERT INTO entities ({ENTITY_COLUMNS}, blueprint, root) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
+                    ON CONFLICT (id) DO UPDATE SET version = excluded.version, components = excluded.components""",
+                *entity_row(new),
+            )
+        old_chunks, new_chunks = changes.presence[entity]
+        if old_chunks != new_chunks:
+            self._db.change("DELETE FROM presence WHERE entity = ?", entity)
+            for chunk in new_chunks:
+                self._db.change("INSERT INTO presence VALUES (?, ?, ?)", chunk.x, chunk.z, entity)
+
+    def _write_pads(self, chunk: ChunkId, old: set[Pad], new: set[Pad]) -> None:
+        for pad in old - new:
+            self._db.change("DELETE FROM pads WHERE serial = ?", pad.serial)
+        for pad in new - old:
+            self._db.change(
+                "INSERT INTO pads VALUES (?, ?, ?, ?, ?, ?)",
+                *(pad.serial, chunk.x, chunk.z, pad.holder),
+                *(pad.points.astype("<u2").tobytes(), pad.heights_mm.astype("<i4").tobytes()),
+            )
+
+    def _insert_design(self, stored: StoredDesign) -> None:
+        design = stored.definition
+        self._db.change(
+            "INSERT INTO designs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+            *(design.id, stored.line, design.version, design.creator, design.name, design.entity_type),
+            *(design.visual.part_count, definition_text(design)),
+        )
+        for include in design.includes:
+            self._db.change("INSERT OR IGNORE INTO includes VALUES (?, ?)", include.blueprint, design.id)
+        for material in design.visual.materials:
+            self._db.change("INSERT OR IGNORE INTO materials VALUES (?, ?)", material.id, material.svg)
+            self._db.change("INSERT OR IGNORE INTO material_uses VALUES (?, ?)", material.id, design.id)
+
+    def _delete_design(self, blueprint: BlueprintId, stored: StoredDesign) -> None:
+        self._db.change("DELETE FROM designs WHERE id = ?", blueprint)
+        for include in stored.definition.includes:
+            self._db.change(
+                "DELETE FROM includes WHERE included = ? AND design = ?", include.blueprint, blueprint
+            )
+        for material in stored.definition.visual.materials:
+            self._db.change(
+                "DELETE FROM material_uses WHERE material = ? AND design = ?", material.id, blueprint
+            )
+            self._db.change(
+                "DELETE FROM materials WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM material_uses WHERE material = ?1)",
+                material.id,
+            )
+
+    def _drawing(self, material: str) -> str:
+        return str(self._db.value("SELECT svg FROM materials WHERE id = ?", material))
+
+    def _account_where(self, condition: str, value: str | bytes) -> Account | None:
+        rows = self._db.rows(
+            f"SELECT id, login_name, display_name, token_hash, body FROM accounts WHERE {condition}", value
+        )
+        return Account(*rows[0]) if rows else None
+
+
+def _login_key(login_name: str) -> str:
+    """Names that differ only in letter case, or in how a letter is composed, are one name."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", login_name).casefold())
