@@ -1,0 +1,79 @@
+"""Registering and signing in. The world sees only the hashes of tokens."""
+
+import hashlib
+import hmac
+
+from attrs import evolve, frozen
+
+from protocol.limits import MAX_NAME_CHARS
+from protocol.messages import Hello
+from protocol.problems import quoted
+from protocol.values import OwnerId, PlayerId
+from world.core.entity import Entity
+from world.core.outcome import Refusal
+from world.core.records import Account
+from world.core.world import World
+
+
+@frozen
+class SignIn:
+    account: Account
+    was_registered: bool
+
+
+def sign_in(world: World, hello: Hello, fresh_token: str) -> SignIn | None:
+    """The account that a hello proves or registers, or None for a spectator. Raises `Refusal`.
+
+    `fresh_token` becomes the token of a new account.
+    """
+    display_name = None if hello.display_name is None else _checked_name("DisplayName", hello.display_name)
+    if hello.login_name is None:
+        if not hello.token:
+            return None
+        account = world.store.account_with_token(_hashed(hello.token))
+        if account is None:
+            raise Refusal("Token belongs to no account here")
+    else:
+        login_name = _checked_name("LoginName", hello.login_name)
+        account = world.store.account_named(login_name)
+        if account is None:
+            return SignIn(_register(world, login_name, display_name or login_name, fresh_token), True)
+        if not hmac.compare_digest(account.token_hash, _hashed(hello.token or "")):
+            fault = "this Token is not its token" if hello.token else "no Token was sent"
+            raise Refusal(f"the name {quoted(login_name)} is taken, and {fault}")
+    if display_name not in (None, account.display_name):
+        account = evolve(account, display_name=display_name or account.login_name)
+        with world.step():
+            world.put_account(account)
+    return SignIn(account, False)
+
+
+def account_of(world: World, owner: OwnerId) -> Account | None:
+    kind, _, player = owner.partition(":")
+    return world.store.account(PlayerId(player)) if kind == "player" else None
+
+
+def body_of(world: World, owner: OwnerId) -> Entity | None:
+    account = account_of(world, owner)
+    return world.entities.get(account.body) if account and account.body else None
+
+
+def _register(world: World, login_name: str, display_name: str, token: str) -> Account:
+    with world.step():
+        account = Account(PlayerId(world.new_id()), login_name, display_name, _hashed(token))
+        world.put_account(account)
+    return account
+
+
+def _hashed(token: str) -> bytes:
+    # Tokens are long and random, so a slow hash would add nothing.
+    return hashlib.sha256(token.encode()).digest()
+
+
+def _checked_name(field: str, name: str) -> str:
+    name = name.strip()
+    if not 1 <= len(name) <= MAX_NAME_CHARS:
+        raise Refusal(f"{field} must be 1 to {MAX_NAME_CHARS} characters long, not {len(name)}")
+    if not name.isprintable():
+        raise Refusal(f"{field} must not hold control or invisible characters")
+    return name

@@ -1,0 +1,126 @@
+"""Building from a design, demolishing, and clearing trees and rocks."""
+
+from attrs import evolve
+
+from protocol.actions import DemolishEntity, RemoveNatural, SpawnBlueprint
+from protocol.components import Component, Energy, Group, Inventory, Readouts, Transform, Visual
+from protocol.geometry import add, compose, normalised, rotate
+from protocol.limits import SEA_LEVEL_M
+from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission, PersistenceClass
+from world.core.catalogue import Design
+from world.core.entity import Entity
+from world.core.outcome import Actor, Outcome, Refusal
+from world.core.world import World
+from world.rules.authority import name_of, require_account, require_permission
+from world.rules.bounds import require_in_world
+from world.rules.composites import pieces_of
+from world.rules.earthworks import lift_pads
+from world.rules.inspecting import describe
+from world.rules.siting import clear_the_way, meet_the_hill
+
+
+def spawn_blueprint(world: World, actor: Actor, action: SpawnBlueprint) -> Outcome:
+    require_account(actor)
+    design = world.catalogue.require(action.blueprint)
+    rotation = normalised(action.rotation)
+    if rotation is None:
+        raise Refusal("Rotation must be a quaternion with a length, such as X 0, Y 0, Z 0, W 1")
+    return describe(world, actor, build(world, actor, design, Transform(action.position, rotation)))
+
+
+def demolish_entity(world: World, actor: Actor, action: DemolishEntity) -> Outcome:
+    entity = world.entities.require(action.entity)
+    require_permission(world, actor, entity, Permission.DESTROY)
+    if entity.persistence is PersistenceClass.NATURAL:
+        raise Refusal(f"{name_of(world, entity)} was not built; remove_natural takes it away")
+    doomed = [world.entities.require(piece) for piece in world.store.pieces_of(entity.id)] or [entity]
+    for piece in doomed:
+        inventory = piece.get(Inventory)
+        if inventory and inventory.items and not action.with_contents:
+            raise Refusal(f"{name_of(world, piece)} still holds goods; empty it, or ask for WithContents")
+    stood_on = {piece.id: world.entities.area(piece) for piece in doomed}
+    for piece in doomed:
+        world.remove(piece.id)
+    for holder, area in stood_on.items():
+        lift_pads(world, holder, area)
+    return Outcome(removed=True)
+
+
+def remove_natural(world: World, actor: Actor, action: RemoveNatural) -> Outcome:
+    entity = world.entities.require(action.entity)
+    require_permission(world, actor, entity, Permission.DESTROY)
+    if entity.persistence is not PersistenceClass.NATURAL:
+        raise Refusal(f"{name_of(world, entity)} was built; demolish_entity takes it down")
+    world.remove(entity.id)
+    return Outcome(removed=True)
+
+
+def build(
+    world: World,
+    actor: Actor,
+    design: Design,
+    transform: Transform,
+    *,
+    keep_ground: bool = False,
+    entity_id: EntityId | None = None,
+) -> Entity:
+    """Builds a design and all that it includes, and returns the root. `keep_ground` cuts and tilts nothing."""
+    owner, at = require_account(actor), transform.position
+    require_in_world("Position", at)
+    pieces = pieces_of(world, design)
+    require_room(world, owner, len(pieces))
+    places = [
+        Transform(
+            add(at, rotate(transform.rotation, piece.offset)), compose(transform.rotation, piece.rotation)
+        )
+        for piece in pieces
+    ]
+    for place in places[1:]:
+        require_in_world("an included design's position", place.position)
+    if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M:
+        raise Refusal(f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it")
+
+    root = entity_id or EntityId(world.new_id())
+    for number, (piece, place) in enumerate(zip(pieces, places, strict=True)):
+        identity = EntityId(world.new_id()) if number else root
+        clear_the_way(world, piece.design, place)
+        if not keep_ground:
+            place = meet_the_hill(world, identity, piece.design, place)
+        entity = new_entity(world, identity, owner, piece.design, place)
+        world.entities.put(entity.having(Group(root, piece.tag)) if len(pieces) > 1 else entity)
+    return world.entities.require(root)
+
+
+def require_room(world: World, owner: OwnerId, count: int) -> None:
+    if (
+        world.quotas
+        and owner != WORLD_OWNER
+        and world.store.count_entities(owner) + count > world.quotas.things
+    ):
+        raise Refusal(f"an account may own {world.quotas.things:,} things; demolish some first")
+
+
+def new_entity(
+    world: World, identity: EntityId, owner: OwnerId, design: Design, transform: Transform
+) -> Entity:
+    components = [
+        transform,
+        Visual(design.id),
+        *(_fitted(world, owner, part) for part in design.components.values()),
+    ]
+    by_key = {component.key: component for component in components}
+    return Entity(identity, design.definition.entity_type, owner, PersistenceClass.BUILT, by_key)
+
+
+def _fitted(world: World, owner: OwnerId, authored: Component) -> Component:
+    """An authored component with the server's own fields filled in."""
+    match authored:
+        case Inventory(items=items):
+            return evolve(
+                authored, items=tuple(evolve(item, id=ItemId(world.new_id()), issuer=owner) for item in items)
+            )
+        case Energy():
+            return evolve(authored, charge_wh=authored.capacity_wh, as_of_ticks=world.now)
+        case Readouts(by_key=by_key):
+            return Readouts({key: evolve(readout, as_of_ticks=world.now) for key, readout in by_key.items()})
+    return authored

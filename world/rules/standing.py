@@ -1,0 +1,53 @@
+"""Where a body can stand, and the words for what is in its way."""
+
+import math
+
+from protocol.components import Physics
+from protocol.limits import WORLD_REACH_M
+from protocol.problems import quoted
+from protocol.values import EntityId
+from world._sweep import Obstacle, Outcome, Stance
+from world.core.catalogue import Design
+from world.core.world import World
+from world.rules.authority import name_of
+
+_COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
+
+
+def body_height_m(design: Design) -> float:
+    return design.placement.high.y
+
+
+def swims(design: Design) -> bool:
+    physics = design.components.get(Physics.key)
+    return isinstance(physics, Physics) and physics.swims
+
+
+def stance_at(
+    world: World, design: Design, x: float, y: float, z: float, own: EntityId | None = None
+) -> Stance:
+    return world.sweeper.stand(x, y, z, body_height_m(design), swims(design), own)
+
+
+def cannot_swim(design: Design) -> str:
+    return f"that is open water, and {quoted(design.name)} does not swim"
+
+
+def why_blocked(world: World, design: Design, outcome: Outcome) -> str:
+    """For an outcome that has an obstacle."""
+    if outcome.obstacle == Obstacle.OPEN_WATER:
+        return cannot_swim(design)
+    if outcome.obstacle == Obstacle.WORLD_EDGE:
+        return f"the world ends {WORLD_REACH_M / 1000:g} km from the origin"
+    if outcome.thing is None:
+        return "the ground ahead is steeper than 45°"
+    entity = world.entities.require(EntityId(outcome.thing))
+    part = f"part '{outcome.part}' of {name_of(world, entity)} ({entity.id})"
+    if outcome.normal == (0, 0):
+        return f"that is inside {part}, which is solid"
+    face = f"the {_COMPASS[round(math.degrees(math.atan2(*outcome.normal)) / 45) % 8]} face of {part}"
+    if outcome.obstacle == Obstacle.NO_HEADROOM:
+        return f"{face} is in the way: there is no headroom above that step"
+    if outcome.obstacle == Obstacle.STEEP:
+        return f"{face} is in the way: it is steeper than 45°"
+    return f"{face} is in the way"
