@@ -14,8 +14,8 @@ from cattrs.gen import make_dict_unstructure_fn, override
 from protocol._readers import find_key, is_generic, kinds_of, make_reader
 from protocol._scalars import read_uuid
 from protocol.components import Component, Readouts
-from protocol.limits import MAX_JSON_DEPTH, MAX_MESSAGE_BYTES
-from protocol.messages import ActionRequest, ClientMessage, ServerMessage
+from protocol.limits import MAX_JSON_DEPTH, MAX_MESSAGE_BYTES, PROTOCOL_VERSION
+from protocol.messages import ActionRequest, ClientMessage, Hello, ServerMessage
 from protocol.problems import WireError
 from protocol.snapshots import EntitySnapshot
 from protocol.values import Permission, RequestId
@@ -66,6 +66,8 @@ def decode_client_message(text: str | bytes) -> ClientMessage:
         if flaw:
             raise flaw
     except WireError as error:
+        if foreign := _hello_in_another_version(plain):
+            return foreign
         error.request_id = _request_id(plain)
         raise
     return message
@@ -111,6 +113,15 @@ def _is_too_deep(data: bytes) -> bool:
     for _ in range(MAX_JSON_DEPTH):
         brackets = brackets.replace(b"[]", b"")
     return b"[]" in brackets
+
+
+def _hello_in_another_version(plain: Any) -> Hello | None:
+    """Its version alone, since its other fields mean nothing to us and the version is what to refuse."""
+    if isinstance(plain, dict) and str(find_key(plain, "type")).lower() == Hello.tag:
+        version = find_key(plain, "protocolversion")
+        if type(version) is int and version != PROTOCOL_VERSION:
+            return Hello(version)
+    return None
 
 
 def _request_id(plain: Any) -> RequestId | None:

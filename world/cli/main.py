@@ -13,6 +13,7 @@ from world.storage.opening import OpeningError
 # Named rather than imported, so that no command waits for another's libraries to load.
 _COMMANDS = {
     "serve": "world.cli.serve_command:serve_command",
+    "import": "world.cli.import_command:import_command",
 }
 _INTERRUPTED = 130
 

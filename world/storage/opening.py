@@ -50,7 +50,7 @@ class _AskedTerrain:
 @contextmanager
 def open_world(options: WorldOptions, quotas: Quotas | None) -> Iterator[World]:
     """The world in `options.data`, made on first use. What the caller has not committed is dropped."""
-    # Everything that can be judged without the directory comes first, so that a mistake leaves nothing behind.
+    # What can be judged without the directory comes first, so that a mistake leaves nothing behind.
     _check_seed_and_name(options)
     terrain = None if options.terrain is None else _asked_terrain(options.terrain)
     with ExitStack() as held:

@@ -1,0 +1,51 @@
+"""A client's copy of the chunks that it watches."""
+
+from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_SPACING_M
+from protocol.messages import ChunkSnapshot, EntityDelta
+from protocol.snapshots import EntitySnapshot, HeightmapSnapshot
+from protocol.values import ChunkId, EntityId
+
+
+class Mirror:
+    def __init__(self) -> None:
+        self.heightmaps: dict[ChunkId, HeightmapSnapshot] = {}
+        self.entities: dict[EntityId, EntitySnapshot] = {}
+        self._homes: dict[EntityId, ChunkId] = {}
+
+    def apply_snapshot(self, snapshot: ChunkSnapshot) -> None:
+        self.forget(snapshot.chunk)
+        self.heightmaps[snapshot.chunk] = snapshot.heightmap
+        self.apply_delta(EntityDelta(snapshot.chunk, snapshot.entities, ()))
+
+    def apply_delta(self, delta: EntityDelta) -> None:
+        for entity in delta.updated:
+            self.entities[entity.id], self._homes[entity.id] = entity, delta.chunk
+        for removed in delta.removed:
+            # It may have been announced in a neighbouring chunk already.
+            if self._homes.get(removed) == delta.chunk:
+                del self.entities[removed], self._homes[removed]
+
+    def forget(self, chunk: ChunkId) -> None:
+        if self.heightmaps.pop(chunk, None):
+            for entity in [entity for entity, home in self._homes.items() if home == chunk]:
+                del self.entities[entity], self._homes[entity]
+
+    def ground_height(self, x_m: float, z_m: float) -> float:
+        chunk = ChunkId.containing(x_m, z_m)
+        if chunk not in self.heightmaps:
+            raise LookupError(f"({x_m}, {z_m}) is in {chunk}, which is not being watched")
+        heights, width = self.heightmaps[chunk].heights, self.heightmaps[chunk].resolution
+        column, east = _cell(x_m - chunk.x * CHUNK_SIZE_M, width)
+        row, north = _cell(z_m - chunk.z * CHUNK_SIZE_M, width)
+        south_west, south_east = heights[row * width + column : row * width + column + 2]
+        north_west, north_east = heights[(row + 1) * width + column : (row + 1) * width + column + 2]
+        if east >= north:
+            return south_west + (south_east - south_west) * east + (north_east - south_east) * north
+        return south_west + (north_east - north_west) * east + (north_west - south_west) * north
+
+
+def _cell(offset_m: float, resolution: int) -> tuple[int, float]:
+    """Which cell along one axis, and how far across it, from 0 to 1."""
+    cells = offset_m / HEIGHTMAP_SPACING_M
+    index = min(int(cells), resolution - 2)
+    return index, cells - index

@@ -1,0 +1,35 @@
+"""`stillworld serve`."""
+
+import click
+import trio
+
+from world.cli.options import world_options
+from world.core.store import StoreError
+from world.core.world import Quotas
+from world.server.listening import ListeningError
+from world.server.running import serve
+from world.storage.opening import WorldOptions, open_world
+
+
+@click.command("serve")
+@world_options
+@click.option("--host", default="127.0.0.1", show_default=True, help="The address to listen on.")
+@click.option(
+    "--port", type=click.IntRange(0, 65535), default=8080, show_default=True, help="0 picks a free port."
+)
+@click.option("--no-rate-limits", is_flag=True, help="Lift per-second limits and quotas, for load tests.")
+def serve_command(options: WorldOptions, host: str, port: int, no_rate_limits: bool) -> None:
+    """Run a world until it is interrupted."""
+    with open_world(options, None if no_rate_limits else Quotas()) as world:
+        try:
+            trio.run(serve, world, host, port, not no_rate_limits, _announce)
+        except ListeningError as error:
+            raise click.ClickException(str(error)) from error
+        except StoreError as error:
+            raise click.ClickException(
+                f"stopped, because storage failed: {error}. Nothing that was acknowledged is lost"
+            ) from error
+
+
+def _announce(url: str) -> None:
+    click.echo(f"Stillworld is ready at {url}")

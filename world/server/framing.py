@@ -1,0 +1,108 @@
+"""WebSocket frames (RFC 6455, section 5.2), where the server handles them as plain bytes."""
+
+import enum
+import struct
+
+from protocol.codec import encode
+from protocol.limits import MAX_MESSAGE_BYTES
+from protocol.messages import ServerMessage
+
+MOST_FRAGMENTS = 16_384
+OVERSIZED = b"oversized"
+"""The binary message that `SizeGate` leaves in place of one that it threw away."""
+
+_FINAL = _MASKED = 0x80
+_CONTROL = 0x08
+_TEXT, _BINARY, _CLOSE = 0x1, 0x2, 0x8
+_MOST_CONTROL_BYTES = 125
+_OVERSIZED_FRAME = bytes([_FINAL | _BINARY, _MASKED | len(OVERSIZED), 0, 0, 0, 0]) + OVERSIZED
+
+
+class CloseCode(enum.IntEnum):
+    GOING_AWAY = 1001
+    POLICY_VIOLATION = 1008
+    INTERNAL_ERROR = 1011
+
+
+def message_frame(message: ServerMessage) -> bytes:
+    """A server's frames are unmasked, so the same bytes serve every client."""
+    return _frame(_TEXT, encode(message))
+
+
+def close_frame(code: int, reason: str) -> bytes:
+    shortened = reason.encode()[: _MOST_CONTROL_BYTES - 2].decode(errors="ignore")
+    return _frame(_CLOSE, code.to_bytes(2) + shortened.encode())
+
+
+def is_close_frame(data: bytes) -> bool:
+    return data.startswith(bytes([_FINAL | _CLOSE]))
+
+
+def _frame(opcode: int, payload: bytes) -> bytes:
+    length = len(payload)
+    if length < 126:
+        return struct.pack("!BB", _FINAL | opcode, length) + payload
+    if length < 1 << 16:
+        return struct.pack("!BBH", _FINAL | opcode, 126, length) + payload
+    return struct.pack("!BBQ", _FINAL | opcode, 127, length) + payload
+
+
+class SizeGate:
+    """Lets a client's messages through whole, and skips any that is too large without keeping it.
+
+    trio-websocket's own limit counts characters, misses empty fragments and ends the connection.
+    Whether frames are well formed is still for it to judge.
+    """
+
+    def __init__(self) -> None:
+        self._unread = b""
+        self._header = 0
+        """The first byte of the frame being read."""
+        self._frame_bytes_left = 0
+        self._is_control = False
+        self._held = bytearray()
+        self._message_bytes = 0
+        self._fragments = 0
+
+    def feed(self, data: bytes) -> bytearray:
+        """What may be passed on, now that `data` has arrived."""
+        data = self._unread + data
+        passed, at = bytearray(), 0
+        while self._frame_bytes_left or self._begin_frame(data, at):
+            piece = data[at : at + self._frame_bytes_left]
+            at += len(piece)
+            self._frame_bytes_left -= len(piece)
+            if self._is_control:
+                passed += piece
+            elif not self._is_oversized:
+                self._held += piece
+            if self._frame_bytes_left:
+                break
+            if self._header & _FINAL and not self._is_control:
+                passed += _OVERSIZED_FRAME if self._is_oversized else self._held
+                self._held.clear()
+                self._message_bytes = self._fragments = 0
+        self._unread = data[at:]
+        return passed
+
+    @property
+    def _is_oversized(self) -> bool:
+        return self._message_bytes > MAX_MESSAGE_BYTES or self._fragments > MOST_FRAGMENTS
+
+    def _begin_frame(self, data: bytes, at: int) -> bool:
+        """False if too little of the header has arrived."""
+        if len(data) < at + 2:
+            return False
+        length = data[at + 1] & ~_MASKED
+        length_bytes = {126: 2, 127: 8}.get(length, 0)
+        if len(data) < at + 2 + length_bytes:
+            return False
+        if length_bytes:
+            length = int.from_bytes(data[at + 2 : at + 2 + length_bytes])
+        self._header = data[at]
+        self._is_control = bool(self._header & _CONTROL)
+        self._frame_bytes_left = 2 + length_bytes + (4 if data[at + 1] & _MASKED else 0) + length
+        if not self._is_control:
+            self._message_bytes += length
+            self._fragments += 1
+        return True

@@ -1,0 +1,109 @@
+"""What the server does with each kind of message. A handler says no by raising `Refusal`."""
+
+from collections.abc import Callable, Iterator, Mapping
+from typing import Any
+
+from protocol import messages
+from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
+from world.core.entities import is_in_world
+from world.core.outcome import Refusal
+from world.server import greeting
+from world.server.hall import Hall
+from world.server.metrics import measure
+from world.server.session import Session
+
+Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
+"""One with much to do is a generator, and yields wherever others may have a turn."""
+
+
+def _action_request(hall: Hall, session: Session, message: messages.ActionRequest) -> None:
+    outcome = hall.world.perform(session.actor, message.action)
+    entity: Any = outcome.entity and outcome.entity.json
+    session.tell(
+        messages.ActionResult(
+            request_id=message.request_id,
+            success=outcome.error is None,
+            error=outcome.error,
+            entity=entity,
+            affordances=outcome.affordances,
+            permissions=outcome.permissions,
+            removed=outcome.removed,
+            design=outcome.design,
+        )
+    )
+
+
+def _chunk_subscribe(hall: Hall, session: Session, message: messages.ChunkSubscribe) -> Iterator[None]:
+    for index, chunk in enumerate(message.chunks):
+        if not is_in_world(chunk):
+            raise Refusal(
+                f"Chunks[{index}] is ({chunk.x}, {chunk.z}), beyond the world's limit of "
+                f"{WORLD_REACH_M / 1000:.0f} km from the origin"
+            )
+    new = [chunk for chunk in dict.fromkeys(message.chunks) if chunk not in session.watching]
+    total = len(session.watching) + len(new)
+    if total > MAX_WATCHED_CHUNKS:
+        raise Refusal(
+            f"Chunks would bring those watched to {total}, and the limit is {MAX_WATCHED_CHUNKS}; "
+            "unsubscribe from some first"
+        )
+    for chunk in new:
+        if session.has_hung_up:
+            return
+        hall.publish()
+        hall.streaming.watch(session, chunk)
+        yield
+
+
+def _chunk_unsubscribe(hall: Hall, session: Session, message: messages.ChunkUnsubscribe) -> None:
+    for chunk in message.chunks:
+        if chunk in session.watching:
+            hall.streaming.unwatch(session, chunk)
+
+
+def _simulation_control(hall: Hall, session: Session, message: messages.SimulationControl) -> None:
+    if not session.is_operator:
+        raise Refusal("only somebody connected from the machine the world runs on may change its speed")
+    if message.speed not in SIMULATION_SPEEDS:
+        raise Refusal(f"Speed must be one of {', '.join(map(str, SIMULATION_SPEEDS))}, not {message.speed}")
+    hall.set_speed(message.speed)
+
+
+def _clock_request(hall: Hall, session: Session, message: messages.ClockRequest) -> None:
+    session.tell(messages.Clock(message.nonce, hall.simulation))
+
+
+def _metrics_request(hall: Hall, session: Session, _: messages.MetricsRequest) -> None:
+    session.tell(messages.ServerMetrics(measure(hall)))
+
+
+def _blueprint_request(hall: Hall, session: Session, message: messages.BlueprintRequest) -> None:
+    session.tell(messages.Blueprint(hall.world.catalogue.require(message.blueprint).definition))
+
+
+def _blueprint_list_request(hall: Hall, session: Session, _: messages.BlueprintListRequest) -> None:
+    session.tell(messages.BlueprintList(tuple(hall.world.store.design_summaries())))
+
+
+def _agent_list_request(hall: Hall, session: Session, _: messages.AgentListRequest) -> None:
+    session.tell(messages.AgentList(()))
+
+
+def _prompt_list_request(hall: Hall, session: Session, _: messages.PromptListRequest) -> None:
+    session.tell(messages.PromptList(()))
+
+
+HANDLERS: Mapping[type[messages.ClientMessage], Handler] = {
+    messages.Hello: greeting.hello,
+    messages.PlayerListRequest: greeting.player_list,
+    messages.ActionRequest: _action_request,
+    messages.ChunkSubscribe: _chunk_subscribe,
+    messages.ChunkUnsubscribe: _chunk_unsubscribe,
+    messages.SimulationControl: _simulation_control,
+    messages.ClockRequest: _clock_request,
+    messages.MetricsRequest: _metrics_request,
+    messages.BlueprintRequest: _blueprint_request,
+    messages.BlueprintListRequest: _blueprint_list_request,
+    messages.AgentListRequest: _agent_list_request,
+    messages.PromptListRequest: _prompt_list_request,
+}

@@ -1,0 +1,73 @@
+"""The server's counters."""
+
+from collections.abc import Iterator
+
+import attrs
+from prometheus_client import generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
+
+from protocol.snapshots import ServerMetricsSnapshot
+from world.core.regions import chunks_of
+from world.server.hall import Hall
+
+_ONLY_EVER_RISING = frozenset(
+    {
+        "events_processed",
+        "events_failed",
+        "database_writes",
+        "lua_executions",
+        "lua_errors",
+        "agent_think_count",
+        "batteries_emptied",
+        "grown_to_maturity",
+    }
+)
+
+
+def measure(hall: Hall) -> ServerMetricsSnapshot:
+    world = hall.world
+    active_chunks = (chunk for region in world.regions.watched for chunk in chunks_of(region))
+    return ServerMetricsSnapshot(
+        entities_total=world.store.count_entities() + world.entities.naturals_in_memory,
+        entities_active=sum(map(world.entities.count_streamed_with, active_chunks)),
+        loaded_chunks=len(world.ground),
+        scheduled_events=len(world.schedule),
+        events_processed=world.counters.events_processed,
+        events_failed=world.counters.events_failed,
+        connected_clients=len(hall.sessions),
+        subscribed_chunks=sum(len(session.watching) for session in hall.sessions.values()),
+        database_writes=world.store.writes,
+        blueprints=world.store.count_designs(),
+        regions_active=len(world.regions.watched),
+        regions_dormant=len(world.regions.unwatched),
+        simulation_time_ticks=world.now,
+        planet_name=world.info.name,
+        # This server has no scripts, summaries of woods, agents, claims, batteries or growth.
+        lua_processes=0,
+        lua_executions=0,
+        lua_errors=0,
+        chunks_aggregated=0,
+        agent_count=0,
+        agent_think_count=0,
+        claims=0,
+        claimed_chunks=0,
+        batteries_emptied=0,
+        grown_to_maturity=0,
+    )
+
+
+def prometheus_text(metrics: ServerMetricsSnapshot) -> bytes:
+    return generate_latest(_Collector(metrics))
+
+
+@attrs.frozen
+class _Collector:
+    metrics: ServerMetricsSnapshot
+
+    def collect(self) -> Iterator[Metric]:
+        for name, value in attrs.asdict(self.metrics).items():
+            if isinstance(value, int):
+                family = CounterMetricFamily if name in _ONLY_EVER_RISING else GaugeMetricFamily
+                # Prometheus keeps the suffix for counters.
+                plain_name = name.removesuffix("_total")
+                yield family(f"stillworld_{plain_name}", name.replace("_", " ").capitalize(), value=value)

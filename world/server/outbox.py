@@ -1,0 +1,98 @@
+"""One connection's unsent bytes. Sending never waits, so a slow reader holds up nobody."""
+
+import os
+from collections import deque
+from collections.abc import Sequence
+from itertools import islice
+
+import trio
+
+from world.server.framing import CloseCode, close_frame
+
+MOST_UNSENT_BYTES = 64 * 1024 * 1024
+MOST_STALLED_S = 30
+
+_MOST_PIECES_A_WRITE = 512
+# The kernel calls a socket writable only once much has drained, which would hide a slow reader's progress.
+_RETRY_S = 1.0
+
+
+class Outbox:
+    def __init__(self, socket: trio.socket.SocketType) -> None:
+        self._socket = socket
+        self._pieces: deque[bytes | memoryview] = deque()
+        self._unsent_bytes = 0
+        self._progressed_at_s = 0.0
+        self._needs_attention = trio.Event()
+        self.is_finished = False
+        self.until_closed = trio.CancelScope()
+        """Cancelled by `close`: a peer who will hear no more answers is not listened to either."""
+        self.carries_frames = False
+        """True once the connection is a WebSocket, and can be told why it is closed."""
+
+    def send(self, pieces: Sequence[bytes]) -> None:
+        """Each piece reaches the peer whole or not at all, so long as the connection lasts."""
+        if self.is_finished:
+            return
+        was_waiting = bool(self._pieces)
+        self._pieces.extend(pieces)
+        self._unsent_bytes += sum(map(len, pieces))
+        if not was_waiting:
+            self._write()
+            if self._pieces:
+                self._progressed_at_s = trio.current_time()
+                self._needs_attention.set()
+        if self._unsent_bytes > MOST_UNSENT_BYTES:
+            self._give_up(f"more than {MOST_UNSENT_BYTES >> 20} MiB of output was left unread")
+
+    def close(self, code: int, reason: str) -> None:
+        """Sends what is waiting, then the reason, and nothing more."""
+        if self.carries_frames and not self.is_finished:
+            self._pieces.append(close_frame(code, reason))
+            self._progressed_at_s = trio.current_time()
+        self.until_closed.cancel()
+        self.finish()
+
+    def finish(self) -> None:
+        """Sends what is waiting, and nothing more."""
+        self.is_finished = True
+        self._needs_attention.set()
+
+    async def drain(self) -> None:
+        """Returns when the outbox is finished and empty, or when the peer is past helping."""
+        while self._pieces or not self.is_finished:
+            if not self._pieces:
+                await self._needs_attention.wait()
+                self._needs_attention = trio.Event()
+                continue
+            with trio.move_on_after(_RETRY_S):
+                await self._socket.wait_writable()
+            if self._write():
+                self._progressed_at_s = trio.current_time()
+            elif trio.current_time() - self._progressed_at_s >= MOST_STALLED_S:
+                if self.is_finished:
+                    return
+                self._give_up(f"no output was read for {MOST_STALLED_S} s")
+
+    def _give_up(self, reason: str) -> None:
+        # The first piece may be partly sent, and a close frame in the middle of it would be nonsense.
+        self._pieces = deque(islice(self._pieces, 1))
+        self.close(CloseCode.POLICY_VIOLATION, reason)
+
+    def _write(self) -> bool:
+        """Writes as much as the kernel takes at once, and says whether that was anything."""
+        pieces = self._pieces
+        try:
+            written = os.writev(self._socket.fileno(), list(islice(pieces, _MOST_PIECES_A_WRITE)))
+        except BlockingIOError:
+            return False
+        except OSError:
+            pieces.clear()
+            self.finish()
+            return False
+        self._unsent_bytes -= written
+        while pieces and written >= len(pieces[0]):
+            written -= len(pieces.popleft())
+        if written:
+            pieces[0] = memoryview(pieces[0])[written:]
+        return True

@@ -1,0 +1,90 @@
+"""The HTTP routes."""
+
+import html
+from typing import Any
+
+from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.applications import Starlette
+from starlette.requests import Request
+from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.routing import Route
+
+from protocol.codec import encode
+from world.server.hall import Hall
+from world.server.metrics import measure, prometheus_text
+from world.server.scheduler import Scheduler
+
+_FRONT_PAGE = """<!doctype html>
+<html lang="en">
+<meta charset="utf-8">
+<meta name="viewport" content="width=device-width, initial-scale=1">
+<meta name="color-scheme" content="light dark">
+<link rel="icon" href="data:,">
+<title>{name}</title>
+<body style="font: 1.1rem/1.5 system-ui, sans-serif; max-width: 38rem; margin: 3rem auto; padding: 0 1rem">
+<h1>{name}</h1>
+<p>This is a Stillworld server: a persistent, shared 3D world.</p>
+<p>Clients connect to the WebSocket at <code>{socket}</code> and begin with
+<code>{{"type": "hello", "ProtocolVersion": 1}}</code>.</p>
+<ul>
+<li><a href="world">/world</a>: its name, seed, clock and spawn
+<li><a href="metrics">/metrics</a>: the server's counters
+<li><a href="healthz">/healthz</a>: whether it is running
+</ul>
+"""
+_PROMETHEUS_TYPES = ("text/plain", "application/openmetrics-text")
+
+
+def make_app(scheduler: Scheduler) -> Starlette:
+    async def front_page(request: Request) -> Response:
+        name = await scheduler.ask(lambda hall: hall.world.info.name)
+        socket = f"ws://{request.headers.get('host', 'localhost')}/ws"
+        return HTMLResponse(_FRONT_PAGE.format(name=html.escape(name), socket=html.escape(socket)))
+
+    async def healthz(_: Request) -> Response:
+        # Through the scheduler, since a server whose scheduler is stuck is not alive.
+        return _json(await scheduler.ask(lambda _: {"status": "ok"}))
+
+    async def world(_: Request) -> Response:
+        return _json(await scheduler.ask(_describe_world))
+
+    async def metrics(request: Request) -> Response:
+        measured = await scheduler.ask(measure)
+        if _prefers_prometheus(request.headers.get("accept", "")):
+            response = Response(prometheus_text(measured), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+        else:
+            response = _json(measured)
+        response.headers["Vary"] = "Accept"
+        return response
+
+    async def not_upgraded(_: Request) -> Response:
+        return PlainTextResponse("/ws is a WebSocket.\n", 426, {"Upgrade": "websocket"})
+
+    return Starlette(
+        routes=[
+            Route("/", front_page),
+            Route("/healthz", healthz),
+            Route("/world", world),
+            Route("/metrics", metrics),
+            Route("/ws", not_upgraded),
+        ]
+    )
+
+
+def _describe_world(hall: Hall) -> dict[str, Any]:
+    info = hall.world.info
+    return {
+        "name": info.name,
+        "seed": info.terrain.seed,
+        "clock": hall.simulation,
+        "spawn": hall.world.terrain.spawn,
+    }
+
+
+def _prefers_prometheus(accept: str) -> bool:
+    """Some JSON clients list `text/plain` too, as their second choice."""
+    return any(kind in accept.lower().partition("application/json")[0] for kind in _PROMETHEUS_TYPES)
+
+
+def _json(value: object) -> Response:
+    return Response(encode(value), media_type="application/json", headers={"Cache-Control": "no-store"})

@@ -1,0 +1,62 @@
+"""The server's tasks, from start to stop."""
+
+import signal
+from collections.abc import AsyncIterator, Callable
+from functools import partial
+
+import trio
+
+from world.core.store import StoreError
+from world.core.world import World
+from world.server.connections import Connections
+from world.server.framing import CloseCode
+from world.server.hall import Hall
+from world.server.listening import listen
+from world.server.scheduler import Scheduler
+
+_FAREWELL_S = 1.0
+
+
+async def serve(
+    world: World, host: str, port: int, limits_rates: bool, announce: Callable[[str], None]
+) -> None:
+    """Runs until SIGINT or SIGTERM. Raises `ListeningError`, or `StoreError` if the disk fails."""
+    listeners, url = await listen(host, port)
+    scheduler = Scheduler(Hall(world, trio.current_time(), limits_rates))
+    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+        announce(url)
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(_stop_on_signal, signals, scheduler)
+            failure = await serve_until_stopped(scheduler, listeners)
+            nursery.cancel_scope.cancel()
+    if failure:
+        raise failure
+
+
+async def serve_until_stopped(
+    scheduler: Scheduler, listeners: list[trio.SocketListener]
+) -> StoreError | None:
+    """Returns what stopped the scheduler, if it was not asked to stop, once clients have been told."""
+    connections = Connections(scheduler)
+    failure = None
+    async with trio.open_nursery() as conversations:
+        async with trio.open_nursery() as accepting:
+            accepting.start_soon(
+                partial(trio.serve_listeners, connections.serve, listeners, handler_nursery=conversations)
+            )
+            try:
+                await scheduler.run()
+            except StoreError as error:
+                failure = error
+            accepting.cancel_scope.cancel()
+        if failure:
+            connections.close_all(CloseCode.INTERNAL_ERROR, "the server's storage failed, so it is stopping")
+        else:
+            connections.close_all(CloseCode.GOING_AWAY, "the server is stopping")
+        conversations.cancel_scope.deadline = trio.current_time() + _FAREWELL_S
+    return failure
+
+
+async def _stop_on_signal(signals: AsyncIterator[int], scheduler: Scheduler) -> None:
+    async for _ in signals:
+        scheduler.stop()

@@ -1,0 +1,88 @@
+"""The one task that touches the world. Every other task leaves it something to do."""
+
+import math
+from collections.abc import Callable
+from concurrent.futures import Future
+from typing import TypeVar
+
+import trio
+
+from world.core.store import StoreError
+from world.server.hall import Hall
+from world.server.session import Link, Session
+from world.server.turns import Turns
+
+T = TypeVar("T")
+
+_MOST_ROUNDS_OF_GATHERING = 32
+
+
+class Scheduler:
+    def __init__(self, hall: Hall) -> None:
+        self._hall = hall
+        self._turns = Turns(hall, trio.current_time)
+        self._questions: list[Callable[[], None]] = []
+        self._arrivals = 0
+        self._sleep = trio.CancelScope()
+        self._is_stopping = False
+
+    def admit(self, link: Link, is_operator: bool) -> Session:
+        return self._hall.admit(link, is_operator)
+
+    def receive(self, session: Session, data: str | bytes) -> None:
+        self._turns.receive(session, data)
+        self._wake()
+
+    def hang_up(self, session: Session) -> None:
+        self._turns.hang_up(session)
+        self._wake()
+
+    async def ask(self, question: Callable[[Hall], T]) -> T:
+        """Reads the world in the scheduler's task, straight after a commit. A question changes nothing."""
+        reply: Future[T] = Future()
+        is_answered = trio.Event()
+
+        def put() -> None:
+            try:
+                reply.set_result(question(self._hall))
+            except StoreError:
+                raise
+            except Exception as fault:
+                reply.set_exception(fault)
+            is_answered.set()
+
+        self._questions.append(put)
+        self._wake()
+        await is_answered.wait()
+        return reply.result()
+
+    def stop(self) -> None:
+        self._is_stopping = True
+        self._wake()
+
+    async def run(self) -> None:
+        """Returns, with the clock on disk, after `stop`. Raises `StoreError` with nothing more said."""
+        while not self._is_stopping:
+            due_s = -math.inf if self._questions else self._turns.next_due_s()
+            with trio.CancelScope(deadline=due_s) as self._sleep:
+                await trio.sleep_forever()
+            await self._gather()
+            self._turns.take()
+            questions, self._questions = self._questions, []
+            for put in questions:
+                put()
+        self._turns.take_last()
+
+    def _wake(self) -> None:
+        self._arrivals += 1
+        self._sleep.cancel()
+
+    async def _gather(self) -> None:
+        """Lets connections hand over what has already reached them, so that it all shares one commit."""
+        for _ in range(_MOST_ROUNDS_OF_GATHERING):
+            arrivals = self._arrivals
+            # Trio runs tasks in any order, so one round may pass without a busy connection having had its go.
+            await trio.lowlevel.checkpoint()
+            await trio.lowlevel.checkpoint()
+            if self._arrivals == arrivals:
+                return

@@ -1,0 +1,84 @@
+"""One client, as a plain synchronous object: what it has sent, who it is, and what it is owed."""
+
+import uuid
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from typing import Protocol
+
+from protocol.messages import ServerMessage
+from protocol.values import ChunkId
+from world.core.outcome import SPECTATOR, Actor
+from world.server.framing import message_frame
+from world.server.rate_limit import RateLimit
+
+_MOST_WAITING_MESSAGES = 64
+_MOST_WAITING_LENGTH = 1024 * 1024
+
+
+class Link(Protocol):
+    """A session's socket. None of these waits."""
+
+    def send(self, frames: Sequence[bytes]) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
+    def resume_reading(self) -> None: ...
+
+
+class Session:
+    def __init__(
+        self,
+        link: Link,
+        is_operator: bool,
+        rate_limit: RateLimit | None,
+        note_as_owed: Callable[["Session"], None],
+    ) -> None:
+        self.id = str(uuid.uuid4())
+        self.link = link
+        self.is_operator = is_operator
+        self.rate_limit = rate_limit
+        self.has_said_hello = False
+        self.has_hung_up = False
+        self.client_name = ""
+        self.login_name: str | None = None
+        self.actor: Actor = SPECTATOR
+        self.watching: set[ChunkId] = set()
+        self.unfinished: Iterator[None] | None = None
+        """The rest of a long request, which comes before any later message."""
+        self._waiting: deque[str | bytes] = deque()
+        self._waiting_length = 0
+        self._owed: list[bytes] = []
+        self._note_as_owed = note_as_owed
+
+    @property
+    def has_work(self) -> bool:
+        return bool(self._waiting) or self.unfinished is not None
+
+    @property
+    def is_full(self) -> bool:
+        """Its socket is left unread until `Link.resume_reading`, which makes the client wait."""
+        return len(self._waiting) >= _MOST_WAITING_MESSAGES or self._waiting_length >= _MOST_WAITING_LENGTH
+
+    def receive(self, data: str | bytes) -> None:
+        self._waiting.append(data)
+        self._waiting_length += len(data)
+
+    def take_message(self) -> str | bytes:
+        was_full = self.is_full
+        data = self._waiting.popleft()
+        self._waiting_length -= len(data)
+        if was_full and not self.is_full:
+            self.link.resume_reading()
+        return data
+
+    def tell(self, message: ServerMessage) -> None:
+        self.tell_framed(message_frame(message))
+
+    def tell_framed(self, frame: bytes) -> None:
+        """Holds a frame until `release`."""
+        if not self._owed:
+            self._note_as_owed(self)
+        self._owed.append(frame)
+
+    def release(self) -> None:
+        """Only for when everything that it has been told is on disk."""
+        frames, self._owed = self._owed, []
+        self.link.send(frames)
