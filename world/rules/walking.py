@@ -22,6 +22,7 @@ from world.rules.standing import body_height_m, cannot_swim, stance_at, swims, w
 
 JOURNEY_EVENT = "journey"
 SWIM_SHARE_OF_WALK = 0.45
+_SAME_PLACE_M = 1e-6
 _SOONEST_TICKS = TICKS_PER_SECOND // 1000
 
 
@@ -76,9 +77,23 @@ def plan_again(world: World, disturbed: Sequence[Area]) -> None:
         # The same sweep gives the same numbers, so this tells exactly whether the change matters.
         start, goal = journey.waypoints[0], entity[Goal]
         as_planned = _sweep(world, entity, WorldPosition(start.x, start.y, start.z), goal)
-        if _timed(entity, as_planned, start.ticks) != journey:
-            here = _footing_now(world, entity)
-            _set_off(world, entity, here, _sweep(world, entity, here.position, goal), goal)
+        if _timed(entity, as_planned, start.ticks) == journey:
+            continue
+        here = _footing_now(world, entity)
+        walk = _sweep(world, entity, here.position, goal)
+        if not _is_what_is_left(walk, journey, world.now):
+            _set_off(world, entity, here, walk, goal)
+
+
+def _is_what_is_left(walk: Walk, journey: Journey, now: int) -> bool:
+    ahead = [(point.x, point.y, point.z) for point in journey.waypoints if point.ticks > now]
+    return (
+        walk.in_water == journey.swimming
+        and len(ahead) == len(walk.points) - 1
+        and all(
+            math.dist(old, new[:3]) < _SAME_PLACE_M for old, new in zip(ahead, walk.points[1:], strict=True)
+        )
+    )
 
 
 def _require_mover(world: World, actor: Actor, identity: EntityId) -> Entity:
