@@ -1,0 +1,1 @@
+"""Named inputs, shared by benchmarks and tests."""

@@ -1,0 +1,73 @@
+"""Finds the benchmarks, and runs one into rows of results."""
+
+import enum
+import importlib
+import importlib.metadata
+import pkgutil
+from collections.abc import Iterator
+from typing import Any
+
+from attrs import evolve, frozen
+
+from bench import cases
+from bench.contest import Contest, Disagreement, Missing, Size
+from bench.timing import Timing, measure
+
+_OUR_PACKAGES = {"bench", "protocol", "world"}
+
+
+class Status(enum.StrEnum):
+    MET = "met"
+    MISSED = "missed"
+    CHECKED = "checked"
+    """The answers agree, and there is no target or the size is tiny."""
+    MISSING = "missing"
+    WRONG = "wrong"
+
+
+@frozen
+class Row:
+    benchmark: str
+    status: Status
+    work: str | None = None
+    peer: str | None = None
+    target: float | None = None
+    timing: Timing | None = None
+    reason: str | None = None
+    """What is missing or wrong."""
+
+
+def names() -> list[str]:
+    return sorted(module.name for module in pkgutil.iter_modules(cases.__path__))
+
+
+def contests(name: str, size: Size) -> list[Contest[Any, Any]]:
+    try:
+        module = importlib.import_module(f"{cases.__name__}.{name}")
+    except ModuleNotFoundError as error:
+        if error.name is None or error.name.partition(".")[0] in _OUR_PACKAGES:
+            raise
+        raise Missing(f"{error.name} is not installed; `make bench` installs the peers") from error
+    return list(module.contests(size))
+
+
+def run(name: str, size: Size) -> Iterator[Row]:
+    try:
+        prepared = contests(name, size)
+    except Missing as missing:
+        yield Row(name, Status.MISSING, reason=str(missing))
+        return
+    for contest in prepared:
+        yield _row(name, contest, size)
+
+
+def _row(name: str, contest: Contest[Any, Any], size: Size) -> Row:
+    peer = f"{contest.peer} {importlib.metadata.version(contest.peer)}"
+    row = Row(name, Status.CHECKED, contest.work, peer, contest.target)
+    try:
+        timing = measure(contest, size)
+    except Disagreement as disagreement:
+        return evolve(row, status=Status.WRONG, reason=str(disagreement))
+    if contest.target is not None and size is Size.FULL:
+        row = evolve(row, status=Status.MET if timing.ratio.median >= contest.target else Status.MISSED)
+    return evolve(row, timing=timing)
