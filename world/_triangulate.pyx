@@ -26,6 +26,7 @@ cdef struct Ring:
     Blocker blockers[MOST_POINTS]  # Only a corner that is not convex can spoil an ear.
     int blocker_count
     double slack
+    double strip_margin  # Wider than two slacks and rounding, so the strip changes no answer.
 
 
 def triangulate(outline):
@@ -58,6 +59,7 @@ cdef int link(Ring* ring, const double* points, int count) except -1:
         if i:
             twice_area += corners[i - 1].x * corners[i].z - corners[i].x * corners[i - 1].z
     ring.blocker_count, ring.slack = 0, reach * reach * SLACK
+    ring.strip_margin = 3 * ring.slack
     if not isfinite(twice_area + 8 * reach * reach):
         raise ValueError("the outline has a coordinate that is not finite, or is far too large")
     if fabs(twice_area) <= ring.slack:
@@ -123,10 +125,12 @@ cdef inline bint is_empty(const Ring* ring, int tip) noexcept nogil:
     cdef const Corner* a = &ring.corners[b.before]
     cdef const Corner* c = &ring.corners[b.after]
     cdef const Blocker* p
+    # The ear lies in a strip along its diagonal, and one test tells that most blockers do not.
+    cdef double middle = turn(c, a, b.x, b.z) / 2, half_width = middle + ring.strip_margin
     cdef int i
     for i in range(ring.blocker_count):
         p = &ring.blockers[i]
-        if (
+        if fabs(turn(c, a, p.x, p.z) - middle) <= half_width and (
             min(turn(a, b, p.x, p.z), turn(b, c, p.x, p.z), turn(c, a, p.x, p.z)) >= -ring.slack
             and p.corner != b.before
             and p.corner != b.after
