@@ -1,0 +1,176 @@
+import json
+import sys
+import time
+from types import SimpleNamespace
+
+import numpy as np
+import pytest
+from attrs import evolve
+from click.testing import CliRunner
+
+from bench import suite, timing
+from bench.__main__ import main
+from bench.contest import Contest, Disagreement, Missing, Size, require_close
+from bench.scenes import edinburgh
+from bench.scenes.suburb import HOUSE, suburb
+
+
+def tiny_contests(name):
+    try:
+        return suite.contests(name, Size.TINY)
+    except Missing as missing:
+        pytest.skip(str(missing))
+
+
+def bench(*arguments):
+    return CliRunner().invoke(main, arguments, catch_exceptions=False)
+
+
+def rows_of(result):
+    return json.loads(result.stdout)["rows"]
+
+
+@pytest.mark.parametrize("name", suite.names())
+def test_each_benchmark_agrees_with_its_peer_at_the_tiny_size(name):
+    contests = tiny_contests(name)
+    result = bench(name, "--tiny", "--json")
+    assert [(row["status"], row["reason"]) for row in rows_of(result)] == [("checked", None)] * len(contests)
+    assert result.exit_code == 0
+
+
+def test_the_suburb_is_512_m_with_1000_houses_of_ten_boxes():
+    scene = suburb(Size.FULL)
+    assert (scene.side_m, scene.heights_mm.shape, len(scene.houses), len(HOUSE)) == (
+        512,
+        (257, 257),
+        1000,
+        10,
+    )
+
+
+def assert_caught(contest, side, spoil):
+    """Spoils the first answer that `spoil` does not return None for."""
+    answers = list(getattr(contest, side)())
+    place = next(place for place, answer in enumerate(answers) if spoil(answer) is not None)
+    answers[place] = spoil(answers[place])
+    with pytest.raises(Disagreement, match="differ in 1 of"):
+        timing.measure(evolve(contest, **{side: lambda: answers}), Size.TINY)
+
+
+def test_a_surface_a_centimetre_out_on_either_side_is_caught():
+    single, batched = tiny_contests("surface")
+    assert_caught(single, "ours", lambda height: height + 0.01)
+    assert_caught(single, "ours", lambda height: np.nan)
+    assert_caught(batched, "ours", lambda heights: np.append(heights[:-1], heights[-1] - 0.01))
+    assert_caught(single, "theirs", lambda hit: (hit[0], hit[1] + 0.01))
+
+
+def test_a_walk_that_passes_a_wall_or_stops_short_is_caught():
+    (contest,) = tiny_contests("walk")
+
+    def overshoot(walk):
+        if not walk.slides:
+            return None
+        start, following = np.array(walk.points[:2])
+        return SimpleNamespace(points=[start, start + (following - start) * 30 / following[3]])
+
+    assert_caught(contest, "ours", overshoot)
+    assert_caught(contest, "ours", lambda walk: SimpleNamespace(points=walk.points[:1]))
+
+
+@pytest.mark.parametrize("error_m", [-0.05, 0.05])
+def test_a_cast_that_meets_a_wall_in_the_wrong_place_is_caught(error_m):
+    (contest,) = tiny_contests("walk")
+
+    def shift(hit):
+        if hit is None or abs(hit[1].normal1.y) > 0.01:
+            return None
+        handle, contact = hit
+        late = contact.time_of_impact + error_m / 30
+        return handle, SimpleNamespace(
+            time_of_impact=late, normal1=contact.normal1, witness1=contact.witness1
+        )
+
+    assert_caught(contest, "theirs", shift)
+
+
+@pytest.mark.parametrize("side", ["ours", "theirs"])
+def test_a_lost_triangle_or_a_filled_notch_on_either_side_is_caught(side):
+    triangulate = pytest.importorskip("bench.cases.triangulate")
+    contest = triangulate.contest_over([np.array([(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)], float)])
+    timing.measure(contest, Size.TINY)
+    assert_caught(contest, side, lambda cut: cut.ravel()[3:])
+    assert_caught(contest, side, lambda cut: np.array([(0, n, n + 1) for n in range(1, 5)]))
+
+
+@pytest.mark.parametrize(("found", "expected"), [([], []), ([1], [1, 1])])
+def test_absent_answers_are_no_agreement(found, expected):
+    with pytest.raises(Disagreement):
+        require_close("answers", found, expected, 1)
+
+
+def test_a_missing_peer_is_shown_as_missing(monkeypatch):
+    monkeypatch.delitem(sys.modules, "bench.cases.triangulate", raising=False)
+    monkeypatch.setitem(sys.modules, "mapbox_earcut", None)
+    result = bench("triangulate", "--tiny")
+    assert "missing" in result.stdout
+    assert "mapbox_earcut is not installed" in result.stdout
+    assert result.exit_code == 0
+
+
+def test_missing_data_is_shown_as_missing(monkeypatch, tmp_path):
+    pytest.importorskip("mapbox_earcut")
+    monkeypatch.setattr(edinburgh, "BUILDINGS", tmp_path / "buildings.geojson")
+    (row,) = rows_of(bench("triangulate", "--tiny", "--json"))
+    assert (row["status"], row["timing"]) == ("missing", None)
+    assert "buildings.geojson is not here" in row["reason"]
+
+
+def test_an_unknown_name_is_refused_with_the_known_ones():
+    result = bench("wlak")
+    assert result.exit_code == 2
+    assert "'walk'" in result.stderr
+
+
+class Race:
+    """The only benchmark, on a clock of its own: 1,000 operations take us 20 ms, and the peer 80 ms."""
+
+    def __init__(self, monkeypatch, target, their_answer=1):
+        self.now_ns, self.turns = 0, ""
+        contest = Contest(
+            work="a race",
+            peer="numpy",
+            target=target,
+            operations=1000,
+            ours=lambda: self.take("o", 20, 1),
+            theirs=lambda: self.take("t", 80, their_answer),
+            check=lambda ours, theirs: require_close("the answers", ours, theirs, 0),
+        )
+        monkeypatch.setattr(time, "process_time_ns", lambda: self.now_ns)
+        monkeypatch.setattr(suite, "contests", lambda name, size: [contest])
+
+    def take(self, side, milliseconds, answer):
+        self.now_ns += milliseconds * 1_000_000
+        self.turns += side
+        yield answer
+
+
+@pytest.mark.parametrize(("target", "result"), [(3, "met"), (5, "missed")])
+def test_the_table_gives_both_times_the_ratio_and_the_target(monkeypatch, target, result):
+    Race(monkeypatch, target)
+    row = next(line for line in bench("walk").stdout.splitlines() if "a race" in line)
+    assert row.split()[-6:] == ["20.0", "80.0", "4.00×", "4.00–4.00", f"{target}×", result]
+
+
+def test_the_sides_take_turns_and_alternate_who_goes_first(monkeypatch):
+    race = Race(monkeypatch, 3)
+    bench("walk")
+    assert "otto" * 10 in race.turns
+
+
+def test_a_wrong_answer_is_never_timed_and_fails_the_run(monkeypatch):
+    race = Race(monkeypatch, 3, their_answer=2)
+    result = bench("walk", "--json")
+    (row,) = rows_of(result)
+    assert (row["status"], row["timing"], race.turns, result.exit_code) == ("wrong", None, "ot", 1)
+    assert "1 against 2" in row["reason"]
