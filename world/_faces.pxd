@@ -37,6 +37,7 @@ cdef class Faces:
     cdef bint _is_trodden(self, const Stretch* top) noexcept
     cdef bint _along(self, const Near* near, double start, double end) noexcept
     cdef bint _drops_into(self, const Near* near, const Stretch* stretch) noexcept
+    cdef bint _rises_into(self, const Near* near, const Stretch* stretch) noexcept
     cdef bint _within(self, const Near* near, const Stretch* stretch, double start, double end) noexcept
     cdef bint _approach(self, const Section* section, Gap gap, double start, double end) noexcept
     cdef void _offer_overhead(self, const Near* near, const Stretch* stretch, double u) noexcept

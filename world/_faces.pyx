@@ -38,17 +38,21 @@ cdef class Faces:
         cdef const Near* near
         cdef const Stretch* top = self.footing.tops
         cdef const Stretch* after_tops = top + self.footing.top_count
-        cdef double start
+        cdef double start, untrodden_until
         cdef bint met
         cdef int i
         for i in range(self.line.near_count):
             near = self.line.nears + i
             met = near.reach.start > self.first.u + LONGEST_RETREAT
             start = near.reach.start if near.reach.start > 0 else self._way_out(near)
+            untrodden_until = 0
             while top < after_tops and top.near == i:
                 if not met and self._is_trodden(top):
-                    met = self._along(near, start, top.start - RUN_UP)
+                    # The run-up to one arm of a prism is no way through the arm before it.
+                    met = self._along(near, start, max(top.start - RUN_UP, untrodden_until))
                     start = max(start, top.end + GRACE)
+                else:
+                    untrodden_until = top.end
                 top += 1
             if not met:
                 self._along(near, start, near.reach.end)
@@ -147,6 +151,8 @@ cdef class Faces:
                 break
             if not holds(solid) and stretch.start >= start and self._drops_into(near, stretch):
                 return True
+            if self.head < 2 * STEP and stretch.start >= start and self._rises_into(near, stretch):
+                return True
             level = Interval(max(start, stretch.start), min(end, stretch.end))
             narrow(&level, stretch.y, stretch.rise, solid.bottom - self.head + GRACE, solid.top - STEP - GRACE)
             if level.start < level.end and self._within(near, stretch, level.start, level.end):
@@ -162,6 +168,18 @@ cdef class Faces:
         if not gap_to(&section, stretch.start).inside:
             return False
         self._offer(FACE, stretch.start, Gap(0, -1, 0, False), near.solid)
+        return True
+
+    cdef bint _rises_into(self, const Near* near, const Stretch* stretch) noexcept:
+        """A band thinner than a step could otherwise hop from under a shelf to over it."""
+        cdef double low = self.footing.y_before(stretch.start), high = height_at(stretch, stretch.start)
+        if not low + self.head - GRACE <= near.solid.bottom < high + self.head - GRACE:
+            return False
+        cdef Section section
+        cut(near, low + STEP, high + self.head, &section)
+        if not gap_to(&section, stretch.start).inside:
+            return False
+        self._offer_overhead(near, stretch, stretch.start)
         return True
 
     cdef bint _within(self, const Near* near, const Stretch* stretch, double start, double end) noexcept:
@@ -225,7 +243,7 @@ cdef Gap contour(const Stretch* stretch) noexcept:
 
 
 cdef bint comes_before(const Contact* a, const Contact* b) noexcept:
-    """Ties are settled by geometry alone, since the order of solids depends on what was loaded first."""
+    """In a tie, the face that opposes the line most is the one to slide along."""
     if fabs(a.u - b.u) > HAIR:
         return a.u < b.u
     if fabs(a.normal_u - b.normal_u) > HAIR:

@@ -168,7 +168,7 @@ cdef class Footing:
             if near.solid.kind == PRISM:
                 cut(near, -1e300, 1e300, &section)
                 for j in range(0, crossings(&section, found), 2):
-                    self._add_top(i, found[j], found[j + 1])
+                    self._add_top(i, found[j] - HAIR / 4, found[j + 1] + HAIR / 4)
             elif holds(near.solid):
                 over = over_rectangle(near, HAIR / 4)
                 self._add_top(i, over.start, over.end)
@@ -209,7 +209,8 @@ cdef class Footing:
     cdef bint _is_too_steep(self, const Stretch* stretch, double y) noexcept:
         if stretch.rise * stretch.rise + stretch.rise_across * stretch.rise_across <= 1 + GRACE:
             return False
-        # A steep wedge that is no higher than a step is a step.
+        # A steep wedge that is no higher than a step is a step. Feet that drop on to one reach from where they land.
+        y = min(y, height_at(stretch, stretch.start))
         return stretch.near == GROUND or self.line.nears[stretch.near].solid.top > y + STEP + GRACE
 
     cdef int _tread(self, Stretch stretch) except -1:

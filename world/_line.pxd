@@ -53,6 +53,7 @@ cdef class Line:
     cdef int next_ground(self, GroundCursor* cursor) except -1
     cdef int _cross_cells(self) except -1
     cdef int _note(self, const Solid* solid) except -1
+    cdef bint _precedes(self, const Near* a, const Near* b) except -1
 
 
 cdef inline double local_z(const Near* near, double u) noexcept:

@@ -73,11 +73,22 @@ cdef class Line:
             return 0
         near.solid, near.u = solid, east * self.east + north * self.north
         near.reach = over_rectangle(&near, CLEARANCE)
-        if max(near.reach.start, 0.0) <= min(near.reach.end, self.length):
-            reserve(<void**>&self.nears, &self.near_capacity, self.near_count + 1, sizeof(Near))
-            self.nears[self.near_count] = near
-            self.near_count += 1
+        if max(near.reach.start, 0.0) > min(near.reach.end, self.length):
+            return 0
+        reserve(<void**>&self.nears, &self.near_capacity, self.near_count + 1, sizeof(Near))
+        cdef int slot = self.near_count
+        while slot > 0 and self._precedes(&near, self.nears + slot - 1):
+            self.nears[slot] = self.nears[slot - 1]
+            slot -= 1
+        self.nears[slot] = near
+        self.near_count += 1
         return 0
+
+    cdef bint _precedes(self, const Near* a, const Near* b) except -1:
+        """Nears are kept in one order however they were loaded, so every later tie falls the same way."""
+        if a.reach.start != b.reach.start:
+            return a.reach.start < b.reach.start
+        return self.space.is_named_before(a.solid, b.solid)
 
     cdef void start_ground(self, GroundCursor* cursor) noexcept:
         # The ground's edges are three families of lines: along x, along z, and the diagonals.

@@ -72,6 +72,7 @@ cdef class Space:
     cdef Tile* fetch(self, int chunk_x, int chunk_z, bint with_solids) except NULL
     cdef int number_of(self, str thing) except -2
     cdef tuple names(self, const Solid* solid)
+    cdef bint is_named_before(self, const Solid* a, const Solid* b) except -1
     cdef double highest(self, double x, double y, double z, int own, const Solid** found) except? -1e300
     cdef int _list(self, int index, bint listing) except -1
 

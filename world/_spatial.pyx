@@ -124,6 +124,13 @@ cdef class Space:
         require_in_reach(x, z)
         if not (0 < scale <= 8 and fabs(y) + fabs(yaw_rad) < 1e6):
             raise ValueError("a scale, height or yaw is out of bounds")
+        cdef double sine = sin(yaw_rad), cosine = cos(yaw_rad)
+        cdef Solid placed
+        cdef int i, index
+        for i in range(solids.count):
+            placed = place(solids.solids + i, x, y, z, sine, cosine, scale)
+            require_in_reach(fabs(placed.x) + placed.half_x, fabs(placed.z) + placed.half_z)
+
         self.remove(thing)
         cdef Thing added = Thing()
         added.name, added.design, added.protects_ground, added.first_solid = thing, solids, protects_ground, -1
@@ -135,21 +142,9 @@ cdef class Space:
             self.things.append(added)
         self.things_by_name[thing] = added
 
-        cdef double sine = sin(yaw_rad), cosine = cos(yaw_rad)
-        cdef Solid placed
-        cdef const Solid* drawn
-        cdef int i, index
         for i in range(solids.count):
-            drawn = solids.solids + i
-            placed = drawn[0]
-            placed.x = x + scale * (drawn.x * cosine + drawn.z * sine)
-            placed.z = z + scale * (drawn.z * cosine - drawn.x * sine)
-            placed.sine = drawn.sine * cosine + drawn.cosine * sine
-            placed.cosine = drawn.cosine * cosine - drawn.sine * sine
-            placed.half_x, placed.half_z = scale * drawn.half_x, scale * drawn.half_z
-            placed.bottom, placed.top = y + scale * drawn.bottom, y + scale * drawn.top
-            placed.scale, placed.thing, placed.next = scale, added.number, added.first_solid
-            require_in_reach(fabs(placed.x) + placed.half_x, fabs(placed.z) + placed.half_z)
+            placed = place(solids.solids + i, x, y, z, sine, cosine, scale)
+            placed.thing, placed.next = added.number, added.first_solid
             if self.free_solid >= 0:
                 index = self.free_solid
                 self.free_solid = self.solids[index].next
@@ -273,6 +268,12 @@ cdef class Space:
         cdef Thing thing = self.things[solid.thing]
         return thing.name, thing.design.parts[solid.part]
 
+    cdef bint is_named_before(self, const Solid* a, const Solid* b) except -1:
+        """Settles ties, since the order of a cell's list depends on what was loaded first."""
+        if a.thing == b.thing:
+            return a.part < b.part
+        return (<Thing>self.things[a.thing]).name < (<Thing>self.things[b.thing]).name
+
     cdef double highest(self, double x, double y, double z, int own, const Solid** found) except? -1e300:
         require_in_reach(x, z)
         cdef int column = floor_int(x / GRID), row = floor_int(z / GRID), i
@@ -290,7 +291,9 @@ cdef class Space:
             if (fabs(local_x) > solid.half_x + HAIR) | (fabs(local_z) > solid.half_z + HAIR):
                 continue
             top = top_at(solid, local_z)
-            if best < top <= reach and holds(solid) and solid.thing != own and covers(solid, local_x, local_z):
+            if not (best <= top <= reach and holds(solid) and solid.thing != own and covers(solid, local_x, local_z)):
+                continue
+            if top > best or (found[0] != NULL and self.is_named_before(solid, found[0])):
                 best, found[0] = top, solid
         return best
 
@@ -317,6 +320,20 @@ cdef int require_in_reach(double x, double z) except -1:
     if not (fabs(x) < DIRECTORY_REACH and fabs(z) < DIRECTORY_REACH):
         raise ValueError(f"({x}, {z}) is outside the world")
     return 0
+
+
+cdef inline Solid place(
+    const Solid* drawn, double x, double y, double z, double sine, double cosine, double scale
+) noexcept:
+    cdef Solid placed = drawn[0]
+    placed.x = x + scale * (drawn.x * cosine + drawn.z * sine)
+    placed.z = z + scale * (drawn.z * cosine - drawn.x * sine)
+    placed.sine = drawn.sine * cosine + drawn.cosine * sine
+    placed.cosine = drawn.cosine * cosine - drawn.sine * sine
+    # Sizes are squared and divided by, so none may be next to nothing.
+    placed.half_x, placed.half_z = max(GRACE, scale * drawn.half_x), max(GRACE, scale * drawn.half_z)
+    placed.bottom, placed.top, placed.scale = y + scale * drawn.bottom, y + scale * drawn.top, scale
+    return placed
 
 
 cdef inline double ground_at(Space space, double x, double z) except? -1e300:
