@@ -1,0 +1,181 @@
+"""The synchronous half of the server, with no sockets and a clock that the test moves."""
+
+import itertools
+import json
+import math
+
+import pytest
+from wsproto.frame_protocol import FrameProtocol
+
+from protocol.messages import MetricsRequest
+from tests.support.servers import action, chunks, fresh_name, point
+from tests.support.worlds import make_world
+from world.core.store import StoreError
+from world.designs.shipped import shipped_id
+from world.server.hall import Hall
+from world.server.handlers import HANDLERS
+from world.server.turns import Turns
+
+WATCH = {"type": "chunk_subscribe", "Chunks": chunks((0, 0))}
+
+
+class Peer:
+    def __init__(self, turns):
+        self.turns, self.frames, self.closed_with, self.resumed = turns, [], None, 0
+        self.session = turns.hall.admit(self, is_operator=True)
+        self.say({"type": "hello", "ProtocolVersion": 1, "LoginName": fresh_name()})
+        turns.take()
+        self.frames.clear()
+
+    def send(self, frames):
+        self.frames += frames
+
+    def close(self, code, reason):
+        self.closed_with = code
+
+    def resume_reading(self):
+        self.resumed += 1
+
+    def say(self, *messages):
+        for message in messages:
+            self.turns.receive(self.session, json.dumps(message))
+
+    def heard(self):
+        reader = FrameProtocol(client=True, extensions=[])
+        reader.receive_bytes(b"".join(self.frames))
+        self.frames.clear()
+        return [json.loads(frame.payload) for frame in reader.received_frames()]
+
+
+def start(monotonic_s=lambda: 0.0):
+    return Turns(Hall(make_world(), 0.0, limits_rates=True), monotonic_s)
+
+
+def crate():
+    return action("spawn_blueprint", Blueprint=shipped_id("Crate"), Position=point(9, 10, 9))
+
+
+def test_a_turn_commits_once_and_speaks_only_afterwards(monkeypatch):
+    turns = start()
+    peer, store, spoken_at_commit = Peer(turns), turns.hall.world.store, []
+    commit = store.commit
+    monkeypatch.setattr(store, "commit", lambda at: (spoken_at_commit.append(len(peer.frames)), commit(at)))
+    peer.say(WATCH, crate(), crate(), crate())
+    turns.take()
+    assert spoken_at_commit == [0]
+    assert [each["type"] for each in peer.heard()] == [
+        "chunk_snapshot",
+        *["action_result"] * 3,
+        "entity_delta",
+    ]
+
+
+def test_nothing_is_said_about_a_turn_whose_commit_fails(monkeypatch):
+    def fail(_):
+        raise StoreError("disk full")
+
+    turns = start()
+    peer = Peer(turns)
+    monkeypatch.setattr(turns.hall.world.store, "commit", fail)
+    peer.say(crate(), WATCH)
+    with pytest.raises(StoreError):
+        turns.take()
+    assert peer.frames == []
+
+
+def test_a_delta_is_framed_once_for_all_its_watchers():
+    turns = start()
+    first, second = Peer(turns), Peer(turns)
+    first.say(WATCH, crate())
+    second.say(WATCH)
+    turns.take()
+    assert first.frames[-1] is second.frames[-1]
+
+
+def test_a_thing_that_comes_and_goes_around_a_snapshot_leaves_no_ghost():
+    turns = start()
+    peer = Peer(turns)
+    peer.say(action("take_body", At=point(-9, 10, 9)))
+    turns.take()
+    body = peer.heard()[0]["Entity"]["Id"]
+    there, back = (action("teleport_entity", Entity=body, Destination=point(x, 10, 9)) for x in (9, -9))
+    peer.say(there, WATCH, back)
+    turns.take()
+    _, snapshot, _, delta = peer.heard()
+    assert [entity["Id"] for entity in snapshot["Entities"]] == delta["Removed"] == [body]
+
+
+def test_a_big_subscription_is_cut_up_and_others_are_served_meanwhile():
+    milliseconds = itertools.count()
+    turns = start(lambda: next(milliseconds) / 1000)
+    greedy, modest = Peer(turns), Peer(turns)
+    greedy.say({"type": "chunk_subscribe", "Chunks": chunks(*((x, 0) for x in range(50)))}, crate())
+    modest.say(crate())
+    turns.take()
+    assert len(modest.frames) == 1
+    assert 0 < len(greedy.frames) < 10
+    while turns.next_due_s() < math.inf:
+        turns.take()
+    kinds = [each["type"] for each in greedy.heard() if each["type"] != "entity_delta"]
+    assert kinds == ["chunk_snapshot"] * 50 + ["action_result"]
+
+
+def test_a_session_with_a_backlog_is_not_read_until_it_has_room():
+    turns = start()
+    peer = Peer(turns)
+    peer.say(*[{"type": "clock_request"}] * 64)
+    assert peer.session.is_full
+    turns.take()
+    assert (peer.session.is_full, peer.resumed) == (False, 1)
+
+
+def test_what_was_sent_before_hanging_up_is_still_done():
+    turns = start()
+    peer = Peer(turns)
+    peer.say(crate(), crate())
+    turns.hang_up(peer.session)
+    turns.take()
+    assert (turns.hall.world.store.count_entities(), turns.hall.sessions) == (2, {})
+
+
+@pytest.mark.parametrize("speed", [0, 1, 50])
+def test_the_next_wake_is_the_next_event_at_the_clocks_speed(speed):
+    now_s = 0.0
+    turns = start(lambda: now_s)
+    peer = Peer(turns)
+    peer.say({"type": "simulation_control", "Speed": speed}, action("take_body", At=point(9, 10, 9)))
+    turns.take()
+    assert turns.next_due_s() == math.inf
+    body = peer.heard()[-1]["Entity"]
+    peer.say(action("move_entity", Entity=body["Id"], Destination=point(9, 0, 39)))
+    turns.take()
+    walk_s = 30 / body["Components"]["movement"]["MaxSpeedMetersPerSecond"]
+    assert turns.next_due_s() == pytest.approx(walk_s / speed if speed else math.inf)
+    if speed:
+        now_s = turns.next_due_s()
+        turns.take()
+        assert (turns.hall.world.counters.events_processed, turns.next_due_s()) == (1, math.inf)
+
+
+def test_a_fault_in_one_request_spoils_no_other(monkeypatch, caplog):
+    monkeypatch.setitem(HANDLERS, MetricsRequest, lambda *_: 1 / 0)
+    turns = start()
+    peer = Peer(turns)
+    peer.say({"type": "metrics_request"}, crate())
+    turns.take()
+    error, result = peer.heard()
+    assert "fault" in error["Message"]
+    assert result["Success"]
+    assert "ZeroDivisionError" in caplog.text
+
+
+def test_watchers_who_may_have_missed_a_delta_are_closed(monkeypatch):
+    turns = start()
+    watcher, builder = Peer(turns), Peer(turns)
+    watcher.say(WATCH)
+    turns.take()
+    monkeypatch.setattr("world.server.streaming.message_frame", lambda _: 1 / 0)
+    builder.say(crate())
+    turns.take()
+    assert (watcher.closed_with, builder.closed_with) == (1011, None)
+    assert builder.heard()[0]["Success"]
