@@ -6,7 +6,7 @@ import math
 import numpy as np
 
 from tests.support import reference
-from tests.support.reference import FOOTPRINT, HOLDING, STEP
+from tests.support.reference import FOOTPRINT, HOLDING, SAME_LEVEL, STEP
 from tests.support.reference_walk import step_along
 from world._spatial import SolidKind
 from world._sweep import Obstacle
@@ -97,9 +97,10 @@ def compare_first_leg(scene, ask, walk, stride):
 
     passed = stepped.distances[stepped.distances <= stop]
     feet, (_, drawn, _) = stepped.feet[: len(passed)], reference.along(walk, passed)
-    for i in np.flatnonzero(np.abs(drawn - feet) > STRAY):
+    # Between two rims that are all but level, either will do.
+    for i in np.flatnonzero(np.abs(drawn - feet) > SAME_LEVEL):
         around = stepped.feet[np.abs(stepped.distances - passed[i]) <= RISER_RUN + 2 * stride]
-        assert around.min() - STRAY <= drawn[i] <= around.max() + STRAY, (
+        assert around.min() - SAME_LEVEL <= drawn[i] <= around.max() + SAME_LEVEL, (
             f"feet at {drawn[i]}, not {feet[i]}, after {passed[i]}"
         )
 

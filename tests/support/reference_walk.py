@@ -90,11 +90,10 @@ def is_tread(solid, outline, distances, x, z, feet, refused):
 def follow_surface(scene, solids, outlines, x, z, y, direction, swims):
     """The feet at each sample, and the index at which they refuse to go on."""
     ground = reference.ground(scene, x, z)
-    ahead, aside = (
-        (reference.ground(scene, x + 1e-4 * east, z + 1e-4 * north) - ground) / 1e-4
-        for east, north in (direction, (direction[1], -direction[0]))
-    )
-    steep = ((ahead > 1e-6) & (np.hypot(ahead, aside) > 1 + 1e-5)).tolist()
+    # Looking both ways, so that a difference taken across the edge of a triangle is not believed.
+    steep = (
+        is_steep_ground(scene, x, z, direction, 1e-4) & is_steep_ground(scene, x, z, direction, -1e-4)
+    ).tolist()
     touched = [[] for _ in x]
     for solid, outline in zip(solids, outlines, strict=True):
         if solid.kind in HOLDING:
@@ -127,6 +126,14 @@ def rim_height(rims, y):
     above = [top for top, coming in rims if top > y and coming]
     below = [top for top, _ in rims if top < y]
     return max(level) if level else min(above) if above else max(below, default=None)
+
+
+def is_steep_ground(scene, x, z, direction, nudge):
+    ahead, aside = (
+        (reference.ground(scene, x + nudge * east, z + nudge * north) - reference.ground(scene, x, z)) / nudge
+        for east, north in (direction, (direction[1], -direction[0]))
+    )
+    return (ahead > 1e-6) & (np.hypot(ahead, aside) > 1 + 1e-5)
 
 
 def is_steep_wedge(solid, y, direction):
