@@ -10,7 +10,7 @@ from setuptools import Extension, setup
 CHECKED = os.environ.get("STILLWORLD_CHECKED") == "1"
 
 # Fused multiply-add would make the same inputs give different worlds on different processors.
-COMPILER_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-g0"]
+COMPILER_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-g0", "-Wno-unused-function"]
 
 setup(
     ext_modules=cythonize(
@@ -32,6 +32,8 @@ setup(
             "wraparound": False,
             "cdivision": True,
             "cpow": True,
+            # Plain C methods are quicker to call, and the .pyi files carry the signatures.
+            "binding": False,
         },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},

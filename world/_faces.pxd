@@ -12,6 +12,7 @@ cpdef enum Obstacle:
     STEEP = 3
     OPEN_WATER = 4
     WORLD_EDGE = 5
+    LEDGE = 6
 
 cdef struct Contact:
     Obstacle obstacle

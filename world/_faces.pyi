@@ -8,3 +8,5 @@ class Obstacle(enum.IntEnum):
     STEEP = 3
     OPEN_WATER = 4
     WORLD_EDGE = 5
+    LEDGE = 6
+    """The walk ends in the air, just past a brink."""

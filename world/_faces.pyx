@@ -7,7 +7,7 @@ cimport cython
 from libc.math cimport fabs, sqrt
 
 from world._figures cimport CLEARANCE, GRACE, HAIR, MOST_CORNERS, STEP, WORLD_REACH
-from world._footing cimport AT_STEEP, AT_WATER, height_at
+from world._footing cimport AT_LEDGE, AT_STEEP, AT_WATER, height_at
 from world._line cimport Interval, crossings, cut, gap_to, gap_to_edge, narrow, near_edge
 from world._spatial cimport CONE, SPHERE, WEDGE, holds
 
@@ -47,7 +47,7 @@ cdef class Faces:
             start = near.reach.start if near.reach.start > 0 else self._way_out(near)
             untrodden_until = 0
             while top < after_tops and top.near == i:
-                if not met and self._is_trodden(top):
+                if not met and holds(near.solid) and self._is_trodden(top):
                     # The run-up to one arm of a prism is no way through the arm before it.
                     met = self._along(near, start, max(top.start - RUN_UP, untrodden_until))
                     start = max(start, top.end + GRACE)
@@ -90,6 +90,8 @@ cdef class Faces:
         cdef const Stretch* refused = &self.footing.refused
         if self.footing.ending == AT_WATER:
             self._offer(OPEN_WATER, refused.start, Gap(0, -1, 0, False), NULL)
+        elif self.footing.ending == AT_LEDGE:
+            self._offer(LEDGE, refused.start, Gap(CLEARANCE, -1, 0, False), NULL)
         elif self.footing.ending == AT_STEEP:
             self._offer(
                 STEEP, refused.start, contour(refused),

@@ -11,6 +11,20 @@ cdef enum Ending:
     WHOLE_LINE
     AT_STEEP
     AT_WATER
+    AT_LEDGE
+
+cdef enum Wetness:
+    WADES  # Water is nothing to it.
+    SWIMS
+    KEEPS_DRY  # It stops short of water, even of water far below.
+    FLOATS  # It stops on reaching water.
+
+# How something gets along a surface.
+cdef struct Gait:
+    double reach  # The highest step that it takes.
+    double ledge  # The deepest drop that it follows.
+    bint walks  # A walker has a footprint. Anything else is a point, which any level top holds.
+    Wetness wetness
 
 # A stretch of the line over one plane, whose height is y + rise * u.
 cdef struct Stretch:
@@ -21,6 +35,7 @@ cdef struct Stretch:
 @cython.final
 cdef class Footing:
     cdef Line line
+    cdef Gait gait
     cdef double start_y
     cdef Ending ending
     cdef Stretch refused  # What the feet would not go on to, unless they took the whole line.
@@ -32,12 +47,13 @@ cdef class Footing:
     cdef int* order  # The tops in order of their start, and after them those that the feet are now over.
     cdef int order_capacity
 
-    cdef int trace(self, double y, bint swims) except -1
+    cdef int trace(self, double y, Gait gait) except -1
     cdef int index_at(self, double u) noexcept
     cdef double y_before(self, double u) noexcept
     cdef bint hang(self, double u, double y, double floor, Stretch* found) noexcept
     cdef int _find_tops(self) except -1
     cdef int _add_top(self, int near, double start, double end) except -1
+    cdef int _add_perch(self, int near) except -1
     cdef bint _comes_to(self, const Near* near, double u) noexcept
     cdef bint _is_too_steep(self, const Stretch* stretch, double y) noexcept
     cdef int _tread(self, Stretch stretch) except -1

@@ -13,7 +13,8 @@ from world._figures cimport GRACE, HAIR, MOST_CORNERS, SEA_LEVEL, STEP
 from world._line cimport (
     Gap, GroundCursor, Interval, Section, crossings, cut, gap_to, local_z, near_edge, over_rectangle
 )
-from world._spatial cimport PRISM, WEDGE, Solid, holds, top_at
+from world._spatial cimport CYLINDER, PRISM, RIBBON, WEDGE, Solid, holds, top_at
+from world._strikes cimport column_of
 
 # A shade under half of 0.25 m, so that the middle of a 0.25 m tread is on that tread.
 cdef double FOOTPRINT_RADIUS = 0.1249
@@ -35,10 +36,10 @@ cdef class Footing:
         free(self.tops)
         free(self.order)
 
-    cdef int trace(self, double y, bint swims) except -1:
+    cdef int trace(self, double y, Gait gait) except -1:
         """Follows the highest surface within a step of the feet, from height `y` at the line's start."""
+        self.gait, self.start_y, self.path_count, self.ending = gait, y, 0, WHOLE_LINE
         self._find_tops()
-        self.start_y, self.path_count, self.ending = y, 0, WHOLE_LINE
         cdef int* over = self.order + self.top_count
         cdef int over_count = 0, reached = 0, kept, i
         cdef double u = 0, end, reach
@@ -47,7 +48,7 @@ cdef class Footing:
         cdef GroundCursor cursor
         self.line.start_ground(&cursor)
         # Whatever has sunk may walk out along the bed.
-        cdef bint meets_water = swims or y >= SEA_LEVEL - DIP
+        cdef bint meets_water = gait.wetness == SWIMS or (gait.wetness != WADES and y >= SEA_LEVEL - DIP)
 
         while u < self.line.length:
             while cursor.end <= u + HAIR:
@@ -55,7 +56,7 @@ cdef class Footing:
             best = ground = Stretch(0, 0, cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, GROUND)
             if meets_water and is_above(&water, &best, u):
                 best = water
-            reach = max(y, height_at(&best, u)) + STEP + GRACE
+            reach = max(y, height_at(&best, u)) + gait.reach + GRACE
             end = min(cursor.end, self.line.length)
 
             while reached < self.top_count and self.tops[self.order[reached]].start <= u + HAIR:
@@ -75,7 +76,7 @@ cdef class Footing:
                         best = top[0]
             over_count = kept
 
-            if height_at(&best, u) < y - DIP and self.hang(u, y, height_at(&best, u) + DIP, &best):
+            if gait.walks and height_at(&best, u) < y - DIP and self.hang(u, y, height_at(&best, u) + DIP, &best):
                 end = min(end, best.end)
             end = min(end, overtaken_at(&best, &ground, u))
             if meets_water:
@@ -84,7 +85,11 @@ cdef class Footing:
                 end = min(end, overtaken_at(&best, self.tops + over[i], u))
             best.start, best.end = u, end
 
-            if best.near == WATER and not swims:
+            if best.near == WATER and gait.wetness == KEEPS_DRY:
+                self.ending = AT_WATER
+            elif height_at(&best, u) < y - gait.ledge - GRACE:
+                self.ending = AT_LEDGE
+            elif best.near == WATER and gait.wetness == FLOATS:
                 self.ending = AT_WATER
             elif best.rise > HAIR and self._is_too_steep(&best, y):
                 self.ending = AT_STEEP
@@ -161,17 +166,20 @@ cdef class Footing:
         cdef Section section
         cdef Interval over
         cdef double found[MOST_CORNERS]
-        cdef int i, j
+        cdef int i, j, kind
         self.top_count = 0
         for i in range(self.line.near_count):
             near = self.line.nears + i
-            if near.solid.kind == PRISM:
+            kind = near.solid.kind
+            if kind == PRISM or (not self.gait.walks and (kind == RIBBON or kind == CYLINDER)):
                 cut(near, -1e300, 1e300, &section)
                 for j in range(0, crossings(&section, found), 2):
                     self._add_top(i, found[j] - HAIR / 4, found[j + 1] + HAIR / 4)
             elif holds(near.solid):
                 over = over_rectangle(near, HAIR / 4)
                 self._add_top(i, over.start, over.end)
+            elif self.gait.walks and self.gait.ledge < 1e300 and near.reach.start <= 0:
+                self._add_perch(i)
 
         # They were found nearly in order, which suits an insertion sort.
         reserve(<void**>&self.order, &self.order_capacity, 2 * self.top_count, sizeof(int))
@@ -199,6 +207,23 @@ cdef class Footing:
         self.top_count += 1
         return 0
 
+    cdef int _add_perch(self, int index) except -1:
+        """A walker that has fallen on to a round or a ribbon, which hold nobody, walks off it on the level."""
+        cdef const Near* near = self.line.nears + index
+        if fabs(column_of(near, 0).top - self.start_y) > DIP:
+            return 0
+        cdef Section section
+        cdef double found[MOST_CORNERS]
+        cdef double rim = 0
+        cdef int i
+        cut(near, -1e300, 1e300, &section)
+        for i in range(0, crossings(&section, found), 2):
+            if found[i] <= GRACE:
+                rim = max(rim, found[i + 1])
+        self._add_top(index, 0, rim + FOOTPRINT_RADIUS)
+        self.tops[self.top_count - 1].y = self.start_y
+        return 0
+
     cdef bint _comes_to(self, const Near* near, double u) noexcept:
         cdef int i
         for i in range(self.top_count):
@@ -211,7 +236,7 @@ cdef class Footing:
             return False
         # A steep wedge that is no higher than a step is a step. Feet that drop on to one reach from where they land.
         y = min(y, height_at(stretch, stretch.start))
-        return stretch.near == GROUND or self.line.nears[stretch.near].solid.top > y + STEP + GRACE
+        return stretch.near == GROUND or self.line.nears[stretch.near].solid.top > y + self.gait.reach + GRACE
 
     cdef int _tread(self, Stretch stretch) except -1:
         cdef Stretch* last = self.path + self.path_count - 1

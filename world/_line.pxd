@@ -32,10 +32,9 @@ cdef struct Gap:
 cdef struct GroundCursor:
     double start, end
     Slope slope  # Its y is the height at u = 0, and its rises are along u and v.
-    double offset[3]
-    double rate[3]
-    double crossing[3]
-    int edge[3]
+    double first[3]  # For each family of edges: where the line first crosses one,
+    double apart[3]  # how far it goes between two,
+    double crossed[3]  # and how many it has crossed.
 
 
 @cython.final
@@ -48,6 +47,7 @@ cdef class Line:
     cdef int* cells
     cdef int cell_capacity
 
+    cdef int lay(self, double x, double z, double east, double north) except -1
     cdef int aim(self, double x, double z, double east, double north, double length, str own) except -1
     cdef void start_ground(self, GroundCursor* cursor) noexcept
     cdef int next_ground(self, GroundCursor* cursor) except -1

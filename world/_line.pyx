@@ -20,11 +20,17 @@ cdef class Line:
         free(self.nears)
         free(self.cells)
 
-    cdef int aim(self, double x, double z, double east, double north, double length, str own) except -1:
-        """Lays the line along a unit direction, and finds the solids near it other than `own`'s."""
+    cdef int lay(self, double x, double z, double east, double north) except -1:
+        """Enough for following the ground. `east` and `north` are a unit direction."""
         require_in_reach(x, z)
+        self.x, self.z, self.east, self.north = x, z, east, north
+        return 0
+
+    cdef int aim(self, double x, double z, double east, double north, double length, str own) except -1:
+        """Lays the line, and finds the solids near it other than `own`'s."""
+        self.lay(x, z, east, north)
         require_in_reach(x + east * length, z + north * length)
-        self.x, self.z, self.east, self.north, self.length = x, z, east, north, length
+        self.length = length
         cdef int cell_count = self._cross_cells(), column, row, i, j
         # All is loaded by now, so pointers to solids hold until the space next changes.
         self.own = -1 if own is None else self.space.number_of(own)
@@ -92,26 +98,29 @@ cdef class Line:
 
     cdef void start_ground(self, GroundCursor* cursor) noexcept:
         # The ground's edges are three families of lines: along x, along z, and the diagonals.
-        cursor.offset[0], cursor.offset[1], cursor.offset[2] = self.x, self.z, self.x - self.z
-        cursor.rate[0], cursor.rate[1], cursor.rate[2] = self.east, self.north, self.east - self.north
+        cdef double offsets[3]
+        cdef double rates[3]
+        offsets[0], offsets[1], offsets[2] = self.x, self.z, self.x - self.z
+        rates[0], rates[1], rates[2] = self.east, self.north, self.east - self.north
         cursor.start = cursor.end = 0
+        cdef double offset, rate
         cdef int family
         for family in range(3):
-            if cursor.rate[family] < 0:
-                cursor.offset[family], cursor.rate[family] = -cursor.offset[family], -cursor.rate[family]
-            cursor.edge[family] = floor_int(cursor.offset[family] / SPACING)
-            cursor.crossing[family] = 0 if cursor.rate[family] > 1e-12 else 1e300
+            offset, rate = offsets[family] * (-1 if rates[family] < 0 else 1), fabs(rates[family])
+            cursor.first[family], cursor.apart[family], cursor.crossed[family] = 1e300, 0, 0
+            if rate > 1e-12:
+                cursor.first[family] = ((floor_int(offset / SPACING) + 1) * SPACING - offset) / rate
+                cursor.apart[family] = SPACING / rate
 
     cdef int next_ground(self, GroundCursor* cursor) except -1:
         cursor.start, cursor.end = cursor.end, 1e300
         cdef int family
+        # Which family comes next is a coin toss, so this is written without branches.
         for family in range(3):
-            while cursor.crossing[family] <= cursor.start + HAIR:
-                cursor.edge[family] += 1
-                cursor.crossing[family] = (
-                    (cursor.edge[family] * SPACING - cursor.offset[family]) / cursor.rate[family]
-                )
-            cursor.end = min(cursor.end, cursor.crossing[family])
+            cursor.crossed[family] += (
+                cursor.first[family] + cursor.crossed[family] * cursor.apart[family] <= cursor.start + HAIR
+            )
+            cursor.end = min(cursor.end, cursor.first[family] + cursor.crossed[family] * cursor.apart[family])
         cdef double middle = (cursor.start + cursor.end) / 2
         cdef double x = self.x + self.east * middle, z = self.z + self.north * middle
         cdef Slope slope = slope_in(ready_tile(self.space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z)

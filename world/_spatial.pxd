@@ -100,13 +100,13 @@ cdef inline Slope slope_in(const Tile* tile, double x, double z) noexcept:
     cdef int column = floor_int(x / SPACING), row = floor_int(z / SPACING)
     cdef double east = x - column * SPACING, north = z - row * SPACING
     cdef const double* south_west = tile.heights + (row & 63) * POINTS + (column & 63)
+    # The triangle's third corner is the south-east or the north-west. Choosing by index spares a branch.
+    cdef int is_south_east = east >= north
+    cdef double third = south_west[POINTS - is_south_east * (POINTS - 1)]
+    cdef double rises[2]
+    rises[0], rises[1] = (third - south_west[0]) / SPACING, (south_west[POINTS + 1] - third) / SPACING
     cdef Slope slope
-    if east >= north:
-        slope.rise_x = (south_west[1] - south_west[0]) / SPACING
-        slope.rise_z = (south_west[POINTS + 1] - south_west[1]) / SPACING
-    else:
-        slope.rise_x = (south_west[POINTS + 1] - south_west[POINTS]) / SPACING
-        slope.rise_z = (south_west[POINTS] - south_west[0]) / SPACING
+    slope.rise_x, slope.rise_z = rises[1 - is_south_east], rises[is_south_east]
     slope.y = south_west[0] + slope.rise_x * east + slope.rise_z * north
     return slope
 

@@ -3,6 +3,7 @@ from world._spatial import Space
 
 STEP_M: float
 CLEARANCE_M: float
+RISER_RUN_M: float
 
 class Outcome:
     obstacle: Obstacle
@@ -35,7 +36,9 @@ class Sweeper:
         height: float,
         swims: bool = False,
         own: str | None = None,
-    ) -> Walk: ...
+        falls: bool = False,
+    ) -> Walk:
+        """One that `falls` stops at a ledge. Any other follows the surface down it."""
     def stand(
         self, x: float, y: float, z: float, height: float, swims: bool = False, own: str | None = None
     ) -> Stance:

@@ -5,10 +5,10 @@ from libc.math cimport fabs, sqrt
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._faces cimport NONE, OPEN_WATER, Contact, Faces
+from world._faces cimport LEDGE, NONE, OPEN_WATER, Contact, Faces
 from world._figures cimport CLEARANCE, GRACE, HAIR, SEA_LEVEL, STEP
-from world._footing cimport WATER, Footing, Stretch, height_at
-from world._line cimport Line
+from world._footing cimport KEEPS_DRY, SWIMS, WATER, Footing, Gait, Stretch, height_at
+from world._line cimport Interval, Line, Near, over_rectangle
 from world._spatial cimport Solid, Space
 
 from world._faces import Obstacle
@@ -20,12 +20,15 @@ cdef tuple OBSTACLES = tuple(Obstacle)
 cdef int MOST_SLIDES = 2
 # The footing is traced this far past the destination, so that a body also keeps clear of what lies beyond.
 cdef double LOOK_AHEAD = 0.5
+# Nothing further on than this can make a contact come sooner.
+cdef double FURTHEST_INFLUENCE = 2.5
 # Less than this is no move at all.
 cdef double SHORTEST_MOVE = 0.001
 # How far the lines between waypoints may stray from the surface.
 cdef double STRAY = 0.03
 # A riser is taken over this much level distance, so that it takes time like any other line.
 cdef double RISER_RUN = 0.01
+RISER_RUN_M = RISER_RUN
 
 cdef struct Mark:
     double u, y
@@ -78,7 +81,7 @@ cdef class Sweeper:
 
     def walk(
         self, double x, double y, double z, double to_x, double to_z, double height,
-        bint swims=False, str own=None,
+        bint swims=False, str own=None, bint falls=False,
     ):
         require_finite(y, height)
         cdef Walk walk = Walk.__new__(Walk)
@@ -86,6 +89,8 @@ cdef class Sweeper:
         cdef double wanted_east = to_x - x, wanted_north = to_z - z, east = wanted_east, north = wanted_north
         cdef double length, stop, travelled = 0, along
         cdef const Contact* contact = &self.faces.first
+        cdef Gait gait = Gait(STEP, STEP if falls else 1e300, True, SWIMS if swims else KEEPS_DRY)
+        cdef bint moves
         cdef int leg
         for leg in range(MOST_SLIDES + 1):
             length = sqrt(east * east + north * north)
@@ -93,12 +98,13 @@ cdef class Sweeper:
                 break
             east, north = east / length, north / length
             self.line.aim(x, z, east, north, length + LOOK_AHEAD, own)
-            self.footing.trace(y, swims)
-            self.faces.find_first(height)
+            self._find_first_face(y, gait, height)
             stop = length if contact.u >= length else contact.stop
-            if contact.u < length and (leg == 0 or stop >= SHORTEST_MOVE):
+            # However near a brink is, it can be walked off.
+            moves = stop >= SHORTEST_MOVE or (contact.obstacle == LEDGE and stop > 0)
+            if contact.u < length and (leg == 0 or moves):
                 walk.blame(self.line, contact)
-            if stop >= SHORTEST_MOVE:
+            if moves:
                 if leg or stop < length:
                     to_x, to_z = x + east * stop, z + north * stop
                 x, y, z = to_x, self._record(walk, stop, travelled, to_x, to_z), to_z
@@ -137,6 +143,28 @@ cdef class Sweeper:
             contact = Contact(OPEN_WATER, 0, 0, 0, 0, 0, NULL)
         stance.blame(self.line, &contact)
         return stance
+
+    cdef int _find_first_face(self, double y, Gait gait, double height) except -1:
+        """Most of the work is following the ground, so it is first followed only to what looks like a wall."""
+        cdef double whole = self.line.length
+        cdef const Near* near
+        cdef Interval over
+        cdef int i
+        for i in range(self.line.near_count):
+            near = self.line.nears + i
+            over = over_rectangle(near, 0)
+            if 0 < over.start <= over.end and near.solid.top - near.solid.bottom > 2 * STEP:
+                self.line.length = min(whole, over.start + FURTHEST_INFLUENCE)
+                break
+        if self.line.length < whole:
+            self.footing.trace(y, gait)
+            self.faces.find_first(height)
+            if self.faces.first.u <= self.line.length - FURTHEST_INFLUENCE:
+                return 0
+            self.line.length = whole
+        self.footing.trace(y, gait)
+        self.faces.find_first(height)
+        return 0
 
     cdef double _record(
         self, Walk walk, double stop, double travelled, double end_x, double end_z

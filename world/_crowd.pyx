@@ -1,0 +1,269 @@
+"""Tracks of the things that can move, and when any two will meet."""
+
+cimport cython
+from libc.math cimport ceil, fabs, isinf, sqrt
+from libc.stdlib cimport free, malloc
+
+from world._buffer cimport reserve
+from world._figures cimport GRACE, floor_int
+from world._roots cimport add_square, roots, value_at
+from world._spatial cimport require_in_reach
+
+cdef double CELL = 8
+cdef double TICKS_PER_SECOND = 1e7
+cdef double NEVER = 1e300
+
+cdef struct Stretch:
+    double start, end
+    double at[3]
+    double velocity[3]
+    double acceleration[3]
+
+cdef struct Track:
+    long long start_ticks
+    Stretch* stretches
+    int count, kind, meets_kinds
+    double reach, height, west, south, east, north
+    unsigned long long visit
+
+
+@cython.final
+cdef class Member:
+    cdef str name
+    cdef Track track
+    cdef set cells
+
+    def __dealloc__(self):
+        free(self.track.stretches)
+
+
+@cython.final
+cdef class Cell:
+    """Tracks by pointer, so that a search touches no Python object until it has found something."""
+    cdef Track** tracks
+    cdef list members
+    cdef int capacity
+
+    def __cinit__(self):
+        self.members = []
+
+    def __dealloc__(self):
+        free(self.tracks)
+
+    cdef int enter(self, Member member) except -1:
+        reserve(<void**>&self.tracks, &self.capacity, len(self.members) + 1, sizeof(Track*))
+        self.tracks[len(self.members)] = &member.track
+        self.members.append(member)
+        return 0
+
+    cdef int strike(self, Member member) except -1:
+        cdef int i = 0, last = len(self.members) - 1
+        while self.tracks[i] != &member.track:
+            i += 1
+        self.tracks[i], self.members[i] = self.tracks[last], self.members[last]
+        self.members.pop()
+        return 0
+
+
+@cython.final
+cdef class Crowd:
+    cdef dict members, cells
+    cdef unsigned long long visit
+
+    def __cinit__(self):
+        self.members, self.cells = {}, {}
+
+    def add(
+        self, str thing not None, long long start_ticks, stretches, double reach, double height,
+        int kind=0, int meets_kinds=0,
+    ):
+        cdef int count = len(stretches), i, axis
+        if not (count and 0 <= reach < 1024):
+            raise ValueError("a track needs a stretch, and a reach within bounds")
+        cdef Member member = Member()
+        member.name, member.cells = thing, set()
+        member.track = Track(
+            start_ticks, <Stretch*>malloc(count * sizeof(Stretch)), count, kind, meets_kinds, reach, height,
+            NEVER, NEVER, -NEVER, -NEVER, 0,
+        )
+        if member.track.stretches == NULL:
+            raise MemoryError()
+        cdef Stretch* stretch
+        for i in range(count):
+            stretch, given = member.track.stretches + i, stretches[i]
+            stretch.start, stretch.end = member.track.stretches[i - 1].end if i else 0, given[0]
+            for axis in range(3):
+                stretch.at[axis], stretch.velocity[axis] = given[1 + axis], given[4 + axis]
+                stretch.acceleration[axis] = given[7 + axis]
+            cover(member, stretch)
+        self.remove(thing)
+        self.members[thing] = member
+        for key in member.cells:
+            if key not in self.cells:
+                self.cells[key] = Cell()
+            (<Cell>self.cells[key]).enter(member)
+
+    def remove(self, str thing not None):
+        cdef Member member = self.members.pop(thing, None)
+        cdef Cell cell
+        for key in member.cells if member is not None else ():
+            cell = self.cells[key]
+            cell.strike(member)
+            if not cell.members:
+                del self.cells[key]
+
+    def near(self, double west, double south, double east, double north):
+        require_in_reach(west, south)
+        require_in_reach(east, north)
+        cdef set found = set()
+        cdef Cell cell
+        cdef const Track* track
+        cdef int column, row, i
+        for row in range(floor_int(south / CELL), floor_int(north / CELL) + 1):
+            for column in range(floor_int(west / CELL), floor_int(east / CELL) + 1):
+                cell = self.cells.get(key_of(column, row))
+                for i in range(len(cell.members) if cell is not None else 0):
+                    track = cell.tracks[i]
+                    if track.west <= east and west <= track.east and track.south <= north and south <= track.north:
+                        found.add((<Member>cell.members[i]).name)
+        return sorted(found)
+
+    def next_meeting(self, str thing not None, long long after_ticks):
+        cdef Member member = self.members[thing], partner = None, candidate
+        cdef Track* own = &member.track
+        cdef Track* other
+        cdef double soonest = NEVER, ticks
+        cdef Cell cell
+        cdef int i
+        self.visit += 1
+        own.visit = self.visit
+        for key in member.cells:
+            cell = self.cells[key]
+            for i in range(len(cell.members)):
+                other = cell.tracks[i]
+                if other.visit == self.visit or not may_meet(own, other):
+                    continue
+                other.visit = self.visit
+                ticks = meeting(own, other, after_ticks)
+                if ticks == NEVER:
+                    continue
+                ticks, candidate = ceil(ticks * TICKS_PER_SECOND), cell.members[i]
+                if ticks < soonest or (ticks == soonest and candidate.name < partner.name):
+                    soonest, partner = ticks, candidate
+        return None if partner is None else (after_ticks + <long long>soonest, partner.name)
+
+
+cdef inline long long key_of(int column, int row) noexcept:
+    return <long long>row * 1000003 + column
+
+
+cdef int cover(Member member, const Stretch* stretch) except -1:
+    """Adds the cells within reach of a stretch, which is a straight line when seen from above."""
+    cdef Track* track = &member.track
+    cdef double seconds = 0 if isinf(stretch.end) else stretch.end - stretch.start
+    cdef double x = stretch.at[0], z = stretch.at[2]
+    cdef double run_x = (stretch.velocity[0] + stretch.acceleration[0] * seconds / 2) * seconds
+    cdef double run_z = (stretch.velocity[2] + stretch.acceleration[2] * seconds / 2) * seconds
+    require_in_reach(x, z)
+    require_in_reach(x + run_x, z + run_z)
+    cdef int pieces = 1 + <int>(sqrt(run_x * run_x + run_z * run_z) / CELL), i, column, row
+    cdef double west, south, east, north
+    for i in range(pieces):
+        west, south = x + run_x * (i + (run_x < 0)) / pieces, z + run_z * (i + (run_z < 0)) / pieces
+        east, north = west + fabs(run_x) / pieces + track.reach, south + fabs(run_z) / pieces + track.reach
+        west, south = west - track.reach, south - track.reach
+        track.west, track.south = min(track.west, west), min(track.south, south)
+        track.east, track.north = max(track.east, east), max(track.north, north)
+        for row in range(floor_int(south / CELL), floor_int(north / CELL) + 1):
+            for column in range(floor_int(west / CELL), floor_int(east / CELL) + 1):
+                member.cells.add(key_of(column, row))
+    return 0
+
+
+cdef inline bint may_meet(const Track* a, const Track* b) noexcept:
+    return (
+        a.west <= b.east and b.west <= a.east and a.south <= b.north and b.south <= a.north
+        and (a.meets_kinds & b.kind or b.meets_kinds & a.kind)
+    )
+
+
+cdef double meeting(const Track* a, const Track* b, long long after_ticks) noexcept:
+    """Seconds from `after_ticks` until two tracks come to overlap, while both go on as they are."""
+    cdef double a_offset = (after_ticks - a.start_ticks) / TICKS_PER_SECOND
+    cdef double b_offset = (after_ticks - b.start_ticks) / TICKS_PER_SECOND
+    cdef const Stretch* first = a.stretches
+    cdef const Stretch* second = b.stretches
+    cdef double start = 0, end, found
+    cdef double apart[3][3]
+    cdef bint overlapping = True
+    cdef int axis
+    while True:
+        while first < a.stretches + a.count and first.end - a_offset <= start:
+            first += 1
+        while second < b.stretches + b.count and second.end - b_offset <= start:
+            second += 1
+        if first == a.stretches + a.count or second == b.stretches + b.count:
+            return NEVER
+        end = min(first.end - a_offset, second.end - b_offset)
+        if isinf(end):
+            return NEVER
+        for axis in range(3):
+            apart[axis][0] = apart[axis][1] = apart[axis][2] = 0
+            add_motion(apart[axis], 1, first, axis, start + a_offset - first.start)
+            add_motion(apart[axis], -1, second, axis, start + b_offset - second.start)
+        found = overlap_begins(apart, a, b, end - start, start == 0, &overlapping)
+        if found != NEVER:
+            return start + found
+        start = end
+
+
+cdef inline void add_motion(double* terms, double sign, const Stretch* stretch, int axis, double elapsed) noexcept:
+    cdef double velocity = stretch.velocity[axis], acceleration = stretch.acceleration[axis]
+    terms[0] += sign * (stretch.at[axis] + (velocity + acceleration * elapsed / 2) * elapsed)
+    terms[1] += sign * (velocity + acceleration * elapsed)
+    terms[2] += sign * acceleration / 2
+
+
+cdef double overlap_begins(
+    double[3][3] apart, const Track* a, const Track* b, double seconds, bint is_first, bint* overlapping
+) noexcept:
+    """Overlap is three polynomials being negative at once, so it can only begin at a root of one of them."""
+    cdef double reach = a.reach + b.reach
+    cdef int axis
+    for axis in range(0, 3, 2):
+        if fabs(apart[axis][0]) - (fabs(apart[axis][1]) + fabs(apart[axis][2]) * seconds) * seconds > reach:
+            overlapping[0] = False
+            return NEVER
+    cdef double level[5]
+    cdef double over[3]
+    cdef double under[3]
+    cdef double times[9]
+    level[0], level[1], level[2], level[3], level[4] = -reach * reach, 0, 0, 0, 0
+    add_square(level, 1, apart[0][0], apart[0][1], apart[0][2])
+    add_square(level, 1, apart[2][0], apart[2][1], apart[2][2])
+    # A thing that rests exactly on another's top is not in it.
+    over[0], over[1], over[2] = apart[1][0] - b.height + 2 * GRACE, apart[1][1], apart[1][2]
+    under[0], under[1], under[2] = -apart[1][0] - a.height + 2 * GRACE, -apart[1][1], -apart[1][2]
+    if is_first:
+        # Two that have only just met count as overlapping, whichever way the last digit fell.
+        overlapping[0] = level[0] < 2 * reach * GRACE and over[0] < GRACE and under[0] < GRACE
+
+    cdef int count = roots(level, 4, 0, seconds, times), i, j
+    count += roots(over, 2, 0, seconds, times + count)
+    count += roots(under, 2, 0, seconds, times + count)
+    times[count] = seconds
+    cdef double start = 0, middle
+    cdef bint inside
+    for i in range(count + 1):
+        for j in range(i + 1, count):
+            if times[j] < times[i]:
+                times[i], times[j] = times[j], times[i]
+        if is_first and times[i] < 1e-5 and overlapping[0]:
+            start = times[i]
+            continue
+        middle = (start + times[i]) / 2
+        inside = value_at(level, 4, middle) < 0 and value_at(over, 2, middle) < 0 and value_at(under, 2, middle) < 0
+        if inside and not overlapping[0]:
+            return start
+        overlapping[0], start = inside, times[i]
+    return NEVER
