@@ -62,6 +62,15 @@ class TeleportEntity(Action):
 
 
 @frozen
+class ThrowEntity(Action):
+    """Gives a thing with weight a velocity, in metres a second, from wherever it is."""
+
+    tag = "throw_entity"
+    entity: EntityId
+    velocity: WorldPosition
+
+
+@frozen
 class InspectEntity(Action):
     """Describes one entity, and what the asker may do with it."""
 

@@ -6,7 +6,18 @@ from datetime import datetime
 from protocol import actions
 from world.core.store import Store
 from world.core.world import Quotas, Rulebook, World
-from world.rules import authoring, bodies, building, founding, inspecting, walking
+from world.rules import (
+    authoring,
+    bodies,
+    building,
+    crossing,
+    flight,
+    founding,
+    inspecting,
+    meetings,
+    using,
+    walking,
+)
 
 RULEBOOK = Rulebook(
     actions={
@@ -20,9 +31,16 @@ RULEBOOK = Rulebook(
         actions.MoveEntity: walking.move_entity,
         actions.StopEntity: walking.stop_entity,
         actions.TeleportEntity: walking.teleport_entity,
+        actions.ThrowEntity: flight.throw_entity,
+        actions.UseEntity: using.use_entity,
     },
-    events={walking.JOURNEY_EVENT: walking.JOURNEY_RULE},
-    listeners=[walking.plan_again],
+    events={
+        crossing.JOURNEY_EVENT: walking.JOURNEY_RULE,
+        crossing.FLIGHT_EVENT: flight.FLIGHT_RULE,
+        meetings.MEETING_EVENT: meetings.MEETING_RULE,
+        using.PARTS_EVENT: using.PARTS_RULE,
+    },
+    listeners=[walking.plan_again, flight.follow_changes, meetings.predict_meetings],
 )
 
 

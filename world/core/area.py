@@ -6,9 +6,8 @@ from itertools import pairwise, product
 
 from attrs import frozen
 
-from protocol.components import Journey, Transform
+from protocol.components import Transform
 from protocol.geometry import rotate
-from protocol.motion import journey_position
 from protocol.values import ChunkId, WorldPosition
 from world.designs.placement import Placement
 
@@ -59,14 +58,9 @@ def design_area(placement: Placement, transform: Transform, scale: float = 1.0) 
     )
 
 
-def journey_areas(journey: Journey, from_ticks: int = 0) -> Iterator[Area]:
-    """Small areas that together cover what is left of a journey at `from_ticks`."""
-    here = journey_position(journey, from_ticks)
-    corners = [
-        (here.x, here.z),
-        *((point.x, point.z) for point in journey.waypoints if point.ticks > from_ticks),
-    ]
-    for (ax, az), (bx, bz) in pairwise(corners):
+def line_areas(corners: list[tuple[float, float]]) -> Iterator[Area]:
+    """Small areas that together cover the straight lines between corners, or one corner alone."""
+    for (ax, az), (bx, bz) in pairwise(corners * 2 if len(corners) == 1 else corners):
         pieces = max(1, math.ceil(math.hypot(bx - ax, bz - az) / _LONGEST_PIECE_M))
         stops = [(ax + (bx - ax) * i / pieces, az + (bz - az) * i / pieces) for i in range(pieces + 1)]
         yield from map(Area.around, pairwise(stops))

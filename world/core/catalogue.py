@@ -18,6 +18,7 @@ from world.designs.placement import Placement, place
 from world.designs.solids import solids_of
 
 _RECENT_DESIGNS_KEPT = 128
+_LOWEST_BODY_M = 0.001
 
 
 class Design:
@@ -30,6 +31,11 @@ class Design:
     @cached_property
     def placement(self) -> Placement:
         return place(self.definition.visual.parts)
+
+    @property
+    def height_m(self) -> float:
+        """Its body's. A design that lies wholly under its origin still has some."""
+        return max(self.placement.high.y, _LOWEST_BODY_M)
 
     @cached_property
     def solids(self) -> SolidSet:

@@ -21,6 +21,19 @@ class Ledger(dict[K, tuple[V, V]], Generic[K, V]):
 
 
 @define
+class Disturbance:
+    """What motions may need to know."""
+
+    areas: list[Area] = Factory(list)
+    """Where solids or the ground changed."""
+    stirred: set[EntityId] = Factory(set)
+    """Things with weight whose own motion changed."""
+
+    def __bool__(self) -> bool:
+        return bool(self.areas or self.stirred)
+
+
+@define
 class Changes:
     """One step: an action or an event, and all that followed from it at the same moment."""
 
@@ -31,8 +44,8 @@ class Changes:
     pads: Ledger[ChunkId, tuple[Pad, ...]] = Factory(Ledger)
     designs: Ledger[BlueprintId, StoredDesign | None] = Factory(Ledger)
     accounts: dict[PlayerId, Account] = Factory(dict)
-    disturbed: list[Area] = Factory(list)
-    """Where solids or the ground changed, until the listeners have been told."""
+    disturbance: Disturbance = Factory(Disturbance)
+    """Until the listeners have been told."""
 
     def __bool__(self) -> bool:
         return bool(self.entities or self.events or self.pads or self.designs or self.accounts)
@@ -40,7 +53,7 @@ class Changes:
     def clear(self) -> None:
         for part in (self.entities, self.presence, self.events, self.pads, self.designs, self.accounts):
             part.clear()
-        self.disturbed.clear()
+        self.disturbance = Disturbance()
 
 
 @define

@@ -2,26 +2,25 @@
 
 from collections.abc import Callable, Iterable
 
-from attrs import evolve, frozen
+from attrs import evolve
 
-from protocol.components import Journey, Transform, Visual
-from protocol.geometry import is_upright
+from protocol.components import Physics, Transform, Visual
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.values import ChunkId, EntityId, PersistenceClass
+from world._crowd import Crowd
 from world._spatial import Space
-from world.core.area import Area, design_area, journey_areas
+from world.core.area import Area
 from world.core.catalogue import Catalogue, Design
 from world.core.changes import Changes
 from world.core.entity import Entity
 from world.core.ground import Ground
 from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
+from world.core.residents import Resident
 from world.core.store import Store
-from world.designs.solids import solids_of, yaw_rad
+from world.core.tracks import can_move, enter_track, motion_of
 from world.terrain.source import Terrain
 
-# A body feels a solid from this far, at most, so a solid is listed under chunks that it only comes near.
-FEELING_M = 1.0
 _NOWHERE: frozenset[ChunkId] = frozenset()
 
 
@@ -30,15 +29,23 @@ def is_in_world(chunk: ChunkId) -> bool:
     return max(abs(chunk.x + 0.5), abs(chunk.z + 0.5)) < WORLD_REACH_M / CHUNK_SIZE_M + 2
 
 
-@frozen
-class _Resident:
-    entity: Entity
-    design: Design
-    chunks: frozenset[ChunkId]
+class _ByChunk(dict[ChunkId, set[EntityId]]):
+    def enter(self, resident: Resident) -> None:
+        for chunk in resident.chunks:
+            self.setdefault(chunk, set()).add(resident.entity.id)
+
+    def strike(self, resident: Resident) -> None:
+        for chunk in resident.chunks & self.keys():
+            self[chunk].discard(resident.entity.id)
+            if not self[chunk]:
+                del self[chunk]
 
 
 class Entities:
-    """A chunk is populated when all that touches it is in memory. Anything else is fetched when asked for."""
+    """A chunk is populated when all that touches it is in memory. Anything else is fetched when asked for.
+
+    Lists come in order of identity, so that nothing depends on the order in which things were loaded.
+    """
 
     def __init__(
         self,
@@ -57,10 +64,14 @@ class Entities:
         self._space = space
         self._changes = changes
         self._used = used
-        self._residents: dict[EntityId, _Resident] = {}
-        self._touching: dict[ChunkId, set[EntityId]] = {}
+        self._residents: dict[EntityId, Resident] = {}
         self._populated: set[ChunkId] = set()
-        self.naturals_in_memory = 0
+        self._touching, self._naturals, self._draped = _ByChunk(), _ByChunk(), _ByChunk()
+        self._crowd = Crowd()
+
+    @property
+    def naturals_in_memory(self) -> int:
+        return sum(map(len, self._naturals.values()))
 
     def get(self, entity: EntityId) -> Entity | None:
         if self._is_only_stored(entity):
@@ -83,20 +94,8 @@ class Entities:
         resident = self._residents.get(entity.id)
         return resident.design if resident else self._catalogue.require(entity.blueprint)
 
-    def area(self, entity: Entity) -> Area:
-        return design_area(self.design(entity).placement, entity[Transform], entity[Visual].scale)
-
     def touching(self, chunks: Iterable[ChunkId]) -> list[Entity]:
-        """In order of identity, so that nothing depends on the order in which things were loaded."""
-        found: set[EntityId] = set()
-        for chunk in chunks:
-            self.populate(chunk)
-            found.update(self._touching.get(chunk, ()))
-        return [self._residents[entity].entity for entity in sorted(found)]
-
-    def within(self, area: Area) -> list[Entity]:
-        """Those whose origin, as of their last change, is in the area."""
-        return [e for e in self.touching(area.chunks()) if area.contains(e.position.x, e.position.z)]
+        return self._listed(self._touching, chunks)
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
         """Those whose origin is in the chunk."""
@@ -106,20 +105,39 @@ class Entities:
         """Of those already in memory."""
         return sum(self._residents[entity].entity.chunk == chunk for entity in self._touching.get(chunk, ()))
 
+    def naturals_within(self, area: Area) -> list[Entity]:
+        naturals = self._listed(self._naturals, area.chunks())
+        return [natural for natural in naturals if area.contains(natural.position.x, natural.position.z)]
+
+    def movers_near(self, *areas: Area) -> list[Entity]:
+        """The things that can move, at rest or not, which may come within their reach of any of the areas."""
+        found: set[str] = set()
+        for area in areas:
+            for chunk in area.chunks():
+                self.populate(chunk)
+            found.update(self._crowd.near(area.west, area.south, area.east, area.north))
+        return [self._residents[EntityId(entity)].entity for entity in sorted(found)]
+
+    def next_meeting(self, entity: EntityId, now: int) -> tuple[int, EntityId] | None:
+        """When, and with what, a thing with weight will meet if nothing changes."""
+        for chunk in sorted(self._residents[entity].chunks):
+            self.populate(chunk)
+        meeting = self._crowd.next_meeting(entity, now)
+        return meeting and (meeting[0], EntityId(meeting[1]))
+
     def put(self, entity: Entity) -> Entity:
         """Adds an entity, or replaces one that has been fetched. Returns it with its new version."""
         old = self._residents.get(entity.id)
         if old is not None:
             entity = evolve(entity, version=old.entity.version + 1)
         self._changes.entities.note(entity.id, old.entity if old else None, entity)
-        reshaped = old is None or _shape(old.entity) != _shape(entity)
-        if old is not None and reshaped:
-            self._disturb(old)
         new = self._install(entity)
         self._changes.presence.note(entity.id, old.chunks if old else _NOWHERE, new.chunks)
         self._used(entity.chunk)
-        if reshaped:
-            self._disturb(new)
+        if old is None or _shape(old.entity) != _shape(entity):
+            self._disturb(old, new)
+        if entity.has(Physics) and (old is None or motion_of(old.entity) != motion_of(entity)):
+            self.stir(entity.id)
         return entity
 
     def remove(self, entity: EntityId) -> None:
@@ -129,12 +147,14 @@ class Entities:
         self._disturb(old)
         self._evict(entity)
 
+    def stir(self, entity: EntityId) -> None:
+        """Has a thing's next meeting predicted again before the step ends."""
+        self._changes.disturbance.stirred.add(entity)
+
     def reseat_riders(self, chunks: Iterable[ChunkId]) -> None:
         """Lets solids that hang from draped parts read the ground again."""
-        for entity in self.touching(chunks):
-            resident = self._residents[entity.id]
-            if resident.design.is_draped and resident.design.has_solid_parts:
-                self._stand_solids(resident)
+        for entity in self._listed(self._draped, chunks):
+            self._residents[entity.id].stand_solids(self._space)
 
     def undo(self) -> None:
         for entity, (old, _) in self._changes.entities.items():
@@ -169,60 +189,41 @@ class Entities:
         # The store has not yet heard of this step's removals.
         return entity not in self._residents and entity not in self._changes.entities
 
-    def _install(self, entity: Entity) -> _Resident:
-        design = self.design(entity)
-        resident = _Resident(entity, design, _chunks_touched(entity, design))
+    def _listed(self, index: _ByChunk, chunks: Iterable[ChunkId]) -> list[Entity]:
+        found: set[EntityId] = set()
+        for chunk in chunks:
+            self.populate(chunk)
+            found.update(index.get(chunk, ()))
+        return [self._residents[entity].entity for entity in sorted(found)]
+
+    def _install(self, entity: Entity) -> Resident:
+        resident = Resident.of(entity, self.design(entity))
         self._evict(entity.id)
         self._residents[entity.id] = resident
-        self.naturals_in_memory += entity.persistence is PersistenceClass.NATURAL
-        for chunk in resident.chunks:
-            self._touching.setdefault(chunk, set()).add(entity.id)
-        if _has_solids(resident):
-            self._stand_solids(resident)
+        self._touching.enter(resident)
+        if entity.persistence is PersistenceClass.NATURAL:
+            self._naturals.enter(resident)
+        if resident.has_solids:
+            resident.stand_solids(self._space)
+            if resident.design.is_draped:
+                self._draped.enter(resident)
+        if can_move(entity):
+            enter_track(self._crowd, entity, resident.design)
         return resident
 
     def _evict(self, entity: EntityId) -> None:
         resident = self._residents.pop(entity, None)
         if resident is None:
             return
-        self.naturals_in_memory -= resident.entity.persistence is PersistenceClass.NATURAL
         self._space.remove(entity)
-        for chunk in resident.chunks:
-            self._touching[chunk].discard(entity)
-            if not self._touching[chunk]:
-                del self._touching[chunk]
+        self._crowd.remove(entity)
+        for index in (self._touching, self._naturals, self._draped):
+            index.strike(resident)
 
-    def _stand_solids(self, resident: _Resident) -> None:
-        entity, design = resident.entity, resident.design
-        at, rotation = entity.position, entity[Transform].rotation
-        if is_upright(rotation) and not design.is_draped:
-            solids, yaw = design.solids, yaw_rad(rotation)
-        else:
-            ground = self._space.ground
-            solids, yaw = (
-                solids_of(design.placement, rotation, lambda x, z: ground(at.x + x, at.z + z) - at.y),
-                0.0,
-            )
-        protects_ground = not design.is_draped and entity.persistence is not PersistenceClass.NATURAL
-        self._space.add(entity.id, solids, at.x, at.y, at.z, yaw, entity[Visual].scale, protects_ground)
-
-    def _disturb(self, resident: _Resident) -> None:
-        if _has_solids(resident):
-            self._changes.disturbed.append(self.area(resident.entity))
-
-
-def _has_solids(resident: _Resident) -> bool:
-    return resident.design.has_solid_parts and not resident.entity.is_travelling
+    def _disturb(self, *residents: Resident | None) -> None:
+        self._changes.disturbance.areas += [each.area for each in residents if each and each.has_solids]
 
 
 def _shape(entity: Entity) -> object:
     """All that an entity's solids depend on."""
     return entity[Transform], entity[Visual], entity.is_travelling
-
-
-def _chunks_touched(entity: Entity, design: Design) -> frozenset[ChunkId]:
-    if entity.persistence is PersistenceClass.NATURAL:
-        return frozenset([entity.chunk])
-    journey = entity.get(Journey)
-    areas = journey_areas(journey) if journey else [design_area(design.placement, entity[Transform])]
-    return frozenset(chunk for area in areas for chunk in area.grown(FEELING_M).chunks())

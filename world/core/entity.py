@@ -9,8 +9,8 @@ from attrs import evolve, frozen
 
 from protocol import components as wire
 from protocol.codec import encode
-from protocol.components import Component, Journey, Transform, Visual
-from protocol.motion import journey_position, journey_rotation
+from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
+from protocol.motion import transform_at
 from protocol.snapshots import EntitySnapshot
 from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PersistenceClass, WorldPosition
 
@@ -24,6 +24,36 @@ class Goal(Component):
     key = "goal"
     x: float
     z: float
+
+
+@frozen
+class Course(Component):
+    """How the arc or the roll under way will end, and how many have gone before it without a rest."""
+
+    key = "course"
+    ending: str
+    end: WorldPosition
+    velocity: WorldPosition
+    normal: WorldPosition
+    is_curved: bool
+    contacts: int
+    legs: int
+
+
+@frozen
+class Newcomer(Component):
+    """A body that is still where it was put near the spawn. Walkers pass through it, so a crowd traps nobody."""
+
+    key = "newcomer"
+
+
+@frozen
+class InUse(Component):
+    """The change that using a thing made still stands. `before` is how its parts were."""
+
+    key = "in_use"
+    before: Mapping[str, PartState]
+    back_at_ticks: int | None = None
 
 
 WIRE_COMPONENTS: tuple[type[Component], ...] = (
@@ -41,7 +71,7 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     wire.Readouts,
     wire.Group,
 )
-PRIVATE_COMPONENTS: tuple[type[Component], ...] = (Goal,)
+PRIVATE_COMPONENTS: tuple[type[Component], ...] = (Goal, Course, Newcomer, InUse)
 """Stored with an entity, and never sent."""
 
 COMPONENT_KINDS = {kind.key: kind for kind in WIRE_COMPONENTS + PRIVATE_COMPONENTS}
@@ -85,16 +115,16 @@ class Entity:
         return ChunkId.containing(self.position.x, self.position.z)
 
     @property
+    def is_flying(self) -> bool:
+        """In an arc or a roll."""
+        return self.has(Course)
+
+    @property
     def is_travelling(self) -> bool:
-        return self.has(Journey)
+        return self.has(Journey) or self.has(Course)
 
     def transform_at(self, ticks: int) -> Transform:
-        transform, journey = self[Transform], self.get(Journey)
-        if journey is None:
-            return transform
-        return Transform(
-            journey_position(journey, ticks), journey_rotation(journey, ticks, transform.rotation)
-        )
+        return transform_at(self[Transform], self.get(Journey), self.get(Physics), ticks)
 
     @cached_property
     def json(self) -> orjson.Fragment:

@@ -81,7 +81,7 @@ class Ground:
         moved = Area(float(xs.min()), float(zs.min()), float(xs.max()), float(zs.max())).grown(
             HEIGHTMAP_SPACING_M
         )
-        self._changes.disturbed.append(moved)
+        self._changes.disturbance.areas.append(moved)
 
     def undo(self) -> None:
         for chunk, (old, _) in self._changes.pads.items():

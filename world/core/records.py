@@ -39,6 +39,8 @@ class Event:
     sequence: int
     kind: str
     entity: EntityId
+    other: EntityId | None = None
+    """A second entity that it concerns, which may be gone by then."""
 
 
 @frozen

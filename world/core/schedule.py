@@ -27,9 +27,9 @@ class Schedule:
             heapq.heappop(self._heap)
         return None
 
-    def set(self, kind: str, entity: EntityId, ticks: int) -> None:
+    def set(self, kind: str, entity: EntityId, ticks: int, other: EntityId | None = None) -> None:
         """Replaces the entity's pending event of this kind."""
-        self._change((kind, entity), Event(ticks, self._next_serial(), kind, entity))
+        self._change((kind, entity), Event(ticks, self._next_serial(), kind, entity, other))
 
     def cancel(self, kind: str, entity: EntityId) -> None:
         if (kind, entity) in self._pending:

@@ -17,11 +17,11 @@ from numpy.typing import NDArray
 
 from protocol.actions import Action
 from protocol.values import ChunkId, EntityId
+from world._flight import Flights
 from world._spatial import Space
 from world._sweep import Sweeper
-from world.core.area import Area
 from world.core.catalogue import Catalogue
-from world.core.changes import Changes, News
+from world.core.changes import Changes, Disturbance, News
 from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
@@ -38,10 +38,13 @@ log = logging.getLogger(__name__)
 _MOST_ROUNDS_OF_LISTENING = 64
 
 
+EventHandler = Callable[["World", Entity, Event], None]
+
+
 @frozen
 class EventRule:
-    happen: Callable[["World", Entity], None]
-    abandon: Callable[["World", Entity], None]
+    happen: EventHandler
+    abandon: EventHandler | None = None
     """Leaves the entity at rest when `happen` has failed."""
 
 
@@ -49,8 +52,8 @@ class EventRule:
 class Rulebook:
     actions: Mapping[type[Action], Callable[["World", Actor, Any], Outcome]]
     events: Mapping[str, EventRule]
-    listeners: Sequence[Callable[["World", Sequence[Area]], None]]
-    """Told, within the same step, where solids or the ground have changed."""
+    listeners: Sequence[Callable[["World", Disturbance], None]]
+    """Told within the same step, in order."""
 
 
 @frozen
@@ -90,6 +93,7 @@ class World:
         self.regions = Regions(lambda: self.now)
         self.space = Space(self._load_ground, lambda x, z: self.entities.populate(ChunkId(x, z)))
         self.sweeper = Sweeper(self.space)
+        self.flights = Flights(self.space)
         self.catalogue = Catalogue(store, changes)
         self.schedule = Schedule(store.events(), changes, self.next_serial)
         self.ground = Ground(self.terrain, store, self.space, changes, self.regions.used)
@@ -185,12 +189,11 @@ class World:
 
     def _tell_listeners(self) -> None:
         for _ in range(_MOST_ROUNDS_OF_LISTENING):
-            areas = list(self._changes.disturbed)
-            if not areas:
+            disturbance, self._changes.disturbance = self._changes.disturbance, Disturbance()
+            if not disturbance:
                 return
-            self._changes.disturbed.clear()
             for listener in self._rulebook.listeners:
-                listener(self, areas)
+                listener(self, disturbance)
 
     def _publish(self) -> None:
         self.store.write(self._changes)
@@ -205,15 +208,15 @@ class World:
             self.counters.events_processed += 1
             return
         self.counters.events_failed += 1
-        if not self._try_event(event, rule.abandon):
+        if rule.abandon is None or not self._try_event(event, rule.abandon):
             with self.step():
                 self.schedule.cancel(event.kind, event.entity)
 
-    def _try_event(self, event: Event, handle: Callable[["World", Entity], None]) -> bool:
+    def _try_event(self, event: Event, handle: EventHandler) -> bool:
         try:
             with self.step():
                 self.schedule.cancel(event.kind, event.entity)
-                handle(self, self.entities.require(event.entity))
+                handle(self, self.entities.require(event.entity), event)
         except StoreError:
             raise
         except Exception:

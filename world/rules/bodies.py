@@ -12,6 +12,7 @@ from protocol.problems import quoted
 from protocol.values import EntityId, WorldPosition
 from world.core.area import Area
 from world.core.catalogue import Design
+from world.core.entity import Newcomer
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
 from world.designs.shipped import shipped_id
@@ -20,7 +21,7 @@ from world.rules.authority import require_account
 from world.rules.bounds import require_in_world
 from world.rules.building import new_entity, require_room
 from world.rules.inspecting import describe
-from world.rules.standing import body_height_m, stance_at, why_blocked
+from world.rules.standing import stance_at, why_blocked
 
 TALLEST_BODY_M = 3.0
 LONGEST_REACH_M = 1.0
@@ -44,7 +45,8 @@ def take_body(world: World, actor: Actor, action: TakeBody) -> Outcome:
     require_room(world, owner, 1)
     position = _free_ground(world, design) if action.at is None else _standing_at(world, design, action.at)
 
-    body = world.entities.put(new_entity(world, EntityId(world.new_id()), owner, design, Transform(position)))
+    body = new_entity(world, EntityId(world.new_id()), owner, design, Transform(position))
+    body = world.entities.put(body if action.at else body.having(Newcomer()))
     world.put_account(evolve(account, body=body.id))
     return describe(world, actor, body)
 
@@ -53,8 +55,8 @@ def _require_fit_for_a_body(design: Design) -> None:
     problems = []
     if Movement.key not in design.components:
         problems.append("it has no movement component")
-    if (height_m := body_height_m(design)) > TALLEST_BODY_M + _ROUNDING_M:
-        problems.append(f"it is {height_m:.3g} m tall, and the limit is {TALLEST_BODY_M:g} m")
+    if design.height_m > TALLEST_BODY_M + _ROUNDING_M:
+        problems.append(f"it is {design.height_m:.3g} m tall, and the limit is {TALLEST_BODY_M:g} m")
     if (reach_m := design.placement.reach_m) > LONGEST_REACH_M + _ROUNDING_M:
         problems.append(f"its reach is {reach_m:.3g} m, and the limit is {LONGEST_REACH_M:g} m")
     if design.definition.is_composite:
@@ -82,7 +84,7 @@ def _free_ground(world: World, design: Design) -> WorldPosition:
             round((other.position.x - spawn.x) / _ELBOW_ROOM_M),
             round((other.position.z - spawn.z) / _ELBOW_ROOM_M),
         )
-        for other in world.entities.within(searched)
+        for other in world.entities.movers_near(searched)
         if other.has(Movement) and not other.is_travelling
     }
     for from_above, needs_sky in ((False, True), (False, False), (True, False)):

@@ -3,10 +3,11 @@
 from attrs import evolve
 
 from protocol.actions import DemolishEntity, RemoveNatural, SpawnBlueprint
-from protocol.components import Component, Energy, Group, Inventory, Readouts, Transform, Visual
+from protocol.components import Component, Energy, Group, Inventory, Physics, Readouts, Transform, Visual
 from protocol.geometry import add, compose, normalised, rotate
 from protocol.limits import SEA_LEVEL_M
 from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission, PersistenceClass
+from world.core.area import design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
@@ -15,6 +16,7 @@ from world.rules.authority import name_of, require_account, require_permission
 from world.rules.bounds import require_in_world
 from world.rules.composites import pieces_of
 from world.rules.earthworks import lift_pads
+from world.rules.flight import settle
 from world.rules.inspecting import describe
 from world.rules.siting import clear_the_way, meet_the_hill
 
@@ -38,7 +40,9 @@ def demolish_entity(world: World, actor: Actor, action: DemolishEntity) -> Outco
         inventory = piece.get(Inventory)
         if inventory and inventory.items and not action.with_contents:
             raise Refusal(f"{name_of(world, piece)} still holds goods; empty it, or ask for WithContents")
-    stood_on = {piece.id: world.entities.area(piece) for piece in doomed}
+    stood_on = {
+        piece.id: design_area(world.entities.design(piece).placement, piece[Transform]) for piece in doomed
+    }
     for piece in doomed:
         world.remove(piece.id)
     for holder, area in stood_on.items():
@@ -80,14 +84,17 @@ def build(
     if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M:
         raise Refusal(f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it")
 
-    root = entity_id or EntityId(world.new_id())
+    root, built = entity_id or EntityId(world.new_id()), []
     for number, (piece, place) in enumerate(zip(pieces, places, strict=True)):
         identity = EntityId(world.new_id()) if number else root
         clear_the_way(world, piece.design, place)
         if not keep_ground:
             place = meet_the_hill(world, identity, piece.design, place)
         entity = new_entity(world, identity, owner, piece.design, place)
-        world.entities.put(entity.having(Group(root, piece.tag)) if len(pieces) > 1 else entity)
+        built.append(world.entities.put(entity.having(Group(root, piece.tag)) if len(pieces) > 1 else entity))
+    for entity in built:
+        if entity.has(Physics):
+            settle(world, world.entities.require(entity.id))
     return world.entities.require(root)
 
 

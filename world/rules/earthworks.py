@@ -8,9 +8,9 @@ import numpy as np
 from attrs import evolve
 from numpy.typing import NDArray
 
-from protocol.components import Movement, Physics, Transform
+from protocol.components import Transform
 from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M
-from protocol.values import EntityId, PersistenceClass
+from protocol.values import EntityId
 from world.core.area import Area
 from world.core.entity import Entity
 from world.core.records import Pad
@@ -98,9 +98,8 @@ def _protectors(world: World, area: Area) -> dict[Point, EntityId]:
 def _moving_the_ground(world: World, area: Area) -> Iterator[None]:
     """Trees, rocks and whatever else only rests on the ground go up or down with it."""
     area = area.grown(HEIGHTMAP_SPACING_M)
-    loose = [
-        (entity, _ground_under(world, entity)) for entity in world.entities.within(area) if _is_loose(entity)
-    ]
+    near = [*world.entities.naturals_within(area), *world.entities.movers_near(area)]
+    loose = [(entity, _ground_under(world, entity)) for entity in near if not entity.is_travelling]
     yield
     for entity, before in loose:
         after, y = _ground_under(world, entity), entity.position.y
@@ -109,11 +108,6 @@ def _moving_the_ground(world: World, area: Area) -> Iterator[None]:
                 entity.having(evolve(entity[Transform], position=evolve(entity.position, y=after)))
             )
     world.entities.reseat_riders(area.chunks())
-
-
-def _is_loose(entity: Entity) -> bool:
-    can_move = entity.has(Movement) or entity.has(Physics)
-    return entity.persistence is PersistenceClass.NATURAL or (can_move and not entity.is_travelling)
 
 
 def _ground_under(world: World, entity: Entity) -> float:

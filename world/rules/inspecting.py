@@ -2,7 +2,8 @@
 
 from collections.abc import Iterator
 
-from protocol.actions import DemolishEntity, InspectEntity, RemoveNatural, StopEntity
+from protocol.actions import DemolishEntity, InspectEntity, RemoveNatural, StopEntity, UseEntity
+from protocol.components import Interactable, Journey
 from protocol.snapshots import EntityAffordance
 from protocol.values import AffordanceAudience, Permission, PersistenceClass
 from world.core.entity import Entity
@@ -25,7 +26,10 @@ def describe(world: World, actor: Actor, entity: Entity) -> Outcome:
 def _affordances(entity: Entity, held: Permission) -> Iterator[EntityAffordance]:
     settled = {"Entity": entity.id}
     building = AffordanceAudience.BUILDING
-    if Permission.CONTROL in held and entity.is_travelling:
+    if Permission.USE in held and (use := entity.get(Interactable)):
+        hint = f"From within {use.range_meters:g} m."
+        yield EntityAffordance("use", UseEntity.tag, use.verb, hint, settled=settled)
+    if Permission.CONTROL in held and entity.has(Journey):
         yield EntityAffordance("stop", StopEntity.tag, "Stop", "End its journey here.", settled=settled)
     if Permission.DESTROY not in held:
         return

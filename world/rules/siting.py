@@ -5,7 +5,7 @@ from itertools import pairwise
 
 from protocol.components import Movement, Physics, Transform, Visual
 from protocol.geometry import about_axis, add, compose, is_upright, rotate
-from protocol.values import EntityId, PersistenceClass, PrimitiveShape, WorldPosition
+from protocol.values import EntityId, PrimitiveShape, WorldPosition
 from world.core.area import design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity
@@ -45,10 +45,8 @@ def meet_the_hill(world: World, holder: EntityId, design: Design, transform: Tra
 def clear_the_way(world: World, design: Design, transform: Transform) -> None:
     """Removes the trees and rocks that a design would stand in."""
     area = design_area(design.placement, transform).grown(_NATURAL_ROOM_M * _LARGEST_NATURAL_SCALE)
-    for entity in world.entities.within(area):
-        if entity.persistence is PersistenceClass.NATURAL and _is_in_the_way(
-            world, entity, design, transform
-        ):
+    for entity in world.entities.naturals_within(area):
+        if _is_in_the_way(world, entity, design, transform):
             world.remove(entity.id)
 
 

@@ -14,10 +14,6 @@ from world.rules.authority import name_of
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
 
 
-def body_height_m(design: Design) -> float:
-    return design.placement.high.y
-
-
 def swims(design: Design) -> bool:
     physics = design.components.get(Physics.key)
     return isinstance(physics, Physics) and physics.swims
@@ -26,7 +22,7 @@ def swims(design: Design) -> bool:
 def stance_at(
     world: World, design: Design, x: float, y: float, z: float, own: EntityId | None = None
 ) -> Stance:
-    return world.sweeper.stand(x, y, z, body_height_m(design), swims(design), own)
+    return world.sweeper.stand(x, y, z, design.height_m, swims(design), own)
 
 
 def cannot_swim(design: Design) -> str:

@@ -1,34 +1,37 @@
 """Journeys. Each is solved once, and costs one event, plus one for each chunk border that it crosses."""
 
-import bisect
 import math
-from collections.abc import Sequence
-from itertools import pairwise
 
 from protocol.actions import MoveEntity, StopEntity, TeleportEntity
-from protocol.components import Journey, Movement, Transform, Waypoint
+from protocol.components import Journey, Movement, Physics, Transform, Waypoint
 from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M, TICKS_PER_SECOND
-from protocol.motion import journey_position
-from protocol.values import ChunkId, EntityId, Permission, WorldPosition
-from world._sweep import Obstacle, Walk
-from world.core.area import Area, journey_areas
-from world.core.entities import FEELING_M
+from protocol.motion import journey_leg
+from protocol.values import EntityId, Permission, WorldPosition
+from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
+from world.core.changes import Disturbance
 from world.core.entity import Entity, Goal
 from world.core.outcome import Actor, Outcome, Refusal
+from world.core.records import Event
+from world.core.residents import FEELING_M
+from world.core.tracks import areas_ahead
 from world.core.world import EventRule, World
 from world.rules.authority import name_of, require_permission
 from world.rules.bounds import require_in_world, require_within_reach
-from world.rules.standing import body_height_m, cannot_swim, stance_at, swims, why_blocked
+from world.rules.crossing import JOURNEY_EVENT, halted, travel_on
+from world.rules.flight import settle
+from world.rules.standing import cannot_swim, stance_at, swims, why_blocked
 
-JOURNEY_EVENT = "journey"
 SWIM_SHARE_OF_WALK = 0.45
 _SAME_PLACE_M = 1e-6
-_SOONEST_TICKS = TICKS_PER_SECOND // 1000
 
 
 def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
     entity, to = _require_mover(world, actor, action.entity), action.destination
     require_within_reach("Destination", to)
+    if entity.is_flying:
+        raise Refusal(
+            f"{name_of(world, entity)} is in the air or rolling, and cannot walk until it has landed"
+        )
     here = _footing_now(world, entity)
     distance_m = math.hypot(to.x - here.position.x, to.z - here.position.z)
     if distance_m > MAX_JOURNEY_M:
@@ -39,7 +42,7 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
     walk = _sweep(world, entity, here.position, goal)
     if walk.obstacle == Obstacle.OPEN_WATER and world.space.surface(to.x, HIGHEST_Y_M, to.z) < SEA_LEVEL_M:
         raise Refusal(cannot_swim(design))
-    if walk.obstacle and len(walk.points) == 1:
+    if walk.obstacle not in (Obstacle.NONE, Obstacle.LEDGE) and len(walk.points) == 1:
         raise Refusal(why_blocked(world, design, walk))
     _set_off(world, entity, here, walk, goal)
     return Outcome()
@@ -48,7 +51,7 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
 def stop_entity(world: World, actor: Actor, action: StopEntity) -> Outcome:
     entity = world.entities.require(action.entity)
     require_permission(world, actor, entity, Permission.CONTROL)
-    _stop(world, entity)
+    stop_walking(world, entity)
     return Outcome()
 
 
@@ -65,13 +68,18 @@ def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outco
     return Outcome()
 
 
-def plan_again(world: World, disturbed: Sequence[Area]) -> None:
+def stop_walking(world: World, entity: Entity) -> None:
+    if entity.has(Journey):
+        _stand(world, entity, _footing_now(world, entity))
+
+
+def plan_again(world: World, disturbance: Disturbance) -> None:
     """Sweeps each journey again whose remainder comes near a change."""
-    felt = [area.grown(FEELING_M) for area in disturbed]
-    for entity in world.entities.touching({chunk for area in felt for chunk in area.chunks()}):
+    felt = [area.grown(FEELING_M) for area in disturbance.areas]
+    for entity in world.entities.movers_near(*felt):
         journey = entity.get(Journey)
         if journey is None or not any(
-            ahead.overlaps(area) for ahead in journey_areas(journey, world.now) for area in felt
+            ahead.overlaps(area) for ahead in areas_ahead(entity, world.now) for area in felt
         ):
             continue
         # The same sweep gives the same numbers, so this tells exactly whether the change matters.
@@ -107,17 +115,31 @@ def _require_mover(world: World, actor: Actor, identity: EntityId) -> Entity:
 def _footing_now(world: World, entity: Entity) -> Transform:
     """Where it is. A journey's lines only come near the surface, so a traveller is set down on it."""
     now = entity.transform_at(world.now)
-    if not entity.is_travelling:
+    if not entity.has(Journey):
         return now
     at = now.position
+    a, b = journey_leg(entity[Journey], world.now)
+    if abs(b.y - a.y) > STEP_M and math.hypot(b.x - a.x, b.z - a.z) <= 2 * RISER_RUN_M:
+        # Part of the way down a drop is nowhere that was swept.
+        at = WorldPosition(b.x, b.y, b.z)
     stance = stance_at(world, world.entities.design(entity), at.x, at.y, at.z, entity.id)
+    if entity.has(Physics) and stance.y < at.y - STEP_M:
+        return now
     return Transform(WorldPosition(at.x, stance.y, at.z), now.rotation)
 
 
 def _sweep(world: World, entity: Entity, start: WorldPosition, goal: Goal) -> Walk:
     design = world.entities.design(entity)
     return world.sweeper.walk(
-        start.x, start.y, start.z, goal.x, goal.z, body_height_m(design), swims(design), entity.id
+        start.x,
+        start.y,
+        start.z,
+        goal.x,
+        goal.z,
+        design.height_m,
+        swims(design),
+        entity.id,
+        entity.has(Physics),
     )
 
 
@@ -134,53 +156,31 @@ def _timed(entity: Entity, walk: Walk, start_ticks: int) -> Journey:
 
 
 def _set_off(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
-    if len(walk.points) == 1:
-        _stop(world, entity)
-        return
-    travelling = entity.having(here, _timed(entity, walk, world.now), goal)
-    _travel_on(world, travelling)
+    if len(walk.points) > 1:
+        _travel_on(world, halted(world, entity).having(here, _timed(entity, walk, world.now), goal))
+    elif entity.has(Journey) or walk.obstacle == Obstacle.LEDGE:
+        _stand(world, entity, here)
 
 
 def _travel_on(world: World, entity: Entity) -> None:
-    entity = world.entities.put(entity.having(entity.transform_at(world.now)))
-    journey = entity[Journey]
-    due = max(_leaves_chunk_at(journey, entity.chunk, world.now), world.now + _SOONEST_TICKS)
-    world.schedule.set(JOURNEY_EVENT, entity.id, min(due, journey.end_time_ticks))
+    travel_on(world, entity, JOURNEY_EVENT, [point.ticks for point in entity[Journey].waypoints])
 
 
-def _leaves_chunk_at(journey: Journey, chunk: ChunkId, now: int) -> int:
-    """The first tick at which the traveller is in another chunk, or else the journey's end."""
-
-    def has_left(ticks: int) -> bool:
-        at = journey_position(journey, ticks)
-        return ChunkId.containing(at.x, at.z) != chunk
-
-    for a, b in pairwise(journey.waypoints):
-        if b.ticks > now and ChunkId.containing(b.x, b.z) != chunk:
-            ticks = range(max(a.ticks, now), b.ticks + 1)
-            return ticks[bisect.bisect_left(ticks, True, key=has_left)]
-    return journey.end_time_ticks
-
-
-def _cross_or_arrive(world: World, entity: Entity) -> None:
+def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:
     if world.now < entity[Journey].end_time_ticks:
         _travel_on(world, entity)
     else:
         _stand(world, entity, entity.transform_at(world.now))
 
 
-def _stop(world: World, entity: Entity) -> None:
-    if entity.is_travelling:
-        _stand(world, entity, _footing_now(world, entity))
-
-
-def _abandon(world: World, entity: Entity) -> None:
-    _stand(world, entity, entity.transform_at(world.now))
+def _abandon(world: World, entity: Entity, _: Event) -> None:
+    world.entities.put(halted(world, entity))
 
 
 def _stand(world: World, entity: Entity, transform: Transform) -> None:
-    world.schedule.cancel(JOURNEY_EVENT, entity.id)
-    world.entities.put(entity.having(transform, without=(Journey, Goal)))
+    standing = world.entities.put(halted(world, entity).having(transform))
+    if standing.has(Physics):
+        settle(world, standing)
 
 
 JOURNEY_RULE = EventRule(_cross_or_arrive, _abandon)

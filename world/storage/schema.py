@@ -47,7 +47,8 @@ CREATE TABLE presence (
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX presence_by_entity ON presence (entity);
 CREATE TABLE events (
-    entity TEXT, kind TEXT, ticks INTEGER NOT NULL, sequence INTEGER NOT NULL, PRIMARY KEY (entity, kind)
+    entity TEXT, kind TEXT, ticks INTEGER NOT NULL, sequence INTEGER NOT NULL, other TEXT,
+    PRIMARY KEY (entity, kind)
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE felled (

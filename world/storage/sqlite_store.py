@@ -61,7 +61,9 @@ class SqliteStore:
         return Progress(*self._db.rows("SELECT ticks, speed, serial FROM progress")[0])
 
     def events(self) -> list[Event]:
-        return [Event(*row) for row in self._db.rows("SELECT ticks, sequence, kind, entity FROM events")]
+        return [
+            Event(*row) for row in self._db.rows("SELECT ticks, sequence, kind, entity, other FROM events")
+        ]
 
     def entity(self, entity: EntityId) -> Entity | None:
         rows = self._db.rows(f"SELECT {ENTITY_COLUMNS} FROM entities WHERE id = ?", entity)
@@ -167,7 +169,12 @@ class SqliteStore:
                 self._db.change("DELETE FROM events WHERE entity = ? AND kind = ?", entity, kind)
             else:
                 self._db.change(
-                    "REPLACE INTO events VALUES (?, ?, ?, ?)", entity, kind, event.ticks, event.sequence
+                    "REPLACE INTO events VALUES (?, ?, ?, ?, ?)",
+                    entity,
+                    kind,
+                    event.ticks,
+                    event.sequence,
+                    event.other,
                 )
         for chunk, (old_pads, new_pads) in changes.pads.items():
             self._write_pads(chunk, set(old_pads), set(new_pads))

@@ -25,11 +25,13 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
     """An included design comes before those that include it."""
     drafts = (
         settler.settler(),
+        props.door(),
         houses.house(),
         houses.cottage(),
         props.street_lamp(),
         props.survey_post(),
         props.crate(),
+        props.ball(),
         nature.tree(),
         nature.rock(),
         pavilion.pattern_pavilion(),

@@ -3,17 +3,20 @@
 import math
 from collections.abc import Iterator, Sequence
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
-from protocol.values import AssetMaterial
+from protocol.blueprints import BlueprintPart
+from protocol.values import AssetMaterial, WorldPosition
 from world.designs.shipped.drawings import BRICK, MASONRY, PLANKS, SHINGLES
+from world.designs.shipped.identity import shipped_id
 from world.designs.shipped.kit import CUBE, CYLINDER, WEDGE, Paint, Piece, Triple, design, piece
+from world.designs.shipped.props import DOOR_HEIGHT_M, DOOR_WIDTH_M
 
 WIDTH_M = 7.2
 DEPTH_M = 6.0
-DOORWAY_WIDTH_M = 1.4
-DOORWAY_HEIGHT_M = 2.2
+DOORWAY_WIDTH_M = DOOR_WIDTH_M
+DOORWAY_HEIGHT_M = DOOR_HEIGHT_M
 FLOOR_M = 0.2
 _WALL_HEIGHT_M = 2.8
 _WALL_THICKNESS_M = 0.24
@@ -93,7 +96,10 @@ def _dwelling(name: str, finish: _Finish) -> SaveBlueprint:
         *_wall(_Wall("west", 270, to_side, side_m), (0,), finish),
         *_roof(finish),
     ]
-    return design(name, "house", pieces)
+    door = BlueprintPart(
+        shipped_id("Door"), WorldPosition(0.0, FLOOR_M, round(to_front, 9)), tag="front_door"
+    )
+    return evolve(design(name, "house", pieces), includes=(door,))
 
 
 def _base() -> Iterator[Piece]:

@@ -1,10 +1,10 @@
 """Small things that stand about."""
 
 from protocol.actions import SaveBlueprint
-from protocol.components import Inventory, Physics
+from protocol.components import Interactable, Inventory, PartChange, Physics
 from protocol.values import AssetMaterial
 from world.designs.shipped.drawings import PLANKS
-from world.designs.shipped.kit import BEVELED, CONE, CUBE, CYLINDER, SPHERE, Paint, design, piece
+from world.designs.shipped.kit import BEVELED, CONE, CUBE, CYLINDER, PRISM, SPHERE, Paint, design, piece
 
 _IRON = Paint(AssetMaterial.METAL, "#2f3a3c")
 _STEEL = Paint(AssetMaterial.METAL, "#aab1b6")
@@ -13,6 +13,13 @@ _GLOW = Paint(AssetMaterial.YELLOW, "#ffe29a")
 _BEACON = Paint(AssetMaterial.ORANGE, "#f0802a")
 _SLATS = Paint(AssetMaterial.WOOD, "#c79a5f", PLANKS, 1.25)
 _BATTEN = Paint(AssetMaterial.WOOD, "#8a6239")
+_RUBBER = Paint(AssetMaterial.RED, "#d8452f")
+_STRIPE = Paint(AssetMaterial.WHITE, "#f6f1e6")
+_OAK = Paint(AssetMaterial.WOOD, "#9a6a3c", PLANKS)
+_BRASS = Paint(AssetMaterial.YELLOW, "#c9a23f")
+
+DOOR_WIDTH_M = 1.4
+DOOR_HEIGHT_M = 2.2
 
 
 def street_lamp() -> SaveBlueprint:
@@ -58,3 +65,28 @@ def crate() -> SaveBlueprint:
         piece("side_brace", CUBE, (0, 0, 0), (0.82, 0.08, 0.92), _BATTEN, parent="box", pitch=45),
     ]
     return design("Crate", "crate", pieces, Physics(), Inventory(slots=16))
+
+
+def ball() -> SaveBlueprint:
+    """0.3 m across, with a stripe to show its spin."""
+    pieces = [
+        piece("ball", SPHERE, (0, 0.15, 0), (0.3, 0.3, 0.3), _RUBBER, tag="body"),
+        piece("stripe", CYLINDER, (0, 0, 0), (0.3, 0.06, 0.3), _STRIPE, parent="ball"),
+    ]
+    physics = Physics(restitution=0.6, friction=0.4, rolling_resistance=0.05, floats=True)
+    return design("Ball", "ball", pieces, physics)
+
+
+def door() -> SaveBlueprint:
+    """Centred on its origin, and opening toward −Z. The leaf is a prism, whose pivot can be its hinge."""
+    width, height, half = DOOR_WIDTH_M - 0.01, DOOR_HEIGHT_M - 0.005, 0.03
+    outline = [(0.0, -half), (width, -half), (width, half), (0.0, half)]
+    strap, knob = (0.5, 0.07, 0.08), (0.07, 0.07, 0.07)
+    pieces = [
+        piece("leaf", PRISM, (-width / 2, 0, 0), (1, height, 1), _OAK, solid=True, tag="door", path=outline),
+        piece("hinge", CUBE, (0.26, 0.35, 0), strap, _IRON, parent="leaf", repeat=(2, (0, 1.5, 0))),
+        piece("spindle", CUBE, (width - 0.14, 1.05, 0), (0.03, 0.03, 0.14), _BRASS, parent="leaf"),
+        piece("knob", SPHERE, (0, 0, -0.08), knob, _BRASS, parent="spindle", repeat=(2, (0, 0, 0.16))),
+    ]
+    swing = PartChange("leaf", turn_to=82, turn_rate=140)
+    return design("Door", "door", pieces, Interactable("Open", 4, (swing,), and_back_after_seconds=25))

@@ -1,0 +1,68 @@
+"""An entity in memory, with the room that it takes up."""
+
+from attrs import frozen
+
+from protocol.components import Physics, Transform, Visual
+from protocol.geometry import is_upright
+from protocol.values import ChunkId, PersistenceClass
+from world._spatial import Space
+from world.core.area import Area, design_area
+from world.core.catalogue import Design
+from world.core.entity import Entity
+from world.core.tracks import areas_ahead
+from world.designs.placement import Placement
+from world.designs.poses import place_posed
+from world.designs.solids import solids_of, yaw_rad
+
+# A body feels a solid from this far, at most, so a solid is listed under chunks that it only comes near.
+FEELING_M = 1.0
+
+
+@frozen
+class Resident:
+    entity: Entity
+    design: Design
+    placement: Placement
+    """The design's own, unless this entity has moved its parts."""
+    chunks: frozenset[ChunkId]
+
+    @classmethod
+    def of(cls, entity: Entity, design: Design) -> "Resident":
+        states = entity[Visual].parts
+        placement = place_posed(design.placement, states) if states else design.placement
+        return cls(entity, design, placement, _chunks_touched(entity, design, placement))
+
+    @property
+    def area(self) -> Area:
+        return design_area(self.placement, self.entity[Transform], self.entity[Visual].scale)
+
+    @property
+    def has_solids(self) -> bool:
+        if self.entity.is_travelling:
+            return False
+        if self.placement is self.design.placement:
+            return self.design.has_solid_parts
+        return any(placed.part.solid for placed in self.placement.parts)
+
+    def stand_solids(self, space: Space) -> None:
+        entity, design = self.entity, self.design
+        at, rotation = entity.position, entity[Transform].rotation
+        if is_upright(rotation) and not design.is_draped and self.placement is design.placement:
+            solids, yaw = design.solids, yaw_rad(rotation)
+        else:
+            solids, yaw = (
+                solids_of(self.placement, rotation, lambda x, z: space.ground(at.x + x, at.z + z) - at.y),
+                0.0,
+            )
+        protects_ground = not design.is_draped and entity.persistence is not PersistenceClass.NATURAL
+        space.add(entity.id, solids, at.x, at.y, at.z, yaw, entity[Visual].scale, protects_ground)
+
+
+def _chunks_touched(entity: Entity, design: Design, placement: Placement) -> frozenset[ChunkId]:
+    if entity.persistence is PersistenceClass.NATURAL:
+        return frozenset([entity.chunk])
+    reach_m = design.placement.reach_m if entity.has(Physics) else 0.0
+    areas = [area.grown(FEELING_M + reach_m) for area in areas_ahead(entity)]
+    if not entity.is_travelling:
+        areas.append(design_area(placement, entity[Transform]).grown(FEELING_M))
+    return frozenset(chunk for area in areas for chunk in area.chunks())

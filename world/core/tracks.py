@@ -1,0 +1,93 @@
+"""An entity's motion, in the form in which the crowd indexes it."""
+
+import enum
+import math
+from collections.abc import Iterator
+from itertools import pairwise
+
+from protocol.components import Journey, Movement, Physics
+from protocol.limits import TICKS_PER_SECOND
+from protocol.motion import flight_acceleration, flight_end_ticks, flight_position
+from protocol.values import WorldPosition
+from world._crowd import Crowd
+from world.core.area import Area, line_areas
+from world.core.catalogue import Design
+from world.core.entity import Entity, Newcomer
+
+_STILL = (0.0, 0.0, 0.0)
+
+
+class Mover(enum.IntFlag):
+    WEIGHTLESS = 0
+    FLYING = enum.auto()
+    """In an arc or a roll."""
+    WALKING = enum.auto()
+    STANDING = enum.auto()
+    LYING = enum.auto()
+
+
+MEETS = {
+    Mover.FLYING: Mover.FLYING | Mover.WALKING | Mover.STANDING | Mover.LYING,
+    Mover.WALKING: Mover.WALKING | Mover.STANDING,
+}
+"""What each kind of mover is checked by."""
+
+
+def can_move(entity: Entity) -> bool:
+    return entity.has(Movement) or entity.has(Physics)
+
+
+def mover_kind(entity: Entity) -> Mover:
+    if not entity.has(Physics):
+        return Mover.WEIGHTLESS
+    if entity.is_flying:
+        return Mover.FLYING
+    if entity.has(Journey):
+        return Mover.WALKING
+    return Mover.STANDING if entity.has(Movement) and not entity.has(Newcomer) else Mover.LYING
+
+
+def motion_of(entity: Entity) -> object:
+    """All that a track depends on."""
+    return (
+        entity.get(Journey),
+        entity.get(Physics),
+        mover_kind(entity),
+        entity.is_travelling or entity.position,
+    )
+
+
+def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:
+    journey, physics, start_ticks = entity.get(Journey), entity.get(Physics), 0
+    if journey is not None:
+        start_ticks, stretches = journey.start_time_ticks, []
+        for a, b in pairwise(journey.waypoints):
+            rate = TICKS_PER_SECOND / (b.ticks - a.ticks)
+            velocity = (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate
+            stretches.append(((b.ticks - start_ticks) / TICKS_PER_SECOND, a.x, a.y, a.z, *velocity, *_STILL))
+    elif physics is not None and physics.origin and physics.velocity:
+        start_ticks = physics.start_time_ticks or 0
+        vectors = *triple(physics.origin), *triple(physics.velocity), *triple(flight_acceleration(physics))
+        stretches = [(physics.duration_seconds or 0.0, *vectors)]
+    else:
+        stretches = [(math.inf, *triple(entity.position), *_STILL, *_STILL)]
+    kind = mover_kind(entity)
+    crowd.add(
+        entity.id, start_ticks, stretches, design.placement.reach_m, design.height_m, kind, MEETS.get(kind, 0)
+    )
+
+
+def areas_ahead(entity: Entity, from_ticks: int = 0) -> Iterator[Area]:
+    """Small areas that together cover where an entity's origin has yet to go, as of `from_ticks`."""
+    here = entity.transform_at(from_ticks).position
+    corners = [(here.x, here.z)]
+    if journey := entity.get(Journey):
+        corners += [(point.x, point.z) for point in journey.waypoints if point.ticks > from_ticks]
+    elif entity.is_flying:
+        end = flight_position(entity[Physics], flight_end_ticks(entity[Physics]))
+        corners.append((end.x, end.z))
+    return line_areas(corners)
+
+
+def triple(vector: WorldPosition) -> tuple[float, float, float]:
+    return vector.x, vector.y, vector.z

@@ -1,0 +1,54 @@
+"""A moving thing has one event pending: at the next chunk border, or else at the end of its motion."""
+
+import bisect
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from protocol.components import Journey, Physics
+from protocol.limits import TICKS_PER_SECOND
+from protocol.values import ChunkId
+from world.core.entity import Course, Entity, Goal, Newcomer
+from world.core.world import World
+
+JOURNEY_EVENT = "journey"
+FLIGHT_EVENT = "flight"
+# An event that causes another puts it at least this much later, so that time always goes on.
+SOONEST_TICKS = TICKS_PER_SECOND // 1000
+
+
+def travel_on(world: World, entity: Entity, event: str, corner_ticks: Sequence[int]) -> None:
+    """Notes where a mover has got to. Seen from above, it goes straight between `corner_ticks`."""
+    entity = world.entities.put(entity.having(entity.transform_at(world.now)))
+    chunk = entity.chunk
+
+    def has_left(ticks: int) -> bool:
+        at = entity.transform_at(ticks).position
+        return ChunkId.containing(at.x, at.z) != chunk
+
+    due, inside = corner_ticks[-1], world.now
+    for corner in corner_ticks[bisect.bisect_right(corner_ticks, world.now) :]:
+        if has_left(corner):
+            due = inside + bisect.bisect_left(range(inside, corner), True, key=has_left)
+            break
+        inside = corner
+    world.schedule.set(event, entity.id, max(due, world.now + SOONEST_TICKS))
+
+
+def halted(world: World, entity: Entity) -> Entity:
+    """The entity standing where it has got to, for the caller to put. Its motion's event is cancelled."""
+    world.schedule.cancel(JOURNEY_EVENT, entity.id)
+    world.schedule.cancel(FLIGHT_EVENT, entity.id)
+    still = entity.having(entity.transform_at(world.now), without=(Journey, Goal, Course, Newcomer))
+    if not entity.is_flying:
+        return still
+    at_rest = evolve(
+        entity[Physics],
+        origin=None,
+        start_time_ticks=None,
+        velocity=None,
+        duration_seconds=None,
+        spin=None,
+        acceleration=None,
+    )
+    return still.having(at_rest)

@@ -1,0 +1,195 @@
+"""Arcs and rolls. Each leg is solved when it starts, and its end is one event."""
+
+import math
+
+from attrs import evolve
+
+from protocol.actions import ThrowEntity
+from protocol.components import Journey, Movement, Physics, Transform
+from protocol.limits import MAX_THROW_M_PER_S
+from protocol.motion import flight_end_ticks, flight_velocity
+from protocol.values import ORIGIN, Permission, WorldPosition
+from world._flight import Leg
+from world.core.changes import Disturbance
+from world.core.entity import Course, Entity
+from world.core.outcome import Actor, Outcome, Refusal
+from world.core.records import Event
+from world.core.residents import FEELING_M
+from world.core.tracks import areas_ahead, triple
+from world.core.world import EventRule, World
+from world.rules.authority import name_of, require_permission
+from world.rules.contacts import MOST_LEGS, Flight, after_leg, rolling_resistance, rolling_spin
+from world.rules.crossing import FLIGHT_EVENT, halted, travel_on
+from world.rules.standing import stance_at
+from world.rules.unburying import lifted_clear
+
+_INSTANT_S = 1e-6
+# A thing that meets this many faces without getting anywhere is wedged.
+_MOST_CONTACTS_AT_ONCE = 8
+_TOUCHING_M = 0.001
+_SAME_PLACE_M = 1e-6
+# A roll's straight line may pass this far under the surface.
+_ROLL_STRAY_M = 0.03
+
+
+def throw_entity(world: World, actor: Actor, action: ThrowEntity) -> Outcome:
+    entity = world.entities.require(action.entity)
+    require_permission(world, actor, entity, Permission.CONTROL)
+    if not entity.has(Physics):
+        raise Refusal(f"{name_of(world, entity)} has no weight; only a design with physics can be thrown")
+    if not (speed := math.hypot(*triple(action.velocity))) <= MAX_THROW_M_PER_S * (1 + 1e-12):
+        raise Refusal(f"Velocity is {speed:.6g} m/s, and a throw is at most {MAX_THROW_M_PER_S:g} m/s")
+    under_way = flight_now(world, entity)
+    launch(world, entity, Flight(under_way.position, triple(action.velocity), under_way.spin))
+    return Outcome()
+
+
+def launch(world: World, entity: Entity, flight: Flight) -> None:
+    """Replaces whatever a thing with weight was doing with its next leg, or rests it if it has none."""
+    entity = halted(world, entity)
+    for tried in range(_MOST_CONTACTS_AT_ONCE + 2):
+        if tried == _MOST_CONTACTS_AT_ONCE:
+            flight = Flight(flight.position, legs=MOST_LEGS)
+        leg = _solve(world, entity, flight)
+        end, velocity, normal = (WorldPosition(*vector) for vector in (leg.end, leg.end_velocity, leg.normal))
+        course = Course(leg.ending.name, end, velocity, normal, leg.is_curved, flight.contacts, flight.legs)
+        if leg.seconds >= _INSTANT_S:
+            _begin(world, entity, flight, leg, course)
+            return
+        following = after_leg(entity[Physics], _reach_m(world, entity), course, flight.spin)
+        if following is None:
+            break
+        flight = following
+    _rest(world, entity, course.end)
+
+
+def settle(world: World, entity: Entity) -> None:
+    """Lets a resting thing with weight fall if nothing holds it, and lifts it clear if it is buried."""
+    design, at = world.entities.design(entity), entity.position
+    if entity.has(Movement):
+        # A walker's footprint holds it where a mere point would drop.
+        stance = stance_at(world, design, at.x, at.y, at.z, entity.id)
+        if stance.y >= at.y - _TOUCHING_M:
+            _put_at(world, entity, WorldPosition(at.x, max(stance.y, at.y), at.z))
+            return
+    flight = Flight(triple(lifted_clear(world, entity, at)))
+    if flight.position[1] - _solve(world, entity, flight).end[1] > _TOUCHING_M:
+        launch(world, entity, flight)
+    else:
+        _put_at(world, entity, WorldPosition(*flight.position))
+
+
+def flight_now(world: World, entity: Entity) -> Flight:
+    """A thing's place and speed at this moment, as the start of an arc."""
+    at, physics, course = entity.transform_at(world.now).position, entity[Physics], entity.get(Course)
+    y = at.y
+    if entity.has(Journey) or physics.acceleration is not None:
+        y = max(y, world.flights.floor(at.x, y + _ROLL_STRAY_M, at.z, entity.id))
+    if course is None:
+        return Flight((at.x, y, at.z))
+    vx, vy, vz = triple(flight_velocity(physics, world.now))
+    # Being set on the surface is paid for out of its speed.
+    squared = vx * vx + vy * vy + vz * vz
+    left = (
+        math.sqrt(max(0.0, 1 - 2 * physics.gravity_meters_per_second_squared * (y - at.y) / squared))
+        if squared
+        else 0
+    )
+    spin = triple(physics.spin or ORIGIN)
+    return Flight(
+        (at.x, y, at.z), (vx * left, vy * left, vz * left), spin, False, course.contacts, course.legs + 1
+    )
+
+
+def follow_changes(world: World, disturbance: Disturbance) -> None:
+    """Solves each arc and roll again that comes near a change, and lets fall what has lost its support."""
+    felt = [area.grown(FEELING_M) for area in disturbance.areas]
+    for near in world.entities.movers_near(*felt):
+        if near.is_flying:
+            if any(ahead.overlaps(area) for ahead in areas_ahead(near, world.now) for area in felt):
+                _plan_again(world, near)
+        elif near.has(Physics) and not near.is_travelling:
+            settle(world, near)
+
+
+def _plan_again(world: World, entity: Entity) -> None:
+    physics, course = entity[Physics], entity[Course]
+    is_rolling, now = physics.acceleration is not None, flight_now(world, entity)
+    first = Flight(
+        triple(physics.origin or ORIGIN),
+        triple(physics.velocity or ORIGIN),
+        rolling=is_rolling,
+        legs=course.legs,
+    )
+    # From its start, an untouched leg comes out exactly the same. From here, so does one touched only behind.
+    for start in (first, evolve(now, rolling=is_rolling)):
+        leg = _solve(world, entity, start)
+        if leg.ending.name == course.ending and math.dist(leg.end, triple(course.end)) < _SAME_PLACE_M:
+            return
+    launch(world, entity, now)
+
+
+def _solve(world: World, entity: Entity, flight: Flight) -> Leg:
+    physics, height_m = entity[Physics], world.entities.design(entity).height_m
+    gravity, floats = physics.gravity_meters_per_second_squared, physics.floats or physics.swims
+    if flight.rolling:
+        drag = rolling_resistance(physics, flight.legs)
+        return world.flights.roll(
+            flight.position, flight.velocity, gravity, drag, height_m, floats, entity.id
+        )
+    return world.flights.arc(flight.position, flight.velocity, gravity, height_m, floats, entity.id)
+
+
+def _begin(world: World, entity: Entity, flight: Flight, leg: Leg, course: Course) -> None:
+    spin = rolling_spin(leg.velocity, _reach_m(world, entity)) if flight.rolling else flight.spin
+    physics = evolve(
+        entity[Physics],
+        origin=WorldPosition(*flight.position),
+        start_time_ticks=world.now,
+        velocity=WorldPosition(*leg.velocity),
+        duration_seconds=leg.seconds,
+        spin=WorldPosition(*spin),
+        acceleration=WorldPosition(*leg.acceleration) if flight.rolling else None,
+    )
+    travel_on(world, entity.having(physics, course), FLIGHT_EVENT, [flight_end_ticks(physics)])
+
+
+def _cross_or_end(world: World, entity: Entity, _: Event) -> None:
+    physics, course = entity[Physics], entity[Course]
+    if world.now < flight_end_ticks(physics):
+        travel_on(world, entity, FLIGHT_EVENT, [flight_end_ticks(physics)])
+        return
+    spin = triple(physics.spin or ORIGIN)
+    if physics.acceleration is not None:
+        spin = rolling_spin(triple(course.velocity), _reach_m(world, entity))
+    following = after_leg(physics, _reach_m(world, entity), course, spin)
+    if following is None:
+        _rest(world, halted(world, entity), course.end)
+    else:
+        launch(world, entity, following)
+
+
+def _rest(world: World, entity: Entity, at: WorldPosition) -> None:
+    floor_m = world.flights.floor(at.x, at.y + _TOUCHING_M, at.z, entity.id)
+    if abs(floor_m - at.y) <= _TOUCHING_M:
+        at = WorldPosition(at.x, floor_m, at.z)
+    clear = lifted_clear(world, entity, at)
+    resting = world.entities.put(entity.having(Transform(clear, entity[Transform].rotation)))
+    if clear != at:
+        settle(world, resting)
+
+
+def _put_at(world: World, entity: Entity, at: WorldPosition) -> None:
+    if math.dist(triple(at), triple(entity.position)) > _SAME_PLACE_M:
+        world.entities.put(entity.having(Transform(at, entity[Transform].rotation)))
+
+
+def _abandon(world: World, entity: Entity, _: Event) -> None:
+    world.entities.put(halted(world, entity))
+
+
+def _reach_m(world: World, entity: Entity) -> float:
+    return world.entities.design(entity).placement.reach_m
+
+
+FLIGHT_RULE = EventRule(_cross_or_end, _abandon)

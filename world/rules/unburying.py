@@ -1,0 +1,72 @@
+"""Nothing with weight rests inside the ground or a solid, or under water if it floats."""
+
+import math
+from collections.abc import Iterator
+
+from protocol.components import Movement, Physics
+from protocol.limits import SEA_LEVEL_M, WORLD_REACH_M
+from protocol.values import WorldPosition
+from world._sweep import STEP_M
+from world.core.entity import Entity
+from world.core.world import World
+from world.rules.standing import stance_at
+
+_SIDESTEPS_M = (0.02, 0.1, 0.2, 0.4, 0.8)
+# Thinner than the thinnest part, so it cannot take a walker to the other side of one.
+_OFF_THE_FACE_M = 2e-5
+_FEET_M = 0.01
+_BEARINGS = [(east, north) for east in (-1, 0, 1) for north in (-1, 0, 1) if east or north]
+_BEARINGS.sort(key=lambda way: math.hypot(*way))
+
+
+def lifted_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPosition:
+    """The nearest free place to `at`: up a step, a little to one side, or else on top of what buries it."""
+    physics, design = entity[Physics], world.entities.design(entity)
+
+    def lowest_at(x: float, z: float) -> float:
+        return max(at.y, world.space.ground(x, z), SEA_LEVEL_M if physics.floats or physics.swims else at.y)
+
+    at = WorldPosition(at.x, lowest_at(at.x, at.z), at.z)
+    if entity.has(Movement):
+        return _walker_clear(world, entity, at)
+    # Whatever stands on a thing with solids is level with its head, and must not be taken to bury it.
+    height_m = _FEET_M if design.has_solid_parts else design.height_m
+
+    def buried_to(x: float, y: float, z: float) -> float | None:
+        return world.flights.buried_to(x, y, z, height_m, entity.id)
+
+    top = buried_to(at.x, at.y, at.z)
+    if top is None:
+        return at
+    if top > at.y + STEP_M or buried_to(at.x, top, at.z) is not None:
+        for x, z in _around(at, _SIDESTEPS_M):
+            if buried_to(x, y := lowest_at(x, z), z) is None:
+                return WorldPosition(x, y, z)
+    # Two things with solids under their own origins could bury each other for ever.
+    if any(placed.part.solid and placed.low.y < -_FEET_M for placed in design.placement.parts):
+        return at
+    while (higher := buried_to(at.x, top, at.z)) is not None:
+        top = higher
+    return WorldPosition(at.x, top, at.z)
+
+
+def _walker_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPosition:
+    """A walker walks out of a solid by itself. So one that has landed on a face is moved off it, not left in it."""
+    design = world.entities.design(entity)
+
+    def is_inside(x: float, z: float) -> bool:
+        stance = stance_at(world, design, x, at.y, z, entity.id)
+        return stance.thing is not None and stance.normal == (0, 0)
+
+    x, z = at.x, at.z
+    if is_inside(x, z):
+        x, z = next((spot for spot in _around(at, [_OFF_THE_FACE_M]) if not is_inside(*spot)), (x, z))
+    return WorldPosition(x, max(at.y, world.flights.floor(x, at.y + STEP_M, z, entity.id)), z)
+
+
+def _around(at: WorldPosition, distances_m: tuple[float, ...] | list[float]) -> Iterator[tuple[float, float]]:
+    for distance_m in distances_m:
+        for east, north in _BEARINGS:
+            x, z = at.x + east * distance_m, at.z + north * distance_m
+            if max(abs(x), abs(z)) <= WORLD_REACH_M:
+                yield x, z
