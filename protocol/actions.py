@@ -12,7 +12,9 @@ from protocol.values import (
     BlueprintId,
     ChunkId,
     EntityId,
+    ItemId,
     JsonText,
+    OwnerId,
     Permission,
     PromptId,
     WorldPosition,
@@ -144,6 +146,22 @@ class ReleaseLand(Action):
 
 
 @frozen
+class InspectLand(Action):
+    """Says who holds the ground at a point, and what the asker may do there."""
+
+    tag = "inspect_land"
+    at: WorldPosition
+
+
+@frozen
+class EvictEntity(Action):
+    """Moves off the asker's claim, unharmed, a thing that arrived after the claim was made."""
+
+    tag = "evict_entity"
+    entity: EntityId
+
+
+@frozen
 class SetAccess(Action):
     """Grants or revokes permissions. `to` is an owner, a login name or `entity:<uuid>`."""
 
@@ -186,13 +204,19 @@ class UseEntity(Action):
 
 @frozen
 class TransferItems(Action):
-    """Moves goods from one inventory to another."""
+    """Moves goods from one inventory to another, all or none. Needs Handle on both.
+
+    `item` is a name, which draws on any stacks and tops up those it arrives at, or one stack's identity.
+    """
 
     tag = "transfer_items"
     from_: EntityId
     to: EntityId
     item: str
     quantity: int
+    issuer: OwnerId | None = None
+    from_inventory: str | None = None
+    to_inventory: str | None = None
 
 
 @frozen
@@ -206,6 +230,43 @@ class ExchangeItems(Action):
     give_quantity: int
     take: str
     take_quantity: int
+    give_issuer: OwnerId | None = None
+    take_issuer: OwnerId | None = None
+
+
+@frozen
+class OfferItems(Action):
+    """Asks the owner of `b` to accept a trade, or without `take` a gift. Needs Handle on `a` alone."""
+
+    tag = "offer_items"
+    a: EntityId
+    b: EntityId
+    give: str
+    give_quantity: int
+    take: str | None = None
+    take_quantity: int | None = None
+    give_issuer: OwnerId | None = None
+    take_issuer: OwnerId | None = None
+
+
+@frozen
+class SplitItems(Action):
+    """Makes a new stack, with a new identity, out of part of one. Needs Handle and a free slot."""
+
+    tag = "split_items"
+    entity: EntityId
+    item: ItemId
+    quantity: int
+
+
+@frozen
+class MergeItems(Action):
+    """Empties the stack `item` into the stack `into`, which is the one that survives. Needs Handle."""
+
+    tag = "merge_items"
+    entity: EntityId
+    item: ItemId
+    into: ItemId
 
 
 @frozen

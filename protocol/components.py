@@ -138,6 +138,16 @@ class Item:
     quantity: int
     id: ItemId | None = None
     issuer: OwnerId | None = None
+    stack_limit: int = 1_000
+    """The most that one stack of this kind holds. 1 is a kind that does not stack."""
+
+
+@frozen
+class Compartment:
+    """One of a thing's further inventories."""
+
+    slots: int = 8
+    items: tuple[Item, ...] = ()
 
 
 @frozen
@@ -145,6 +155,16 @@ class Inventory(Component):
     key = "inventory"
     slots: int = 8
     items: tuple[Item, ...] = ()
+    named: Mapping[str, Compartment] = Factory(dict)
+
+
+@frozen
+class Growth(Component):
+    """Present while a tree grows back. It is not solid until it is mature."""
+
+    key = "growth"
+    start_time_ticks: int
+    mature_time_ticks: int
 
 
 @frozen

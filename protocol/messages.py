@@ -12,7 +12,9 @@ from protocol.snapshots import (
     ConnectedPlayer,
     EntityAffordance,
     EntitySnapshot,
+    Grant,
     HeightmapSnapshot,
+    LandSnapshot,
     PlayerSnapshot,
     PromptSnapshot,
     ServerMetricsSnapshot,
@@ -24,6 +26,7 @@ from protocol.values import (
     ChatScope,
     ChunkId,
     EntityId,
+    ItemId,
     OwnerId,
     Permission,
     PlanetId,
@@ -191,6 +194,13 @@ class ActionResult(ServerMessage):
     removed: bool = False
     prompt: PromptSnapshot | None = None
     design: DesignResult | None = omitted_when_null()
+    land: LandSnapshot | None = omitted_when_null()
+    grants: tuple[Grant, ...] | None = omitted_when_null()
+    """Only for the owner or the holder."""
+    public_permissions: Permission | None = omitted_when_null()
+    """What anybody may do. Only for the owner or the holder."""
+    item: ItemId | None = omitted_when_null()
+    """The stack that a split made, or that a merge left."""
 
 
 @frozen

@@ -9,9 +9,11 @@ from protocol.values import (
     AffordanceAudience,
     AgentId,
     BiomeType,
+    ChunkId,
     EntityId,
     InputFieldKind,
     OwnerId,
+    Permission,
     PersistenceClass,
     PlayerId,
     PromptId,
@@ -95,6 +97,25 @@ class EntityAffordance:
     audience: AffordanceAudience = AffordanceAudience.VISITING
     needs: tuple[InputField, ...] = ()
     settled: Mapping[str, Any] = Factory(dict)
+
+
+@frozen
+class Grant:
+    """What one party has been allowed. `to` is an owner, or `entity:<uuid>` for a machine."""
+
+    to: str
+    permissions: Permission
+    to_name: str | None = None
+
+
+@frozen
+class LandSnapshot:
+    """The ground of one chunk. `chunks` are all those of its claim, and there are none if it is free."""
+
+    chunk: ChunkId
+    holder: OwnerId | None = None
+    holder_name: str | None = None
+    chunks: tuple[ChunkId, ...] = ()
 
 
 @frozen
