@@ -17,10 +17,10 @@ from protocol._mirror import Mirror
 from protocol._token_file import keep_token, read_token
 from protocol.actions import Action, InspectEntity, MoveEntity, TakeBody
 from protocol.codec import component
-from protocol.components import Journey, Transform
+from protocol.components import Journey, Physics, Transform
 from protocol.limits import PROTOCOL_VERSION, TICKS_PER_SECOND
 from protocol.messages import ActionResult, ClientMessage, ServerMessage, WorldBootstrap
-from protocol.motion import journey_position
+from protocol.motion import flight_end_ticks, transform_at
 from protocol.snapshots import EntitySnapshot, SimulationStateSnapshot
 from protocol.values import (
     WORLD_OWNER,
@@ -82,10 +82,10 @@ class Client:
         return self._simulation.simulation_time_ticks + int(elapsed_s * TICKS_PER_SECOND)
 
     def position_of(self, entity: EntitySnapshot) -> WorldPosition:
-        """Where a thing is now, even in the middle of a journey."""
-        if journey := component(entity, Journey):
-            return journey_position(journey, self.now())
-        return cast("Transform", component(entity, Transform)).position
+        """Where a thing is now, even in the middle of a journey, an arc or a roll."""
+        transform = cast("Transform", component(entity, Transform))
+        journey, physics = component(entity, Journey), component(entity, Physics)
+        return transform_at(transform, journey, physics, self.now()).position
 
     async def design(self, name: str) -> BlueprintId:
         """The newest design of that name: the account's own, else the world's, else anybody's."""
@@ -103,18 +103,19 @@ class Client:
         return body
 
     async def walk_to(self, x: float, z: float) -> WorldPosition:
-        """Walks the body straight toward a point, and returns where it stopped, which may be short."""
+        """Walks the body straight toward a point, and returns where it stopped, which may be short.
+
+        If the walk ends in a fall, this waits for the landing.
+        """
         body = self._body or (await self.take_body()).id
         await self.act(MoveEntity(body, WorldPosition(x, 0.0, z)))
         while True:
             walker = cast("EntitySnapshot", (await self.act(InspectEntity(body))).entity)
-            journey = component(walker, Journey)
-            if journey is None:
+            end_ticks = _motion_end_ticks(walker)
+            if end_ticks is None:
                 return self.position_of(walker)
             ticks_a_second = self._simulation.speed * TICKS_PER_SECOND
-            left_s = (
-                (journey.end_time_ticks - self.now()) / ticks_a_second if ticks_a_second else float("inf")
-            )
+            left_s = (end_ticks - self.now()) / ticks_a_second if ticks_a_second else float("inf")
             await trio.sleep(max(_SHORTEST_WAIT_S, min(left_s, _LONGEST_WAIT_S)))
 
     @property
@@ -164,6 +165,13 @@ class Client:
                 self._mirror.apply_delta(message)
             case WorldBootstrap() | messages.SimulationState() | messages.Clock():
                 self._simulation, self._heard_at_s = message.simulation, trio.current_time()
+
+
+def _motion_end_ticks(entity: EntitySnapshot) -> int | None:
+    if journey := component(entity, Journey):
+        return journey.end_time_ticks
+    physics = component(entity, Physics)
+    return flight_end_ticks(physics) if physics and physics.origin else None
 
 
 @asynccontextmanager
