@@ -164,6 +164,25 @@ def test_a_house_is_a_closed_room_but_for_a_doorway_of_140_cm_in_its_north_wall(
         assert Polygon(shut.interiors[0]).area > 30
 
 
+@pytest.mark.parametrize("name", ["House", "Cottage"])
+def test_the_door_fills_a_houses_doorway_to_within_5_mm(name):
+    (hung,), (leaf,) = DESIGNS[name].includes, solids_of("Door")
+    low, high = add(hung.offset, leaf.low), add(hung.offset, leaf.high)
+    assert hung.blueprint == shipped_id("Door")
+    assert (low.x, high.x, low.y, high.y) == approx((-0.7, 0.7, 0.2, 2.4), abs=0.00501)
+    assert 3 - 0.24 < low.z < high.z < 3
+
+
+def test_a_ball_is_30_cm_across_and_bounces_grips_rolls_and_floats():
+    ball, physics = (
+        place(DESIGNS["Ball"].visual.parts),
+        authored_components(DESIGNS["Ball"].components)["physics"],
+    )
+    assert (ball.low.y, ball.high.y, ball.reach_m) == approx((0, 0.3, 0.15))
+    assert (physics.restitution, physics.friction, physics.rolling_resistance) == (0.6, 0.4, 0.05)
+    assert physics.floats
+
+
 def test_a_tree_is_solid_only_in_its_trunk_which_is_sunk():
     (trunk,) = solids_of("Tree")
     assert (DESIGNS["Tree"].entity_type, trunk.part.id) == ("tree", "trunk") and -1 < trunk.low.y < 0
