@@ -24,6 +24,8 @@ from protocol.wire import Tagged
 
 
 class Action(Tagged):
+    """Something to do in the world. It happens whole or not at all."""
+
     __slots__ = ()
     tag_key = "action"
 
@@ -34,7 +36,9 @@ class TakeBody(Action):
 
     tag = "take_body"
     blueprint: BlueprintId | None = None
+    """The Settler, if left out. It needs `movement`, and must be no bigger than a body may be."""
     at: WorldPosition | None = None
+    """Where to appear. Free ground near the spawn, if left out."""
 
 
 @frozen
@@ -43,6 +47,7 @@ class MoveEntity(Action):
 
     tag = "move_entity"
     entity: EntityId
+    """Needs Control, and a `movement` component."""
     destination: WorldPosition
 
 
@@ -52,6 +57,7 @@ class StopEntity(Action):
 
     tag = "stop_entity"
     entity: EntityId
+    """Needs Control."""
 
 
 @frozen
@@ -60,7 +66,9 @@ class TeleportEntity(Action):
 
     tag = "teleport_entity"
     entity: EntityId
+    """Needs Control."""
     destination: WorldPosition
+    """On claimed ground, needs Teleport."""
 
 
 @frozen
@@ -69,6 +77,7 @@ class ThrowEntity(Action):
 
     tag = "throw_entity"
     entity: EntityId
+    """Needs Control, and a `physics` component."""
     velocity: WorldPosition
 
 
@@ -78,6 +87,7 @@ class InspectEntity(Action):
 
     tag = "inspect_entity"
     entity: EntityId
+    """Needs Inspect."""
 
 
 @frozen
@@ -87,6 +97,7 @@ class SpawnBlueprint(Action):
     tag = "spawn_blueprint"
     blueprint: BlueprintId
     position: WorldPosition
+    """Where its base goes. Needs Build on every chunk that the design reaches into."""
     rotation: WorldRotation = UNTURNED
 
 
@@ -96,7 +107,9 @@ class DemolishEntity(Action):
 
     tag = "demolish_entity"
     entity: EntityId
+    """Needs Destroy."""
     with_contents: bool = False
+    """Destroys its goods too. Without this, a thing that holds any is left standing."""
 
 
 @frozen
@@ -105,6 +118,7 @@ class RemoveNatural(Action):
 
     tag = "remove_natural"
     entity: EntityId
+    """Needs Destroy."""
 
 
 @frozen
@@ -114,11 +128,16 @@ class SaveBlueprint(Action):
     tag = "save_blueprint"
     name: str
     entity_type: str
+    """Any identifier, such as `house`. The server gives it no meaning."""
     visual: ProceduralAssetDefinition
     components: Mapping[str, JsonText] = Factory(dict)
+    """What it can do: each component's fields, under the component's name."""
     scripts: Mapping[str, str] = Factory(dict)
+    """Lua source by path. Needs a `computer` component."""
     includes: tuple[BlueprintPart, ...] = ()
+    """Designs that are built along with it."""
     revises: BlueprintId | None = None
+    """The asker's design that this one follows."""
 
 
 @frozen
@@ -135,6 +154,7 @@ class ClaimLand(Action):
 
     tag = "claim_land"
     chunks: tuple[ChunkId, ...]
+    """Each must be free."""
 
 
 @frozen
@@ -143,6 +163,7 @@ class ReleaseLand(Action):
 
     tag = "release_land"
     chunks: tuple[ChunkId, ...]
+    """The asker must hold each one."""
 
 
 @frozen
@@ -151,6 +172,7 @@ class InspectLand(Action):
 
     tag = "inspect_land"
     at: WorldPosition
+    """Any point in the chunk."""
 
 
 @frozen
@@ -169,8 +191,11 @@ class SetAccess(Action):
     to: str
     permissions: Permission
     granting: bool = True
+    """True adds `permissions`, and false takes them away."""
     entity: EntityId | None = None
+    """The thing to share. Give this or `at`."""
     at: WorldPosition | None = None
+    """Any point in the claim to share."""
 
 
 @frozen
@@ -180,7 +205,9 @@ class SetPublicAccess(Action):
     tag = "set_public_access"
     permissions: Permission
     entity: EntityId | None = None
+    """The thing to open or close. Give this or `at`."""
     at: WorldPosition | None = None
+    """Any point in the claim to open or close."""
 
 
 @frozen
@@ -190,8 +217,11 @@ class RequestAccess(Action):
     tag = "request_access"
     permissions: Permission
     note: str | None = None
+    """Shown to the owner with the question."""
     entity: EntityId | None = None
+    """The thing that is wanted. Give this or `at`."""
     at: WorldPosition | None = None
+    """Any point in the claim that is wanted."""
 
 
 @frozen
@@ -200,6 +230,7 @@ class UseEntity(Action):
 
     tag = "use_entity"
     entity: EntityId
+    """Needs Use. Somebody else's must be within reach."""
 
 
 @frozen
@@ -211,12 +242,17 @@ class TransferItems(Action):
 
     tag = "transfer_items"
     from_: EntityId
+    """The thing that gives."""
     to: EntityId
+    """The thing that receives."""
     item: str
     quantity: int
     issuer: OwnerId | None = None
+    """Draws only on this issuer's stacks."""
     from_inventory: str | None = None
+    """One of the giver's `Named` inventories, in place of its main one."""
     to_inventory: str | None = None
+    """One of the receiver's `Named` inventories, in place of its main one."""
 
 
 @frozen
@@ -225,13 +261,19 @@ class ExchangeItems(Action):
 
     tag = "exchange_items"
     a: EntityId
+    """The first party's thing. Needs Handle."""
     b: EntityId
+    """The second party's thing. Needs Handle."""
     give: str
+    """The goods that go from `a` to `b`."""
     give_quantity: int
     take: str
+    """The goods that go from `b` to `a`."""
     take_quantity: int
     give_issuer: OwnerId | None = None
+    """Insists on this issuer for `give`."""
     take_issuer: OwnerId | None = None
+    """Insists on this issuer for `take`."""
 
 
 @frozen
@@ -240,13 +282,19 @@ class OfferItems(Action):
 
     tag = "offer_items"
     a: EntityId
+    """The thing that makes the offer."""
     b: EntityId
+    """The thing whose owner is asked."""
     give: str
+    """The goods that would go from `a` to `b`."""
     give_quantity: int
     take: str | None = None
+    """The goods that would go from `b` to `a`."""
     take_quantity: int | None = None
     give_issuer: OwnerId | None = None
+    """Insists on this issuer for `give`."""
     take_issuer: OwnerId | None = None
+    """Insists on this issuer for `take`."""
 
 
 @frozen
@@ -255,8 +303,11 @@ class SplitItems(Action):
 
     tag = "split_items"
     entity: EntityId
+    """The thing that holds the stack."""
     item: ItemId
+    """The stack to divide."""
     quantity: int
+    """How many go into the new stack."""
 
 
 @frozen
@@ -265,6 +316,7 @@ class MergeItems(Action):
 
     tag = "merge_items"
     entity: EntityId
+    """The thing that holds both stacks."""
     item: ItemId
     into: ItemId
 
@@ -275,7 +327,9 @@ class ProgramEntity(Action):
 
     tag = "program_entity"
     entity: EntityId
+    """Needs Program."""
     script_path: str
+    """One of the machine's files, such as `/main.lua`."""
 
 
 @frozen
@@ -284,7 +338,9 @@ class StartScript(Action):
 
     tag = "start_script"
     entity: EntityId
+    """Needs Program."""
     script_path: str
+    """One of the machine's files."""
 
 
 @frozen
@@ -293,7 +349,9 @@ class StopScript(Action):
 
     tag = "stop_script"
     entity: EntityId
+    """Needs Program."""
     pid: int
+    """From the `Processes` of its `computer`."""
 
 
 @frozen
@@ -302,8 +360,11 @@ class AnswerPrompt(Action):
 
     tag = "answer_prompt"
     prompt: PromptId
+    """Only whoever was asked may answer."""
     option: str
+    """The `Name` of a `PromptChoice`."""
     values: Mapping[str, str] = Factory(dict)
+    """An entry for each of the prompt's `Needs`, under its `Name`."""
 
 
 @frozen
@@ -312,7 +373,9 @@ class SetReadout(Action):
 
     tag = "set_readout"
     entity: EntityId
+    """Needs Modify."""
     key: str
+    """Names the reading, in lower-case letters, digits and underscores."""
     readout: ReadoutChange
 
 
@@ -323,9 +386,13 @@ class CreateAgent(Action):
     tag = "create_agent"
     name: str
     brain: str
+    """One of the `Brains` in `world_bootstrap`."""
     goals: tuple[str, ...]
+    """What it should work toward, in words."""
     at: WorldPosition | None = None
+    """Where it starts. The server chooses, if left out."""
     script: str | None = None
+    """Lua source to think with, in place of `brain`."""
 
 
 @frozen

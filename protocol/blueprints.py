@@ -47,6 +47,7 @@ class PartColour(Derived):
 
     @property
     def is_valid(self) -> bool:
+        """True if all four channels are from 0 to 1."""
         return all(0 <= channel <= 1 for channel in (self.red, self.green, self.blue, self.alpha))
 
 
@@ -60,6 +61,7 @@ class PathPoint(Derived):
 
     @property
     def is_finite(self) -> bool:
+        """True if neither number is NaN or infinite."""
         return math.isfinite(self.x) and math.isfinite(self.z)
 
 
@@ -69,6 +71,7 @@ class PartRepeat:
 
     count: int
     step: WorldPosition
+    """Metres."""
 
 
 @frozen
@@ -77,23 +80,36 @@ class AssetPart(Derived):
 
     derived = ("is_root",)
     id: str
+    """An identifier, unique in the design."""
     primitive: PrimitiveShape | str
     parent: str = ""
+    """The `id` of the part that carries it. Empty for a root."""
     position: WorldPosition = ORIGIN
+    """Metres from the parent's pivot, along the parent's axes."""
     rotation: WorldRotation = UNTURNED
+    """Added to the parent's turn."""
     scale: WorldPosition = UNIT_SCALE
+    """Its full width, height and depth in metres. Its children do not inherit it."""
     material: AssetMaterial | str = AssetMaterial.WHITE
     colour: PartColour | None = None
+    """Used in place of the colour of `material`."""
     surface: MaterialId | None = None
+    """The `Id` of the `SvgMaterial` that it wears."""
     surface_tiling: float = 1.0
+    """Repeats of the drawing to a metre."""
     semantic_tag: str | None = None
+    """A word for its role, by which clients and scripts find it."""
     solid: bool = False
+    """Bodies stand on a solid part and stop against it. Any other is scenery."""
     path: tuple[PathPoint, ...] | None = at_most(MAX_PATH_POINTS, default=None)
+    """A ribbon's centre line, or a prism's outline."""
     draped: bool = False
+    """Makes a ribbon follow the ground."""
     repeat: PartRepeat | None = omitted_when_null()
 
     @property
     def is_root(self) -> bool:
+        """True if `parent` is empty."""
         return not self.parent
 
 
@@ -103,15 +119,19 @@ class SvgMaterial(Derived):
 
     derived = ("byte_size", "is_self_consistent")
     id: MaterialId
+    """Once saved, the first 16 bytes of the SHA-256 of `svg`."""
     name: str
     svg: str
+    """Source text, which may use only the allowed elements and attributes."""
 
     @property
     def byte_size(self) -> int:
+        """The length of `svg` in UTF-8."""
         return len(self.svg.encode())
 
     @property
     def is_self_consistent(self) -> bool:
+        """True if `id` is the one that `svg` hashes to."""
         return self.id == material_id(self.svg)
 
 
@@ -123,6 +143,7 @@ class ProceduralAssetDefinition(Derived):
     name: str
     parts: tuple[AssetPart, ...] = at_most(MAX_PARTS)
     materials: tuple[SvgMaterial, ...] = ()
+    """The drawings that its parts can wear."""
 
     @property
     def part_count(self) -> int:
@@ -130,10 +151,12 @@ class ProceduralAssetDefinition(Derived):
 
     @property
     def roots(self) -> tuple[AssetPart, ...]:
+        """Those of `parts` that have no parent."""
         return tuple(part for part in self.parts if part.is_root)
 
     @property
     def follows_ground(self) -> bool:
+        """True if a part is draped."""
         return any(part.draped for part in self.parts)
 
 
@@ -143,8 +166,10 @@ class BlueprintPart:
 
     blueprint: BlueprintId
     offset: WorldPosition = ORIGIN
+    """Metres from the including design's origin, along its axes."""
     rotation: WorldRotation = UNTURNED
     tag: str | None = None
+    """A word for its role, which becomes the `Tag` of its `group`."""
 
 
 @frozen
@@ -156,17 +181,26 @@ class BlueprintDefinition(Derived):
     name: str
     creator: OwnerId
     version: int
+    """Counts from 1 along a line of revisions."""
     created_at: datetime
+    """Wall-clock time."""
     visual: ProceduralAssetDefinition
     entity_type: str
+    """The `Type` of whatever is built from it."""
     supersedes: BlueprintId | None = None
+    """The version before this one."""
     components: Mapping[str, JsonText] = Factory(dict)
+    """Each component's fields, under the component's name."""
     scripts: Mapping[str, str] = Factory(dict)
+    """Lua source by path."""
     includes: tuple[BlueprintPart, ...] = ()
+    """Designs that are built along with it."""
     metadata: Mapping[str, str] = Factory(dict)
+    """Notes that have no effect in the world."""
 
     @property
     def is_composite(self) -> bool:
+        """True if it has `includes`."""
         return bool(self.includes)
 
 
@@ -178,9 +212,11 @@ class BlueprintSummary:
     name: str
     version: int
     creator: str
+    """Its author."""
     part_count: int
     entity_type: str | None = None
     versions: int = 1
+    """The number of versions in the line."""
 
 
 @frozen
@@ -192,4 +228,6 @@ class DesignResult:
     version: int
     outcome: DesignOutcome
     supersedes: BlueprintId | None = None
+    """The earlier version, when it was kept."""
     built_from_previous: int | None = None
+    """The number of things that go on using the earlier version."""

@@ -36,14 +36,19 @@ from protocol.values import (
 from protocol.wire import Tagged, at_most, omitted_when_null
 
 Nonce = int | float | str | None
+"""A number or a short string of the client's choosing, or null."""
 
 
 class ClientMessage(Tagged):
+    """What a client may send. One connection's messages are handled, and answered, in order."""
+
     __slots__ = ()
     tag_key = "type"
 
 
 class ServerMessage(Tagged):
+    """What the server sends. A client should ignore kinds and fields that it does not know."""
+
     __slots__ = ()
     tag_key = "type"
 
@@ -54,11 +59,17 @@ class Hello(ClientMessage):
 
     tag = "hello"
     protocol_version: int
+    """Must be the server's own version."""
     token: str | None = field(default=None, repr=False)
+    """The account's secret, from the `PlayerSnapshot` that registered it."""
     client_name: str = "unknown"
+    """The program's name, as `player_list` shows it."""
     login_name: str | None = None
+    """Names that differ only in letter case are one account."""
     display_name: str | None = None
+    """What others see. A new account without one shows its `login_name`."""
     resume_key: str | None = None
+    """A label of the client's choosing, kept across a reload, that marks a connection as the same one."""
 
 
 @frozen
@@ -71,6 +82,8 @@ class ChunkSubscribe(ClientMessage):
 
 @frozen
 class ChunkUnsubscribe(ClientMessage):
+    """Stops watching chunks. It has no answer."""
+
     tag = "chunk_unsubscribe"
     chunks: tuple[ChunkId, ...]
 
@@ -81,6 +94,7 @@ class ActionRequest(ClientMessage):
 
     tag = "action_request"
     request_id: RequestId
+    """Chosen by the client."""
     action: Action
 
 
@@ -90,6 +104,7 @@ class SimulationControl(ClientMessage):
 
     tag = "simulation_control"
     speed: int
+    """Simulated seconds to a real one: one of the allowed speeds. 0 pauses."""
 
 
 @frozen
@@ -102,41 +117,56 @@ class ClockRequest(ClientMessage):
 
 @frozen
 class MetricsRequest(ClientMessage):
+    """Answered by `server_metrics`."""
+
     tag = "metrics_request"
 
 
 @frozen
 class BlueprintRequest(ClientMessage):
+    """Fetches one design whole."""
+
     tag = "blueprint_request"
     blueprint: BlueprintId
 
 
 @frozen
 class BlueprintListRequest(ClientMessage):
+    """Answered by `blueprint_list`."""
+
     tag = "blueprint_list_request"
 
 
 @frozen
 class PlayerListRequest(ClientMessage):
+    """Answered by `player_list`."""
+
     tag = "player_list_request"
 
 
 @frozen
 class AgentListRequest(ClientMessage):
+    """Answered by `agent_list`."""
+
     tag = "agent_list_request"
 
 
 @frozen
 class PromptListRequest(ClientMessage):
+    """Answered by `prompt_list`."""
+
     tag = "prompt_list_request"
 
 
 @frozen
 class ChatSend(ClientMessage):
+    """Speaks a line, which its hearers get as `chat`."""
+
     tag = "chat_send"
     text: str
     scope: ChatScope = ChatScope.PUBLIC
     to: str | None = None
+    """The hearer's login name, when `scope` is `Direct`."""
 
 
 @frozen
@@ -146,17 +176,24 @@ class WorldBootstrap(ServerMessage):
     tag = "world_bootstrap"
     protocol_version: int
     planet_id: PlanetId
+    """Fixed when the world is made, so it tells one world from another."""
     planet_name: str
     seed: int
+    """The terrain's seed. It has 64 bits, which can be more than a JavaScript number keeps."""
     generator_version: int
+    """The edition of the terrain generator that this world uses."""
     region_size_meters: float
     chunk_size_meters: float
     sea_level_meters: float
     simulation: SimulationStateSnapshot
     spawn_position: WorldPosition
+    """Where newcomers arrive."""
     may_control_simulation: bool
+    """True for an operator, who may send `simulation_control`."""
     brains: tuple[str, ...]
+    """What `create_agent` can choose from."""
     player: PlayerSnapshot | None = None
+    """Null for a spectator."""
 
 
 @frozen
@@ -166,18 +203,22 @@ class ChunkSnapshot(ServerMessage):
     tag = "chunk_snapshot"
     chunk: ChunkId
     dominant_biome: BiomeType
+    """The commonest of the heightmap's biomes."""
     heightmap: HeightmapSnapshot
     entities: tuple[EntitySnapshot, ...]
+    """Those whose base is in the chunk. They can reach beyond it."""
 
 
 @frozen
 class EntityDelta(ServerMessage):
-    """`removed` means gone from this chunk, which may be into another."""
+    """News of a watched chunk. `removed` means gone from this chunk, which may be into another."""
 
     tag = "entity_delta"
     chunk: ChunkId
     updated: tuple[EntitySnapshot, ...]
+    """New and changed entities, each one whole."""
     removed: tuple[EntityId, ...]
+    """Drop each only if this is the chunk that it was last heard of in."""
 
 
 @frozen
@@ -186,15 +227,24 @@ class ActionResult(ServerMessage):
 
     tag = "action_result"
     request_id: RequestId
+    """As in the `action_request`."""
     success: bool
     error: str | None = None
+    """The reason for a refusal, one problem to a line."""
     entity: EntitySnapshot | None = None
+    """What was inspected or built, or the body taken. For a new composite, its root."""
     affordances: tuple[EntityAffordance, ...] | None = None
+    """The buttons to show for `entity`."""
     permissions: Permission | None = None
+    """The asker's own, on the thing or the ground described."""
     removed: bool = False
+    """True when the action took its entity out of the world."""
     prompt: PromptSnapshot | None = None
+    """A question for the asker that the action raised."""
     design: DesignResult | None = omitted_when_null()
+    """After `save_blueprint` and `delete_blueprint`."""
     land: LandSnapshot | None = omitted_when_null()
+    """The ground that the action was about."""
     grants: tuple[Grant, ...] | None = omitted_when_null()
     """Only for the owner or the holder."""
     public_permissions: Permission | None = omitted_when_null()
@@ -213,61 +263,84 @@ class SimulationState(ServerMessage):
 
 @frozen
 class Clock(ServerMessage):
+    """The answer to `clock_request`."""
+
     tag = "clock"
     nonce: Nonce
+    """As it was sent."""
     simulation: SimulationStateSnapshot
 
 
 @frozen
 class ServerMetrics(ServerMessage):
+    """The answer to `metrics_request`."""
+
     tag = "server_metrics"
     metrics: ServerMetricsSnapshot
 
 
 @frozen
 class Blueprint(ServerMessage):
+    """The answer to `blueprint_request`."""
+
     tag = "blueprint"
     blueprint: BlueprintDefinition
 
 
 @frozen
 class BlueprintList(ServerMessage):
+    """The catalogue, with the newest version of each design."""
+
     tag = "blueprint_list"
     blueprints: tuple[BlueprintSummary, ...]
 
 
 @frozen
 class PlayerList(ServerMessage):
+    """Every connection that has said `hello`."""
+
     tag = "player_list"
     players: tuple[ConnectedPlayer, ...]
 
 
 @frozen
 class AgentList(ServerMessage):
+    """The answer to `agent_list_request`."""
+
     tag = "agent_list"
     agents: tuple[AgentSummary, ...]
 
 
 @frozen
 class Chat(ServerMessage):
+    """A line that somebody spoke within this connection's hearing."""
+
     tag = "chat"
     scope: ChatScope
     from_: OwnerId
+    """The speaker."""
     from_name: str
+    """The speaker's name, looked up by the server."""
     text: str
     at: datetime
+    """Wall-clock time."""
     to: OwnerId | None = None
+    """The hearer, when `scope` is `Direct`."""
     to_name: str | None = None
 
 
 @frozen
 class Prompt(ServerMessage):
+    """A new question for this account. Reply with `answer_prompt`."""
+
     tag = "prompt"
     prompt: PromptSnapshot
 
 
 @frozen
 class PromptList(ServerMessage):
+    """The questions that this account has yet to answer."""
+
     tag = "prompt_list"
     prompts: tuple[PromptSnapshot, ...]
 
@@ -278,4 +351,6 @@ class Error(ServerMessage):
 
     tag = "error"
     message: str
+    """The cause, in words for a person."""
     detail: str | None = None
+    """Anything further."""

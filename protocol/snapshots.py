@@ -28,9 +28,11 @@ class EntitySnapshot:
 
     id: EntityId
     type: str
+    """Its design's `EntityType`."""
     owner: OwnerId
     persistence_class: PersistenceClass
     version: int
+    """Rises whenever the entity changes."""
     components: Mapping[str, Any]
 
 
@@ -39,15 +41,23 @@ class HeightmapSnapshot:
     """One chunk's ground: `heights[row * resolution + column]`, with rows going north."""
 
     resolution: int
+    """How many points make one side."""
     heights: tuple[float, ...]
+    """Metres, to the millimetre, with pads included."""
     biomes: tuple[BiomeType, ...]
+    """One for each of `heights`, in the same order."""
 
 
 @frozen
 class SimulationStateSnapshot:
+    """The world's clock, at the moment of sending."""
+
     simulation_time_ticks: int
+    """Ten million ticks make a simulated second."""
     speed: int
+    """Simulated seconds to a real one. 0 while paused."""
     scheduled_events: int
+    """How many events are waiting for their time."""
 
 
 @frozen
@@ -58,8 +68,10 @@ class PlayerSnapshot:
     login_name: str
     display_name: str
     was_registered: bool
+    """True if this `hello` made the account."""
     owned_entities: tuple[EntityId, ...]
     token: str | None = omitted_when_null()
+    """Save it, since it is the only way back in and cannot be fetched again."""
 
 
 @frozen
@@ -67,11 +79,17 @@ class ConnectedPlayer:
     """One connection. An account with two windows open appears twice."""
 
     client_id: str
+    """Names the connection, and ends with it."""
     client_name: str
+    """From its `hello`."""
     subscribed_chunks: int
+    """The number that it watches."""
     is_you: bool
+    """True for the connection that asked."""
     login_name: str | None = None
+    """Null for a spectator."""
     position: WorldPosition | None = None
+    """Its body's, or else the centre of its watched chunks."""
     body: EntityId | None = None
 
 
@@ -80,10 +98,14 @@ class InputField:
     """A value that a client must collect from its user."""
 
     name: str
+    """The key to send the value under."""
     label: str
+    """The caption to show."""
     kind: InputFieldKind
     placeholder: str | None = None
+    """A hint for an empty box."""
     value: str | None = None
+    """A suggestion to start the box with."""
 
 
 @frozen
@@ -91,9 +113,13 @@ class EntityAffordance:
     """A button: send `action` with the fields in `settled`, and with those in `needs` filled in."""
 
     id: str
+    """Stays the same between inspections, and tells apart two buttons for one action."""
     action: str
+    """An action's name, such as `use_entity`."""
     label: str
+    """The button's caption."""
     hint: str
+    """Its tooltip."""
     audience: AffordanceAudience = AffordanceAudience.VISITING
     needs: tuple[InputField, ...] = ()
     settled: Mapping[str, Any] = Factory(dict)
@@ -106,6 +132,7 @@ class Grant:
     to: str
     permissions: Permission
     to_name: str | None = None
+    """The party's name, for showing."""
 
 
 @frozen
@@ -114,14 +141,19 @@ class LandSnapshot:
 
     chunk: ChunkId
     holder: OwnerId | None = None
+    """Null on free ground."""
     holder_name: str | None = None
     chunks: tuple[ChunkId, ...] = ()
 
 
 @frozen
 class PromptChoice:
+    """One of the answers to a prompt."""
+
     name: str
+    """What to send as the `Option` of `answer_prompt`."""
     label: str
+    """The caption to show."""
 
 
 @frozen
@@ -130,61 +162,95 @@ class PromptSnapshot:
 
     id: PromptId
     from_: EntityId
+    """The entity that the question comes from."""
     from_name: str
     question: str
     options: tuple[PromptChoice, ...]
     seconds_left: float
+    """Simulated seconds until it expires."""
     needs: tuple[InputField, ...] = ()
+    """Values to send with the answer."""
 
 
 @frozen
 class AgentGoalSummary:
+    """One of an agent's goals."""
+
     name: str
     completed: bool
+    """By the agent's own account."""
 
 
 @frozen
 class AgentSummary:
+    """An agent, and what it is doing."""
+
     id: AgentId
     name: str
     brain: str
     state: str
+    """What its brain is doing, in one word."""
     thought_count: int
+    """Turns that its brain has taken."""
     body: EntityId
+    """The empty identity, until it has one."""
     home: EntityId
+    """The computer that its brain runs on."""
     goals: tuple[AgentGoalSummary, ...]
     memory: Mapping[str, str]
+    """Its notes to itself."""
     last_actions: tuple[str, ...]
+    """What it tried on its latest turn, with the results."""
     employer: str = ""
+    """An `OwnerId`, or empty."""
     next_think_time_ticks: int | None = None
+    """Its next turn, if it has one coming."""
     position: WorldPosition | None = None
     destination: WorldPosition | None = None
+    """The end of its journey, while it travels."""
     reasoning: str | None = None
+    """Its own explanation of its latest turn."""
 
 
 @frozen
 class ServerMetricsSnapshot:
+    """The server's counts. Those of things that have happened begin at 0 each time it starts."""
+
     entities_total: int
+    """Stored things, and the trees and rocks in memory."""
     entities_active: int
+    """Things in regions that are not dormant."""
     loaded_chunks: int
+    """Chunks whose ground is in memory."""
     scheduled_events: int
+    """Events whose time has not come."""
     events_processed: int
     events_failed: int
+    """Events that met a fault, and were undone."""
     connected_clients: int
+    """Open WebSockets."""
     subscribed_chunks: int
+    """The sum of what each connection watches."""
     database_writes: int
+    """Actions, events and other changes written. Several can share a commit."""
     lua_processes: int
     lua_executions: int
     lua_errors: int
     blueprints: int
+    """Designs, with all the versions of one counted once."""
     regions_active: int
+    """Regions with a watched chunk."""
     regions_dormant: int
+    """Regions in memory where nothing is going on."""
     chunks_aggregated: int
+    """Unwatched chunks whose trees are held only as a summary."""
     agent_count: int
     agent_think_count: int
+    """Turns taken by all brains."""
     claims: int
     claimed_chunks: int
     batteries_emptied: int
     grown_to_maturity: int
+    """Trees that have grown back."""
     simulation_time_ticks: int
     planet_name: str | None = omitted_when_null()
