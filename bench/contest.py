@@ -35,6 +35,8 @@ class Contest(Generic[Ours, Theirs]):
     """The peer's name as pip knows it."""
     target: float | None
     """The least that the peer's time divided by ours should be."""
+    is_ceiling: bool = False
+    """The target is the most that it should be: the peer is ourselves, under a heavier load."""
     operations: int
     """How many one pass does, on either side."""
     ours: Callable[[], Iterable[Ours]]

@@ -21,6 +21,7 @@ class Ground(enum.Enum):
 
 @frozen
 class RapierScene:
+    world: rapier.PhysicsWorld
     queries: rapier.QueryPipeline
     houses: dict[rapier.ColliderHandle, House]
 
@@ -50,7 +51,7 @@ def rapier_scene(scene: Suburb, ground: Ground) -> RapierScene:
         for house in scene.houses
     }
     world.update_query_pipeline()
-    return RapierScene(world.query_pipeline, houses)
+    return RapierScene(world, world.query_pipeline, houses)
 
 
 def _ground(scene: Suburb, ground: Ground) -> rapier.ColliderBuilder:

@@ -33,7 +33,7 @@ def print_table(rows: Sequence[Row], size: Size) -> None:
         table.add_column(heading, justify="right")
     table.add_column("result")
     for row in rows:
-        target = "" if row.target is None else f"{row.target:g}×"
+        target = "" if row.target is None else f"{'≤' * row.is_ceiling}{row.target:g}×"
         table.add_row(row.benchmark, row.work, row.peer, *_figures(row), target, row.status.value)
     console.print(table)
     console.print()

@@ -32,6 +32,7 @@ class Row:
     work: str | None = None
     peer: str | None = None
     target: float | None = None
+    is_ceiling: bool = False
     timing: Timing | None = None
     reason: str | None = None
     """What is missing or wrong."""
@@ -63,11 +64,13 @@ def run(name: str, size: Size) -> Iterator[Row]:
 
 def _row(name: str, contest: Contest[Any, Any], size: Size) -> Row:
     peer = f"{contest.peer} {importlib.metadata.version(contest.peer)}"
-    row = Row(name, Status.CHECKED, contest.work, peer, contest.target)
+    row = Row(name, Status.CHECKED, contest.work, peer, contest.target, contest.is_ceiling)
     try:
         timing = measure(contest, size)
     except Disagreement as disagreement:
         return evolve(row, status=Status.WRONG, reason=str(disagreement))
     if contest.target is not None and size is Size.FULL:
-        row = evolve(row, status=Status.MET if timing.ratio.median >= contest.target else Status.MISSED)
+        ratio = timing.ratio.median
+        is_met = ratio <= contest.target if contest.is_ceiling else ratio >= contest.target
+        row = evolve(row, status=Status.MET if is_met else Status.MISSED)
     return evolve(row, timing=timing)

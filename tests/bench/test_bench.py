@@ -13,6 +13,7 @@ from bench.__main__ import main
 from bench.contest import Contest, Disagreement, Missing, Size, require_close
 from bench.scenes import edinburgh
 from bench.scenes.suburb import HOUSE, suburb
+from tests.support.worlds import run_for
 
 
 def tiny_contests(name):
@@ -94,6 +95,31 @@ def test_a_cast_that_meets_a_wall_in_the_wrong_place_is_caught(error_m):
     assert_caught(contest, "theirs", shift)
 
 
+@pytest.mark.parametrize("error_s", [-0.01, 0.01])
+def test_an_arc_that_ends_before_or_beyond_its_face_is_caught(error_s):
+    def mistimed(leg):
+        end = np.add(leg.end, np.multiply(leg.end_velocity, error_s))
+        return SimpleNamespace(seconds=leg.seconds + error_s, end=end, end_velocity=leg.end_velocity)
+
+    assert_caught(tiny_contests("throw")[0], "ours", mistimed)
+
+
+def test_stepping_that_lands_sooner_or_always_later_than_the_arc_is_caught():
+    for contest in tiny_contests("throw"):
+        assert_caught(contest, "theirs", lambda steps: steps - 3)
+        with pytest.raises(Disagreement, match="went past"):
+            contest.check(list(contest.ours()), [steps + 2 for steps in contest.theirs()])
+
+
+def test_a_wrong_time_of_flight_or_balls_left_lying_are_caught():
+    contest, _ = tiny_contests("balls")
+    assert_caught(contest, "theirs", lambda arc: evolve(arc, duration_seconds=arc.duration_seconds + 0.001))
+    arcs = contest.ours()
+    run_for(contest.ours.__self__.world, 10)
+    with pytest.raises(Disagreement, match="in the air"):
+        contest.check(arcs, arcs)
+
+
 @pytest.mark.parametrize("side", ["ours", "theirs"])
 def test_a_lost_triangle_or_a_filled_notch_on_either_side_is_caught(side):
     triangulate = pytest.importorskip("bench.cases.triangulate")
@@ -135,12 +161,13 @@ def test_an_unknown_name_is_refused_with_the_known_ones():
 class Race:
     """The only benchmark, on a clock of its own: 1,000 operations take us 20 ms, and the peer 80 ms."""
 
-    def __init__(self, monkeypatch, target, their_answer=1):
+    def __init__(self, monkeypatch, target, their_answer=1, is_ceiling=False):
         self.now_ns, self.turns = 0, ""
         contest = Contest(
             work="a race",
             peer="numpy",
             target=target,
+            is_ceiling=is_ceiling,
             operations=1000,
             ours=lambda: self.take("o", 20, 1),
             theirs=lambda: self.take("t", 80, their_answer),
@@ -160,6 +187,13 @@ def test_the_table_gives_both_times_the_ratio_and_the_target(monkeypatch, target
     Race(monkeypatch, target)
     row = next(line for line in bench("walk").stdout.splitlines() if "a race" in line)
     assert row.split()[-6:] == ["20.0", "80.0", "4.00×", "4.00–4.00", f"{target}×", result]
+
+
+@pytest.mark.parametrize(("target", "result"), [(3, "missed"), (5, "met")])
+def test_a_ceiling_is_met_by_staying_under_it(monkeypatch, target, result):
+    Race(monkeypatch, target, is_ceiling=True)
+    row = next(line for line in bench("walk").stdout.splitlines() if "a race" in line)
+    assert row.split()[-2:] == [f"≤{target}×", result]
 
 
 def test_the_sides_take_turns_and_alternate_who_goes_first(monkeypatch):
