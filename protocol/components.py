@@ -101,14 +101,14 @@ class Journey(Component):
 
 @frozen
 class Physics(Component):
-    """Weight. The fields from `origin` on describe an arc or a roll, and are null at rest."""
+    """Weight. The fields from `origin` on describe an arc or a roll, and are null at rest and in a design."""
 
     key = "physics"
     gravity_meters_per_second_squared: float = 9.81
     restitution: float = 0.0
     """The share of its speed into a surface that a bounce gives back."""
     friction: float = 0.0
-    """The share of its speed along a surface that a bounce takes away."""
+    """The coefficient of friction at a contact, which turns sliding into spin."""
     rolling_resistance: float | None = None
     """How quickly a roll dies away. Null for a thing that does not roll."""
     floats: bool = False
@@ -157,6 +157,7 @@ class Computer(Component):
     storage_bytes: int = 65_536
     """Room for its files."""
     processes: tuple[Process, ...] = ()
+    """Set by the server, never by a design."""
 
 
 @frozen
@@ -223,7 +224,7 @@ class Energy(Component):
     draw_w: float = 0.0
     """The steady drain, in watts."""
     charge_wh: float | None = None
-    """Watt-hours left at `as_of_ticks`."""
+    """Watt-hours left at `as_of_ticks`. The server sets both, and a design gives neither."""
     as_of_ticks: int | None = None
 
 

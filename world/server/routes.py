@@ -1,37 +1,20 @@
 """The HTTP routes."""
 
-import html
 from typing import Any
 
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
 from starlette.requests import Request
-from starlette.responses import HTMLResponse, PlainTextResponse, Response
+from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from protocol.codec import encode
+from world.server.docs import docs_routes
 from world.server.hall import Hall
 from world.server.metrics import measure, prometheus_text
+from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
 
-_FRONT_PAGE = """<!doctype html>
-<html lang="en">
-<meta charset="utf-8">
-<meta name="viewport" content="width=device-width, initial-scale=1">
-<meta name="color-scheme" content="light dark">
-<link rel="icon" href="data:,">
-<title>{name}</title>
-<body style="font: 1.1rem/1.5 system-ui, sans-serif; max-width: 38rem; margin: 3rem auto; padding: 0 1rem">
-<h1>{name}</h1>
-<p>This is a Stillworld server: a persistent, shared 3D world.</p>
-<p>Clients connect to the WebSocket at <code>{socket}</code> and begin with
-<code>{{"type": "hello", "ProtocolVersion": 1}}</code>.</p>
-<ul>
-<li><a href="world">/world</a>: its name, seed, clock and spawn
-<li><a href="metrics">/metrics</a>: the server's counters
-<li><a href="healthz">/healthz</a>: whether it is running
-</ul>
-"""
 _PROMETHEUS_TYPES = ("text/plain", "application/openmetrics-text")
 
 
@@ -39,7 +22,7 @@ def make_app(scheduler: Scheduler) -> Starlette:
     async def front_page(request: Request) -> Response:
         name = await scheduler.ask(lambda hall: hall.world.info.name)
         socket = f"ws://{request.headers.get('host', 'localhost')}/ws"
-        return HTMLResponse(_FRONT_PAGE.format(name=html.escape(name), socket=html.escape(socket)))
+        return page_response(render("front.html", name=name, socket=socket))
 
     async def healthz(_: Request) -> Response:
         # Through the scheduler, since a server whose scheduler is stuck is not alive.
@@ -67,6 +50,7 @@ def make_app(scheduler: Scheduler) -> Starlette:
             Route("/world", world),
             Route("/metrics", metrics),
             Route("/ws", not_upgraded),
+            *docs_routes(scheduler),
         ]
     )
 

@@ -1,0 +1,1 @@
+"""The wire described from its own types, for pages and for a JSON Schema."""

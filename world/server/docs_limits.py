@@ -1,0 +1,171 @@
+"""The server's bounds as tables, with every figure read from the constant that enforces it."""
+
+from collections.abc import Iterator, Mapping
+from types import ModuleType
+
+import attrs
+from attrs import frozen
+
+from protocol import limits as wire_limits
+from protocol._reference.catalogue import MOST_ENTRIES, meaning_of
+from protocol._reference.docstrings import docstring
+from world.core.world import Quotas
+from world.designs import limits as design_limits
+from world.rules import bodies
+from world.server import framing, outbox, rate_limit
+
+# A constant that is not named here is listed all the same, under its docstring or else its name.
+_CAPTIONS = {
+    "PROTOCOL_VERSION": "The protocol's version",
+    "TICKS_PER_SECOND": "Ticks in a simulated second",
+    "SIMULATION_SPEEDS": "Speeds of the clock",
+    "CHUNK_SIZE_M": "A chunk's side",
+    "CHUNKS_PER_REGION": "Chunks along a region's side",
+    "REGION_SIZE_M": "A region's side",
+    "HEIGHTMAP_RESOLUTION": "Heights along a chunk's side",
+    "HEIGHTMAP_SPACING_M": "From one height to the next",
+    "SEA_LEVEL_M": "Sea level",
+    "MAX_MESSAGE_BYTES": "One message",
+    "MAX_JSON_DEPTH": "Nesting of JSON",
+    "MAX_WATCHED_CHUNKS": "Chunks that one connection watches",
+    "MAX_NAME_CHARS": "A name",
+    "MAX_CHAT_CHARS": "A line of chat",
+    "LOCAL_CHAT_M": "How far local chat carries",
+    "WORLD_REACH_M": "X and Z, either side of the origin",
+    "LOWEST_Y_M": "The lowest Y",
+    "HIGHEST_Y_M": "The highest Y",
+    "MAX_JOURNEY_M": "One journey",
+    "MAX_THROW_M_PER_S": "A throw",
+    "MAX_PARTS": "Parts in a design, with repeats expanded",
+    "MAX_PATH_POINTS": "Points in one path",
+    "MAX_PROBLEMS": "Problems that one refusal lists",
+    "MAX_IDENTIFIER_CHARS": "An identifier",
+    "MAX_TAG_CHARS": "A tag",
+    "MAX_CHAIN_DEPTH": "Parts in a chain of parents, counting the root",
+    "SIZE_M": "A part's size along each axis",
+    "MAX_SIDEWAYS_M": "A design's extent to each side of its origin",
+    "MAX_UP_M": "A design's extent above its origin",
+    "MAX_DOWN_M": "A design's extent below its origin",
+    "ROUNDING_M": "Rounding that is forgiven at a limit",
+    "COORDINATE_M": "Any coordinate, as written",
+    "REPEAT_COUNT": "Copies in a repeat",
+    "MIN_STEP_M": "A repeat's step",
+    "PRISM_POINTS": "Corners of a prism",
+    "RIBBON_POINTS": "Points of a ribbon",
+    "MIN_POINT_SPACING_M": "From one point of a path to the next",
+    "IN_A_LINE_M": "A corner this near the line between its neighbours is no corner",
+    "TOUCHING_M": "Edges of an outline this close are touching",
+    "MIN_OUTLINE_AREA_M2": "The area of a prism's outline",
+    "MAX_POINTS_IN_ALL": "Path points in a whole design",
+    "MAX_DRAWINGS": "Drawings in a design",
+    "MAX_DRAWING_BYTES": "One drawing",
+    "MAX_DRAWING_DEPTH": "Nesting of a drawing's elements",
+    "TILING_PER_M": "Repeats of a drawing",
+    "MAX_SCRIPTS": "Scripts in a design",
+    "MAX_SCRIPT_BYTES": "One script",
+    "MAX_SCRIPT_PATH_CHARS": "A script's path",
+    "MAX_INCLUDES": "Includes in a design",
+    "MAX_INCLUDE_OFFSET_M": "An include's distance from the origin",
+    "MAX_COMPOSITE_ENTITIES": "Entities in one composite",
+    "MAX_COMPOSITE_PARTS": "Parts in one composite, counting a design each time it is included",
+    "MAX_COMPOSITE_POINTS": "Path points in one composite, counted likewise",
+    "MAX_COMPONENT_CHARS": "One component's JSON",
+    "SPEED_M_PER_S": "Walking and swimming speeds in `movement`",
+    "GRAVITY_M_PER_S2": "Gravity in `physics`",
+    "FRACTION": "Restitution, friction and rolling resistance in `physics`",
+    "SENSOR_RANGE_M": "The range of a `sensor`",
+    "SENSOR_RESULTS": "Results from a `sensor`",
+    "STORAGE_BYTES": "The storage of a `computer`",
+    "INVENTORY_SLOTS": "Slots in an `inventory`",
+    "STOCK_QUANTITY": "Goods that a design comes with, in a stack and in all",
+    "CAPACITY_WH": "Capacity in `energy`",
+    "DRAW_W": "Draw in `energy`, unless it is 0",
+    "USE_RANGE_M": "The range of an `interactable`",
+    "MAX_PART_CHANGES": "Entries in `WhenUsed`",
+    "BACK_AFTER_S": "The wait in `AndBackAfterSeconds`",
+    "TURN_DEG": "A part's turn",
+    "TURN_RATE_DEG_PER_S": "How fast a part turns",
+    "SLIDE_M": "A part's slide",
+    "SLIDE_RATE_M_PER_S": "How fast a part slides",
+    "MAX_READOUTS": "Readings above one thing",
+    "MAX_READOUT_TEXT_CHARS": "A reading's `Text`",
+    "READOUT_VALUE": "A reading's `Value` and `Limit`",
+    "READOUT_MAXIMUM": "A reading's `Maximum`",
+    "READOUT_ORDER": "A reading's `Order`",
+}
+# The first ending that fits gives the unit.
+_UNITS = {
+    "_M_PER_S2": "m/s²",
+    "_M_PER_S": "m/s",
+    "_DEG_PER_S": "degrees a second",
+    "_PER_M": "a metre",
+    "_M2": "m²",
+    "_M": "m",
+    "_S": "s",
+    "_DEG": "degrees",
+    "_WH": "Wh",
+    "_W": "W",
+    "_BYTES": "bytes",
+    "_CHARS": "characters",
+    "_TICKS": "ticks",
+}
+_SIDES = {"MAX": "at most", "MOST": "at most", "MIN": "at least"}
+
+
+@frozen
+class Limit:
+    name: str
+    caption: str
+    figure: str
+
+
+def limit_tables(quotas: Quotas | None) -> Mapping[str, list[Limit]]:
+    """`quotas` is None on a server that has lifted them."""
+    return {
+        "The world and the wire": list(_constants(wire_limits)),
+        "One connection": [
+            _limit("MOST_ENTRIES", "Entries in an array or a map of a request", MOST_ENTRIES),
+            _limit("MOST_FRAGMENTS", "Frames in one message", framing.MOST_FRAGMENTS),
+            _limit("MESSAGES_PER_SECOND", "Messages a second, unless lifted", rate_limit.MESSAGES_PER_SECOND),
+            _limit("BURST", "Messages in one burst, unless lifted", rate_limit.BURST),
+            _limit("MOST_UNSENT_BYTES", "Output waiting to be read", outbox.MOST_UNSENT_BYTES),
+            _limit("MOST_STALLED_S", "Time in which none of that is read", outbox.MOST_STALLED_S),
+        ],
+        "One account": [
+            *_quotas(quotas),
+            _limit("MAX_BODY_HEIGHT_M", "Its body's height", bodies.TALLEST_BODY_M),
+            _limit("MAX_BODY_REACH_M", "Its body's reach", bodies.LONGEST_REACH_M),
+        ],
+        "Designs": list(_constants(design_limits)),
+    }
+
+
+def _constants(module: ModuleType) -> Iterator[Limit]:
+    for name, value in vars(module).items():
+        is_listed_already = module is not wire_limits and name in vars(wire_limits)
+        if name.isupper() and not name.startswith("_") and not is_listed_already:
+            yield _limit(name, docstring(module.__name__, name) or _CAPTIONS.get(name) or _words(name), value)
+
+
+def _quotas(quotas: Quotas | None) -> Iterator[Limit]:
+    for name in attrs.fields_dict(Quotas):
+        figure = f"at most {_figure(getattr(quotas, name))}" if quotas else "lifted on this server"
+        yield Limit(f"QUOTA_{name.upper()}", meaning_of(Quotas, name) or _words(name), figure)
+
+
+def _limit(name: str, caption: str, value: object) -> Limit:
+    side = _SIDES.get(name.partition("_")[0])
+    unit = next((unit for ending, unit in _UNITS.items() if name.endswith(ending)), None)
+    return Limit(name, caption, " ".join(filter(None, (side, _figure(value), unit))))
+
+
+def _words(name: str) -> str:
+    return name.replace("_", " ").capitalize()
+
+
+def _figure(value: object) -> str:
+    if isinstance(value, tuple):
+        return ", ".join(map(_figure, value))
+    if isinstance(value, float):
+        return f"{value:,.12f}".rstrip("0").rstrip(".")
+    return f"{value:,}" if isinstance(value, int) else str(value)
