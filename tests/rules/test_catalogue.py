@@ -5,16 +5,25 @@ from attrs import evolve
 from pytest import approx
 
 from protocol.actions import DeleteBlueprint, DemolishEntity, InspectEntity, SpawnBlueprint
-from protocol.blueprints import BlueprintPart
+from protocol.blueprints import BlueprintPart, PathPoint
 from protocol.components import Energy, Group, Inventory, Item
 from protocol.geometry import from_degrees
-from protocol.values import EMPTY_ID, ORIGIN, Permission, WorldPosition, WorldRotation
+from protocol.values import (
+    EMPTY_ID,
+    ORIGIN,
+    WORLD_OWNER,
+    Permission,
+    PrimitiveShape,
+    WorldPosition,
+    WorldRotation,
+)
 from tests.support.worlds import Player, box, draft, make_world, position_of
-from world.core.outcome import SPECTATOR
+from world.core.outcome import SPECTATOR, THE_WORLD
 from world.core.world import Quotas
 from world.designs import shipped
 from world.designs.shipped import shipped_id
 from world.rules import founding
+from world.rules.authoring import create_design
 
 
 def post(height=2, **others):
@@ -106,6 +115,32 @@ def test_a_stranger_cannot_change_or_delete_what_your_design_includes(world, pla
     assert [piece.blueprint for piece in pieces(world, player.spawn(house, (0, 10, 0)))] == [door]
 
 
+@pytest.mark.parametrize("depth", [1, 3])
+@pytest.mark.parametrize("is_built", [False, True])
+def test_a_stranger_cannot_change_your_design_through_a_nested_include(world, player, depth, is_built):
+    stranger = Player(world, "stranger")
+    door = knob = stranger.do(post()).design.id
+    for _ in range(depth):
+        door = stranger.do(including(door)).design.id
+    house = player.do(including(door)).design.id
+    if is_built:
+        stranger.spawn(knob, (50, 10, 0))
+    vast = stranger.do(post(100, revises=knob)).design
+    assert vast.outcome == "superseded"
+
+    def knobs_in(root):
+        return {piece.blueprint for piece in pieces(world, root)} & {knob, vast.id}
+
+    assert knobs_in(player.spawn(house, (0, 10, 0))) == {knob}
+    assert knobs_in(stranger.spawn(door, (20, 10, 0))) == {vast.id}
+
+
+def test_a_design_that_only_its_author_includes_is_still_updated_in_place(player):
+    knob = player.do(post()).design.id
+    player.do(including(player.do(including(knob)).design.id))
+    assert player.do(post(3, revises=knob)).design.outcome == "updated"
+
+
 @pytest.mark.parametrize("is_built", [False, True])
 def test_a_design_cannot_come_to_include_itself(player, is_built):
     inner = player.do(post()).design.id
@@ -121,6 +156,62 @@ def test_a_composite_is_at_most_256_entities(world, player):
     player.spawn(player.do(including(*[seventeen] * 15)).design.id, (0, 10, 0))
     assert world.store.count_entities() == 256
     assert "256" in player.refused(including(*[seventeen] * 15, leaf))
+
+
+def test_a_composite_is_at_most_12288_parts_however_it_came_to_grow(player):
+    heap = draft(*(box(f"b{n}", (0, n, 0), (1, 1, 1)) for n in range(512)))
+    twelve = player.do(including(*[player.do(heap).design.id] * 12)).design.id
+    assert "12,288 parts" in player.refused(including(twelve, twelve))
+
+    leaf = player.do(post()).design.id
+    whole = player.do(including(twelve, *[leaf] * 12)).design.id
+    player.do(evolve(heap, revises=leaf))
+    assert "12,288 parts" in player.refused(SpawnBlueprint(whole, WorldPosition(0, 10, 0)))
+
+
+def test_a_composite_is_at_most_49152_path_points(player):
+    path = tuple(PathPoint(n / 10, 0) for n in range(256))
+    ribbons = (
+        evolve(box(f"r{n}", (0, n, 0), (1, 1, 1)), primitive=PrimitiveShape.RIBBON, path=path)
+        for n in range(16)
+    )
+    points_4096 = player.do(draft(*ribbons)).design.id
+    player.do(including(*[points_4096] * 12))
+    assert "49,152 path points" in player.refused(including(*[points_4096] * 13))
+
+
+def test_a_street_of_100_houses_is_one_composite(player):
+    ten = player.do(including(*[shipped_id("House")] * 10)).design.id
+    assert player.do(including(*[ten] * 10)).design.outcome == "created"
+
+
+def test_a_shipped_design_is_listed_before_the_worlds_namesakes_in_every_version(world, player):
+    lamp = shipped_id("Street Lamp")
+    player.spawn(lamp, (0, 10, 0))
+    with world.step():
+        create_design(world, WORLD_OWNER, post(name="Street Lamp"), "00000000-0000-4000-8000-000000000000")
+
+    def first_listed():
+        return next(each.id for each in world.store.design_summaries() if each.name == "Street Lamp")
+
+    assert first_listed() == lamp
+    improved = world.perform(THE_WORLD, post(name="Street Lamp", revises=lamp)).design.id
+    assert first_listed() == improved != lamp
+
+
+def test_summaries_are_made_again_only_when_a_design_changes(world, player):
+    def names():
+        return {each.name for each in world.store.design_summaries()} & {"Old", "New"}
+
+    first = world.store.design_summaries()[0]
+    player.spawn("Crate", (0, 10, 0))
+    assert world.store.design_summaries()[0] is first
+    design = player.do(post(name="Old")).design.id
+    assert names() == {"Old"}
+    player.do(post(name="New", revises=design))
+    assert names() == {"New"}
+    player.do(DeleteBlueprint(design))
+    assert names() == set()
 
 
 def test_a_built_thing_gets_the_server_s_own_fields(world, player):

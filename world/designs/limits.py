@@ -62,6 +62,9 @@ MAX_SCRIPT_PATH_CHARS = 128
 MAX_INCLUDES = 16
 MAX_INCLUDE_OFFSET_M = 256
 MAX_COMPOSITE_ENTITIES = 256
+# A composite is built in one step, for which everybody waits. A design counts each time that it is included.
+MAX_COMPOSITE_PARTS = 12_288
+MAX_COMPOSITE_POINTS = 49_152
 
 # Components. A floor on a rate keeps the moment that is predicted from it within the clock's range.
 MAX_COMPONENT_CHARS = 64 * 1024

@@ -60,13 +60,26 @@ def _revise(world: World, creator: OwnerId, old: Design, draft: SaveBlueprint) -
         return _result(old, DesignOutcome.UNCHANGED)
 
     built = world.store.count_built_from(old.id)
-    is_pinned = creator != WORLD_OWNER and any(by != creator for _, by in world.store.includers(old.id))
+    is_pinned = creator != WORLD_OWNER and _is_within_a_strangers(world, old)
     if not built and not is_pinned:
         return _result(_store(world, evolve(old.stored, definition=revised)), DesignOutcome.UPDATED)
     _require_room(world, creator)
     revised = evolve(revised, id=BlueprintId(world.new_id()), version=was.version + 1, supersedes=old.id)
     new = _store(world, evolve(old.stored, definition=revised))
     return evolve(_result(new, DesignOutcome.SUPERSEDED), supersedes=old.id, built_from_previous=built)
+
+
+def _is_within_a_strangers(world: World, design: Design) -> bool:
+    """Whether somebody else's design includes this version, at any depth."""
+    unvisited, seen = [design.id], {design.id}
+    while unvisited:
+        for includer, creator in world.store.includers(unvisited.pop()):
+            if creator != design.definition.creator:
+                return True
+            if includer not in seen:
+                seen.add(includer)
+                unvisited.append(includer)
+    return False
 
 
 def _own_design(world: World, creator: OwnerId, blueprint: BlueprintId) -> Design:

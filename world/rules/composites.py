@@ -8,7 +8,7 @@ from protocol.values import ORIGIN, UNTURNED, WORLD_OWNER, BlueprintId, WorldPos
 from world.core.catalogue import Design
 from world.core.outcome import Refusal
 from world.core.world import World
-from world.designs.limits import MAX_COMPOSITE_ENTITIES
+from world.designs.limits import MAX_COMPOSITE_ENTITIES, MAX_COMPOSITE_PARTS, MAX_COMPOSITE_POINTS
 
 
 @frozen
@@ -20,27 +20,44 @@ class Piece:
     rotation: WorldRotation = UNTURNED
     tag: str | None = None
     ancestors: tuple[BlueprintId, ...] = ()
+    is_trusted: bool = True
+    """Whether it, and every design between it and the root, is the root's author's or the world's."""
 
 
 def pieces_of(world: World, root: Design, *, root_is_newest: bool = False) -> list[Piece]:
     """The root first. `root_is_newest` is for a revision that the catalogue has yet to hear of."""
     pieces = [Piece(root)]
+    trusted_authors = (root.definition.creator, WORLD_OWNER)
+    parts, points = root.definition.visual.part_count, _count_points(root)
     for whole in pieces:
         ancestors = (*whole.ancestors, whole.design.id)
         for include in whole.design.definition.includes:
             design = world.catalogue.require(include.blueprint)
-            # A stranger's design stays as it was named, or the stranger could change this one.
-            if design.definition.creator in (whole.design.definition.creator, WORLD_OWNER):
+            # A stranger's design, and all within it, stays as named, or the stranger could change the root.
+            is_trusted = whole.is_trusted and design.definition.creator in trusted_authors
+            if is_trusted:
                 is_the_root = root_is_newest and design.stored.line == root.stored.line
                 design = root if is_the_root else world.catalogue.newest(design)
             if design.id in ancestors:
                 raise Refusal(f"the design {quoted(design.name)} would include itself")
-            if len(pieces) == MAX_COMPOSITE_ENTITIES:
-                raise Refusal(
-                    f"a composite is at most {MAX_COMPOSITE_ENTITIES} entities, and this one is more"
-                )
+            parts += design.definition.visual.part_count
+            points += _count_points(design)
+            _require_within_limits(len(pieces) + 1, parts, points)
             offset = add(whole.offset, rotate(whole.rotation, include.offset))
-            pieces.append(
-                Piece(design, offset, compose(whole.rotation, include.rotation), include.tag, ancestors)
-            )
+            rotation = compose(whole.rotation, include.rotation)
+            pieces.append(Piece(design, offset, rotation, include.tag, ancestors, is_trusted))
     return pieces
+
+
+def _count_points(design: Design) -> int:
+    return sum(len(part.path or ()) for part in design.definition.visual.parts)
+
+
+def _require_within_limits(entities: int, parts: int, points: int) -> None:
+    for count, most, what in (
+        (entities, MAX_COMPOSITE_ENTITIES, "entities"),
+        (parts, MAX_COMPOSITE_PARTS, "parts"),
+        (points, MAX_COMPOSITE_POINTS, "path points"),
+    ):
+        if count > most:
+            raise Refusal(f"a composite is at most {most:,} {what} in all, and this one is more")

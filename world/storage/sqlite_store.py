@@ -14,6 +14,7 @@ from world.core.entity import Entity
 from world.core.naturals import natural_address
 from world.core.records import Account, Event, Pad, Progress, StoredDesign, WorldInfo
 from world.core.store import StoreError
+from world.designs.shipped import shipped_designs
 from world.storage.database import Database
 from world.storage.rows import (
     ENTITY_COLUMNS,
@@ -29,6 +30,7 @@ class SqliteStore:
     def __init__(self, path: Path | str) -> None:
         self._db = Database(path)
         self._entity_count: int = self._db.value("SELECT entity_count FROM progress") or 0
+        self._summaries: list[BlueprintSummary] | None = None
         self.writes = 0
 
     def close(self) -> None:
@@ -120,10 +122,14 @@ class SqliteStore:
         return self._db.rows(sql, blueprint)
 
     def design_summaries(self) -> list[BlueprintSummary]:
-        # Beside max(), SQLite takes the other columns from the row that has the maximum.
-        sql = """SELECT id, name, max(version), creator, part_count, entity_type, count(*)
-                 FROM designs GROUP BY line ORDER BY name, id"""
-        return [BlueprintSummary(*row) for row in self._db.rows(sql)]
+        """By name, and a shipped design before any namesake, since clients take the first."""
+        if self._summaries is None:
+            shipped = [each.id for each in shipped_designs()]
+            # Beside max(), SQLite takes the other columns from the row that has the maximum.
+            sql = f"""SELECT id, name, max(version), creator, part_count, entity_type, count(*) FROM designs
+                      GROUP BY line ORDER BY name, line NOT IN ({", ".join("?" * len(shipped))}), id"""
+            self._summaries = [BlueprintSummary(*row) for row in self._db.rows(sql, *shipped)]
+        return self._summaries.copy()
 
     def count_designs(self, creator: OwnerId | None = None) -> int:
         if creator is None:
@@ -158,6 +164,7 @@ class SqliteStore:
 
     def _write(self, changes: Changes) -> None:
         for blueprint, (old_design, new_design) in changes.designs.items():
+            self._summaries = None
             if old_design is not None:
                 self._delete_design(blueprint, old_design)
             if new_design is not None:
