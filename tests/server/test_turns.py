@@ -179,3 +179,59 @@ def test_watchers_who_may_have_missed_a_delta_are_closed(monkeypatch):
     turns.take()
     assert (watcher.closed_with, builder.closed_with) == (1011, None)
     assert builder.heard()[0]["Success"]
+
+
+class Costly:
+    """A server on which a `metrics_request` takes `cost_s`, and nothing else takes any time."""
+
+    def __init__(self, monkeypatch, cost_s):
+        self.now_s, self.cost_s = 0.0, cost_s
+        self.turns = start(lambda: self.now_s)
+        monkeypatch.setitem(HANDLERS, MetricsRequest, self.spend)
+
+    def spend(self, *_):
+        self.now_s += self.cost_s
+
+    def run_dry(self):
+        while (due_s := self.turns.next_due_s()) < math.inf:
+            self.now_s = max(self.now_s, due_s)
+            self.turns.take()
+
+
+COSTLY, CHEAP = {"type": "metrics_request"}, {"type": "clock_request"}
+
+
+@pytest.mark.parametrize("hogs", [1, 3])
+def test_somebody_who_waits_for_each_answer_is_served_between_long_requests(monkeypatch, hogs):
+    server = Costly(monkeypatch, 0.5)
+    modest, greedy = Peer(server.turns), [Peer(server.turns) for _ in range(hogs)]
+    for peer in greedy:
+        peer.say(*[COSTLY] * 10)
+    round_trips = 0
+    while any(peer.session.has_work for peer in greedy):
+        modest.say(CHEAP)
+        while not modest.heard():
+            server.turns.take()
+        round_trips += 1
+        server.now_s += 0.01
+    assert round_trips * 0.01 / server.now_s == pytest.approx(1 / (hogs + 1), rel=0.25)
+
+
+def test_a_debtor_is_woken_when_its_debt_is_repaid(monkeypatch):
+    server = Costly(monkeypatch, 0.5)
+    greedy, _ = Peer(server.turns), Peer(server.turns)
+    greedy.say(COSTLY, CHEAP)
+    server.turns.hang_up(greedy.session)
+    server.run_dry()
+    assert server.now_s == pytest.approx(1, abs=0.02)
+    assert len(greedy.heard()) == len(server.turns.hall.sessions) == 1
+
+
+@pytest.mark.parametrize(("cost_s", "others_silent_s"), [(0.5, 5), (0.004, 0)], ids=["alone", "ordinary"])
+def test_neither_a_lone_client_nor_a_stream_of_ordinary_requests_waits(monkeypatch, cost_s, others_silent_s):
+    server = Costly(monkeypatch, cost_s)
+    busy, _ = Peer(server.turns), Peer(server.turns)
+    server.now_s = others_silent_s
+    busy.say(*[COSTLY] * 50)
+    server.run_dry()
+    assert server.now_s == pytest.approx(others_silent_s + 50 * cost_s)

@@ -4,6 +4,7 @@ import math
 from collections import OrderedDict
 from collections.abc import Callable
 
+from world.server.debts import Debts
 from world.server.dispatch import answer
 from world.server.hall import Hall
 from world.server.session import Session
@@ -19,9 +20,11 @@ class Turns:
         self.hall = hall
         self._monotonic_s = monotonic_s
         self._queue: OrderedDict[Session, None] = OrderedDict()
+        self._debts = Debts()
 
     def receive(self, session: Session, data: str | bytes) -> None:
         session.receive(data)
+        self._debts.note_active(session, self._monotonic_s())
         self._queue[session] = None
 
     def hang_up(self, session: Session) -> None:
@@ -31,10 +34,9 @@ class Turns:
 
     def next_due_s(self) -> float:
         """When there is next something to do, on the monotonic clock. Infinite for a world at rest."""
-        if self._queue:
-            return -math.inf
+        request_s = min(map(self._debts.may_go_s, self._queue), default=math.inf)
         event = self.hall.world.schedule.first()
-        return self.hall.pace.when_s(event.ticks) if event else math.inf
+        return min(request_s, self.hall.pace.when_s(event.ticks) if event else math.inf)
 
     def take(self) -> None:
         self._run_events()
@@ -55,17 +57,27 @@ class Turns:
                 return
 
     def _run_requests(self) -> None:
-        until_s = self._monotonic_s() + _SHARE_S
-        while self._queue:
-            session, _ = self._queue.popitem(last=False)
+        now_s = self._monotonic_s()
+        until_s = now_s + _SHARE_S
+        self._debts.settle(now_s)
+        while now_s <= until_s and (session := self._take_next(now_s)):
             if session.has_work:
                 self._do_one_piece(session)
+                began_s, now_s = now_s, self._monotonic_s()
+                self._debts.charge(session, began_s, now_s)
             if session.has_work:
                 self._queue[session] = None
             elif session.has_hung_up:
                 self.hall.dismiss(session)
-            if self._monotonic_s() > until_s:
-                return
+                self._debts.forget(session)
+                now_s = self._monotonic_s()
+
+    def _take_next(self, now_s: float) -> Session | None:
+        for session in self._queue:
+            if self._debts.may_go_s(session) <= now_s:
+                del self._queue[session]
+                return session
+        return None
 
     def _do_one_piece(self, session: Session) -> None:
         work = session.unfinished or answer(self.hall, session, session.take_message())
