@@ -11,10 +11,10 @@ import attrs
 from cattrs import Converter
 
 from protocol import _scalars, actions, messages, values
-from protocol._scalars import Reader, member_reader, mistyped
+from protocol._scalars import Reader, member_reader, mistyped, read_float
 from protocol.components import Readout, Readouts
 from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
-from protocol.values import UUID_TYPES, AssetMaterial, JsonText, OwnerId, Permission, PrimitiveShape
+from protocol.values import EMPTY_ID, UUID_TYPES, AssetMaterial, JsonText, OwnerId, Permission, PrimitiveShape
 from protocol.wire import MOST_ITEMS, Tagged, wire_name
 
 # No honest request has a longer collection, and reading one would hold the server up.
@@ -84,6 +84,9 @@ def _is_optional(kind: Any) -> bool:
 def _optional_reader(kind: Any, converter: Converter) -> Reader:
     present = get_args(kind)[0]
     read = converter.get_structure_hook(present)
+    # Languages whose ids cannot be null write the empty identity instead. A drawing's may be any placeholder.
+    if present in UUID_TYPES and present is not values.MaterialId:
+        return lambda value, _: None if value in (None, EMPTY_ID) else read(value, present)
     return lambda value, _: None if value is None else read(value, present)
 
 
@@ -167,7 +170,9 @@ def _object_reader(kind: Any, converter: Converter, strict: bool, most_items: in
     ]
     by_key = {key: field for field in fields for key in (field.wire_name, field.wire_name.lower())}
     required = [field for field in fields if field.required]
-    ignored = {wire_name(name).lower() for name in getattr(kind, "derived", ())}
+    unread = [wire_name(name) for name in (*getattr(kind, "derived", ()), *getattr(kind, "ignored", ()))]
+    ignored = {name.lower() for name in unread}
+    assigned = {wire_name(name).lower(): wire_name(name) for name in getattr(kind, "assigned", ())}
     if issubclass(kind, Tagged):
         ignored.add(kind.tag_key)
 
@@ -180,8 +185,7 @@ def _object_reader(kind: Any, converter: Converter, strict: bool, most_items: in
             field = by_key.get(key) or by_key.get(key.lower())
             if field is None:
                 if strict and key.lower() not in ignored:
-                    known = choices(key, (field.wire_name for field in fields))
-                    problems.append(("", f"has an unknown field {quoted(key)}; {known}"))
+                    problems.append(_unwanted(key, fields, assigned))
                     if len(problems) >= MOST_PROBLEMS:
                         break
             elif field.name in given:
@@ -197,7 +201,32 @@ def _object_reader(kind: Any, converter: Converter, strict: bool, most_items: in
             raise WireError(*problems)
         return kind(**given)
 
+    if fields and all(field.kind is float for field in fields):
+        return _numbers_reader(kind, unread, read_object)
     return read_object
+
+
+def _numbers_reader(kind: Any, unread: Iterable[str], read_object: Reader) -> Reader:
+    """A short cut for points, which are most of a large design. Anything unusual goes to `read_object`."""
+    keys = [wire_name(field.name) for field in attrs.fields(kind)]
+    defaults = [field.default for field in attrs.fields(kind)]
+    are_usual = frozenset((*keys, *unread)).issuperset
+
+    def read_numbers(value: Any, _: Any) -> Any:
+        if type(value) is dict and are_usual(value):
+            try:
+                return kind(*map(read_float, map(value.get, keys, defaults), keys))
+            except WireError:
+                pass
+        return read_object(value, kind)
+
+    return read_numbers
+
+
+def _unwanted(key: str, fields: Iterable[_Field], assigned: Mapping[str, str]) -> tuple[str, str]:
+    if name := assigned.get(key.lower()):
+        return name, "is assigned by the server; leave it out"
+    return "", f"has an unknown field {quoted(key)}; {choices(key, (field.wire_name for field in fields))}"
 
 
 def _read_field(field: _Field, item: Any) -> Any:

@@ -89,7 +89,7 @@ def read_json_text(value: Any, _: Any) -> str:
     except orjson.JSONEncodeError:
         text = b"null"
     # orjson writes NaN as null, which would turn a bad number into a default.
-    if orjson.loads(text) != value:
+    if b"null" in text and orjson.loads(text) != value:
         raise WireError.of("must hold only finite numbers and valid text")
     return text.decode()
 

@@ -126,6 +126,9 @@ class SaveBlueprint(Action):
     """Stores a new design, or with `revises` a new description of one of the asker's."""
 
     tag = "save_blueprint"
+    # What a fetched design has besides.
+    ignored = ("is_composite",)
+    assigned = ("id", "creator", "version", "created_at", "supersedes", "metadata")
     name: str
     entity_type: str
     """Any identifier, such as `house`. The server gives it no meaning."""

@@ -29,9 +29,17 @@ _tolerant = make_reader(strict=False)
 _writer = Converter()
 _SERVER_TAGS = frozenset(kinds_of(ServerMessage))
 
-_STRINGS = re.compile(rb'"[^"\\]*+(?:\\.[^"\\]*+)*+"?', re.DOTALL)
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
-_NOT_BRACKETS = bytes(set(range(256)) - set(b"[]{}"))
+_NEITHER_BRACKETS_NOR_QUOTES = bytes(set(range(256)) - set(b'[]{}"'))
+_find_action_tag = re.compile(rb'"type"\s*:\s*"action_request"', re.IGNORECASE).search
+_find_request_id = re.compile(rb'"requestid"\s*:\s*"([0-9a-f-]{36})"', re.IGNORECASE).search
+# Parsing costs by the object, and 4 MiB can hold a million. The largest design, as fetched, has about 73,000.
+_MOST_COLLECTIONS = 100_000
+_TOO_DEEP = f"is nested more than {MAX_JSON_DEPTH} deep"
+
+
+class _TooManyCollections(WireError):
+    """Raised before any parsing."""
 
 
 def encode(value: object) -> bytes:
@@ -60,7 +68,11 @@ def decode(text: str | bytes, kind: type[T]) -> T:
 
 def decode_client_message(text: str | bytes) -> ClientMessage:
     """Like `decode`, and a `WireError` carries the `request_id` of a bad `action_request`."""
-    plain, flaw = _parse(text)
+    try:
+        plain, flaw = _parse(text)
+    except _TooManyCollections as error:
+        error.request_id = _request_id_unparsed(_utf8(text))
+        raise
     try:
         message = from_plain(plain, ClientMessage)
         if flaw:
@@ -85,12 +97,21 @@ def component(entity: EntitySnapshot, kind: type[C]) -> C | None:
     return None if plain is None else from_plain(plain, kind, strict=False)
 
 
+def _utf8(text: str | bytes) -> bytes:
+    return text.encode(errors="surrogatepass") if isinstance(text, str) else text
+
+
 def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
     """The parsed value, and a flaw to report if reading it finds nothing more exact to say."""
-    data = text.encode(errors="surrogatepass") if isinstance(text, str) else text
+    data = _utf8(text)
     if len(data) > MAX_MESSAGE_BYTES:
         raise WireError.of(f"is {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES >> 20} MiB")
-    too_deep = WireError.of(f"is nested more than {MAX_JSON_DEPTH} deep") if _is_too_deep(data) else None
+    brackets = _brackets_outside_strings(data)
+    count = brackets.count(b"[")
+    if count > _MOST_COLLECTIONS:
+        too_many = f"holds {count:,} objects and arrays, and the limit is {_MOST_COLLECTIONS:,}"
+        raise _TooManyCollections.of(_TOO_DEEP if _is_too_deep(brackets[:_MOST_COLLECTIONS]) else too_many)
+    too_deep = WireError.of(_TOO_DEEP) if _is_too_deep(brackets) else None
     try:
         return orjson.loads(data), too_deep
     except orjson.JSONDecodeError as error:
@@ -104,10 +125,18 @@ def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
         raise flaw from None
 
 
-def _is_too_deep(data: bytes) -> bool:
-    if data.count(b"[") + data.count(b"{") <= MAX_JSON_DEPTH:
+def _brackets_outside_strings(data: bytes) -> bytes:
+    """With braces turned into square brackets."""
+    if b"\\" in data:
+        data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
+    # Dropping two quotes in a row moves no bracket into a string or out of one, and leaves little to split.
+    marks = data.translate(_ONE_KIND_OF_BRACKET, _NEITHER_BRACKETS_NOR_QUOTES).replace(b'""', b"")
+    return b"".join(marks.split(b'"')[::2])
+
+
+def _is_too_deep(brackets: bytes) -> bool:
+    if len(brackets) <= MAX_JSON_DEPTH:
         return False
-    brackets = _STRINGS.sub(b"", data).translate(_ONE_KIND_OF_BRACKET, _NOT_BRACKETS)
     if b"[" * (MAX_JSON_DEPTH + 1) in brackets:
         return True
     for _ in range(MAX_JSON_DEPTH):
@@ -131,6 +160,13 @@ def _request_id(plain: Any) -> RequestId | None:
     return None
 
 
+def _request_id_unparsed(data: bytes) -> RequestId | None:
+    if _find_action_tag(data) and (found := _find_request_id(data)):
+        with contextlib.suppress(WireError):
+            return RequestId(read_uuid(found[1].decode(), RequestId))
+    return None
+
+
 def _object_writer(kind: Any) -> Callable[[Any], Any]:
     spellings: dict[str, Any] = {
         field.name: override(rename=wire_name(field.name), omit_if_default=OMIT_NULL in field.metadata)
@@ -140,11 +176,15 @@ def _object_writer(kind: Any) -> Callable[[Any], Any]:
     derived = [(name, wire_name(name)) for name in getattr(kind, "derived", ())]
     if issubclass(kind, Tagged):
         return lambda value: {kind.tag_key: kind.tag, **write_fields(value)}
-    if derived:
-        return lambda value: (
-            write_fields(value) | {key: to_plain(getattr(value, name)) for name, key in derived}
-        )
-    return write_fields
+
+    def write_with_derived(value: Any) -> Any:
+        plain = write_fields(value)
+        for name, key in derived:
+            item = getattr(value, name)
+            plain[key] = item if type(item) is bool else to_plain(item)
+        return plain
+
+    return write_with_derived if derived else write_fields
 
 
 def _passing_fragments(write: Callable[[Any], Any]) -> Callable[[Any], Any]:

@@ -198,3 +198,58 @@ def test_a_fragment_stands_in_for_an_entity():
     [received] = decode_server_message(text).updated
     assert component(received, components.Transform) == transform
     assert component(received, components.Journey) is None
+
+
+def test_a_message_of_over_100000_objects_is_refused_unparsed_and_keeps_its_request_id(monkeypatch):
+    monkeypatch.setattr(orjson, "loads", lambda _: pytest.fail("it was parsed"))
+    error = refusal(save(Includes=[{}] * 99_996))
+    assert str(error) == "the message holds 100,001 objects and arrays, and the limit is 100,000"
+    assert error.request_id == SOME_ID
+    assert refusal({"type": "hello", "RequestId": SOME_ID, "Token": [[]] * 100_000}).request_id is None
+
+
+@pytest.mark.parametrize("before", ["", '"', "\\", '\\"', '""'])
+def test_brackets_in_strings_are_not_objects(before):
+    scripts = {before: before + "{" * 100_001 + before, "b": "[" * 99}
+    assert read(save(Scripts=scripts)).action.scripts == scripts
+
+
+def fetched(parts):
+    visual = blueprints.ProceduralAssetDefinition("A", parts)
+    design = blueprints.BlueprintDefinition(SOME_ID, "A", "world", 1, SCALARS[datetime][0], visual, "a")
+    return json.loads(encode(design))
+
+
+def test_the_largest_design_can_be_sent_back_less_what_the_server_assigns():
+    path = tuple(blueprints.PathPoint(n, 0.5) for n in range(64))
+    parts = (blueprints.AssetPart("a", "Prism", colour=blueprints.PartColour(), path=path),) * 512
+    design = fetched(parts)
+    for key in ("Id", "Creator", "Version", "CreatedAt", "Supersedes", "Metadata"):
+        del design[key]
+    text = orjson.dumps(request("save_blueprint", **design)).decode()
+    assert "IsComposite" in text
+    assert read(text).action.visual.parts == parts
+
+
+def test_what_the_server_assigns_is_refused_in_those_words():
+    assert sorted(refusal(request("save_blueprint", **fetched(()))).lines()) == [
+        f"Action.{key} is assigned by the server; leave it out"
+        for key in ("CreatedAt", "Creator", "Id", "Metadata", "Supersedes", "Version")
+    ]
+
+
+def test_the_empty_identity_is_none_only_where_an_id_is_optional():
+    empty = values.EMPTY_ID
+    assert read(save(Revises=empty)).action.revises is None
+    assert read(request("take_body", Blueprint=empty)).action.blueprint is None
+    assert read(request("set_access", To="ada", Permissions="Use", Entity=empty)).action.entity is None
+    assert read(request("stop_entity", Entity=empty)).action.entity == empty
+    part = decode(json.dumps({"Id": "a", "Primitive": "Cube", "Surface": empty}), blueprints.AssetPart)
+    assert part.surface == empty
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"), [('{"Z": 2}', (0, 2)), ('{"x": 1, "Z": 2.5}', (1, 2.5)), ('{"X": null}', (0, 0))]
+)
+def test_a_point_is_read_by_the_same_rules_as_any_object(text, expected):
+    assert decode(text, blueprints.PathPoint) == blueprints.PathPoint(*expected)
