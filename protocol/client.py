@@ -4,7 +4,7 @@ import os
 import uuid
 from collections.abc import AsyncIterator, Iterable, Mapping
 from contextlib import AsyncExitStack, asynccontextmanager, suppress
-from pathlib import Path
+from functools import partial
 from typing import TypeVar, cast
 from urllib.parse import urlsplit
 
@@ -14,7 +14,7 @@ from trio_websocket import HandshakeError, WebSocketConnection, open_websocket_u
 from protocol import messages
 from protocol._exchange import Disconnected, Exchange, Expected, Refused
 from protocol._mirror import Mirror
-from protocol._token_file import keep_token, read_token
+from protocol._token_file import TokenFile
 from protocol.actions import Action, InspectEntity, MoveEntity, TakeBody
 from protocol.codec import component
 from protocol.components import Journey, Physics, Transform
@@ -88,12 +88,13 @@ class Client:
         return transform_at(transform, journey, physics, self.now()).position
 
     async def design(self, name: str) -> BlueprintId:
-        """The newest design of that name: the account's own, else the world's, else anybody's."""
+        """The newest design of that name: the account's own, else the shipped one, the world's or anybody's."""
         listed = await self.ask(messages.BlueprintListRequest(), messages.BlueprintList)
         named = [each for each in listed.blueprints if each.name == name]
         if not named:
             raise LookupError(f"there is no design called {name!r}")
         me = self.bootstrap.player and player_owner(self.bootstrap.player.id)
+        # The server lists a shipped design before its namesakes, and `min` takes the first of equals.
         return min(named, key=lambda each: (each.creator != me, each.creator != WORLD_OWNER)).id
 
     async def take_body(self) -> EntitySnapshot:
@@ -186,11 +187,9 @@ async def connect(
     """Signs in as `name`, registering it if it is new. With neither a name nor a token, spectates.
 
     `url` is the one that the server prints, or its socket's. A new account's token is written to
-    `token_file`, and read from there the next time.
+    `token_file`, which can serve any number of worlds, and read from there the next time.
     """
-    if token_file is not None:
-        kept = read_token(Path(token_file))
-        token = token or kept
+    kept = None if token_file is None else TokenFile(token_file, url)
     hello = messages.Hello(PROTOCOL_VERSION, token=token, client_name=client_name, login_name=name)
     async with AsyncExitStack() as stack:
         client = Client(await _open_socket(url, stack))
@@ -198,10 +197,8 @@ async def connect(
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(client._exchange.read)
                 nursery.start_soon(client._exchange.write)
-                client.bootstrap = await client.ask(hello, WorldBootstrap)
-                player = client.bootstrap.player
-                if token_file is not None and player and player.token:
-                    keep_token(Path(token_file), player.token)
+                greet = partial(client.ask, answer=WorldBootstrap)
+                client.bootstrap = await (kept.sign_in(hello, greet) if kept else greet(hello))
                 yield client
                 nursery.cancel_scope.cancel()
         except BaseExceptionGroup as group:

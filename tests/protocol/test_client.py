@@ -8,6 +8,7 @@ import pytest
 import trio
 
 from protocol import Disconnected, Refused, connect
+from protocol._exchange import Exchange
 from protocol.actions import InspectEntity, MoveEntity, SpawnBlueprint, TakeBody, TeleportEntity
 from protocol.messages import (
     ChatSend,
@@ -61,7 +62,59 @@ async def test_a_token_from_another_world_is_not_overwritten(url, tmp_path):
         token = client.bootstrap.player.token
     async with connect(url.replace("http", "ws") + "/ws", token_file=file) as client:
         assert client.bootstrap.player.login_name == name
-    assert file.read_text().split() == ["from-another-world", token]
+    assert file.read_text().split() == ["from-another-world", "localhost", client.bootstrap.planet_id, token]
+
+
+@pytest.fixture
+def tokens_sent(monkeypatch):
+    sent, send = [], Exchange.send
+
+    def noting(exchange, message):
+        if token := getattr(message, "token", None):
+            sent.append(token)
+        send(exchange, message)
+
+    monkeypatch.setattr(Exchange, "send", noting)
+    return sent
+
+
+async def signed_in(url, **how):
+    async with connect(url, **how) as client:
+        return client.bootstrap.player
+
+
+async def test_one_token_file_serves_many_worlds_and_names_and_shows_none_anothers(
+    url, tmp_path, tokens_sent
+):
+    name, file = fresh_name(), tmp_path / "token"
+    here = await signed_in(url, name=name, token_file=file)
+    with serving(tmp_path / "other", "--terrain", "flat") as other:
+        there = await signed_in(other.url, name=name, token_file=file)
+        assert tokens_sent == []
+        assert (await signed_in(url, name=name, token_file=file)).id == here.id
+        assert (await signed_in(other.url, token_file=file)).id == there.id
+        assert tokens_sent == [here.token, there.token]
+    await signed_in(url, name=fresh_name(), token_file=file)
+    assert (await signed_in(url, name=name, token_file=file)).id == here.id
+
+
+async def test_a_token_is_not_sent_to_another_host_that_claims_the_same_world(url, tmp_path, tokens_sent):
+    name, file = fresh_name(), tmp_path / "token"
+    await signed_in(url, name=name, token_file=file)
+    file.write_text(file.read_text().replace("localhost", "elsewhere.invalid"))
+    with pytest.raises(Refused, match="is taken"):
+        await signed_in(url, name=name, token_file=file)
+    assert tokens_sent == []
+
+
+async def test_a_token_written_by_hand_works_and_is_then_kept_to_its_world(url, tmp_path, tokens_sent):
+    name, file = fresh_name(), tmp_path / "token"
+    me = await signed_in(url, name=name)
+    file.write_text(f"\ufeff{me.token}\r\n", encoding="utf-8")
+    assert (await signed_in(url, name=name, token_file=file)).id == me.id
+    with serving(tmp_path / "other", "--terrain", "flat") as other:
+        assert await signed_in(other.url, token_file=file) is None
+    assert tokens_sent == [me.token]
 
 
 async def test_a_refusal_is_a_plain_exception_in_the_servers_words(url):
