@@ -278,6 +278,15 @@ def test_any_name_becomes_one_that_a_design_may_have(tmp_path):
     assert world.entities.design(*things(world, "building")).name == "Old Mill " + "x" * 55
 
 
+def test_nothing_imported_takes_a_shipped_designs_name(tmp_path):
+    world = make_world()
+    bring_in(
+        world, tmp_path, polygon(rectangle(0, 0, 5, 5), name=" House"), line((0, 50), (9, 50), name="rock")
+    )
+    made = things(world, "building") + things(world, "road")
+    assert [world.entities.design(each).name for each in made] == ["House (building)", "rock (road)"]
+
+
 def test_a_repeat_doubles_nothing_however_it_is_written(tmp_path):
     world, ring = make_world(), SHAPES["wider than a chunk"][0]
     bring_in(world, tmp_path, polygon(ring), line((0, 200), (300, 210), (300, 220)))

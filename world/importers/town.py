@@ -18,6 +18,7 @@ from protocol.values import UNTURNED, WORLD_OWNER, EntityId
 from world.core.outcome import THE_WORLD, Refusal
 from world.core.world import World
 from world.designs.ribbons import Point
+from world.designs.shipped import shipped_designs
 from world.importers.buildings import building_sections
 from world.importers.doorways import choose_doorway
 from world.importers.geojson import Remark
@@ -153,6 +154,9 @@ def _erect(world: World, site: _Site, name: str, entity_type: str, sections: Ite
         raise Unbuildable("it is too small to build")
     if any(world.space.ground(each.origin.x, each.origin.z) < SEA_LEVEL_M for each in made):
         raise Unbuildable("it stands in open water")
+    # Programs find shipped designs by name.
+    if any(name.casefold() == shipped.draft.name.casefold() for shipped in shipped_designs()):
+        name = f"{name} ({entity_type})"
     for number, section in enumerate(made):
         entity_id = site.entity_id(number)
         if world.entities.get(entity_id) is None:
