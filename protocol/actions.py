@@ -97,7 +97,7 @@ class SpawnBlueprint(Action):
     tag = "spawn_blueprint"
     blueprint: BlueprintId
     position: WorldPosition
-    """Where its base goes. Needs Build on every chunk that the design reaches into."""
+    """Where its base goes. Each chunk under any of its parts must allow you Build."""
     rotation: WorldRotation = UNTURNED
 
 

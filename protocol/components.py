@@ -179,7 +179,7 @@ class Item:
     quantity: int
     id: ItemId | None = None
     issuer: OwnerId | None = None
-    """Whoever built the thing that it came in, or the world. Different issuers' stacks stay apart."""
+    """The builder of the design that it was stock in, or the world. Different issuers' stacks stay apart."""
     stack_limit: int = 1_000
     """The most that one stack of this kind holds. 1 is a kind that does not stack."""
 

@@ -40,7 +40,7 @@ Nonce = int | float | str | None
 
 
 class ClientMessage(Tagged):
-    """What a client may send. One connection's messages are handled, and answered, in order."""
+    """What a client may send. Answers come back in the order in which the messages were sent."""
 
     __slots__ = ()
     tag_key = "type"

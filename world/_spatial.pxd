@@ -96,7 +96,7 @@ cdef inline Cell* cell_of(const Tile* tile, int column, int row) noexcept:
 
 
 cdef inline Slope slope_in(const Tile* tile, double x, double z) noexcept:
-    """Each cell is cut from its south-west corner to its north-east."""
+    """A cell's diagonal runs north-east."""
     cdef int column = floor_int(x / SPACING), row = floor_int(z / SPACING)
     cdef double east = x - column * SPACING, north = z - row * SPACING
     cdef const double* south_west = tile.heights + (row & 63) * POINTS + (column & 63)

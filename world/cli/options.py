@@ -22,7 +22,7 @@ _FLAGS = (
     click.option(
         "--terrain",
         metavar="generated|flat|FILE.asc",
-        help="A new world's ground. FILE.asc is an ESRI ASCII grid in metres.  [default: generated]",
+        help="A new world's ground. Or the path of an ESRI ASCII grid of heights in metres.  [default: generated]",
     ),
     click.option("--name", metavar="TEXT", help="Name the world, or rename it."),
     click.option("--empty", is_flag=True, help="Leave the starter village out of a new world."),

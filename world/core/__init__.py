@@ -1,1 +1,1 @@
-"""The state of a world, and the record of what changed."""
+"""A world's state, and the one way in which it changes."""

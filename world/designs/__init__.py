@@ -1,1 +1,1 @@
-"""Pure functions of a design: repeats, placement, validation, surfaces and the shipped designs."""
+"""What can be worked out from a design alone, with no world: its faults, its parts' places and its solids."""

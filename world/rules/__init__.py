@@ -1,1 +1,1 @@
-"""One module per ability: its actions and its events."""
+"""What can be done in a world, with a module for each ability."""

@@ -13,7 +13,7 @@ from world.core.world import World
 
 JOURNEY_EVENT = "journey"
 FLIGHT_EVENT = "flight"
-# An event that causes another puts it at least this much later, so that time always goes on.
+# The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
 
 

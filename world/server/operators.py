@@ -8,7 +8,7 @@ _PROXY_HEADERS = frozenset({b"forwarded", b"x-forwarded-for", b"x-real-ip"})
 
 
 def is_operator(peer_address: str, own_port: int, headers: Iterable[tuple[bytes, bytes]]) -> bool:
-    """Neither a reverse proxy nor a stranger's web page makes anyone an operator."""
+    """A loopback address is not enough: a proxy has one, and so has a browser running somebody else's page."""
     for name, value in headers:
         if name.lower() in _PROXY_HEADERS:
             return False

@@ -56,7 +56,7 @@ class Proportions:
 
     @classmethod
     def from_seed(cls, seed: int) -> "Proportions":
-        """The same seed is the same person in any world. Middling values are the likeliest."""
+        """Depends on nothing but the seed. Middling values are the likeliest."""
         # Only `random()` itself is promised to give the same numbers in every Python.
         draw = random.Random(seed).random
         spans = RANGES.values()
