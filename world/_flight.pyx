@@ -6,7 +6,7 @@ from libc.math cimport fabs, sqrt
 from world._figures cimport GRACE, HAIR, SEA_LEVEL
 from world._footing cimport AT_LEDGE, AT_STEEP, AT_WATER, FLOATS, WADES, Footing, Gait, Stretch, height_at
 from world._line cimport Line, Near
-from world._spatial cimport Space
+from world._spatial cimport CONE, SPHERE, Space
 from world._strikes cimport (
     Column, Path, Strike, base_at, column_of, comes_down, goes_up, strike_ground, strike_solid, strike_world_edge
 )
@@ -198,8 +198,9 @@ cdef class Flights:
         """How far the traced surface can be followed before it ends or a face stands across it."""
         cdef Footing footing = self.footing
         cdef Run run = Run(footing.path[footing.path_count - 1].end if footing.path_count else 0, 0, NEW_SLOPE)
-        # Time is distance here, and the body is lifted over any lip.
-        cdef Path path = Path(1, 0, 0, 0, max(height - LIP, GRACE))
+        # Time is distance here.
+        cdef Path path = Path(1, 0, 0, 0, height)
+        cdef double lift
         cdef const Near* near
         cdef const Stretch* stretch
         cdef int i, j
@@ -207,11 +208,14 @@ cdef class Flights:
         strike_world_edge(self.line, &path, face)
         for i in range(self.line.near_count if footing.path_count else 0):
             near = self.line.nears + i
+            # The body is lifted over any lip. A sphere or a cone has none, and it would end up inside the foot of one.
+            lift = 0 if near.solid.kind == SPHERE or near.solid.kind == CONE else LIP
+            path.height = max(height - lift, GRACE)
             for j in range(footing.index_at(near.reach.start), footing.path_count):
                 stretch = footing.path + j
                 if stretch.start > min(near.reach.end, face.t):
                     break
-                path.y, path.rise = stretch.y + LIP, stretch.rise
+                path.y, path.rise = stretch.y + lift, stretch.rise
                 strike_solid(near, &path, stretch.start, stretch.end + GRACE, face)
         if face.normal_y != -2:
             run.u, run.ending = min(run.u, stood_off(face, 1, footing.path[footing.index_at(face.t)].rise

@@ -169,10 +169,11 @@ cdef int crossings(const Section* section, double* found) noexcept:
     if section.corners == 0:
         return ellipse_crossings(section, found)
     cdef int count = 0, a = section.corners - 1, b, i
-    cdef double u
+    cdef double u, from_v, to_v = snapped(section.v[a])
     for b in range(section.corners):
-        if (section.v[a] > 0) != (section.v[b] > 0):
-            u = section.u[a] + (section.u[b] - section.u[a]) * section.v[a] / (section.v[a] - section.v[b])
+        from_v, to_v = to_v, snapped(section.v[b])
+        if (from_v > 0) != (to_v > 0):
+            u = section.u[a] + (section.u[b] - section.u[a]) * from_v / (from_v - to_v)
             i = count
             while i > 0 and found[i - 1] > u:
                 found[i] = found[i - 1]
@@ -181,6 +182,11 @@ cdef int crossings(const Section* section, double* found) noexcept:
             count += 1
         a = b
     return count
+
+
+cdef inline double snapped(double v) noexcept:
+    """Two flush outlines round their shared corners differently, and a line must not pass between them."""
+    return 0 if fabs(v) < HAIR / 4 else v
 
 
 cdef int ellipse_crossings(const Section* section, double* found) noexcept:

@@ -8,7 +8,7 @@ from libc.math cimport fabs, sqrt
 
 from world._figures cimport CHUNK, GRACE, HAIR, MOST_CORNERS, WORLD_REACH, floor_int
 from world._line cimport (
-    Gap, GroundCursor, Interval, Section, crossings, cut, gap_to, local_x, local_z, over_rectangle
+    Gap, GroundCursor, Interval, Section, crossings, cut, gap_to, gap_to_edge, local_x, local_z, over_rectangle
 )
 from world._roots cimport add_square, first_descent
 from world._spatial cimport CONE, SPHERE, WEDGE, Slope, covers, ready_tile, slope_in, top_at
@@ -103,6 +103,7 @@ cdef void strike_solid(const Near* near, const Path* path, double start, double 
         cut(near, -NEVER, NEVER, &section)
         count = crossings(&section, spans)
     cdef double enters, leaves
+    cdef bint from_outside
     for i in range(0, count, 2):
         if spans[i + 1] <= max(spans[i], JUST_PAST):
             continue
@@ -110,10 +111,13 @@ cdef void strike_solid(const Near* near, const Path* path, double start, double 
         leaves = min(end, spans[i + 1] / path.pace) if path.pace else end
         if enters > leaves:
             continue
+        from_outside = spans[i] >= start * path.pace - GRACE
         if solid.kind == SPHERE or solid.kind == CONE:
-            strike_round(near, path, enters, leaves, spans[i] >= start * path.pace - GRACE, first)
-        else:
-            strike_walled(near, path, enters, leaves, spans[i] >= start * path.pace - GRACE, first)
+            strike_round(near, path, enters, leaves, from_outside, first)
+            continue
+        if enters == 0 and path.pace and not from_outside and path.y < solid.top - GRACE:
+            from_outside = slants_in(near, spans[i + 1])
+        strike_walled(near, path, enters, leaves, from_outside, first)
 
 
 cdef void strike_walled(
@@ -135,18 +139,27 @@ cdef void strike_walled(
         land(path, enters, leaves, top_y, top_rise, pitch * near.sine, solid, first)
 
 
+cdef bint slants_in(const Near* near, double leaves_at) noexcept:
+    """Whether a line that starts on a solid's side goes into it. At a glancing angle it seems to start inside."""
+    cdef Section section
+    cut(near, -NEVER, NEVER, &section)
+    cdef double depth = gap_to(&section, 0).distance
+    return depth < GRACE and gap_to(&section, leaves_at / 2).distance > depth + HAIR
+
+
 cdef void strike_round(
     const Near* near, const Path* path, double enters, double leaves, bint from_outside, Strike* first
 ) noexcept:
     """Drawn down by the body's height, a sphere or a cone is a cap on a cylinder, and a sphere has a bowl too."""
     cdef const Solid* solid = near.solid
     cdef Column column = column_of(near, 0)
-    if not from_outside and path.y < column.top - GRACE and path.y + path.height > column.bottom + GRACE:
+    cdef bint starts_within = path.y < column.top - GRACE and path.y + path.height > column.bottom + GRACE
+    if enters == 0 and starts_within and not from_outside:
         return
     cdef double y = base_at(path, enters), rise = path.rise - path.gravity * enters
     cdef double half = (solid.top - solid.bottom) / 2
     cdef double waist = solid.bottom + half if solid.kind == SPHERE else solid.bottom
-    if from_outside and y < waist and y + path.height > waist + GRACE:
+    if from_outside and y < waist - GRACE and y + path.height > waist + GRACE:
         strike_side(near, path, enters, first)
         return
     if solid.kind == SPHERE:
@@ -211,10 +224,15 @@ cdef void strike_side(const Near* near, const Path* path, double t, Strike* firs
         offer(t, z * near.cosine - x * near.sine, 0, z * near.sine + x * near.cosine, False, solid, first)
         return
     cut(near, -NEVER, NEVER, &section)
-    gap = gap_to(&section, u)
-    if gap.normal_u > 0:
-        gap.normal_u, gap.normal_v = -gap.normal_u, -gap.normal_v
-    offer(t, gap.normal_u, 0, gap.normal_v, False, solid, first)
+    # At a corner both edges are offered, since the line may run along one of them.
+    cdef double nearest = gap_to(&section, u).distance
+    cdef int edge
+    for edge in range(section.corners):
+        gap = gap_to_edge(&section, edge, u)
+        if gap.distance <= nearest + HAIR:
+            if gap.normal_u > 0:
+                gap.normal_u, gap.normal_v = -gap.normal_u, -gap.normal_v
+            offer(t, gap.normal_u, 0, gap.normal_v, False, solid, first)
 
 
 cdef inline void land(

@@ -79,12 +79,16 @@ def after_leg(physics: Physics, reach_m: float, course: Course, spin: Vector) ->
             at, *rebound(velocity, spin, normal, bounce, physics.friction, reach_m), False, contacts, legs
         )
     along, spin = rebound(velocity, spin, normal, 0.0, physics.friction, reach_m)
+    # A roll can come to a face that is steep only sideways, and be heading away from it.
+    along = plus_times(along, normal, -dot(along, normal))
     is_gentle, rolls = normal[1] >= _GENTLE_NORMAL_Y, physics.rolling_resistance is not None
     if is_gentle and rolls and not course.is_curved:
         return Flight(at, along, spin, True, contacts, legs)
     if (is_gentle and not rolls) or math.hypot(*velocity) < SLOWEST_M_PER_S:
         return None
-    return Flight(at, _skipping(along, normal, math.hypot(*velocity)), spin, False, contacts, legs)
+    # What friction has just turned into spin cannot also pay for the hop.
+    speed = min(math.hypot(*velocity), math.hypot(*along, dot(velocity, normal)))
+    return Flight(at, _skipping(along, normal, speed), spin, False, contacts, legs)
 
 
 def _skipping(along: Vector, normal: Vector, speed: float) -> Vector:

@@ -21,7 +21,7 @@ from world.rules.authority import name_of, require_permission
 from world.rules.contacts import MOST_LEGS, Flight, after_leg, rolling_resistance, rolling_spin
 from world.rules.crossing import FLIGHT_EVENT, halted, travel_on
 from world.rules.standing import stance_at
-from world.rules.unburying import lifted_clear
+from world.rules.unburying import lifted_clear, steps_up
 
 _INSTANT_S = 1e-6
 # A thing that meets this many faces without getting anywhere is wedged.
@@ -69,7 +69,7 @@ def settle(world: World, entity: Entity) -> None:
     if entity.has(Movement):
         # A walker's footprint holds it where a mere point would drop.
         stance = stance_at(world, design, at.x, at.y, at.z, entity.id)
-        if stance.y >= at.y - _TOUCHING_M:
+        if abs(stance.y - at.y) <= _TOUCHING_M or (stance.y > at.y and steps_up(world, entity, at)):
             _put_at(world, entity, WorldPosition(at.x, max(stance.y, at.y), at.z))
             return
     flight = Flight(triple(lifted_clear(world, entity, at)))

@@ -7,11 +7,12 @@ from protocol.components import Movement, Physics
 from protocol.limits import SEA_LEVEL_M, WORLD_REACH_M
 from protocol.values import WorldPosition
 from world._sweep import STEP_M
+from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.world import World
 from world.rules.standing import stance_at
 
-_SIDESTEPS_M = (0.02, 0.1, 0.2, 0.4, 0.8)
+_SIDESTEPS_M = [0.02, 0.1, 0.2, 0.4, 0.8]
 # Thinner than the thinnest part, so it cannot take a walker to the other side of one.
 _OFF_THE_FACE_M = 2e-5
 _FEET_M = 0.01
@@ -38,16 +39,38 @@ def lifted_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPositi
     top = buried_to(at.x, at.y, at.z)
     if top is None:
         return at
-    if top > at.y + STEP_M or buried_to(at.x, top, at.z) is not None:
-        for x, z in _around(at, _SIDESTEPS_M):
-            if buried_to(x, y := lowest_at(x, z), z) is None:
-                return WorldPosition(x, y, z)
-    # Two things with solids under their own origins could bury each other for ever.
-    if any(placed.part.solid and placed.low.y < -_FEET_M for placed in design.placement.parts):
+    # One that only touches a face is moved off it, however low the solid.
+    is_a_step = top <= at.y + STEP_M and buried_to(at.x, top, at.z) is None
+    for x, z in _around(at, [_OFF_THE_FACE_M, *([] if is_a_step else _SIDESTEPS_M)]):
+        aside = WorldPosition(x, lowest_at(x, z), z)
+        if buried_to(x, aside.y, z) is None and _is_open_between(world, entity, at, aside):
+            return aside
+    if _has_solids_underneath(design):
         return at
     while (higher := buried_to(at.x, top, at.z)) is not None:
         top = higher
     return WorldPosition(at.x, top, at.z)
+
+
+def steps_up(world: World, entity: Entity, at: WorldPosition) -> bool:
+    """Whether a walker takes a top within a step of it. One with solids must not climb on to what it carries."""
+    design = world.entities.design(entity)
+    if not design.has_solid_parts:
+        return True
+    is_buried = world.flights.buried_to(at.x, at.y, at.z, _FEET_M, entity.id) is not None
+    return is_buried and not _has_solids_underneath(design)
+
+
+def _has_solids_underneath(design: Design) -> bool:
+    """Two things with solids under their own origins could bury each other for ever."""
+    return any(placed.part.solid and placed.low.y < -_FEET_M for placed in design.placement.parts)
+
+
+def _is_open_between(world: World, entity: Entity, start: WorldPosition, end: WorldPosition) -> bool:
+    """Whether a sidestep meets nothing but what it starts inside. It is tried as a level arc, a second long."""
+    origin = start.x, max(start.y, end.y) + _FEET_M, start.z
+    velocity = end.x - start.x, 0.0, end.z - start.z
+    return world.flights.arc(origin, velocity, _FEET_M, _FEET_M, own=entity.id).seconds > 1
 
 
 def _walker_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPosition:
@@ -61,10 +84,11 @@ def _walker_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPosit
     x, z = at.x, at.z
     if is_inside(x, z):
         x, z = next((spot for spot in _around(at, [_OFF_THE_FACE_M]) if not is_inside(*spot)), (x, z))
-    return WorldPosition(x, max(at.y, world.flights.floor(x, at.y + STEP_M, z, entity.id)), z)
+    reach_m = STEP_M if steps_up(world, entity, at) else 0.0
+    return WorldPosition(x, max(at.y, world.flights.floor(x, at.y + reach_m, z, entity.id)), z)
 
 
-def _around(at: WorldPosition, distances_m: tuple[float, ...] | list[float]) -> Iterator[tuple[float, float]]:
+def _around(at: WorldPosition, distances_m: list[float]) -> Iterator[tuple[float, float]]:
     for distance_m in distances_m:
         for east, north in _BEARINGS:
             x, z = at.x + east * distance_m, at.z + north * distance_m
