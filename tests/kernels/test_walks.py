@@ -14,24 +14,42 @@ from world._spatial import SolidKind
 from world._sweep import Obstacle
 
 
-def hold(check, scenes):
-    for seed in seeds(scenes):
+def hold(check, chosen_seeds, falls=False):
+    for seed in chosen_seeds:
         scene, rng = random_scene(seed)
-        for ask, walk in random_walks(scene, rng, scene.sweeper()):
+        for ask, walk in random_walks(scene, rng, scene.sweeper(), falls=falls):
             with noting("seed", seed, ask):
                 check(scene, ask, walk)
 
 
 def test_a_walk_slides_at_most_twice_never_turns_back_and_climbs_a_step_at_a_time():
-    hold(reference_checks.check_shape, scenes=500)
+    hold(reference_checks.check_shape, seeds(500))
 
 
 def test_no_walk_ends_inside_a_solid_passes_through_one_or_leaves_the_surface():
-    hold(reference_checks.check_solidity, scenes=100)
+    hold(reference_checks.check_solidity, seeds(100))
 
 
 def test_heights_and_the_first_stop_agree_with_a_walk_taken_in_tiny_steps():
-    hold(reference_checks.check_first_leg, scenes=40)
+    hold(reference_checks.check_first_leg, seeds(40))
+
+
+def test_a_footprint_on_a_level_rim_need_not_go_up_with_a_wedge_beside_it():
+    hold(reference_checks.check_first_leg, [800327])
+
+
+def test_a_walker_with_weight_stops_at_the_brink_that_tiny_steps_find():
+    hold(check_brink, seeds(15), falls=True)
+
+
+def check_brink(scene, ask, walk):
+    reference_checks.check_shape(scene, ask, walk)
+    reference_checks.check_solidity(scene, ask, walk)
+    reference_checks.check_first_leg(scene, ask, walk)
+    x, y, z, _ = walk.points[-1]
+    if walk.obstacle == Obstacle.LEDGE and not has_two_heights(scene, x, z):
+        stance = scene.sweeper().stand(x, y, z, ask.height, ask.swims)
+        assert stance.y < y - 0.001, "it would stand at the brink, and never fall"
 
 
 def test_a_body_stands_where_its_walk_ends_and_in_nothing_wherever_it_is_stopped():

@@ -74,6 +74,11 @@ def ellipse_distance(x, z, a, b):
     return np.hypot(x - a * np.cos(angle), z - b * np.sin(angle)) * np.sign((x / a) ** 2 + (z / b) ** 2 - 1)
 
 
+def nearby_box(solid, x, z):
+    west, south, east, north = solid.bounds
+    return ((x > west - 0.2) & (x < east + 0.2) & (z > south - 0.2) & (z < north + 0.2)).any()
+
+
 def tops_within(scene, x, z, radius):
     """(name, top) for what holds, within `radius` of a point."""
     return [

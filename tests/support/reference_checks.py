@@ -1,5 +1,6 @@
 """What must be true of every walk, judged from its waypoints and the slow references."""
 
+import contextlib
 import itertools
 import math
 
@@ -54,7 +55,7 @@ def check_solidity(scene, ask, walk):
     held = on_riser | (np.abs(y - floor) <= STRAY) | (ask.swims & (np.abs(y) <= STRAY))
     low, high = reference.band(y, ask.height)
     for index, solid in enumerate(scene.solids):
-        if not nearby_box(solid, x, z):
+        if not reference.nearby_box(solid, x, z):
             continue
         if solid.kind in HOLDING:
             # A rim on a wedge is read at intervals, so the steeper it is the further it may stray.
@@ -69,29 +70,24 @@ def check_solidity(scene, ask, walk):
     assert held.all(), f"it was on nothing at {travelled[~held][0]}"
 
 
-def nearby_box(solid, x, z):
-    west, south, east, north = solid.polygon.bounds
-    return ((x > west - 0.2) & (x < east + 0.2) & (z > south - 0.2) & (z < north + 0.2)).any()
-
-
 def check_first_leg(scene, ask, walk):
     """Coarse steps can miss the corner of a solid, so a disagreement is tried again with finer ones."""
     if math.hypot(ask.to_x - ask.x, ask.to_z - ask.z) < 0.001:
         return
     if reference.gaps(scene, ask.x, ask.y, ask.z, ask.height).min() < 1e-6:
         return
-    try:
-        compare_first_leg(scene, ask, walk, 0.01)
-    except AssertionError:
-        compare_first_leg(scene, ask, walk, 0.0002)
+    for stride in (0.01, 0.0002):
+        with contextlib.suppress(AssertionError):
+            compare_first_leg(scene, ask, walk, stride)
+            return
+    # A footprint on a level rim may stay there when a wedge's rim rises past it, or may go up with the wedge.
+    compare_first_leg(scene, ask, walk, 0.0002, keeps_rim=True)
 
 
-def compare_first_leg(scene, ask, walk, stride):
+def compare_first_leg(scene, ask, walk, stride, keeps_rim=False):
     length = math.hypot(ask.to_x - ask.x, ask.to_z - ask.z)
     east, north = (ask.to_x - ask.x) / length, (ask.to_z - ask.z) / length
-    stepped = step_along(
-        scene, (ask.x, ask.y, ask.z), (east, north), length + 0.5, ask.height, ask.swims, stride
-    )
+    stepped = step_along(scene, ask, (east, north), length + 0.5, stride, keeps_rim)
     stop = max(d for x, _, z, d in walk.points if abs((x - ask.x) * north - (z - ask.z) * east) < 1e-9)
     assert stop <= stepped.contact + 0.001, f"it went to {stop}, past a contact at {stepped.contact}"
 

@@ -33,18 +33,21 @@ def nearby(scene, x, z):
     return [solid for solid in scene.solids if solid.polygon.distance(line) < 2 * CLEARANCE]
 
 
-def step_along(scene, start, direction, length, height, swims, stride):
+def step_along(scene, ask, direction, length, stride, keeps_rim=False):
+    height = ask.height
     # Half a stride in, so that no sample is exactly on an edge that the line crosses.
     distances = np.concatenate([[0], np.arange(stride * 0.4871, length, stride)])
-    x, z = start[0] + direction[0] * distances, start[2] + direction[1] * distances
+    x, z = ask.x + direction[0] * distances, ask.z + direction[1] * distances
     solids = nearby(scene, x, z)
     outlines = [reference.signed_distance(solid, x, z) for solid in solids]
-    feet, refused = follow_surface(scene, solids, outlines, x, z, start[1], direction, swims)
+    feet, refused, is_ledge = follow_surface(scene, solids, outlines, x, z, ask, direction, keeps_rim)
     contact = earliest_stop = math.inf
     if refused < len(x):
-        at_shore = reference.ground(scene, x[refused], z[refused]) < 0 and not swims and feet[refused] < 0.01
+        at_shore = (
+            reference.ground(scene, x[refused], z[refused]) < 0 and not ask.swims and feet[refused] < 0.01
+        )
         contact = distances[refused]
-        earliest_stop = contact - (CLEARANCE if at_shore else LONGEST_RETREAT)
+        earliest_stop = contact - (0 if is_ledge else CLEARANCE if at_shore else LONGEST_RETREAT)
     for solid, outline in zip(solids, outlines, strict=True):
         gap = reference.signed_distance(solid, x, z, *reference.band(feet, height))
         before = np.concatenate([feet[:1], feet[:-1]])
@@ -87,8 +90,9 @@ def is_tread(solid, outline, distances, x, z, feet, refused):
     return exempt
 
 
-def follow_surface(scene, solids, outlines, x, z, y, direction, swims):
-    """The feet at each sample, and the index at which they refuse to go on."""
+def follow_surface(scene, solids, outlines, x, z, ask, direction, keeps_rim):
+    """The feet at each sample, the index at which they refuse to go on, and whether that is at a ledge."""
+    y, swims = ask.y, ask.swims
     ground = reference.ground(scene, x, z)
     # Looking both ways, so that a difference taken across the edge of a triangle is not believed.
     steep = (
@@ -110,18 +114,24 @@ def follow_surface(scene, solids, outlines, x, z, y, direction, swims):
             if over and top > level + SAME and lowest_in_stride <= reach:
                 level, on = top, solid
         rims = [(top, coming) for top, _, coming, *_ in touched[i] if level + DIP < top <= y + STEP + SAME]
-        rim = rim_height(rims, y) if level < y - DIP else None
-        if rim is not None:
-            level = rim
-        elif is_steep_wedge(on, min(y, level), direction) if on else (not swims if wet else steep[i]):
+        rim = rim_height(rims, y, keeps_rim) if level < y - DIP else None
+        level = level if rim is None else rim
+        at_quay = wet and not swims and rim is None and not on
+        is_ledge = ask.falls and level < y - STEP - SAME and not at_quay
+        is_steep = rim is None and (
+            is_steep_wedge(on, min(y, level), direction) if on else steep[i] and not wet
+        )
+        if at_quay or is_ledge or is_steep:
             feet[i:] = y
-            return feet, i
+            return feet, i, is_ledge
         feet[i] = y = level
-    return feet, len(x)
+    return feet, len(x), False
 
 
-def rim_height(rims, y):
+def rim_height(rims, y, keeps_rim):
     """Over a seam the footprint keeps its level, or else takes the next tread up, or else the next down."""
+    if keeps_rim and any(top == y for top, _ in rims):
+        return y
     level = [top for top, _ in rims if abs(top - y) <= SAME_LEVEL]
     above = [top for top, coming in rims if top > y and coming]
     below = [top for top, _ in rims if top < y]

@@ -48,6 +48,10 @@ class Solid:
         """Seen from above, with a round shape counted as its box."""
         return shapely.Polygon([self.to_world(*corner) for corner in self.local_polygon.exterior.coords])
 
+    @cached_property
+    def bounds(self):
+        return self.polygon.bounds
+
     def add_to(self, space, name, scale=1.0, turn=0.0):
         """Drawn at 1 / `scale` and turned back by `turn`, off its design's origin, so that `add` must undo it."""
         design, bottom, top = SolidSet(), (self.bottom - LEVEL) / scale, (self.top - LEVEL) / scale

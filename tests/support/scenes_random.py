@@ -11,6 +11,7 @@ import numpy as np
 from tests.support import reference
 from tests.support.scenes import PLACES, Scene, Solid, flat_mm
 from world._spatial import SolidKind
+from world._sweep import Obstacle
 
 HEIGHTS = [0.3, 0.8, 1.2, 1.75, 1.75, 1.75, 2.0, 3.0]
 HALF_SIDE = 4.0
@@ -95,9 +96,12 @@ def random_solids(rng, scene, aligned):
     return [solid]
 
 
-def random_scene(seed):
+def random_scene(seed, rough_place=None):
+    """`rough_place` is where it stands if its ground is not flat."""
     rng = random.Random(seed)
     scene, aligned = Scene([], terrain(rng), rng.choice(PLACES)), rng.random() < 0.35
+    if rough_place and scene.heights_mm is not flat_mm:
+        scene = attrs.evolve(scene, centre=rough_place)
     for _ in range(rng.randint(2, 14)):
         scene.solids.extend(random_solids(rng, scene, aligned))
     return scene, rng
@@ -119,12 +123,13 @@ class Ask:
     to_z: float
     height: float
     swims: bool
+    falls: bool = False
 
     def of(self, sweeper):
-        return sweeper.walk(*attrs.astuple(self))
+        return sweeper.walk(**attrs.asdict(self))
 
 
-def random_walks(scene, rng, sweeper, chains=4, links=5):
+def random_walks(scene, rng, sweeper, chains=4, links=5, falls=False):
     """Yields (ask, walk). Each chain starts somewhere clear, and goes on from where it ends or is stopped."""
     for _ in range(chains):
         height, swims = rng.choice(HEIGHTS), rng.random() < 0.4
@@ -136,10 +141,12 @@ def random_walks(scene, rng, sweeper, chains=4, links=5):
         for _ in range(links):
             to_x, to_z = random_point(rng, scene)
             to_x, to_z = rng.choice([(to_x, to_z)] * 4 + [(x, to_z), (to_x, z)])
-            ask = Ask(x, y, z, to_x, to_z, height, swims)
+            ask = Ask(x, y, z, to_x, to_z, height, swims, falls)
             walk = ask.of(sweeper)
             yield ask, walk
             x, y, z, travelled = walk.points[-1]
             if travelled and rng.random() < 0.25:
                 x, y, z = map(float, reference.along(walk, rng.uniform(0, travelled)))
+                y = sweeper.stand(x, y, z, height, swims).y
+            elif walk.obstacle == Obstacle.LEDGE:
                 y = sweeper.stand(x, y, z, height, swims).y
