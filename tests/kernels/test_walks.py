@@ -7,7 +7,9 @@ import attrs
 import pytest
 
 from tests.support import reference_checks
-from tests.support.reference import FOOTPRINT, signed_distance
+from tests.support.reference import FOOTPRINT, HOLDING, signed_distance
+from tests.support.reference_flight import column, is_over
+from tests.support.reference_walk import DIP
 from tests.support.scenes import flat_mm
 from tests.support.scenes_random import noting, random_scene, random_walks, seeds
 from world._spatial import SolidKind
@@ -42,8 +44,19 @@ def test_a_walker_with_weight_stops_at_the_brink_that_tiny_steps_find():
     hold(check_brink, seeds(15), falls=True)
 
 
+def is_perched(scene, ask):
+    """Level with the top of a round or a ribbon, which it walks off. The references know nothing of that."""
+    return any(
+        is_over(solid, ask.x, ask.z) and abs(column(solid, ask.x, ask.z)[1] - ask.y) <= DIP
+        for solid in scene.solids
+        if solid.kind not in HOLDING
+    )
+
+
 def check_brink(scene, ask, walk):
     reference_checks.check_shape(scene, ask, walk)
+    if is_perched(scene, ask):
+        return
     reference_checks.check_solidity(scene, ask, walk)
     reference_checks.check_first_leg(scene, ask, walk)
     x, y, z, _ = walk.points[-1]

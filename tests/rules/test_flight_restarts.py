@@ -31,8 +31,8 @@ TURNS = 90
 
 
 def stock(world):
-    """Returns the designs to play with."""
-    player = Player(world, "player 0")
+    """Signs the players in, and returns the designs to play with."""
+    player, *_ = (Player(world, f"player {number}") for number in range(3))
     slide = Interactable("Slide", 8, (PartChange("lid", axis="x", slide_to=3, slide_rate=2),), 2)
     spring = Physics(restitution=0.9, friction=0.2, rolling_resistance=0.1)
     return [
