@@ -14,7 +14,7 @@ from cattrs.gen import make_dict_unstructure_fn, override
 from protocol._readers import find_key, is_generic, kinds_of, make_reader
 from protocol._scalars import read_uuid
 from protocol.components import Component, Readouts
-from protocol.limits import MAX_JSON_DEPTH, MAX_MESSAGE_BYTES, PROTOCOL_VERSION
+from protocol.limits import MAX_JSON_COLLECTIONS, MAX_JSON_DEPTH, MAX_MESSAGE_BYTES, PROTOCOL_VERSION
 from protocol.messages import ActionRequest, ClientMessage, Hello, ServerMessage
 from protocol.problems import WireError
 from protocol.snapshots import EntitySnapshot
@@ -33,8 +33,6 @@ _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
 _NEITHER_BRACKETS_NOR_QUOTES = bytes(set(range(256)) - set(b'[]{}"'))
 _find_action_tag = re.compile(rb'"type"\s*:\s*"action_request"', re.IGNORECASE).search
 _find_request_id = re.compile(rb'"requestid"\s*:\s*"([0-9a-f-]{36})"', re.IGNORECASE).search
-# Parsing costs by the object, and 4 MiB can hold a million. The largest design, as fetched, has about 73,000.
-_MOST_COLLECTIONS = 100_000
 _TOO_DEEP = f"is nested more than {MAX_JSON_DEPTH} deep"
 
 
@@ -108,9 +106,9 @@ def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
         raise WireError.of(f"is {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES >> 20} MiB")
     brackets = _brackets_outside_strings(data)
     count = brackets.count(b"[")
-    if count > _MOST_COLLECTIONS:
-        too_many = f"holds {count:,} objects and arrays, and the limit is {_MOST_COLLECTIONS:,}"
-        raise _TooManyCollections.of(_TOO_DEEP if _is_too_deep(brackets[:_MOST_COLLECTIONS]) else too_many)
+    if count > MAX_JSON_COLLECTIONS:
+        too_many = f"holds {count:,} objects and arrays, and the limit is {MAX_JSON_COLLECTIONS:,}"
+        raise _TooManyCollections.of(_TOO_DEEP if _is_too_deep(brackets[:MAX_JSON_COLLECTIONS]) else too_many)
     too_deep = WireError.of(_TOO_DEEP) if _is_too_deep(brackets) else None
     try:
         return orjson.loads(data), too_deep

@@ -13,6 +13,8 @@ SEA_LEVEL_M = 0.0
 
 MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_JSON_DEPTH = 64
+# Parsing costs by the object, and 4 MiB can hold a million. The largest design, as fetched, has about 73,000.
+MAX_JSON_COLLECTIONS = 100_000
 MAX_WATCHED_CHUNKS = 256
 MAX_NAME_CHARS = 64
 MAX_CHAT_CHARS = 500

@@ -22,6 +22,7 @@ cdef int MOST_SLIDES = 2
 cdef double LOOK_AHEAD = 0.5
 # Nothing further on than this can make a contact come sooner.
 cdef double FURTHEST_INFLUENCE = 2.5
+cdef double FIRST_LOOK = 64
 # Less than this is no move at all.
 cdef double SHORTEST_MOVE = 0.001
 # How far the lines between waypoints may stray from the surface.
@@ -87,7 +88,7 @@ cdef class Sweeper:
         cdef Walk walk = Walk.__new__(Walk)
         walk.obstacle, walk.points = OBSTACLES[NONE], [(x, y, z, 0.0)]
         cdef double wanted_east = to_x - x, wanted_north = to_z - z, east = wanted_east, north = wanted_north
-        cdef double length, stop, travelled = 0, along
+        cdef double length, stop, travelled = 0, along, look
         cdef const Contact* contact = &self.faces.first
         cdef Gait gait = Gait(STEP, STEP if falls else 1e300, True, SWIMS if swims else KEEPS_DRY)
         cdef bint moves
@@ -97,8 +98,14 @@ cdef class Sweeper:
             if length < SHORTEST_MOVE:
                 break
             east, north = east / length, north / length
-            self.line.aim(x, z, east, north, length + LOOK_AHEAD, own)
-            self._find_first_face(y, gait, height)
+            # Looking loads chunks, so a long walk looks a little way first: it may not get far.
+            look = FIRST_LOOK
+            while True:
+                self.line.aim(x, z, east, north, min(look, length + LOOK_AHEAD), own)
+                self._find_first_face(y, gait, height)
+                if look >= length + LOOK_AHEAD or contact.u <= look - FURTHEST_INFLUENCE:
+                    break
+                look *= 3
             stop = length if contact.u >= length else contact.stop
             # However near a brink is, it can be walked off.
             moves = stop >= SHORTEST_MOVE or (contact.obstacle == LEDGE and stop > 0)

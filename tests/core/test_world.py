@@ -142,3 +142,9 @@ def test_a_restored_world_has_the_same_future(tmp_path, seed):
         restored.store.close()
     assert unbroken.store.count_entities() > 10
     assert state == all_there_is(unbroken)
+
+
+def test_a_long_walk_that_is_stopped_early_loads_only_the_ground_near_by(world, player):
+    player.build(WALL, at=(50, 10, 30))
+    player.set_off(player.body((50, 10, 10)), 50, 2000)
+    assert len(world.ground) == 1

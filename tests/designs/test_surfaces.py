@@ -132,3 +132,9 @@ def test_each_fault_in_a_drawing_is_reported_once():
 @pytest.mark.parametrize("name", ["hero-brick-wall", "hero-hexagons", "carto-plant_nursery"])
 def test_plain_real_tiles_pass_as_they_are(name):
     assert check_drawing(shared_file(f"data/patterns/{name}.svg").read_text()) == []
+
+
+def test_the_empty_identity_is_no_surface_unless_a_drawing_has_it():
+    wall = part("wall", surface=placeholder(0))
+    assert accepted(wall).visual.parts[0].surface is None
+    assert accepted(wall, materials=[drawing(0)]).visual.parts[0].surface is not None

@@ -6,7 +6,7 @@ from attrs import evolve
 
 from protocol.blueprints import AssetPart, ProceduralAssetDefinition, SvgMaterial, material_id
 from protocol.problems import quoted
-from protocol.values import MaterialId
+from protocol.values import EMPTY_ID, MaterialId
 from world.designs.fields import about, check_text, part_label
 from world.designs.limits import MAX_DRAWINGS
 from world.designs.svg import check_drawing
@@ -41,6 +41,8 @@ def _bind(part: AssetPart, meanings: dict[MaterialId, set[MaterialId]], problems
     if part.surface is None:
         return part
     identities = meanings.get(part.surface, set())
+    if not identities and part.surface == EMPTY_ID:
+        return evolve(part, surface=None)
     if len(identities) == 1:
         return evolve(part, surface=next(iter(identities)))
     reason = "two of the design's drawings share" if identities else "the design does not carry"

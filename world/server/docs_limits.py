@@ -27,6 +27,7 @@ _CAPTIONS = {
     "SEA_LEVEL_M": "Sea level",
     "MAX_MESSAGE_BYTES": "One message",
     "MAX_JSON_DEPTH": "Nesting of JSON",
+    "MAX_JSON_COLLECTIONS": "Objects and arrays in one message",
     "MAX_WATCHED_CHUNKS": "Chunks that one connection watches",
     "MAX_NAME_CHARS": "A name",
     "MAX_CHAT_CHARS": "A line of chat",
