@@ -7,7 +7,7 @@ from pytest import approx
 
 from protocol.components import Movement, Physics
 from tests.support.flying import legs_until_still, pebble, throw
-from tests.support.worlds import box, part, position_of, run_until_still
+from tests.support.worlds import Player, box, grid, make_world, part, position_of, run_for, run_until_still
 
 SQUARE = [(-1, -1), (1, -1), (1, 1), (-1, 1)]
 FLUSH_PAIRS = {
@@ -73,3 +73,18 @@ def test_a_throw_that_starts_on_a_wall_and_glances_into_it_stays_out(world, play
     for glance in (1e-4, 1e-3, 1e-2):
         leg = world.flights.arc((-50, 12, 0), (100, 0, glance), 9.81, 0.2)
         assert (leg.seconds, leg.normal) == (0, approx((0, 0, -1)))
+
+
+@pytest.mark.parametrize("resistance", [None, 0.1])
+@pytest.mark.parametrize("gradient", [1.5, 3])
+def test_a_thing_with_no_bounce_follows_the_crease_between_a_wall_and_a_slope(gradient, resistance):
+    world = make_world(grid(lambda x, z: 60 + gradient * x - z / 8, size_m=128, cell_m=16))
+    player = Player(world)
+    player.build(box("wall", (-0.1, 0, 0), (0.2, 100, 120)), at=(50, world.space.ground(50, 64) + 5, 64))
+    stone = pebble(player, (50.5, world.space.ground(50.5, 10), 10), rolling_resistance=resistance)
+    throw(player, stone, -2, 0, 9)
+    run_for(world, 2)
+    # Nothing drags on it, so it has kept its 9 m/s along the wall, less a little for each hop.
+    x, _, z = position_of(world, stone)
+    assert x > 50
+    assert z > 10 + 0.75 * 9 * 2

@@ -2,7 +2,7 @@
 
 import math
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from protocol.components import Physics
 from world._flight import SLOWEST_M_PER_S, Ending, rebound
@@ -18,6 +18,7 @@ MOST_LEGS = 1024
 """After this many it drops straight down, and rests on whatever it meets."""
 
 _ZERO = (0.0, 0.0, 0.0)
+_PARALLEL = 1e-12
 _GENTLE_NORMAL_Y = math.sqrt(0.5) - 1e-6
 
 
@@ -89,6 +90,17 @@ def after_leg(physics: Physics, reach_m: float, course: Course, spin: Vector) ->
     # What friction has just turned into spin cannot also pay for the hop.
     speed = min(math.hypot(*velocity), math.hypot(*along, dot(velocity, normal)))
     return Flight(at, _skipping(along, normal, speed), spin, False, contacts, legs)
+
+
+def along_crease(flight: Flight, a: Vector, b: Vector) -> Flight:
+    """For a thing that two faces, with these normals, keep handing to each other: it hops along where they meet."""
+    crease = a[1] * b[2] - a[2] * b[1], a[2] * b[0] - a[0] * b[2], a[0] * b[1] - a[1] * b[0]
+    out, squared = plus_times(a, b, 1), dot(crease, crease)
+    if squared < _PARALLEL:
+        return flight
+    along = plus_times(_ZERO, crease, dot(flight.velocity, crease) / squared)
+    hopping = _skipping(along, plus_times(_ZERO, out, 1 / math.hypot(*out)), math.hypot(*flight.velocity))
+    return evolve(flight, velocity=hopping, rolling=False)
 
 
 def _skipping(along: Vector, normal: Vector, speed: float) -> Vector:

@@ -9,7 +9,7 @@ from protocol.components import Journey, Movement, Physics, Transform
 from protocol.limits import MAX_THROW_M_PER_S
 from protocol.motion import flight_end_ticks, flight_velocity
 from protocol.values import ORIGIN, Permission, WorldPosition
-from world._flight import Leg
+from world._flight import Ending, Leg
 from world.core.changes import Disturbance
 from world.core.entity import Course, Entity
 from world.core.outcome import Actor, Outcome, Refusal
@@ -18,14 +18,22 @@ from world.core.residents import FEELING_M
 from world.core.tracks import areas_ahead, triple
 from world.core.world import EventRule, World
 from world.rules.authority import name_of, require_permission
-from world.rules.contacts import MOST_LEGS, Flight, after_leg, rolling_resistance, rolling_spin
+from world.rules.contacts import (
+    MOST_LEGS,
+    Flight,
+    Vector,
+    after_leg,
+    along_crease,
+    rolling_resistance,
+    rolling_spin,
+)
 from world.rules.crossing import FLIGHT_EVENT, halted, travel_on
 from world.rules.standing import stance_at
 from world.rules.unburying import lifted_clear, steps_up
 
 _INSTANT_S = 1e-6
 # A thing that meets this many faces without getting anywhere is wedged.
-_MOST_CONTACTS_AT_ONCE = 8
+_MOST_CONTACTS_AT_ONCE = 12
 _TOUCHING_M = 0.001
 _SAME_PLACE_M = 1e-6
 # A roll's straight line may pass this far under the surface.
@@ -47,8 +55,11 @@ def throw_entity(world: World, actor: Actor, action: ThrowEntity) -> Outcome:
 def launch(world: World, entity: Entity, flight: Flight) -> None:
     """Replaces whatever a thing with weight was doing with its next leg, or rests it if it has none."""
     entity = halted(world, entity)
+    faces: list[Vector] = []
     for tried in range(_MOST_CONTACTS_AT_ONCE + 2):
-        if tried == _MOST_CONTACTS_AT_ONCE:
+        if tried == _MOST_CONTACTS_AT_ONCE // 2 and len(faces) >= 2:
+            flight = along_crease(flight, faces[-2], faces[-1])
+        elif tried == _MOST_CONTACTS_AT_ONCE:
             flight = Flight(flight.position, legs=MOST_LEGS)
         leg = _solve(world, entity, flight)
         end, velocity, normal = (WorldPosition(*vector) for vector in (leg.end, leg.end_velocity, leg.normal))
@@ -56,6 +67,8 @@ def launch(world: World, entity: Entity, flight: Flight) -> None:
         if leg.seconds >= _INSTANT_S:
             _begin(world, entity, flight, leg, course)
             return
+        if leg.ending == Ending.CONTACT:
+            faces.append(leg.normal)
         following = after_leg(entity[Physics], _reach_m(world, entity), course, flight.spin)
         if following is None:
             break
