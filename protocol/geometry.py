@@ -4,6 +4,12 @@ import math
 
 from protocol.values import WorldPosition, WorldRotation
 
+AXES = {
+    "x": WorldPosition(1.0, 0.0, 0.0),
+    "y": WorldPosition(0.0, 1.0, 0.0),
+    "z": WorldPosition(0.0, 0.0, 1.0),
+}
+
 
 def add(a: WorldPosition, b: WorldPosition) -> WorldPosition:
     return WorldPosition(a.x + b.x, a.y + b.y, a.z + b.z)

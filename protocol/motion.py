@@ -7,15 +7,9 @@ from attrs import evolve
 
 from protocol.blueprints import AssetPart
 from protocol.components import Journey, PartMotion, PartState, Physics, Transform, Waypoint
-from protocol.geometry import about_axis, add, compose, facing, rotate, scaled
+from protocol.geometry import AXES, about_axis, add, compose, facing, rotate, scaled
 from protocol.limits import TICKS_PER_SECOND
 from protocol.values import WorldPosition, WorldRotation
-
-_AXES = {
-    "x": WorldPosition(1.0, 0.0, 0.0),
-    "y": WorldPosition(0.0, 1.0, 0.0),
-    "z": WorldPosition(0.0, 0.0, 1.0),
-}
 
 
 def journey_leg(journey: Journey, ticks: int) -> tuple[Waypoint, Waypoint]:
@@ -86,10 +80,10 @@ def posed_part(part: AssetPart, state: PartState, ticks: int) -> AssetPart:
     position, rotation = part.position, part.rotation
     if state.slide is not None:
         position = add(
-            position, rotate(rotation, scaled(_AXES[state.slide.axis], part_value(state.slide, ticks)))
+            position, rotate(rotation, scaled(AXES[state.slide.axis], part_value(state.slide, ticks)))
         )
     if state.turn is not None:
-        turn = about_axis(_AXES[state.turn.axis], math.radians(part_value(state.turn, ticks)))
+        turn = about_axis(AXES[state.turn.axis], math.radians(part_value(state.turn, ticks)))
         rotation = compose(rotation, turn)
     return evolve(part, position=position, rotation=rotation)
 

@@ -7,16 +7,26 @@ from protocol import actions
 from world.core.store import Store
 from world.core.world import Quotas, Rulebook, World
 from world.rules import (
+    access,
     authoring,
     bodies,
     building,
     crossing,
+    energy,
+    eviction,
     flight,
     founding,
+    goods,
     inspecting,
+    land,
     meetings,
+    offers,
+    presence,
+    prompts,
+    readouts,
     using,
     walking,
+    woods,
 )
 
 RULEBOOK = Rulebook(
@@ -25,7 +35,7 @@ RULEBOOK = Rulebook(
         actions.DeleteBlueprint: authoring.delete_blueprint,
         actions.SpawnBlueprint: building.spawn_blueprint,
         actions.DemolishEntity: building.demolish_entity,
-        actions.RemoveNatural: building.remove_natural,
+        actions.RemoveNatural: woods.remove_natural,
         actions.InspectEntity: inspecting.inspect_entity,
         actions.TakeBody: bodies.take_body,
         actions.MoveEntity: walking.move_entity,
@@ -33,13 +43,33 @@ RULEBOOK = Rulebook(
         actions.TeleportEntity: walking.teleport_entity,
         actions.ThrowEntity: flight.throw_entity,
         actions.UseEntity: using.use_entity,
+        actions.ClaimLand: land.claim_land,
+        actions.ReleaseLand: land.release_land,
+        actions.InspectLand: inspecting.inspect_land,
+        actions.EvictEntity: eviction.evict_entity,
+        actions.SetAccess: access.set_access,
+        actions.SetPublicAccess: access.set_public_access,
+        actions.RequestAccess: access.request_access,
+        actions.TransferItems: goods.transfer_items,
+        actions.ExchangeItems: goods.exchange_items,
+        actions.SplitItems: goods.split_items,
+        actions.MergeItems: goods.merge_items,
+        actions.OfferItems: offers.offer_items,
+        actions.AnswerPrompt: prompts.answering(
+            {actions.RequestAccess: access.answer_request, actions.OfferItems: offers.answer_offer}
+        ),
+        actions.SetReadout: readouts.set_readout,
     },
     events={
         crossing.JOURNEY_EVENT: walking.JOURNEY_RULE,
         crossing.FLIGHT_EVENT: flight.FLIGHT_RULE,
         meetings.MEETING_EVENT: meetings.MEETING_RULE,
         using.PARTS_EVENT: using.PARTS_RULE,
+        presence.PARKING_EVENT: presence.PARKING_RULE,
+        energy.BATTERY_EVENT: energy.BATTERY_RULE,
+        woods.GROWN_EVENT: woods.GROWN_RULE,
     },
+    alarms={prompts.EXPIRY_ALARM: prompts.expire, woods.SPROUT_ALARM: woods.sprout},
     listeners=[walking.plan_again, flight.follow_changes, meetings.predict_meetings],
 )
 
@@ -50,6 +80,7 @@ def assemble(
     """The world in `store`, with the shipped designs up to date. Nothing is committed."""
     world = World(store, RULEBOOK, wall_time, quotas)
     founding.stock_catalogue(world)
+    presence.everybody_has_left(world)
     if lay_village:
         founding.lay_village(world)
     world.take_news()

@@ -36,7 +36,7 @@ def test_the_house_is_entered_by_opening_its_door(world, player):
     body = visitor.body((0, 10, 8))
     assert visitor.walk(body, 0, 0)[2] > 3
     assert "'leaf'" in visitor.refused(MoveEntity(body, WorldPosition(0, 0, 0)))
-    assert [each.label for each in visitor.do(InspectEntity(door)).affordances] == ["Open"]
+    assert visitor.do(InspectEntity(door)).affordances[0].label == "Open"
     visitor.do(UseEntity(door))
     assert visitor.walk(body, 0, 0) == approx((0, 10.2, 0))
     assert parts_of(world, door) == {}

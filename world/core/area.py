@@ -48,14 +48,18 @@ class Area:
 
 def design_area(placement: Placement, transform: Transform, scale: float = 1.0) -> Area:
     """What a design covers where it stands, its origin included."""
-    low, high, origin = placement.low, placement.high, transform.position
+    box, at = box_area(placement.low, placement.high, transform, scale), transform.position
+    return Area(min(box.west, at.x), min(box.south, at.z), max(box.east, at.x), max(box.north, at.z))
+
+
+def box_area(low: WorldPosition, high: WorldPosition, transform: Transform, scale: float = 1.0) -> Area:
+    """What a box in a design's frame covers in the world."""
+    origin = transform.position
     corners = [
         rotate(transform.rotation, WorldPosition(*corner))
         for corner in product((low.x, high.x), (low.y, high.y), (low.z, high.z))
     ]
-    return Area.around(
-        [(origin.x, origin.z), *((origin.x + c.x * scale, origin.z + c.z * scale) for c in corners)]
-    )
+    return Area.around((origin.x + c.x * scale, origin.z + c.z * scale) for c in corners)
 
 
 def line_areas(corners: list[tuple[float, float]]) -> Iterator[Area]:

@@ -6,7 +6,7 @@ from functools import cached_property
 from weakref import WeakValueDictionary
 
 from protocol.blueprints import BlueprintDefinition
-from protocol.components import Component
+from protocol.components import Component, Interactable
 from protocol.values import BlueprintId
 from world._spatial import SolidSet
 from world.core.changes import Changes
@@ -14,6 +14,7 @@ from world.core.outcome import Refusal
 from world.core.records import StoredDesign
 from world.core.store import Store
 from world.designs.components import authored_components
+from world.designs.envelope import Box, around, envelope
 from world.designs.placement import Placement, place
 from world.designs.solids import solids_of
 
@@ -44,6 +45,15 @@ class Design:
     @cached_property
     def components(self) -> Mapping[str, Component]:
         return authored_components(self.definition.components)
+
+    @cached_property
+    def envelope(self) -> list[Box]:
+        use = self.components.get(Interactable.key)
+        return envelope(self.placement, use.when_used if isinstance(use, Interactable) else ())
+
+    @cached_property
+    def envelope_box(self) -> Box:
+        return around(self.envelope)
 
     @cached_property
     def is_draped(self) -> bool:

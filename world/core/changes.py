@@ -1,13 +1,13 @@
 """The record of what changed. Storage, deltas, planning again and undo are all read off it."""
 
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 from attrs import Factory, define
 
-from protocol.values import BlueprintId, ChunkId, EntityId, PlayerId
+from protocol.values import BlueprintId, ChunkId, EntityId, PlayerId, PromptId
 from world.core.area import Area
 from world.core.entity import Entity
-from world.core.records import Account, Event, Pad, StoredDesign
+from world.core.records import Account, Claim, Event, Pad, Prompt, StoredDesign
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -44,14 +44,28 @@ class Changes:
     pads: Ledger[ChunkId, tuple[Pad, ...]] = Factory(Ledger)
     designs: Ledger[BlueprintId, StoredDesign | None] = Factory(Ledger)
     accounts: dict[PlayerId, Account] = Factory(dict)
+    claims: dict[int, Claim] = Factory(dict)
+    prompts: dict[PromptId, Prompt | None] = Factory(dict)
     disturbance: Disturbance = Factory(Disturbance)
     """Until the listeners have been told."""
 
     def __bool__(self) -> bool:
-        return bool(self.entities or self.events or self.pads or self.designs or self.accounts)
+        return any(self._parts())
+
+    def _parts(self) -> tuple[dict[Any, Any], ...]:
+        return (
+            self.entities,
+            self.presence,
+            self.events,
+            self.pads,
+            self.designs,
+            self.accounts,
+            self.claims,
+            self.prompts,
+        )
 
     def clear(self) -> None:
-        for part in (self.entities, self.presence, self.events, self.pads, self.designs, self.accounts):
+        for part in self._parts():
             part.clear()
         self.disturbance = Disturbance()
 
@@ -63,3 +77,5 @@ class News:
     entities: Ledger[EntityId, Entity | None] = Factory(Ledger)
     regraded: set[ChunkId] = Factory(set)
     """Chunks whose heights changed."""
+    prompts: dict[PromptId, Prompt] = Factory(dict)
+    """Those newly raised, and still waiting."""

@@ -1,10 +1,11 @@
 """The entities in memory, indexed under every chunk that they or their motions touch."""
 
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 
 from attrs import evolve
 
 from protocol.components import Physics, Transform, Visual
+from protocol.geometry import level_distance
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.values import ChunkId, EntityId, PersistenceClass
 from world._crowd import Crowd
@@ -12,15 +13,16 @@ from world._spatial import Space
 from world.core.area import Area
 from world.core.catalogue import Catalogue, Design
 from world.core.changes import Changes
-from world.core.entity import Entity
+from world.core.entity import Arrival, Entity, Parked
 from world.core.ground import Ground
 from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
-from world.core.residents import Resident
+from world.core.residents import Resident, is_standing
 from world.core.store import Store
 from world.core.tracks import can_move, enter_track, motion_of
 from world.terrain.source import Terrain
 
+_MOST_SUMMARIES = 16_384
 _NOWHERE: frozenset[ChunkId] = frozenset()
 
 
@@ -56,6 +58,7 @@ class Entities:
         space: Space,
         changes: Changes,
         used: Callable[[ChunkId], None],
+        next_serial: Callable[[], int],
     ) -> None:
         self._terrain = terrain
         self._store = store
@@ -68,6 +71,9 @@ class Entities:
         self._populated: set[ChunkId] = set()
         self._touching, self._naturals, self._draped = _ByChunk(), _ByChunk(), _ByChunk()
         self._crowd = Crowd()
+        self._next_serial = next_serial
+        self.summaries: dict[ChunkId, int] = {}
+        """How many trees and rocks stand in each chunk that has left memory, the latest to leave last."""
 
     @property
     def naturals_in_memory(self) -> int:
@@ -88,6 +94,8 @@ class Entities:
         found = self.get(entity)
         if found is None:
             raise Refusal(f"there is no entity {entity}")
+        if found.has(Parked):
+            raise Refusal(f"entity {entity} is the body of somebody who is away")
         return found
 
     def design(self, entity: Entity) -> Design:
@@ -99,11 +107,20 @@ class Entities:
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
         """Those whose origin is in the chunk."""
-        return [entity for entity in self.touching([chunk]) if entity.chunk == chunk]
+        return [entity for entity in self.touching([chunk]) if entity.streamed_with == chunk]
 
     def count_streamed_with(self, chunk: ChunkId) -> int:
         """Of those already in memory."""
         return sum(self._residents[entity].entity.chunk == chunk for entity in self._touching.get(chunk, ()))
+
+    def count_naturals(self, chunk: ChunkId) -> int:
+        """In memory or summarised. A chunk that nothing has ever needed has none yet."""
+        return len(self._naturals.get(chunk, ())) or self.summaries.get(chunk, 0)
+
+    def felled_in(self, chunk: ChunkId) -> list[Entity]:
+        """The trees and rocks that are gone from a chunk, as they would stand."""
+        gone = {index for index, growth in self._store.felled(chunk).items() if growth is None}
+        return [natural for index, natural in self._generated(chunk) if index in gone] if gone else []
 
     def naturals_within(self, area: Area) -> list[Entity]:
         naturals = self._listed(self._naturals, area.chunks())
@@ -120,6 +137,8 @@ class Entities:
 
     def next_meeting(self, entity: EntityId, now: int) -> tuple[int, EntityId] | None:
         """When, and with what, a thing with weight will meet if nothing changes."""
+        if self._residents[entity].entity.has(Parked):
+            return None
         for chunk in sorted(self._residents[entity].chunks):
             self.populate(chunk)
         meeting = self._crowd.next_meeting(entity, now)
@@ -130,6 +149,9 @@ class Entities:
         old = self._residents.get(entity.id)
         if old is not None:
             entity = evolve(entity, version=old.entity.version + 1)
+        has_moved = old is None or level_distance(old.entity.position, entity.position) > 0
+        if has_moved and entity.persistence is PersistenceClass.BUILT:
+            entity = entity.having(Arrival(self._next_serial()))
         self._changes.entities.note(entity.id, old.entity if old else None, entity)
         new = self._install(entity)
         self._changes.presence.note(entity.id, old.chunks if old else _NOWHERE, new.chunks)
@@ -170,20 +192,32 @@ class Entities:
             return
         for entity in self._store.entities_touching(chunk, self._is_only_stored):
             self._install(entity)
-        if naturals := self._terrain.naturals(chunk, self._ground.of(chunk).natural):
-            felled = self._store.felled(chunk)
-            for index, natural in enumerate(naturals):
-                if index not in felled:
-                    ground_m = self._space.ground(natural.x, natural.z)
-                    self._install(natural_entity(natural_id(chunk, index), natural, ground_m))
+        felled = self._store.felled(chunk)
+        for index, natural in self._generated(chunk):
+            if index not in felled:
+                self._install(natural)
+            elif growth := felled[index]:
+                self._install(natural.having(growth))
         self._populated.add(chunk)
+        self.summaries.pop(chunk, None)
 
     def depopulate(self, chunk: ChunkId) -> None:
-        """Only for when every change is on disk."""
+        """Only for between steps."""
         self._populated.discard(chunk)
+        if naturals := self._naturals.get(chunk):
+            self.summaries[chunk] = len(naturals)
+            if len(self.summaries) > _MOST_SUMMARIES:
+                del self.summaries[next(iter(self.summaries))]
         for entity in list(self._touching.get(chunk, ())):
             if self._populated.isdisjoint(self._residents[entity].chunks):
                 self._evict(entity)
+
+    def _generated(self, chunk: ChunkId) -> Iterator[tuple[int, Entity]]:
+        for index, natural in enumerate(self._terrain.naturals(chunk, self._ground.of(chunk).natural)):
+            yield (
+                index,
+                natural_entity(natural_id(chunk, index), natural, self._space.ground(natural.x, natural.z)),
+            )
 
     def _is_only_stored(self, entity: EntityId) -> bool:
         # The store has not yet heard of this step's removals.
@@ -207,7 +241,7 @@ class Entities:
             resident.stand_solids(self._space)
             if resident.design.is_draped:
                 self._draped.enter(resident)
-        if can_move(entity):
+        if can_move(entity) and not entity.has(Parked):
             enter_track(self._crowd, entity, resident.design)
         return resident
 
@@ -226,4 +260,4 @@ class Entities:
 
 def _shape(entity: Entity) -> object:
     """All that an entity's solids depend on."""
-    return entity[Transform], entity[Visual], entity.is_travelling
+    return entity[Transform], entity[Visual], is_standing(entity)

@@ -5,14 +5,22 @@ from functools import cached_property
 from typing import TypeVar, cast
 
 import orjson
-from attrs import evolve, frozen
+from attrs import Factory, evolve, frozen
 
 from protocol import components as wire
 from protocol.codec import encode
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.motion import transform_at
 from protocol.snapshots import EntitySnapshot
-from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PersistenceClass, WorldPosition
+from protocol.values import (
+    BlueprintId,
+    ChunkId,
+    EntityId,
+    OwnerId,
+    Permission,
+    PersistenceClass,
+    WorldPosition,
+)
 
 C = TypeVar("C", bound=Component)
 
@@ -56,6 +64,30 @@ class InUse(Component):
     back_at_ticks: int | None = None
 
 
+@frozen
+class Access(Component):
+    """What anybody may do, and what particular parties may do besides. A claim has one too."""
+
+    key = "access"
+    public: Permission
+    grants: Mapping[str, Permission] = Factory(dict)
+
+
+@frozen
+class Arrival(Component):
+    """The world's serial when a built thing came to its X and Z, which says whether it or a claim was first."""
+
+    key = "arrival"
+    serial: int
+
+
+@frozen
+class Parked(Component):
+    """Out of the world for now: neither seen nor in the way."""
+
+    key = "parked"
+
+
 WIRE_COMPONENTS: tuple[type[Component], ...] = (
     wire.Transform,
     wire.Visual,
@@ -70,8 +102,9 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     wire.Interactable,
     wire.Readouts,
     wire.Group,
+    wire.Growth,
 )
-PRIVATE_COMPONENTS: tuple[type[Component], ...] = (Goal, Course, Newcomer, InUse)
+PRIVATE_COMPONENTS: tuple[type[Component], ...] = (Goal, Course, Newcomer, InUse, Access, Arrival, Parked)
 """Stored with an entity, and never sent."""
 
 COMPONENT_KINDS = {kind.key: kind for kind in WIRE_COMPONENTS + PRIVATE_COMPONENTS}
@@ -111,8 +144,12 @@ class Entity:
 
     @property
     def chunk(self) -> ChunkId:
-        """The chunk that it is streamed with."""
         return ChunkId.containing(self.position.x, self.position.z)
+
+    @property
+    def streamed_with(self) -> ChunkId | None:
+        """The chunk whose watchers see it."""
+        return None if self.has(Parked) else self.chunk
 
     @property
     def is_flying(self) -> bool:

@@ -24,15 +24,19 @@ _BIOME_NAMES = np.array([biome.value for biome in BIOMES], dtype=object)
 class ChunkGround:
     natural: NaturalGround
     pads: tuple[Pad, ...]
+    heights_mm: NDArray[np.int32]
 
-    @cached_property
-    def heights_mm(self) -> NDArray[np.int32]:
-        if not self.pads:
-            return self.natural.heights_mm
-        heights = self.natural.heights_mm.copy()
-        for pad in self.pads:
+    @classmethod
+    def of(cls, natural: NaturalGround, pads: tuple[Pad, ...]) -> "ChunkGround":
+        return cls(natural, (), natural.heights_mm).with_pads(pads)
+
+    def with_pads(self, pads: tuple[Pad, ...]) -> "ChunkGround":
+        """Pads added on top are simply laid on. Any other change starts again from the natural ground."""
+        kept = len(self.pads) if pads[: len(self.pads)] == self.pads else 0
+        heights = (self.heights_mm if kept else self.natural.heights_mm).copy()
+        for pad in pads[kept:]:
             heights.flat[pad.points] = pad.heights_mm
-        return heights
+        return ChunkGround(self.natural, pads, heights)
 
     @property
     def dominant_biome(self) -> BiomeType:
@@ -67,7 +71,9 @@ class Ground:
         self._used(chunk)
         ground = self._chunks.get(chunk)
         if ground is None:
-            ground = self._chunks[chunk] = ChunkGround(self._terrain.ground(chunk), self._store.pads(chunk))
+            ground = self._chunks[chunk] = ChunkGround.of(
+                self._terrain.ground(chunk), self._store.pads(chunk)
+            )
         return ground
 
     def set_pads(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> None:
@@ -91,6 +97,6 @@ class Ground:
         self._chunks.pop(chunk, None)
 
     def _install(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> ChunkGround:
-        ground = self._chunks[chunk] = ChunkGround(self._chunks[chunk].natural, pads)
+        ground = self._chunks[chunk] = self._chunks[chunk].with_pads(pads)
         self._space.set_ground(chunk.x, chunk.z, ground.heights_mm)
         return ground

@@ -3,8 +3,8 @@
 from attrs import frozen
 
 from protocol.blueprints import DesignResult
-from protocol.snapshots import EntityAffordance
-from protocol.values import WORLD_OWNER, OwnerId, Permission
+from protocol.snapshots import EntityAffordance, Grant, LandSnapshot, PromptSnapshot
+from protocol.values import WORLD_OWNER, ItemId, OwnerId, Permission
 from world.core.entity import Entity
 
 
@@ -32,3 +32,8 @@ class Outcome:
     permissions: Permission | None = None
     removed: bool = False
     design: DesignResult | None = None
+    prompt: PromptSnapshot | None = None
+    land: LandSnapshot | None = None
+    grants: tuple[Grant, ...] | None = None
+    public_permissions: Permission | None = None
+    item: ItemId | None = None

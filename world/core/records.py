@@ -6,8 +6,20 @@ import numpy as np
 from attrs import frozen
 from numpy.typing import NDArray
 
+from protocol.actions import Action
 from protocol.blueprints import BlueprintDefinition
-from protocol.values import BlueprintId, EntityId, OwnerId, PlanetId, PlayerId, player_owner
+from protocol.snapshots import InputField, PromptChoice
+from protocol.values import (
+    BlueprintId,
+    ChunkId,
+    EntityId,
+    OwnerId,
+    PlanetId,
+    PlayerId,
+    PromptId,
+    player_owner,
+)
+from world.core.entity import Access
 from world.terrain.source import TerrainSpec
 
 
@@ -33,7 +45,7 @@ class Progress:
 
 @frozen(order=True)
 class Event:
-    """Something due to happen to an entity, which has at most one pending event of each kind."""
+    """Something due to happen to an entity or a prompt, which has at most one pending event of each kind."""
 
     ticks: int
     sequence: int
@@ -50,6 +62,8 @@ class Account:
     display_name: str
     token_hash: bytes
     body: EntityId | None = None
+    has_had_purse: bool = False
+    is_present: bool = False
 
     @property
     def owner(self) -> OwnerId:
@@ -72,3 +86,30 @@ class Pad:
     points: NDArray[np.uint16]
     """row × 65 + column."""
     heights_mm: NDArray[np.int32]
+
+
+@frozen
+class Claim:
+    """Chunks that were claimed together, and share their access. With none left, it is gone."""
+
+    serial: int
+    holder: OwnerId
+    chunks: tuple[ChunkId, ...]
+    access: Access
+
+
+@frozen
+class Prompt:
+    """A question that waits for `to`. The answer goes to the rule that `cause` came from."""
+
+    id: PromptId
+    asker: OwnerId
+    to: OwnerId
+    topic: str
+    cause: Action
+    from_: EntityId
+    from_name: str
+    question: str
+    options: tuple[PromptChoice, ...]
+    needs: tuple[InputField, ...]
+    expires_ticks: int

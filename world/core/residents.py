@@ -2,13 +2,13 @@
 
 from attrs import frozen
 
-from protocol.components import Physics, Transform, Visual
+from protocol.components import Growth, Physics, Transform, Visual
 from protocol.geometry import is_upright
 from protocol.values import ChunkId, PersistenceClass
 from world._spatial import Space
 from world.core.area import Area, design_area
 from world.core.catalogue import Design
-from world.core.entity import Entity
+from world.core.entity import Entity, Parked
 from world.core.tracks import areas_ahead
 from world.designs.placement import Placement
 from world.designs.poses import place_posed
@@ -38,7 +38,7 @@ class Resident:
 
     @property
     def has_solids(self) -> bool:
-        if self.entity.is_travelling:
+        if not is_standing(self.entity):
             return False
         if self.placement is self.design.placement:
             return self.design.has_solid_parts
@@ -56,6 +56,11 @@ class Resident:
             )
         protects_ground = not design.is_draped and entity.persistence is not PersistenceClass.NATURAL
         space.add(entity.id, solids, at.x, at.y, at.z, yaw, entity[Visual].scale, protects_ground)
+
+
+def is_standing(entity: Entity) -> bool:
+    """Whether its solids count."""
+    return not (entity.is_travelling or entity.has(Parked) or entity.has(Growth))
 
 
 def _chunks_touched(entity: Entity, design: Design, placement: Placement) -> frozenset[ChunkId]:

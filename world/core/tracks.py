@@ -12,7 +12,7 @@ from protocol.values import WorldPosition
 from world._crowd import Crowd
 from world.core.area import Area, line_areas
 from world.core.catalogue import Design
-from world.core.entity import Entity, Newcomer
+from world.core.entity import Entity, Newcomer, Parked
 
 _STILL = (0.0, 0.0, 0.0)
 
@@ -49,12 +49,8 @@ def mover_kind(entity: Entity) -> Mover:
 
 def motion_of(entity: Entity) -> object:
     """All that a track depends on."""
-    return (
-        entity.get(Journey),
-        entity.get(Physics),
-        mover_kind(entity),
-        entity.is_travelling or entity.position,
-    )
+    where = entity.is_travelling or entity.position
+    return entity.get(Journey), entity.get(Physics), mover_kind(entity), entity.has(Parked), where
 
 
 def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:

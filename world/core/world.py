@@ -9,14 +9,14 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any
+from typing import Any, cast
 
 import numpy as np
 from attrs import define, frozen
 from numpy.typing import NDArray
 
 from protocol.actions import Action
-from protocol.values import ChunkId, EntityId
+from protocol.values import ChunkId, EntityId, PromptId
 from world._flight import Flights
 from world._spatial import Space
 from world._sweep import Sweeper
@@ -26,7 +26,7 @@ from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
 from world.core.outcome import Actor, Outcome, Refusal
-from world.core.records import Account, Event, Progress
+from world.core.records import Account, Claim, Event, Progress, Prompt
 from world.core.regions import Regions, chunks_of
 from world.core.schedule import Schedule
 from world.core.store import Store, StoreError
@@ -52,6 +52,8 @@ class EventRule:
 class Rulebook:
     actions: Mapping[type[Action], Callable[["World", Actor, Any], Outcome]]
     events: Mapping[str, EventRule]
+    alarms: Mapping[str, Callable[["World", Event], None]]
+    """Events about something that is not in the world: a prompt, or a tree that has gone."""
     listeners: Sequence[Callable[["World", Disturbance], None]]
     """Told within the same step, in order."""
 
@@ -60,6 +62,7 @@ class Rulebook:
 class Quotas:
     things: int = 10_000
     designs: int = 1_000
+    claimed_chunks: int = 64
 
 
 @define
@@ -67,6 +70,8 @@ class Counters:
     events_processed: int = 0
     events_failed: int = 0
     actions_failed: int = 0
+    batteries_emptied: int = 0
+    grown_to_maturity: int = 0
 
 
 class World:
@@ -98,7 +103,14 @@ class World:
         self.schedule = Schedule(store.events(), changes, self.next_serial)
         self.ground = Ground(self.terrain, store, self.space, changes, self.regions.used)
         self.entities: Entities = Entities(
-            self.terrain, store, self.catalogue, self.ground, self.space, changes, self.regions.used
+            self.terrain,
+            store,
+            self.catalogue,
+            self.ground,
+            self.space,
+            changes,
+            self.regions.used,
+            self.next_serial,
         )
 
     def perform(self, actor: Actor, action: Action) -> Outcome:
@@ -155,6 +167,10 @@ class World:
         if self._has_uncommitted or self.speed != self._committed.speed or even_the_time:
             self.store.commit(progress)
             self._committed, self._has_uncommitted = progress, False
+        self.release_idle_regions()
+
+    def release_idle_regions(self) -> None:
+        """Only for between steps, when the store has been told of every change."""
         for region in self.regions.take_expired():
             for chunk in chunks_of(region):
                 self.entities.depopulate(chunk)
@@ -173,6 +189,12 @@ class World:
 
     def put_account(self, account: Account) -> None:
         self._changes.accounts[account.id] = account
+
+    def put_claim(self, claim: Claim) -> None:
+        self._changes.claims[claim.serial] = claim
+
+    def put_prompt(self, identity: PromptId, prompt: Prompt | None) -> None:
+        self._changes.prompts[identity] = prompt
 
     def next_serial(self) -> int:
         self._serial += 1
@@ -201,22 +223,32 @@ class World:
         for entity, (old, new) in self._changes.entities.items():
             self._news.entities.note(entity, old, new)
         self._news.regraded.update(self._changes.pads)
+        for identity, prompt in self._changes.prompts.items():
+            if prompt is None:
+                self._news.prompts.pop(identity, None)
+            else:
+                self._news.prompts[identity] = prompt
 
     def _happen(self, event: Event) -> None:
-        rule = self._rulebook.events[event.kind]
-        if self._try_event(event, rule.happen):
+        rule = self._rulebook.events.get(event.kind)
+
+        def about_entity(handle: EventHandler) -> Callable[[], None]:
+            # An entity's events go with it, so it is still there.
+            return lambda: handle(self, cast("Entity", self.entities.get(event.entity)), event)
+
+        happen = about_entity(rule.happen) if rule else lambda: self._rulebook.alarms[event.kind](self, event)
+        if self._try_event(event, happen):
             self.counters.events_processed += 1
             return
         self.counters.events_failed += 1
-        if rule.abandon is None or not self._try_event(event, rule.abandon):
-            with self.step():
-                self.schedule.cancel(event.kind, event.entity)
+        if not (rule and rule.abandon and self._try_event(event, about_entity(rule.abandon))):
+            self._try_event(event, lambda: None)
 
-    def _try_event(self, event: Event, handle: EventHandler) -> bool:
+    def _try_event(self, event: Event, handle: Callable[[], None]) -> bool:
         try:
             with self.step():
                 self.schedule.cancel(event.kind, event.entity)
-                handle(self, self.entities.require(event.entity), event)
+                handle()
         except StoreError:
             raise
         except Exception:

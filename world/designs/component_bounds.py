@@ -10,6 +10,7 @@ from protocol.components import (
     Energy,
     Interactable,
     Inventory,
+    Item,
     Movement,
     Physics,
     Readouts,
@@ -19,7 +20,7 @@ from protocol.components import (
 from protocol.problems import quoted
 from protocol.wire import wire_name
 from world.designs import limits
-from world.designs.fields import about, check_number, check_text
+from world.designs.fields import about, check_identifier, check_number, check_text
 from world.designs.part_changes import check_when_used
 from world.designs.readouts import check_readouts
 from world.designs.repeats import PartNames
@@ -77,14 +78,31 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
 
 
 def _check_stock(inventory: Inventory) -> Iterator[str]:
-    if len(inventory.items) > inventory.slots:
-        yield f"Items has {len(inventory.items):,} stacks, and Slots is {inventory.slots:,}"
-    total = sum(item.quantity for item in inventory.items)
+    stock = [*inventory.items, *(item for named in inventory.named.values() for item in named.items)]
+    total = sum(item.quantity for item in stock)
     if total > limits.STOCK_QUANTITY.most:
         yield f"Items come to {total:,}, and the limit is {limits.STOCK_QUANTITY.most:,} in all"
-    for index, item in enumerate(inventory.items):
+    yield from _check_items(inventory.slots, inventory.items)
+    if len(inventory.named) > limits.MAX_NAMED_INVENTORIES:
+        yield f"Named has {len(inventory.named):,} inventories, and the limit is {limits.MAX_NAMED_INVENTORIES}"
+    for name, compartment in inventory.named.items():
+        complaints = [
+            *about("its name", check_identifier(name)),
+            *about("Slots", check_number(compartment.slots, limits.INVENTORY_SLOTS)),
+            *_check_items(compartment.slots, compartment.items),
+        ]
+        yield from about(f"Named[{quoted(name)}]:", complaints)
+
+
+def _check_items(slots: int, items: tuple[Item, ...]) -> Iterator[str]:
+    if len(items) > slots:
+        yield f"Items has {len(items):,} stacks, and Slots is {slots:,}"
+    for index, item in enumerate(items):
         yield from about(f"Items[{index}].Name", check_text(item.name))
         yield from about(f"Items[{index}].Quantity", check_number(item.quantity, limits.STOCK_QUANTITY))
+        yield from about(f"Items[{index}].StackLimit", check_number(item.stack_limit, limits.STACK_LIMIT))
+        if item.stack_limit < item.quantity <= limits.STOCK_QUANTITY.most:
+            yield f"Items[{index}].Quantity is {item.quantity:,}, and its StackLimit is {item.stack_limit:,}"
         for name, value in (("Id", item.id), ("Issuer", item.issuer)):
             if value is not None:
                 yield f"Items[{index}].{name} is the server's to set, and a design cannot declare it"

@@ -6,11 +6,10 @@ from collections.abc import Sequence
 from attrs import frozen
 
 from protocol.blueprints import AssetPart
-from protocol.geometry import add, compose, rotate
+from protocol.geometry import AXES, add, compose, rotate
 from protocol.values import PrimitiveShape, WorldPosition, WorldRotation
 from world.designs.ribbons import Point, ribbon_edges
 
-_AXES = (WorldPosition(1.0, 0.0, 0.0), WorldPosition(0.0, 1.0, 0.0), WorldPosition(0.0, 0.0, 1.0))
 _ROUND_SHAPES = (PrimitiveShape.SPHERE, PrimitiveShape.CYLINDER, PrimitiveShape.CONE)
 
 
@@ -72,7 +71,7 @@ def _place_part(part: AssetPart, parent: PlacedPart | None) -> PlacedPart:
         rides_at = (pivot.x, pivot.z) if parent.part.draped else parent.rides_at
         if part.draped and not parent.part.draped:
             pivot, rides_at = WorldPosition(pivot.x, part.position.y, pivot.z), None
-    x, y, z = (rotate(rotation, axis) for axis in _AXES)
+    x, y, z = (rotate(rotation, axis) for axis in AXES.values())
     corners = [(a, b, c) for a, c in _plan_corners(part) for b in vertical_extent(part)]
     xs = [pivot.x + a * x.x + b * y.x + c * z.x for a, b, c in corners]
     ys = [pivot.y + a * x.y + b * y.y + c * z.y for a, b, c in corners]

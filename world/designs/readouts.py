@@ -18,10 +18,10 @@ _REFUSED_SOURCES = {
 
 def readouts_from(changes: Mapping[str, ReadoutChange]) -> Readouts:
     """The readings that `changes` make of nothing."""
-    return Readouts({key: _readout_from(changes[key]) for key in sorted(changes)})
+    return Readouts({key: readout_from(changes[key]) for key in sorted(changes)})
 
 
-def _readout_from(change: ReadoutChange) -> Readout:
+def readout_from(change: ReadoutChange) -> Readout:
     return Readout(
         kind=(change.kind or "text").lower(),
         source=(change.source or "given").lower(),
@@ -40,13 +40,17 @@ def check_readouts(readouts: Readouts, *, has_battery: bool) -> Iterator[str]:
     if len(readouts.by_key) > limits.MAX_READOUTS:
         yield f"there are {len(readouts.by_key):,} readings, and the limit is {limits.MAX_READOUTS}"
     for key, readout in islice(readouts.by_key.items(), limits.MAX_READOUTS):
-        if not _is_key(key):
-            yield (
-                f"the key {quoted(key)} must be 1 to {limits.MAX_IDENTIFIER_CHARS} "
-                "lower-case letters, digits and underscores"
-            )
+        yield from check_key(key)
         yield from about(
-            f"reading {quoted(key)}:", [*_check_source(readout, has_battery), *_check_look(readout)]
+            f"reading {quoted(key)}:", [*_check_source(readout, has_battery), *check_look(readout)]
+        )
+
+
+def check_key(key: str) -> Iterator[str]:
+    if not _is_key(key):
+        yield (
+            f"the key {quoted(key)} must be 1 to {limits.MAX_IDENTIFIER_CHARS} "
+            "lower-case letters, digits and underscores"
         )
 
 
@@ -63,7 +67,7 @@ def _check_source(readout: Readout, has_battery: bool) -> Iterator[str]:
         yield "RatePerSecond is not for a design, whose numbers stand still; a script can set one going"
 
 
-def _check_look(readout: Readout) -> Iterator[str]:
+def check_look(readout: Readout) -> Iterator[str]:
     if readout.kind not in ("bar", "text"):
         yield f"Kind is {quoted(readout.kind)}, and must be bar or text"
     yield from about("Label", check_text(readout.label))

@@ -1,27 +1,69 @@
-"""Who may do what. Every rule asks here."""
+"""Who may do what. Every rule asks `permissions`, whichever way its action came in."""
 
+from protocol.components import Group
 from protocol.problems import quoted
-from protocol.values import OwnerId, Permission, PersistenceClass
-from world.core.entity import Entity
+from protocol.values import WORLD_OWNER, ChunkId, OwnerId, Permission, PersistenceClass, PlayerId
+from world.core.entity import Access, Entity
 from world.core.outcome import Actor, Refusal
 from world.core.world import World
 
 EVERYTHING = ~Permission.NONE
+ON_ANY_THING = Permission.INSPECT | Permission.USE
+ON_CLAIMED_GROUND = Permission.INSPECT | Permission.USE | Permission.TELEPORT
+ON_FREE_GROUND = ON_CLAIMED_GROUND | Permission.BUILD | Permission.DESTROY
+
+Subject = Entity | ChunkId
+"""A thing, or the ground of a chunk."""
 
 
-def permissions_on(world: World, actor: Actor, entity: Entity) -> Permission:
+def permissions(world: World, actor: Actor, subject: Subject) -> Permission:
+    """A claim governs the ground and what grows on it. It gives no rights over anybody's things."""
     if actor.owner is None:
         return Permission.INSPECT
-    if actor.owner == entity.owner:
+    if isinstance(subject, Entity) and subject.persistence is PersistenceClass.NATURAL:
+        return permissions(world, actor, subject.chunk) & (ON_ANY_THING | Permission.DESTROY)
+    owner = owner_of(world, subject)
+    if owner is None:
+        return ON_FREE_GROUND
+    if actor.owner == owner:
         return EVERYTHING
-    anybody = Permission.INSPECT | Permission.USE
-    return anybody | Permission.DESTROY if entity.persistence is PersistenceClass.NATURAL else anybody
+    access = access_to(world, subject)
+    return Permission.INSPECT | access.public | access.grants.get(actor.owner, Permission.NONE)
 
 
-def require_permission(world: World, actor: Actor, entity: Entity, needed: Permission) -> None:
-    if needed not in permissions_on(world, actor, entity):
-        require_account(actor)
-        raise Refusal(f"that needs {needed} on {name_of(world, entity)}, which belongs to {entity.owner}")
+def owner_of(world: World, subject: Subject) -> OwnerId | None:
+    if isinstance(subject, Entity):
+        return subject.owner
+    claim = world.store.claim_over(subject)
+    return claim.holder if claim else None
+
+
+def access_to(world: World, subject: Subject) -> Access:
+    """The pieces of a composite share its root's, until they are given their own."""
+    if isinstance(subject, ChunkId):
+        claim = world.store.claim_over(subject)
+        return claim.access if claim else Access(ON_FREE_GROUND)
+    if access := subject.get(Access):
+        return access
+    group = subject.get(Group)
+    root = group and world.entities.get(group.root)
+    return (root and root.get(Access)) or Access(ON_ANY_THING)
+
+
+def require_permission(world: World, actor: Actor, subject: Subject, needed: Permission) -> None:
+    if needed in permissions(world, actor, subject):
+        return
+    require_account(actor)
+    if isinstance(subject, Entity) and subject.persistence is PersistenceClass.NATURAL:
+        subject = subject.chunk
+    owner = owner_of(world, subject) or WORLD_OWNER
+    refusal = f"that needs {needed} on {name_of(world, subject)}, which belongs to {owner_name(world, owner)}"
+    raise Refusal(refusal if owner == WORLD_OWNER else f"{refusal}; request_access asks for it")
+
+
+def require_owner(world: World, actor: Actor, subject: Subject) -> None:
+    if owner_of(world, subject) != require_account(actor):
+        raise Refusal(f"{name_of(world, subject)} is not yours")
 
 
 def require_account(actor: Actor) -> OwnerId:
@@ -30,6 +72,20 @@ def require_account(actor: Actor) -> OwnerId:
     return actor.owner
 
 
-def name_of(world: World, entity: Entity) -> str:
-    """What a refusal calls an entity."""
-    return quoted(world.entities.design(entity).name)
+def name_of(world: World, subject: Subject) -> str:
+    """What a refusal or a question calls a thing or a piece of ground."""
+    if isinstance(subject, ChunkId):
+        return f"the land of chunk ({subject.x}, {subject.z})"
+    return quoted(world.entities.design(subject).name)
+
+
+def login_name(world: World, party: str) -> str | None:
+    kind, _, player = party.partition(":")
+    account = world.store.account(PlayerId(player)) if kind == "player" else None
+    return account.login_name if account else None
+
+
+def owner_name(world: World, owner: OwnerId) -> str:
+    """The login name, since a display name can be anybody's."""
+    name = login_name(world, owner)
+    return quoted(name) if name else "the world" if owner == WORLD_OWNER else owner

@@ -1,8 +1,10 @@
-"""Building from a design, demolishing, and clearing trees and rocks."""
+"""Building from a design, and demolishing."""
+
+from collections.abc import Sequence
 
 from attrs import evolve
 
-from protocol.actions import DemolishEntity, RemoveNatural, SpawnBlueprint
+from protocol.actions import DemolishEntity, SpawnBlueprint
 from protocol.components import Component, Energy, Group, Inventory, Physics, Readouts, Transform, Visual
 from protocol.geometry import add, compose, normalised, rotate
 from protocol.limits import SEA_LEVEL_M
@@ -16,9 +18,14 @@ from world.rules.authority import name_of, require_account, require_permission
 from world.rules.bounds import require_in_world
 from world.rules.composites import pieces_of
 from world.rules.earthworks import lift_pads
+from world.rules.energy import start_draining
 from world.rules.flight import settle
+from world.rules.goods import holds_goods
 from world.rules.inspecting import describe
+from world.rules.land import chunks_reached, require_build
 from world.rules.siting import clear_the_way, meet_the_hill
+from world.rules.stacks import compartments, with_compartment
+from world.rules.woods import let_woods_return
 
 
 def spawn_blueprint(world: World, actor: Actor, action: SpawnBlueprint) -> Outcome:
@@ -37,26 +44,20 @@ def demolish_entity(world: World, actor: Actor, action: DemolishEntity) -> Outco
         raise Refusal(f"{name_of(world, entity)} was not built; remove_natural takes it away")
     doomed = [world.entities.require(piece) for piece in world.store.pieces_of(entity.id)] or [entity]
     for piece in doomed:
-        inventory = piece.get(Inventory)
-        if inventory and inventory.items and not action.with_contents:
+        require_permission(world, actor, piece, Permission.DESTROY)
+        if holds_goods(piece) and not action.with_contents:
             raise Refusal(f"{name_of(world, piece)} still holds goods; empty it, or ask for WithContents")
-    stood_on = {
-        piece.id: design_area(world.entities.design(piece).placement, piece[Transform]) for piece in doomed
-    }
     for piece in doomed:
         world.remove(piece.id)
-    for holder, area in stood_on.items():
-        lift_pads(world, holder, area)
+    vacate(world, Actor(entity.owner), doomed)
     return Outcome(removed=True)
 
 
-def remove_natural(world: World, actor: Actor, action: RemoveNatural) -> Outcome:
-    entity = world.entities.require(action.entity)
-    require_permission(world, actor, entity, Permission.DESTROY)
-    if entity.persistence is not PersistenceClass.NATURAL:
-        raise Refusal(f"{name_of(world, entity)} was built; demolish_entity takes it down")
-    world.remove(entity.id)
-    return Outcome(removed=True)
+def vacate(world: World, builder: Actor, gone: Sequence[Entity]) -> None:
+    """Gives the ground back after things have left it."""
+    for entity in gone:
+        lift_pads(world, builder, entity.id)
+        let_woods_return(world, design_area(world.entities.design(entity).placement, entity[Transform]))
 
 
 def build(
@@ -81,18 +82,23 @@ def build(
     ]
     for place in places[1:]:
         require_in_world("an included design's position", place.position)
+    for piece, place in zip(pieces, places, strict=True):
+        require_build(world, actor, chunks_reached(piece.design, place))
     if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M:
         raise Refusal(f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it")
 
     root, built = entity_id or EntityId(world.new_id()), []
     for number, (piece, place) in enumerate(zip(pieces, places, strict=True)):
         identity = EntityId(world.new_id()) if number else root
-        clear_the_way(world, piece.design, place)
+        clear_the_way(world, actor, piece.design, place)
         if not keep_ground:
-            place = meet_the_hill(world, identity, piece.design, place)
+            place = meet_the_hill(world, actor, identity, piece.design, place)
+            # A tilt can carry a part over a border.
+            require_build(world, actor, chunks_reached(piece.design, place))
         entity = new_entity(world, identity, owner, piece.design, place)
         built.append(world.entities.put(entity.having(Group(root, piece.tag)) if len(pieces) > 1 else entity))
     for entity in built:
+        start_draining(world, entity)
         if entity.has(Physics):
             settle(world, world.entities.require(entity.id))
     return world.entities.require(root)
@@ -122,10 +128,12 @@ def new_entity(
 def _fitted(world: World, owner: OwnerId, authored: Component) -> Component:
     """An authored component with the server's own fields filled in."""
     match authored:
-        case Inventory(items=items):
-            return evolve(
-                authored, items=tuple(evolve(item, id=ItemId(world.new_id()), issuer=owner) for item in items)
-            )
+        case Inventory():
+            for name, compartment in compartments(authored).items():
+                items = tuple(
+                    evolve(item, id=ItemId(world.new_id()), issuer=owner) for item in compartment.items
+                )
+                authored = with_compartment(authored, name, evolve(compartment, items=items))
         case Energy():
             return evolve(authored, charge_wh=authored.capacity_wh, as_of_ticks=world.now)
         case Readouts(by_key=by_key):

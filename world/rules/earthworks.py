@@ -9,13 +9,15 @@ from attrs import evolve
 from numpy.typing import NDArray
 
 from protocol.components import Transform
-from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M
-from protocol.values import EntityId
+from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M, SEA_LEVEL_M
+from protocol.values import ChunkId, EntityId
 from world.core.area import Area
 from world.core.entity import Entity
+from world.core.outcome import Actor
 from world.core.records import Pad
 from world.core.world import World
-from world.terrain.pads import PAD_REACH_M, Footprint, pad_shape
+from world.rules.land import may_build_on
+from world.terrain.pads import Footprint, pad_shape
 
 Point = tuple[int, int]
 """A heightmap point's column and row, counted from the world's origin."""
@@ -24,24 +26,25 @@ _CELLS = CHUNK_SIZE_M // HEIGHTMAP_SPACING_M
 _ON_THE_GROUND_M = 0.05
 
 
-def cut_pad(world: World, holder: EntityId, footprint: Footprint, level_m: float) -> None:
+def cut_pad(world: World, builder: Actor, holder: EntityId, footprint: Footprint, level_m: float) -> None:
     shape = pad_shape(footprint)
     rows, columns = np.nonzero(shape.pull)
     pull = shape.pull[rows, columns]
     columns, rows = columns + shape.first_column, rows + shape.first_row
     area = _area_of(columns, rows)
     protected = _protectors(world, area)
-    is_free = np.array(
-        [point not in protected for point in zip(columns.tolist(), rows.tolist(), strict=True)]
-    )
+    is_free = _may_be_moved(world, builder, columns, rows)
+    is_free &= [point not in protected for point in zip(columns.tolist(), rows.tolist(), strict=True)]
     with _moving_the_ground(world, area):
         # Points on a border belong to both chunks, and both work out the same height for them.
         for chunk in area.grown(HEIGHTMAP_SPACING_M / 2).chunks():
             column, row = columns - chunk.x * _CELLS, rows - chunk.z * _CELLS
-            here = is_free & (column >= 0) & (column <= _CELLS) & (row >= 0) & (row <= _CELLS)
+            here = is_free & _is_in(chunk, columns, rows)
             ground = world.ground.of(chunk)
             before = ground.heights_mm[row[here], column[here]]
             after = np.rint(before + (level_m * 1000 - before) * pull[here]).astype(np.int32)
+            # Digging must not let the sea in.
+            after = np.maximum(after, np.minimum(before, round(SEA_LEVEL_M * 1000)))
             if (moved := after != before).any():
                 points = (row[here] * HEIGHTMAP_RESOLUTION + column[here])[moved].astype(np.uint16)
                 world.ground.set_pads(
@@ -49,29 +52,51 @@ def cut_pad(world: World, holder: EntityId, footprint: Footprint, level_m: float
                 )
 
 
-def lift_pads(world: World, holder: EntityId, stood_on: Area) -> None:
-    """Undoes a demolished thing's pads. Points that something else stands over pass to that thing."""
-    area = stood_on.grown(PAD_REACH_M)
-    chunks = [
-        chunk for chunk in area.chunks() if any(pad.holder == holder for pad in world.ground.of(chunk).pads)
-    ]
-    if not chunks:
-        return
-    protected = _protectors(world, area)
-    with _moving_the_ground(world, area):
-        for chunk in chunks:
-            ground = world.ground.of(chunk)
-            uppermost = {point: pad.holder for pad in ground.pads for point in pad.points.tolist()}
-            inherited: defaultdict[EntityId, list[int]] = defaultdict(list)
-            for point in (point for point, by in uppermost.items() if by == holder):
-                row, column = divmod(point, HEIGHTMAP_RESOLUTION)
-                if heir := protected.get((chunk.x * _CELLS + column, chunk.z * _CELLS + row)):
-                    inherited[heir].append(point)
-            pads = [pad for pad in ground.pads if pad.holder != holder]
-            for heir, points in sorted(inherited.items()):
-                heights_mm = ground.heights_mm.ravel()[points]
-                pads.append(Pad(world.next_serial(), heir, np.array(points, np.uint16), heights_mm))
+def lift_pads(world: World, builder: Actor, holder: EntityId) -> None:
+    """Undoes the pads of a thing that has gone. Points that something else stands over pass to that thing."""
+    # A thing that can move may have inherited points, and be far from them by now.
+    for chunk in world.store.chunks_padded_by(holder):
+        ground = world.ground.of(chunk)
+        uppermost = np.zeros(ground.heights_mm.size, bool)
+        for pad in ground.pads:
+            uppermost[pad.points] = pad.holder == holder
+        points = np.flatnonzero(uppermost)
+        pads = [pad for pad in ground.pads if pad.holder != holder]
+        if not len(points):
             world.ground.set_pads(chunk, tuple(pads))
+            continue
+        rows, columns = np.divmod(points, HEIGHTMAP_RESOLUTION)
+        columns, rows = columns + chunk.x * _CELLS, rows + chunk.z * _CELLS
+        area = _area_of(columns, rows)
+        protected, may_move = _protectors(world, area), _may_be_moved(world, builder, columns, rows)
+        kept: defaultdict[EntityId, list[int]] = defaultdict(list)
+        for point, column, row, is_free in zip(
+            points.tolist(), columns.tolist(), rows.tolist(), may_move, strict=True
+        ):
+            if heir := protected.get((column, row)) if is_free else holder:
+                kept[heir].append(point)
+        for heir, left in sorted(kept.items()):
+            pads.append(
+                Pad(world.next_serial(), heir, np.array(left, np.uint16), ground.heights_mm.ravel()[left])
+            )
+        with _moving_the_ground(world, area):
+            world.ground.set_pads(chunk, tuple(pads))
+
+
+def _may_be_moved(
+    world: World, builder: Actor, columns: NDArray[np.intp], rows: NDArray[np.intp]
+) -> NDArray[np.bool_]:
+    """A point on a border belongs to the chunks on both sides of it."""
+    allowed = np.ones(len(columns), bool)
+    for chunk in _area_of(columns, rows).grown(HEIGHTMAP_SPACING_M / 2).chunks():
+        if not may_build_on(world, builder, chunk):
+            allowed &= ~_is_in(chunk, columns, rows)
+    return allowed
+
+
+def _is_in(chunk: ChunkId, columns: NDArray[np.intp], rows: NDArray[np.intp]) -> NDArray[np.bool_]:
+    column, row = columns - chunk.x * _CELLS, rows - chunk.z * _CELLS
+    return (column >= 0) & (column <= _CELLS) & (row >= 0) & (row <= _CELLS)
 
 
 def _area_of(columns: NDArray[np.intp], rows: NDArray[np.intp]) -> Area:

@@ -1,15 +1,16 @@
-"""Describing an entity to somebody: what it is, and what they can ask of it."""
+"""Describing a thing or a piece of ground to somebody: what it is, and what they can ask of it."""
 
-from collections.abc import Iterator
+from attrs import evolve
 
-from protocol.actions import DemolishEntity, InspectEntity, RemoveNatural, StopEntity, UseEntity
-from protocol.components import Interactable, Journey
-from protocol.snapshots import EntityAffordance
-from protocol.values import AffordanceAudience, Permission, PersistenceClass
+from protocol.actions import InspectEntity, InspectLand
+from protocol.snapshots import Grant, LandSnapshot
+from protocol.values import ChunkId, Permission
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome
 from world.core.world import World
-from world.rules.authority import permissions_on, require_permission
+from world.rules import affordances
+from world.rules.authority import Subject, access_to, login_name, owner_of, permissions, require_permission
+from world.rules.bounds import require_within_reach
 
 
 def inspect_entity(world: World, actor: Actor, action: InspectEntity) -> Outcome:
@@ -18,26 +19,27 @@ def inspect_entity(world: World, actor: Actor, action: InspectEntity) -> Outcome
     return describe(world, actor, entity)
 
 
+def inspect_land(world: World, actor: Actor, action: InspectLand) -> Outcome:
+    require_within_reach("At", action.at)
+    chunk = ChunkId.containing(action.at.x, action.at.z)
+    land, held = LandSnapshot(chunk), permissions(world, actor, chunk)
+    if claim := world.store.claim_over(chunk):
+        land = LandSnapshot(chunk, claim.holder, login_name(world, claim.holder), claim.chunks)
+    buttons = tuple(affordances.of_land(world, actor, action.at, held))
+    return _with_grants(world, actor, chunk, Outcome(land=land, affordances=buttons, permissions=held))
+
+
 def describe(world: World, actor: Actor, entity: Entity) -> Outcome:
-    held = permissions_on(world, actor, entity)
-    return Outcome(entity=entity, affordances=tuple(_affordances(entity, held)), permissions=held)
+    held = permissions(world, actor, entity)
+    buttons = tuple(affordances.of_entity(world, actor, entity, held))
+    return _with_grants(world, actor, entity, Outcome(entity=entity, affordances=buttons, permissions=held))
 
 
-def _affordances(entity: Entity, held: Permission) -> Iterator[EntityAffordance]:
-    settled = {"Entity": entity.id}
-    building = AffordanceAudience.BUILDING
-    if Permission.USE in held and (use := entity.get(Interactable)):
-        hint = f"From within {use.range_meters:g} m."
-        yield EntityAffordance("use", UseEntity.tag, use.verb, hint, settled=settled)
-    if Permission.CONTROL in held and entity.has(Journey):
-        yield EntityAffordance("stop", StopEntity.tag, "Stop", "End its journey here.", settled=settled)
-    if Permission.DESTROY not in held:
-        return
-    if entity.persistence is PersistenceClass.NATURAL:
-        yield EntityAffordance(
-            "clear", RemoveNatural.tag, "Clear", "Take it away.", building, settled=settled
-        )
-    else:
-        yield EntityAffordance(
-            "demolish", DemolishEntity.tag, "Demolish", "Take it down.", building, settled=settled
-        )
+def _with_grants(world: World, actor: Actor, subject: Subject, outcome: Outcome) -> Outcome:
+    if actor.owner is None or actor.owner != owner_of(world, subject):
+        return outcome
+    access = access_to(world, subject)
+    grants = tuple(
+        Grant(party, granted, login_name(world, party)) for party, granted in access.grants.items()
+    )
+    return evolve(outcome, grants=grants, public_permissions=access.public)

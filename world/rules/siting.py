@@ -9,22 +9,27 @@ from protocol.values import EntityId, PrimitiveShape, WorldPosition
 from world.core.area import design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity
+from world.core.outcome import Actor
 from world.core.world import World
 from world.designs.placement import PlacedPart, prism_outline
 from world.designs.ribbons import Point, centre_line
 from world.designs.solids import yaw_rad
 from world.rules.earthworks import cut_pad
+from world.rules.land import may_build_on
 from world.terrain.pads import Footprint
 
 PAD_HEIGHT_M = 1.0
 ON_THE_TERRAIN_M = 2.0
 # How near a part may come to the middle of a tree or a rock of scale 1 and leave it standing.
 _NATURAL_ROOM_M = 1.0
-_LARGEST_NATURAL_SCALE = 2.0
+CLEARING_M = 2 * _NATURAL_ROOM_M
+"""As far as that can be, for the largest."""
 _ROUNDING_M = 1e-6
 
 
-def meet_the_hill(world: World, holder: EntityId, design: Design, transform: Transform) -> Transform:
+def meet_the_hill(
+    world: World, builder: Actor, holder: EntityId, design: Design, transform: Transform
+) -> Transform:
     """Cuts the pad that a design needs here, if any, and returns how it then stands."""
     at = transform.position
     if (
@@ -37,16 +42,16 @@ def meet_the_hill(world: World, holder: EntityId, design: Design, transform: Tra
         return transform
     footprint = _footprint(design, transform)
     if design.placement.high.y - min(design.placement.low.y, 0) >= PAD_HEIGHT_M - _ROUNDING_M:
-        cut_pad(world, holder, footprint, at.y)
+        cut_pad(world, builder, holder, footprint, at.y)
         return transform
     return _laid_along_slope(world, footprint, transform)
 
 
-def clear_the_way(world: World, design: Design, transform: Transform) -> None:
-    """Removes the trees and rocks that a design would stand in."""
-    area = design_area(design.placement, transform).grown(_NATURAL_ROOM_M * _LARGEST_NATURAL_SCALE)
+def clear_the_way(world: World, builder: Actor, design: Design, transform: Transform) -> None:
+    """Removes the trees and rocks that a design would stand in, short of a neighbour's."""
+    area = design_area(design.placement, transform).grown(CLEARING_M)
     for entity in world.entities.naturals_within(area):
-        if _is_in_the_way(world, entity, design, transform):
+        if is_in_the_way(world, entity, design, transform) and may_build_on(world, builder, entity.chunk):
             world.remove(entity.id)
 
 
@@ -76,7 +81,7 @@ def _laid_along_slope(world: World, footprint: Footprint, transform: Transform) 
     return transform if is_upright(tilt) else Transform(transform.position, compose(tilt, transform.rotation))
 
 
-def _is_in_the_way(world: World, natural: Entity, design: Design, transform: Transform) -> bool:
+def is_in_the_way(world: World, natural: Entity, design: Design, transform: Transform) -> bool:
     scale, spot, origin = natural[Visual].scale, natural.position, transform.position
     room_m = _NATURAL_ROOM_M * scale
     top = spot.y + world.entities.design(natural).placement.high.y * scale

@@ -7,10 +7,9 @@ from attrs import evolve
 
 from protocol.actions import UseEntity
 from protocol.components import Interactable, PartChange, PartMotion, PartState, Visual
-from protocol.geometry import rotate
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import part_value
-from protocol.values import Permission, WorldPosition, WorldRotation
+from protocol.values import Permission
 from world.core.entity import Entity, InUse
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event
@@ -19,6 +18,8 @@ from world.designs.poses import is_under_way
 from world.rules.accounts import body_of
 from world.rules.authority import name_of, require_account, require_permission
 from world.rules.crossing import SOONEST_TICKS
+from world.rules.land import require_room_to_move
+from world.rules.reach import distance_to
 
 PARTS_EVENT = "parts"
 _AS_DESIGNED = PartState()
@@ -33,6 +34,7 @@ def use_entity(world: World, actor: Actor, action: UseEntity) -> Outcome:
     if entity.has(InUse):
         _keep(world, _put_back(entity, world.now))
     elif use.when_used:
+        require_room_to_move(world, entity)
         _keep(world, _changed(entity, use, world.now))
     return Outcome()
 
@@ -41,16 +43,7 @@ def _require_within_range(world: World, actor: Actor, entity: Entity, range_m: f
     name, body = name_of(world, entity), body_of(world, require_account(actor))
     if body is None:
         raise Refusal(f"{name} is used from within {range_m:g} m; take_body first, and walk up to it")
-    at, there = body.transform_at(world.now).position, entity.transform_at(world.now)
-    q, origin, box = there.rotation, there.position, world.entities.design(entity).placement
-    local = rotate(
-        WorldRotation(-q.x, -q.y, -q.z, q.w), WorldPosition(at.x - origin.x, at.y - origin.y, at.z - origin.z)
-    )
-    distance_m = math.hypot(
-        max(box.low.x - local.x, 0, local.x - box.high.x),
-        max(box.low.y - local.y - world.entities.design(body).height_m, 0, local.y - box.high.y),
-        max(box.low.z - local.z, 0, local.z - box.high.z),
-    )
+    distance_m = distance_to(world, body, entity)
     if distance_m > range_m:
         raise Refusal(f"{name} is {distance_m:.1f} m away, out of reach; come within {range_m:g} m to use it")
 

@@ -3,10 +3,11 @@
 import math
 
 from protocol.actions import MoveEntity, StopEntity, TeleportEntity
-from protocol.components import Journey, Movement, Physics, Transform, Waypoint
+from protocol.components import Energy, Journey, Movement, Physics, Transform, Waypoint
+from protocol.geometry import level_distance
 from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M, TICKS_PER_SECOND
 from protocol.motion import journey_leg
-from protocol.values import EntityId, Permission, WorldPosition
+from protocol.values import ChunkId, EntityId, Permission, WorldPosition
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
 from world.core.entity import Entity, Goal
@@ -15,13 +16,16 @@ from world.core.records import Event
 from world.core.residents import FEELING_M
 from world.core.tracks import areas_ahead
 from world.core.world import EventRule, World
-from world.rules.authority import name_of, require_permission
+from world.rules.accounts import body_of
+from world.rules.authority import name_of, permissions, require_permission
 from world.rules.bounds import require_in_world, require_within_reach
 from world.rules.crossing import JOURNEY_EVENT, halted, travel_on
 from world.rules.flight import settle
+from world.rules.spawn_ground import free_ground
 from world.rules.standing import cannot_swim, stance_at, swims, why_blocked
 
 SWIM_SHARE_OF_WALK = 0.45
+_AT_THE_SPAWN_M = 0.5
 _SAME_PLACE_M = 1e-6
 
 
@@ -59,12 +63,16 @@ def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outco
     entity, to = _require_mover(world, actor, action.entity), action.destination
     require_in_world("Destination", to)
     design = world.entities.design(entity)
-    stance = stance_at(world, design, to.x, to.y, to.z, entity.id)
-    if stance.obstacle:
-        raise Refusal(why_blocked(world, design, stance))
-    _stand(
-        world, entity, Transform(WorldPosition(to.x, stance.y, to.z), entity.transform_at(world.now).rotation)
-    )
+    chunk, stance = ChunkId.containing(to.x, to.z), stance_at(world, design, to.x, to.y, to.z, entity.id)
+    there = WorldPosition(to.x, stance.y, to.z)
+    if stance.obstacle or Permission.TELEPORT not in permissions(world, actor, chunk):
+        body = body_of(world, entity.owner)
+        if not (body and body.id == entity.id and level_distance(to, world.terrain.spawn) <= _AT_THE_SPAWN_M):
+            require_permission(world, actor, chunk, Permission.TELEPORT)
+            raise Refusal(why_blocked(world, design, stance))
+        # Whoever has claimed the spawn or built on it, a person can always get back there.
+        there = free_ground(world, design, entity.id)
+    _stand(world, entity, Transform(there, entity.transform_at(world.now).rotation))
     return Outcome()
 
 
@@ -109,6 +117,8 @@ def _require_mover(world: World, actor: Actor, identity: EntityId) -> Entity:
     require_permission(world, actor, entity, Permission.CONTROL)
     if not entity.has(Movement):
         raise Refusal(f"{name_of(world, entity)} has no movement component, so it cannot travel")
+    if (energy := entity.get(Energy)) and energy.charge_wh == 0:
+        raise Refusal(f"the battery of {name_of(world, entity)} is flat, so it cannot travel")
     return entity
 
 

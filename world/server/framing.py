@@ -19,6 +19,7 @@ _OVERSIZED_FRAME = bytes([_FINAL | _BINARY, _MASKED | len(OVERSIZED), 0, 0, 0, 0
 
 
 class CloseCode(enum.IntEnum):
+    NORMAL = 1000
     GOING_AWAY = 1001
     POLICY_VIOLATION = 1008
     INTERNAL_ERROR = 1011

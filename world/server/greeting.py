@@ -1,17 +1,19 @@
 """`hello`, and the list of those who have said it."""
 
+import hashlib
 import logging
 import secrets
 from statistics import fmean
 
 from protocol.limits import CHUNK_SIZE_M, MAX_NAME_CHARS, PROTOCOL_VERSION, REGION_SIZE_M, SEA_LEVEL_M
-from protocol.messages import Hello, PlayerList, PlayerListRequest, WorldBootstrap
+from protocol.messages import Hello, PlayerList, PlayerListRequest, Prompt, WorldBootstrap
 from protocol.problems import quoted
 from protocol.snapshots import ConnectedPlayer, PlayerSnapshot
 from protocol.values import WorldPosition
-from world.core.outcome import Actor, Refusal
+from world.core.outcome import Refusal
 from world.core.world import World
 from world.rules.accounts import SignIn, body_of, sign_in
+from world.rules.prompts import waiting_for
 from world.server.hall import Hall
 from world.server.session import Session
 
@@ -37,9 +39,16 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
     session.has_said_hello = True
     session.client_name = "".join(filter(str.isprintable, message.client_name[:MAX_NAME_CHARS]))
     if signed_in:
-        session.actor, session.login_name = Actor(signed_in.account.owner), signed_in.account.login_name
+        hall.sign_in(session, signed_in.account.owner)
+        session.login_name = signed_in.account.login_name
         verb = "registered" if signed_in.was_registered else "signed in"
         log.info("%s %s with %s", quoted(session.login_name), verb, quoted(session.client_name))
+    if message.resume_key:
+        # A digest, so that a long key is not kept.
+        session.resume_key = hashlib.sha256(message.resume_key.encode()).digest()
+        hall.take_over(session)
+    for prompt in waiting_for(hall.world, session.actor):
+        session.tell(Prompt(prompt))
 
 
 def player_list(hall: Hall, session: Session, _: PlayerListRequest) -> None:

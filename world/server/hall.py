@@ -2,13 +2,17 @@
 
 import logging
 
-from protocol.messages import ServerMessage, SimulationState
+from protocol.messages import Prompt, ServerMessage, SimulationState
 from protocol.snapshots import SimulationStateSnapshot
+from protocol.values import OwnerId
+from world.core.outcome import SPECTATOR, Actor
 from world.core.store import StoreError
 from world.core.world import World
+from world.rules import presence
+from world.rules.prompts import snapshot_of
 from world.server.framing import CloseCode, message_frame
 from world.server.pace import Pace
-from world.server.rate_limit import RateLimit
+from world.server.rate_limit import CHAT_BURST, CHAT_LINES_PER_SECOND, RateLimit
 from world.server.session import Link, Session
 from world.server.streaming import Streaming
 
@@ -20,10 +24,13 @@ class Hall:
         self.world = world
         self.streaming = Streaming(world)
         self.sessions: dict[str, Session] = {}
+        self.by_owner: dict[OwnerId, list[Session]] = {}
+        """The connections of each account that has any."""
         self.pace = Pace(world.now, now_s, world.speed)
         self.now_s = now_s
         """When this turn began, on the monotonic clock."""
         self._limits_rates = limits_rates
+        self._chat_limits: dict[OwnerId, RateLimit] = {}
         self._owed: list[Session] = []
 
     @property
@@ -36,10 +43,44 @@ class Hall:
         self.sessions[session.id] = session
         return session
 
+    def sign_in(self, session: Session, owner: OwnerId) -> None:
+        if owner not in self.by_owner:
+            presence.arrive(self.world, owner)
+        session.actor = Actor(owner)
+        self.by_owner.setdefault(owner, []).append(session)
+
+    def take_over(self, session: Session) -> None:
+        """Closes the connection that this one resumes. A key is only a label, so it counts within one account."""
+        for other in self.present():
+            is_same_person = other.actor.owner in (None, session.actor.owner)
+            if other is not session and is_same_person and other.resume_key == session.resume_key:
+                self._see_out(other)
+                other.link.close(CloseCode.NORMAL, "a newer connection has the same ResumeKey")
+
     def dismiss(self, session: Session) -> None:
         del self.sessions[session.id]
+        self._see_out(session)
+
+    def _see_out(self, session: Session) -> None:
         for chunk in sorted(session.watching):
             self.streaming.unwatch(session, chunk)
+        owner, session.actor = session.actor.owner, SPECTATOR
+        session.has_said_hello, session.has_hung_up = False, True
+        if owner is not None:
+            self.by_owner[owner].remove(session)
+            if not self.by_owner[owner]:
+                del self.by_owner[owner]
+                presence.leave(self.world, owner)
+
+    def admits_chat(self, speaker: OwnerId) -> bool:
+        """By account, so that opening more connections buys no more lines."""
+        if not self._limits_rates:
+            return True
+        self._chat_limits = {
+            who: limit for who, limit in self._chat_limits.items() if not limit.is_full(self.now_s)
+        }
+        fresh = RateLimit(self.now_s, CHAT_LINES_PER_SECOND, CHAT_BURST)
+        return self._chat_limits.setdefault(speaker, fresh).admits(self.now_s)
 
     def present(self) -> list[Session]:
         """Those who have said hello."""
@@ -56,9 +97,13 @@ class Hall:
         self.tell_everybody(SimulationState(self.simulation))
 
     def publish(self) -> None:
-        """Tells watchers what has changed. Only a `StoreError` escapes."""
+        """Tells watchers what has changed, and people what they are asked. Only a `StoreError` escapes."""
         try:
-            self.streaming.publish()
+            news = self.world.take_news()
+            self.streaming.publish(news)
+            for prompt in news.prompts.values():
+                for session in self.by_owner.get(prompt.to, ()):
+                    session.tell(Prompt(snapshot_of(self.world, prompt)))
         except StoreError:
             raise
         except Exception:

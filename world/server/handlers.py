@@ -3,11 +3,14 @@
 from collections.abc import Callable, Iterator, Mapping
 from typing import Any
 
+import attrs
+
 from protocol import messages
 from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
 from world.core.entities import is_in_world
 from world.core.outcome import Refusal
-from world.server import greeting
+from world.rules.prompts import waiting_for
+from world.server import greeting, talk
 from world.server.hall import Hall
 from world.server.metrics import measure
 from world.server.session import Session
@@ -18,19 +21,10 @@ Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
 
 def _action_request(hall: Hall, session: Session, message: messages.ActionRequest) -> None:
     outcome = hall.world.perform(session.actor, message.action)
-    entity: Any = outcome.entity and outcome.entity.json
-    session.tell(
-        messages.ActionResult(
-            request_id=message.request_id,
-            success=outcome.error is None,
-            error=outcome.error,
-            entity=entity,
-            affordances=outcome.affordances,
-            permissions=outcome.permissions,
-            removed=outcome.removed,
-            design=outcome.design,
-        )
-    )
+    fields: dict[str, Any] = attrs.asdict(outcome, recurse=False) | {
+        "entity": outcome.entity and outcome.entity.json
+    }
+    session.tell(messages.ActionResult(message.request_id, success=outcome.error is None, **fields))
 
 
 def _chunk_subscribe(hall: Hall, session: Session, message: messages.ChunkSubscribe) -> Iterator[None]:
@@ -90,12 +84,13 @@ def _agent_list_request(hall: Hall, session: Session, _: messages.AgentListReque
 
 
 def _prompt_list_request(hall: Hall, session: Session, _: messages.PromptListRequest) -> None:
-    session.tell(messages.PromptList(()))
+    session.tell(messages.PromptList(waiting_for(hall.world, session.actor)))
 
 
 HANDLERS: Mapping[type[messages.ClientMessage], Handler] = {
     messages.Hello: greeting.hello,
     messages.PlayerListRequest: greeting.player_list,
+    messages.ChatSend: talk.chat_send,
     messages.ActionRequest: _action_request,
     messages.ChunkSubscribe: _chunk_subscribe,
     messages.ChunkUnsubscribe: _chunk_unsubscribe,

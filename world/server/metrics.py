@@ -7,7 +7,7 @@ from prometheus_client import generate_latest
 from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, Metric
 
 from protocol.snapshots import ServerMetricsSnapshot
-from world.core.regions import chunks_of
+from world.rules.census import take_census
 from world.server.hall import Hall
 
 _ONLY_EVER_RISING = frozenset(
@@ -26,10 +26,11 @@ _ONLY_EVER_RISING = frozenset(
 
 def measure(hall: Hall) -> ServerMetricsSnapshot:
     world = hall.world
-    active_chunks = (chunk for region in world.regions.watched for chunk in chunks_of(region))
+    census = take_census(world, hall.by_owner)
+    claims, claimed_chunks = world.store.count_claimed()
     return ServerMetricsSnapshot(
-        entities_total=world.store.count_entities() + world.entities.naturals_in_memory,
-        entities_active=sum(map(world.entities.count_streamed_with, active_chunks)),
+        entities_total=census.entities_total,
+        entities_active=census.entities_active,
         loaded_chunks=len(world.ground),
         scheduled_events=len(world.schedule),
         events_processed=world.counters.events_processed,
@@ -38,21 +39,21 @@ def measure(hall: Hall) -> ServerMetricsSnapshot:
         subscribed_chunks=sum(len(session.watching) for session in hall.sessions.values()),
         database_writes=world.store.writes,
         blueprints=world.store.count_designs(),
-        regions_active=len(world.regions.watched),
-        regions_dormant=len(world.regions.unwatched),
+        regions_active=census.regions_active,
+        regions_dormant=census.regions_dormant,
+        chunks_aggregated=census.chunks_summarised,
+        claims=claims,
+        claimed_chunks=claimed_chunks,
+        batteries_emptied=world.counters.batteries_emptied,
+        grown_to_maturity=world.counters.grown_to_maturity,
         simulation_time_ticks=world.now,
         planet_name=world.info.name,
-        # This server has no scripts, summaries of woods, agents, claims, batteries or growth.
+        # This server has no scripts or agents.
         lua_processes=0,
         lua_executions=0,
         lua_errors=0,
-        chunks_aggregated=0,
         agent_count=0,
         agent_think_count=0,
-        claims=0,
-        claimed_chunks=0,
-        batteries_emptied=0,
-        grown_to_maturity=0,
     )
 
 

@@ -39,6 +39,7 @@ class Session:
         self.has_hung_up = False
         self.client_name = ""
         self.login_name: str | None = None
+        self.resume_key: bytes | None = None
         self.actor: Actor = SPECTATOR
         self.watching: set[ChunkId] = set()
         self.unfinished: Iterator[None] | None = None

@@ -5,6 +5,7 @@ from typing import Any
 
 from protocol.messages import ChunkSnapshot, EntityDelta, ServerMessage
 from protocol.values import ChunkId, EntityId
+from world.core.changes import News
 from world.core.world import World
 from world.server.framing import message_frame
 from world.server.session import Session
@@ -33,20 +34,18 @@ class Streaming:
             del self._watchers[chunk]
         self._world.regions.unwatch(chunk)
 
-    def publish(self) -> None:
-        """Tells watchers all that has changed since this was last called."""
-        news = self._world.take_news()
+    def publish(self, news: News) -> None:
         if not (news.entities or news.regraded):
             return
         updated: defaultdict[ChunkId, list[Any]] = defaultdict(list)
         destroyed: defaultdict[ChunkId, list[EntityId]] = defaultdict(list)
         departed: defaultdict[ChunkId, list[EntityId]] = defaultdict(list)
         for entity, (old, new) in news.entities.items():
-            was_in, is_in = old and old.chunk, new and new.chunk
+            was_in, is_in = old and old.streamed_with, new and new.streamed_with
             if new and is_in in self._watchers:
                 updated[is_in].append(new.json)
             if was_in != is_in and was_in in self._watchers:
-                (departed if new else destroyed)[was_in].append(entity)
+                (departed if is_in else destroyed)[was_in].append(entity)
 
         for chunk in updated | destroyed:
             self._tell_watchers(chunk, EntityDelta(chunk, tuple(updated[chunk]), tuple(destroyed[chunk])))

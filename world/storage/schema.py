@@ -21,8 +21,9 @@ CREATE TABLE progress (
 ) STRICT;
 CREATE TABLE accounts (
     id TEXT PRIMARY KEY, login_key TEXT NOT NULL UNIQUE, login_name TEXT NOT NULL, display_name TEXT NOT NULL,
-    token_hash BLOB NOT NULL UNIQUE, body TEXT
+    token_hash BLOB NOT NULL UNIQUE, body TEXT, has_had_purse INTEGER NOT NULL, is_present INTEGER NOT NULL
 ) STRICT;
+CREATE INDEX accounts_present ON accounts (id) WHERE is_present;
 
 CREATE TABLE designs (
     id TEXT PRIMARY KEY, line TEXT NOT NULL, version INTEGER NOT NULL, creator TEXT NOT NULL,
@@ -51,8 +52,10 @@ CREATE TABLE events (
     PRIMARY KEY (entity, kind)
 ) STRICT, WITHOUT ROWID;
 
+-- The ticks are null until a tree sprouts, and the row goes when it is mature.
 CREATE TABLE felled (
-    chunk_x INTEGER, chunk_z INTEGER, natural_index INTEGER, PRIMARY KEY (chunk_x, chunk_z, natural_index)
+    chunk_x INTEGER, chunk_z INTEGER, natural_index INTEGER, sprouted_ticks INTEGER, mature_ticks INTEGER,
+    PRIMARY KEY (chunk_x, chunk_z, natural_index)
 ) STRICT, WITHOUT ROWID;
 -- `points` are little-endian uint16 and `heights_mm` little-endian int32.
 CREATE TABLE pads (
@@ -60,6 +63,19 @@ CREATE TABLE pads (
     points BLOB NOT NULL, heights_mm BLOB NOT NULL
 ) STRICT;
 CREATE INDEX pads_by_chunk ON pads (chunk_x, chunk_z);
+CREATE INDEX pads_by_holder ON pads (holder);
+
+CREATE TABLE claims (
+    serial INTEGER PRIMARY KEY, holder TEXT NOT NULL, chunk_count INTEGER NOT NULL, record TEXT NOT NULL
+) STRICT;
+CREATE INDEX claims_by_holder ON claims (holder);
+CREATE TABLE claimed (
+    chunk_x INTEGER, chunk_z INTEGER, claim INTEGER NOT NULL, PRIMARY KEY (chunk_x, chunk_z)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX claimed_by_claim ON claimed (claim);
+CREATE TABLE prompts (id TEXT PRIMARY KEY, asker TEXT NOT NULL, asked TEXT NOT NULL, record TEXT NOT NULL) STRICT;
+CREATE INDEX prompts_by_asker ON prompts (asker);
+CREATE INDEX prompts_by_asked ON prompts (asked);
 """
 
 MIGRATIONS: Sequence[Migration] = (lambda db: db.execute(_FIRST_FORMAT),)

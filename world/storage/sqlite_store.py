@@ -1,21 +1,26 @@
 """The core's `Store`, in SQLite. Steps join one open transaction, so that a group of them costs one sync."""
 
 import unicodedata
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from datetime import datetime
 from pathlib import Path
 
+import attrs
 import numpy as np
+import orjson
 
 from protocol.blueprints import BlueprintSummary
-from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId
+from protocol.components import Growth
+from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, PromptId
 from world.core.changes import Changes
 from world.core.entity import Entity
 from world.core.naturals import natural_address
-from world.core.records import Account, Event, Pad, Progress, StoredDesign, WorldInfo
+from world.core.records import Account, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
 from world.core.store import StoreError
 from world.designs.shipped import shipped_designs
+from world.storage import claim_rows
 from world.storage.database import Database
+from world.storage.prompt_rows import prompts_where, write_prompt
 from world.storage.rows import (
     ENTITY_COLUMNS,
     definition_from_text,
@@ -24,6 +29,8 @@ from world.storage.rows import (
     entity_row,
 )
 from world.terrain.source import TerrainKind, TerrainSpec
+
+_ACCOUNT_COLUMNS = ", ".join(field.name for field in attrs.fields(Account))
 
 
 class SqliteStore:
@@ -93,9 +100,34 @@ class SqliteStore:
     def count_built_from(self, blueprint: BlueprintId) -> int:
         return int(self._db.value("SELECT count(*) FROM entities WHERE blueprint = ?", blueprint))
 
-    def felled(self, chunk: ChunkId) -> set[int]:
-        sql = "SELECT natural_index FROM felled WHERE chunk_x = ? AND chunk_z = ?"
-        return set(self._db.column(sql, chunk.x, chunk.z))
+    def count_touching(self, chunks: Iterable[ChunkId]) -> int:
+        sql = """SELECT count(DISTINCT entity) FROM json_each(?) CROSS JOIN presence
+                 ON chunk_x = value ->> 0 AND chunk_z = value ->> 1"""
+        return int(self._db.value(sql, orjson.dumps([(chunk.x, chunk.z) for chunk in chunks]).decode()))
+
+    def chunks_with_events(self) -> set[ChunkId]:
+        sql = """SELECT DISTINCT chunk_x, chunk_z, iif(chunk_x IS NULL, entity, NULL)
+                 FROM events LEFT JOIN presence USING (entity)"""
+        chunks = set()
+        for x, z, unstored in self._db.rows(sql):
+            if unstored is None:
+                chunks.add(ChunkId(x, z))
+            elif address := natural_address(unstored):
+                chunks.add(address[0])
+        return chunks
+
+    def felled(self, chunk: ChunkId) -> dict[int, Growth | None]:
+        sql = (
+            "SELECT natural_index, sprouted_ticks, mature_ticks FROM felled WHERE chunk_x = ? AND chunk_z = ?"
+        )
+        rows = self._db.rows(sql, chunk.x, chunk.z)
+        return {
+            index: None if sprouted is None else Growth(sprouted, mature) for index, sprouted, mature in rows
+        }
+
+    def chunks_padded_by(self, holder: EntityId) -> list[ChunkId]:
+        sql = "SELECT DISTINCT chunk_x, chunk_z FROM pads WHERE holder = ? ORDER BY 1, 2"
+        return [ChunkId(*row) for row in self._db.rows(sql, holder)]
 
     def pads(self, chunk: ChunkId) -> tuple[Pad, ...]:
         sql = "SELECT serial, holder, points, heights_mm FROM pads WHERE chunk_x = ? AND chunk_z = ? ORDER BY serial"
@@ -145,6 +177,24 @@ class SqliteStore:
     def account_with_token(self, token_hash: bytes) -> Account | None:
         return self._account_where("token_hash = ?", token_hash)
 
+    def accounts_present(self) -> list[Account]:
+        return self._accounts_where("is_present ORDER BY id")
+
+    def claim_over(self, chunk: ChunkId) -> Claim | None:
+        return claim_rows.claim_over(self._db, chunk)
+
+    def count_claimed(self, holder: OwnerId | None = None) -> tuple[int, int]:
+        return claim_rows.count_claimed(self._db, holder)
+
+    def prompt(self, prompt: PromptId) -> Prompt | None:
+        return next(iter(prompts_where(self._db, "id", prompt)), None)
+
+    def prompts_by(self, asker: OwnerId) -> list[Prompt]:
+        return prompts_where(self._db, "asker", asker)
+
+    def prompts_to(self, asked: OwnerId) -> list[Prompt]:
+        return prompts_where(self._db, "asked", asked)
+
     def write(self, changes: Changes) -> None:
         try:
             self._write(changes)
@@ -185,21 +235,32 @@ class SqliteStore:
                 )
         for chunk, (old_pads, new_pads) in changes.pads.items():
             self._write_pads(chunk, set(old_pads), set(new_pads))
+        for claim in changes.claims.values():
+            claim_rows.write_claim(self._db, claim)
+        for identity, prompt in changes.prompts.items():
+            write_prompt(self._db, identity, prompt)
         for account in changes.accounts.values():
+            self._db.change("DELETE FROM accounts WHERE id = ?", account.id)
             self._db.change(
-                """INSERT INTO accounts VALUES (?, ?, ?, ?, ?, ?) ON CONFLICT (id) DO UPDATE
-                   SET display_name = excluded.display_name, token_hash = excluded.token_hash, body = excluded.body""",
-                *(account.id, _login_key(account.login_name), account.login_name, account.display_name),
-                *(account.token_hash, account.body),
+                f"INSERT INTO accounts (login_key, {_ACCOUNT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
+                _login_key(account.login_name),
+                *attrs.astuple(account),
             )
+
+    def _write_natural(self, chunk: ChunkId, index: int, new: Entity | None) -> None:
+        growth = new and new.get(Growth)
+        if new is None or growth:
+            ticks = (growth.start_time_ticks, growth.mature_time_ticks) if growth else (None, None)
+            self._db.change("REPLACE INTO felled VALUES (?, ?, ?, ?, ?)", chunk.x, chunk.z, index, *ticks)
+        else:
+            sql = "DELETE FROM felled WHERE chunk_x = ? AND chunk_z = ? AND natural_index = ?"
+            self._db.change(sql, chunk.x, chunk.z, index)
 
     def _write_entity(
         self, entity: EntityId, old: Entity | None, new: Entity | None, changes: Changes
     ) -> None:
         if address := natural_address(entity):
-            chunk, index = address
-            if new is None:
-                self._db.change("INSERT INTO felled VALUES (?, ?, ?)", chunk.x, chunk.z, index)
+            self._write_natural(*address, new)
             return
         self._entity_count += (new is not None) - (old is not None)
         if new is None:
@@ -258,10 +319,11 @@ class SqliteStore:
         return str(self._db.value("SELECT svg FROM materials WHERE id = ?", material))
 
     def _account_where(self, condition: str, value: str | bytes) -> Account | None:
-        rows = self._db.rows(
-            f"SELECT id, login_name, display_name, token_hash, body FROM accounts WHERE {condition}", value
-        )
-        return Account(*rows[0]) if rows else None
+        return next(iter(self._accounts_where(condition, value)), None)
+
+    def _accounts_where(self, condition: str, *values: str | bytes) -> list[Account]:
+        rows = self._db.rows(f"SELECT {_ACCOUNT_COLUMNS} FROM accounts WHERE {condition}", *values)
+        return [Account(*row) for row in rows]
 
 
 def _login_key(login_name: str) -> str:

@@ -9,9 +9,6 @@ from numpy.typing import NDArray
 from protocol.limits import HEIGHTMAP_SPACING_M
 
 RAMP_M = 5.0
-PAD_REACH_M = RAMP_M + HEIGHTMAP_SPACING_M * math.sqrt(2)
-"""The furthest from its footprint that a pad moves a point."""
-
 _RAMP_POINTS = math.ceil(RAMP_M / HEIGHTMAP_SPACING_M)
 _TOUCHING_M = 1e-6
 

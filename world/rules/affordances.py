@@ -1,0 +1,161 @@
+"""What can be asked of a thing or a piece of ground, so that a client can draw buttons knowing no action.
+
+A client sends `action` with the fields in `settled`, and a value for each field in `needs`.
+"""
+
+from collections.abc import Iterator
+from typing import Any
+
+from protocol import actions
+from protocol.codec import to_plain
+from protocol.components import Interactable, Inventory, Item, Journey
+from protocol.snapshots import EntityAffordance, InputField
+from protocol.values import (
+    WORLD_OWNER,
+    AffordanceAudience,
+    ChunkId,
+    InputFieldKind,
+    Permission,
+    PersistenceClass,
+    WorldPosition,
+)
+from world.core.entity import Entity
+from world.core.outcome import Actor
+from world.core.world import World
+from world.rules.accounts import body_of
+from world.rules.authority import EVERYTHING, Subject, access_to, owner_of
+from world.rules.goods import holds_goods
+from world.rules.land import came_after, claims_under
+
+_VISITING, _BUILDING = AffordanceAudience.VISITING, AffordanceAudience.BUILDING
+_WHO = InputField("To", "Who", InputFieldKind.TEXT, "a login name")
+_NOTE = InputField("Note", "Why", InputFieldKind.TEXT, "a line for the owner")
+
+
+def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> Iterator[EntityAffordance]:
+    if actor.owner is None:
+        return
+    about: dict[str, Any] = {"Entity": entity.id}
+    if entity.persistence is PersistenceClass.NATURAL:
+        if Permission.DESTROY in held:
+            yield _button("clear", actions.RemoveNatural, "Clear", "Take it away.", _BUILDING, about)
+        return
+    if Permission.USE in held and (use := entity.get(Interactable)):
+        yield _button(
+            "use", actions.UseEntity, use.verb, f"From within {use.range_meters:g} m.", _VISITING, about
+        )
+    if Permission.CONTROL in held and entity.has(Journey):
+        yield _button("stop", actions.StopEntity, "Stop", "End its journey here.", _VISITING, about)
+    body = body_of(world, actor.owner)
+    if body and body.id != entity.id and body.has(Inventory) and entity.has(Inventory):
+        yield from _trading(body, entity, held)
+    if Permission.DESTROY in held:
+        hint = "Take it down, and lose the goods in it." if holds_goods(entity) else "Take it down."
+        settled = about | {"WithContents": True} if holds_goods(entity) else about
+        yield _button("demolish", actions.DemolishEntity, "Demolish", hint, _BUILDING, settled)
+    if entity.owner != actor.owner and any(
+        came_after(entity, c) for c in claims_under(world, entity, actor.owner)
+    ):
+        yield _button(
+            "evict", actions.EvictEntity, "Evict", "Move it off your land, unharmed.", _BUILDING, about
+        )
+    yield from _sharing(
+        world, actor, entity, held, about, Permission.HANDLE if entity.has(Inventory) else Permission.CONTROL
+    )
+
+
+def of_land(world: World, actor: Actor, at: WorldPosition, held: Permission) -> Iterator[EntityAffordance]:
+    if actor.owner is None:
+        return
+    chunk = ChunkId.containing(at.x, at.z)
+    holder, chunks = owner_of(world, chunk), {"Chunks": [to_plain(chunk)]}
+    if holder is None:
+        yield _button("claim", actions.ClaimLand, "Claim", "Hold this chunk as yours.", _BUILDING, chunks)
+    elif holder == actor.owner:
+        yield _button("release", actions.ReleaseLand, "Release", "Give this chunk up.", _BUILDING, chunks)
+    yield from _sharing(world, actor, chunk, held, {"At": to_plain(at)}, Permission.BUILD)
+
+
+def _trading(body: Entity, entity: Entity, held: Permission) -> Iterator[EntityAffordance]:
+    mine, theirs = body[Inventory].items, entity[Inventory].items
+    if Permission.HANDLE in held:
+        for name, label, source, target, items in (
+            ("take", "Take", entity, body, theirs),
+            ("put", "Put in", body, entity, mine),
+        ):
+            if items:
+                settled, needs = (
+                    {"From": source.id, "To": target.id},
+                    _goods("Item", "Quantity", "What", items),
+                )
+                yield _button(name, actions.TransferItems, label, "Move goods.", _VISITING, settled, *needs)
+    elif mine and entity.owner != WORLD_OWNER:
+        settled, give = {"A": body.id, "B": entity.id}, _goods("Give", "GiveQuantity", "You give", mine)
+        yield _button(
+            "give", actions.OfferItems, "Give", "Offer its owner a gift.", _VISITING, settled, *give
+        )
+        if theirs:
+            take = _goods("Take", "TakeQuantity", "You get", theirs)
+            yield _button(
+                "trade",
+                actions.OfferItems,
+                "Trade",
+                "Offer its owner a trade.",
+                _VISITING,
+                settled,
+                *give,
+                *take,
+            )
+
+
+def _sharing(
+    world: World, actor: Actor, subject: Subject, held: Permission, about: dict[str, Any], likely: Permission
+) -> Iterator[EntityAffordance]:
+    owner = owner_of(world, subject)
+    if owner == actor.owner:
+        for name, hint, granting in (
+            ("share", "Let somebody in.", True),
+            ("revoke", "Take a grant back.", False),
+        ):
+            settled = about | {"Granting": granting}
+            yield _button(
+                name, actions.SetAccess, name.title(), hint, _BUILDING, settled, _WHO, _allowed(likely)
+            )
+        public = _allowed(access_to(world, subject).public)
+        yield _button(
+            "public",
+            actions.SetPublicAccess,
+            "Public access",
+            "Say what anybody may do.",
+            _BUILDING,
+            about,
+            public,
+        )
+    elif owner not in (None, WORLD_OWNER) and held != EVERYTHING:
+        asked = _allowed(likely if likely not in held else next(iter(EVERYTHING & ~held)))
+        yield _button(
+            "ask", actions.RequestAccess, "Ask for access", "Ask its owner.", _VISITING, about, asked, _NOTE
+        )
+
+
+def _goods(name: str, quantity: str, label: str, items: tuple[Item, ...]) -> tuple[InputField, InputField]:
+    return (
+        InputField(name, label, InputFieldKind.TEXT, value=items[0].name),
+        InputField(quantity, "How many", InputFieldKind.INTEGER, value="1"),
+    )
+
+
+def _allowed(value: Permission) -> InputField:
+    return InputField("Permissions", "What is allowed", InputFieldKind.PERMISSIONS, value=str(value))
+
+
+def _button(
+    name: str,
+    action: type[actions.Action],
+    label: str,
+    hint: str,
+    audience: AffordanceAudience,
+    settled: dict[str, Any],
+    *needs: InputField,
+) -> EntityAffordance:
+    return EntityAffordance(name, action.tag, label, hint, audience, needs, settled)

@@ -1,0 +1,119 @@
+"""Moving somebody else's thing off a claim. A holder may not demolish it, so this is the remedy."""
+
+import math
+from collections.abc import Iterator
+from functools import cache
+
+from protocol.actions import EvictEntity
+from protocol.components import Group, Physics, Transform
+from protocol.geometry import add, is_upright
+from protocol.limits import SEA_LEVEL_M, WORLD_REACH_M
+from protocol.values import ChunkId, OwnerId, PersistenceClass, WorldPosition
+from world.core.area import Area, box_area, design_area
+from world.core.entity import Entity, Parked
+from world.core.outcome import Actor, Outcome, Refusal
+from world.core.tracks import can_move
+from world.core.world import World
+from world.rules.authority import name_of, owner_of, require_account
+from world.rules.building import vacate
+from world.rules.crossing import halted
+from world.rules.flight import settle
+from world.rules.land import came_after, claims_under, may_build_on
+from world.rules.siting import clear_the_way, meet_the_hill
+
+FURTHEST_M = 2_000
+_STRIDE_M = 4
+_BEARINGS = [(math.sin(math.tau * n / 16), math.cos(math.tau * n / 16)) for n in range(16)]
+# Looking at solids means loading chunks, so only this many lawful places are tried for room.
+_MOST_PLACES_TRIED = 64
+
+
+def evict_entity(world: World, actor: Actor, action: EvictEntity) -> Outcome:
+    holder, entity = require_account(actor), world.entities.require(action.entity)
+    name = name_of(world, entity)
+    if entity.persistence is PersistenceClass.NATURAL:
+        raise Refusal(f"{name} was not built; remove_natural takes it away")
+    pieces = _with_its_fellows(world, entity)
+    trespasses = [(piece, claim) for piece in pieces for claim in claims_under(world, piece, holder)]
+    if not trespasses:
+        raise Refusal(f"{name} is not on land that you hold")
+    if not any(came_after(piece, claim) for piece, claim in trespasses):
+        raise Refusal(f"{name} was there before your claim was made, so it may stay")
+
+    pieces = [halted(world, piece) for piece in pieces]
+    shift = _way_off(world, pieces, holder)
+    # Parked, the pieces protect no ground while their old pads are lifted and their new ones cut.
+    for piece in pieces:
+        world.entities.put(piece.having(Parked()))
+    vacate(world, actor, pieces)
+    for piece in pieces:
+        _set_down(world, piece, Transform(add(piece.position, shift), piece[Transform].rotation))
+    for piece in pieces:
+        if piece.has(Physics):
+            settle(world, world.entities.require(piece.id))
+    return Outcome(entity=world.entities.require(entity.id))
+
+
+def _with_its_fellows(world: World, entity: Entity) -> list[Entity]:
+    """The root first. A composite moves as one, but a piece that can travel by itself is moved by itself."""
+    group = entity.get(Group)
+    if group is None or (can_move(entity) and group.root != entity.id):
+        return [entity]
+    pieces = map(world.entities.require, world.store.pieces_of(group.root))
+    return sorted(pieces, key=lambda piece: piece.id != group.root)
+
+
+def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPosition:
+    """The shortest shift to dry ground where the owner may build, with room if any is near."""
+    root, owner = pieces[0].position, Actor(pieces[0].owner)
+    areas = [box_area(*world.entities.design(piece).envelope_box, piece[Transform]) for piece in pieces]
+    whole = Area.around(
+        [(root.x, root.z), *(c for a in areas for c in ((a.west, a.south), (a.east, a.north)))]
+    )
+
+    @cache
+    def is_open(chunk: ChunkId) -> bool:
+        return owner_of(world, chunk) != holder and may_build_on(world, owner, chunk)
+
+    lawful: list[tuple[float, float]] = []
+    for east, north in _outward():
+        there = Area(whole.west + east, whole.south + north, whole.east + east, whole.north + north).grown(1)
+        if max(-there.west, -there.south, there.east, there.north) > WORLD_REACH_M:
+            continue
+        if (
+            all(map(is_open, there.chunks()))
+            and world.space.ground(root.x + east, root.z + north) >= SEA_LEVEL_M
+        ):
+            lawful.append((east, north))
+            if _has_room(world, there):
+                break
+            if len(lawful) == _MOST_PLACES_TRIED:
+                lawful.append(lawful[0])
+                break
+    if not lawful:
+        raise Refusal(f"there is no free dry ground within {FURTHEST_M / 1000:g} km to move it to")
+    east, north = lawful[-1]
+    return WorldPosition(east, world.space.ground(root.x + east, root.z + north) - root.y, north)
+
+
+def _outward() -> Iterator[tuple[float, float]]:
+    for distance_m in range(_STRIDE_M, FURTHEST_M + 1, _STRIDE_M):
+        for east, north in _BEARINGS:
+            yield round(east * distance_m), round(north * distance_m)
+
+
+def _has_room(world: World, area: Area) -> bool:
+    return not any(
+        other.persistence is PersistenceClass.BUILT
+        and design_area(world.entities.design(other).placement, other[Transform]).overlaps(area)
+        for other in world.entities.touching(area.chunks())
+    )
+
+
+def _set_down(world: World, entity: Entity, transform: Transform) -> None:
+    design, owner = world.entities.design(entity), Actor(entity.owner)
+    if not can_move(entity):
+        clear_the_way(world, owner, design, transform)
+    if is_upright(transform.rotation):
+        transform = meet_the_hill(world, owner, entity.id, design, transform)
+    world.entities.put(entity.having(transform))

@@ -1,0 +1,104 @@
+"""Claiming ground, giving it back, and keeping other people's designs off it."""
+
+from collections.abc import Iterable
+
+from attrs import evolve
+
+from protocol.actions import ClaimLand, ReleaseLand
+from protocol.components import Transform
+from protocol.limits import MAX_CLAIMED_CHUNKS_AT_ONCE, WORLD_REACH_M
+from protocol.values import ChunkId, OwnerId, Permission
+from world.core.area import box_area
+from world.core.catalogue import Design
+from world.core.entities import is_in_world
+from world.core.entity import Access, Arrival, Entity
+from world.core.outcome import Actor, Outcome, Refusal
+from world.core.records import Claim
+from world.core.world import World
+from world.designs.envelope import Box
+from world.rules.authority import (
+    ON_CLAIMED_GROUND,
+    name_of,
+    owner_name,
+    permissions,
+    require_account,
+    require_owner,
+    require_permission,
+)
+
+# A wall built flush with a border does not reach over it.
+_ROUNDING_M = 1e-6
+
+
+def claim_land(world: World, actor: Actor, action: ClaimLand) -> Outcome:
+    holder, chunks = require_account(actor), _distinct(action.chunks)
+    if world.quotas and world.store.count_claimed(holder)[1] + len(chunks) > world.quotas.claimed_chunks:
+        raise Refusal(f"an account may claim {world.quotas.claimed_chunks} chunks; release some first")
+    for chunk in chunks:
+        if held := world.store.claim_over(chunk):
+            raise Refusal(f"{name_of(world, chunk)} is already held by {owner_name(world, held.holder)}")
+    world.put_claim(Claim(world.next_serial(), holder, chunks, Access(ON_CLAIMED_GROUND)))
+    return Outcome()
+
+
+def release_land(world: World, actor: Actor, action: ReleaseLand) -> Outcome:
+    require_account(actor)
+    chunks = _distinct(action.chunks)
+    for chunk in chunks:
+        require_owner(world, actor, chunk)
+    claims = {claim.serial: claim for claim in map(world.store.claim_over, chunks) if claim}
+    for claim in claims.values():
+        world.put_claim(evolve(claim, chunks=tuple(sorted(set(claim.chunks) - set(chunks)))))
+    return Outcome()
+
+
+def may_build_on(world: World, actor: Actor, chunk: ChunkId) -> bool:
+    return Permission.BUILD in permissions(world, actor, chunk)
+
+
+def require_build(world: World, actor: Actor, chunks: Iterable[ChunkId]) -> None:
+    for chunk in sorted(chunks):
+        require_permission(world, actor, chunk, Permission.BUILD)
+
+
+def chunks_reached(design: Design, transform: Transform, *, at_rest: bool = False) -> set[ChunkId]:
+    """The chunk of a design's origin, and each that a part reaches into, or can swing or slide into."""
+    home = {ChunkId.containing(transform.position.x, transform.position.z)}
+
+    def under(box: Box) -> set[ChunkId]:
+        return set(box_area(*box, transform).grown(-_ROUNDING_M).chunks())
+
+    if under(design.envelope_box) <= home:
+        return home
+    return home.union(*map(under, design.envelope[: len(design.placement.parts) if at_rest else None]))
+
+
+def claims_under(world: World, entity: Entity, holder: OwnerId) -> list[Claim]:
+    chunks = chunks_reached(world.entities.design(entity), entity.transform_at(world.now))
+    return [claim for claim in map(world.store.claim_over, chunks) if claim and claim.holder == holder]
+
+
+def came_after(entity: Entity, claim: Claim) -> bool:
+    return entity.is_travelling or entity[Arrival].serial > claim.serial
+
+
+def require_room_to_move(world: World, entity: Entity) -> None:
+    """Ground that a thing's parts can swing or slide into may have been claimed since it was built."""
+    design, transform = world.entities.design(entity), entity.transform_at(world.now)
+    at_rest = chunks_reached(design, transform, at_rest=True)
+    for chunk in sorted(chunks_reached(design, transform) - at_rest):
+        if not may_build_on(world, Actor(entity.owner), chunk):
+            raise Refusal(
+                f"{name_of(world, entity)} would move into {name_of(world, chunk)}, where its owner lacks Build"
+            )
+
+
+def _distinct(chunks: tuple[ChunkId, ...]) -> tuple[ChunkId, ...]:
+    if not 1 <= len(chunks) <= MAX_CLAIMED_CHUNKS_AT_ONCE:
+        raise Refusal(f"Chunks must name 1 to {MAX_CLAIMED_CHUNKS_AT_ONCE} chunks, not {len(chunks)}")
+    for chunk in chunks:
+        if not is_in_world(chunk):
+            raise Refusal(
+                f"chunk ({chunk.x}, {chunk.z}) is beyond the world's limit of {WORLD_REACH_M / 1000:g} km"
+            )
+    return tuple(sorted(set(chunks)))

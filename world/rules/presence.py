@@ -1,0 +1,61 @@
+"""Players coming and going. The body of one who has been away a minute is parked until they return."""
+
+from attrs import evolve
+
+from protocol.components import Journey, Physics
+from protocol.limits import TICKS_PER_SECOND
+from protocol.motion import flight_end_ticks
+from protocol.values import OwnerId
+from world.core.entity import Entity, Parked
+from world.core.records import Event
+from world.core.world import EventRule, World
+from world.rules.accounts import account_of, body_of
+from world.rules.crossing import SOONEST_TICKS
+from world.rules.flight import settle
+
+PARKING_EVENT = "parking"
+PARKED_AFTER_TICKS = 60 * TICKS_PER_SECOND
+
+
+def arrive(world: World, owner: OwnerId) -> None:
+    """For an account's first connection."""
+    with world.step():
+        _note(world, owner, is_present=True)
+        if body := body_of(world, owner):
+            world.schedule.cancel(PARKING_EVENT, body.id)
+            if body.has(Parked):
+                body = world.entities.put(body.having(without=(Parked,)))
+                if body.has(Physics):
+                    settle(world, body)
+
+
+def leave(world: World, owner: OwnerId) -> None:
+    """For when an account's last connection has gone."""
+    with world.step():
+        _note(world, owner, is_present=False)
+        if body := body_of(world, owner):
+            world.schedule.set(PARKING_EVENT, body.id, world.now + PARKED_AFTER_TICKS)
+
+
+def everybody_has_left(world: World) -> None:
+    """For a server that is starting: whoever was connected when it stopped is connected no longer."""
+    for account in world.store.accounts_present():
+        leave(world, account.owner)
+
+
+def _note(world: World, owner: OwnerId, *, is_present: bool) -> None:
+    if account := account_of(world, owner):
+        world.put_account(evolve(account, is_present=is_present))
+
+
+def _park(world: World, body: Entity, _: Event) -> None:
+    if not body.is_travelling:
+        world.entities.put(body.having(Parked()))
+        return
+    # It first gets to where it was going.
+    journey = body.get(Journey)
+    ends = journey.end_time_ticks if journey else flight_end_ticks(body[Physics])
+    world.schedule.set(PARKING_EVENT, body.id, max(ends, world.now) + SOONEST_TICKS)
+
+
+PARKING_RULE = EventRule(_park)

@@ -1,0 +1,131 @@
+"""Questions that wait for one person's answer, until they expire in simulated time."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from protocol.actions import Action, AnswerPrompt
+from protocol.codec import from_plain
+from protocol.limits import TICKS_PER_SECOND
+from protocol.problems import WireError, choices, quoted
+from protocol.snapshots import InputField, PromptChoice, PromptSnapshot
+from protocol.values import EMPTY_ID, EntityId, InputFieldKind, OwnerId, Permission, PromptId
+from world.core.outcome import Actor, Outcome, Refusal
+from world.core.records import Event, Prompt
+from world.core.world import World
+from world.rules.accounts import account_of
+from world.rules.authority import require_account
+
+EXPIRY_ALARM = "prompt"
+YES, NO = "yes", "no"
+MOST_ASKED_BY_ONE = 32
+MOST_ASKED_OF_ONE_BY_ONE = 8
+LONGEST_VALUE_CHARS = 500
+
+Answerer = Callable[[World, Prompt, Any, str, dict[str, str]], None]
+"""Carries out an answer to the kind of action that raised the prompt. A refusal leaves the prompt waiting."""
+
+
+def ask_yes_or_no(
+    world: World,
+    asker: OwnerId,
+    to: OwnerId,
+    question: str,
+    cause: Action,
+    topic: str,
+    lasts_s: float,
+    needs: tuple[InputField, ...] = (),
+) -> Prompt:
+    """Asking again on the same topic withdraws the earlier question, so a late yes cannot mean the new one."""
+    waiting = []
+    for earlier in world.store.prompts_by(asker):
+        if (earlier.to, earlier.topic, type(earlier.cause)) == (to, topic, type(cause)):
+            _withdraw(world, earlier.id)
+        else:
+            waiting.append(earlier.to)
+    if len(waiting) >= MOST_ASKED_BY_ONE or waiting.count(to) >= MOST_ASKED_OF_ONE_BY_ONE:
+        raise Refusal(
+            f"an account may have {MOST_ASKED_BY_ONE} questions waiting, and {MOST_ASKED_OF_ONE_BY_ONE} with any "
+            "one person; wait for an answer"
+        )
+    account = account_of(world, asker)
+    prompt = Prompt(
+        id=PromptId(world.new_id()),
+        asker=asker,
+        to=to,
+        topic=topic,
+        cause=cause,
+        from_=(account and account.body) or EntityId(EMPTY_ID),
+        from_name=account.login_name if account else asker,
+        question=question,
+        options=(PromptChoice(YES, "Yes"), PromptChoice(NO, "No")),
+        needs=needs,
+        expires_ticks=world.now + round(lasts_s * TICKS_PER_SECOND),
+    )
+    world.put_prompt(prompt.id, prompt)
+    world.schedule.set(EXPIRY_ALARM, EntityId(prompt.id), prompt.expires_ticks)
+    return prompt
+
+
+def answering(answerers: Mapping[type[Action], Answerer]) -> Callable[[World, Actor, AnswerPrompt], Outcome]:
+    def answer_prompt(world: World, actor: Actor, action: AnswerPrompt) -> Outcome:
+        owner, prompt = require_account(actor), world.store.prompt(action.prompt)
+        if prompt is None or prompt.to != owner:
+            raise Refusal(f"no prompt {action.prompt} is waiting for your answer; it may have expired")
+        names = [choice.name for choice in prompt.options]
+        if action.option not in names:
+            raise Refusal(f"Option cannot be {quoted(action.option)}; {choices(action.option, names)}")
+        values = _filled_in(prompt, action.values)
+        _withdraw(world, prompt.id)
+        answerers[type(prompt.cause)](world, prompt, prompt.cause, action.option, values)
+        return Outcome()
+
+    return answer_prompt
+
+
+def expire(world: World, event: Event) -> None:
+    world.put_prompt(PromptId(event.entity), None)
+
+
+def snapshot_of(world: World, prompt: Prompt) -> PromptSnapshot:
+    seconds_left = max(0, prompt.expires_ticks - world.now) / TICKS_PER_SECOND
+    return PromptSnapshot(
+        prompt.id, prompt.from_, prompt.from_name, prompt.question, prompt.options, seconds_left, prompt.needs
+    )
+
+
+def waiting_for(world: World, actor: Actor) -> tuple[PromptSnapshot, ...]:
+    prompts = world.store.prompts_to(actor.owner) if actor.owner else []
+    return tuple(snapshot_of(world, prompt) for prompt in prompts)
+
+
+def _withdraw(world: World, prompt: PromptId) -> None:
+    world.put_prompt(prompt, None)
+    world.schedule.cancel(EXPIRY_ALARM, EntityId(prompt))
+
+
+def _filled_in(prompt: Prompt, given: Mapping[str, str]) -> dict[str, str]:
+    """Each field's value, checked against its kind. One that is left out keeps what was filled in for it."""
+    fields = {field.name.lower(): field for field in prompt.needs}
+    values = {field.name: field.value for field in prompt.needs}
+    for name, text in given.items():
+        if name.lower() not in fields:
+            known = choices(name, (field.name for field in prompt.needs))
+            raise Refusal(f"Values has an unknown field {quoted(name)}; {known}")
+        values[fields[name.lower()].name] = text
+    return {field.name: _checked(field, values[field.name]) for field in prompt.needs}
+
+
+def _checked(field: InputField, text: str | None) -> str:
+    subject = f"Values.{field.name}"
+    if text is None:
+        raise Refusal(f"{subject} is required")
+    if len(text) > LONGEST_VALUE_CHARS:
+        raise Refusal(f"{subject} has {len(text):,} characters, and the limit is {LONGEST_VALUE_CHARS}")
+    try:
+        if field.kind == InputFieldKind.PERMISSIONS:
+            return str(from_plain(text, Permission))
+        return str(int(text)) if field.kind == InputFieldKind.INTEGER else text
+    except WireError as error:
+        raise Refusal("\n".join(error.lines(subject))) from None
+    except ValueError:
+        raise Refusal(f"{subject} must be a whole number, not {quoted(text)}") from None

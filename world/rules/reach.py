@@ -1,0 +1,29 @@
+"""How far apart two things are, for whatever has to be done at arm's length."""
+
+import math
+
+from protocol.geometry import rotate
+from protocol.values import WorldPosition, WorldRotation
+from world.core.entity import Entity
+from world.core.world import World
+
+ARMS_LENGTH_M = 8.0
+
+
+def distance_to(world: World, body: Entity, thing: Entity) -> float:
+    """From the upright line of one to the box around the other, so that a large thing is reached at its edge."""
+    at, there = body.transform_at(world.now).position, thing.transform_at(world.now)
+    q, origin, box = there.rotation, there.position, world.entities.design(thing).placement
+    offset = WorldPosition(at.x - origin.x, at.y - origin.y, at.z - origin.z)
+    local = rotate(WorldRotation(-q.x, -q.y, -q.z, q.w), offset)
+    return math.hypot(
+        max(box.low.x - local.x, 0, local.x - box.high.x),
+        max(box.low.y - local.y - world.entities.design(body).height_m, 0, local.y - box.high.y),
+        max(box.low.z - local.z, 0, local.z - box.high.z),
+    )
+
+
+def distance_between(world: World, a: Entity, b: Entity) -> float:
+    """The smaller thing reaches for the larger."""
+    smaller, larger = sorted((a, b), key=lambda each: world.entities.design(each).placement.reach_m)
+    return distance_to(world, smaller, larger)

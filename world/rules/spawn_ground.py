@@ -1,0 +1,54 @@
+"""Finding room for somebody near the spawn."""
+
+import math
+from collections.abc import Iterator
+
+from protocol.components import Movement
+from protocol.limits import HIGHEST_Y_M
+from protocol.values import EntityId, WorldPosition
+from world.core.area import Area
+from world.core.catalogue import Design
+from world.core.outcome import Refusal
+from world.core.world import World
+from world.rules.standing import stance_at
+
+_ELBOW_ROOM_M = 1.5
+_RINGS = 40
+# If the spawn has been built over or dug out, the same rings are tried again this much wider apart.
+_WIDER = 16
+
+
+def free_ground(world: World, design: Design, own: EntityId | None = None) -> WorldPosition:
+    """The nearest place to the spawn under open sky; failing that, under a roof or on one; or else further out."""
+    spawn = world.terrain.spawn
+    searched = Area(spawn.x, spawn.z, spawn.x, spawn.z).grown(_RINGS * _ELBOW_ROOM_M)
+    taken = {
+        (round((at.x - spawn.x) / _ELBOW_ROOM_M), round((at.z - spawn.z) / _ELBOW_ROOM_M))
+        for other in world.entities.movers_near(searched)
+        if other.has(Movement) and not other.is_travelling and other.id != own and (at := other.position)
+    }
+    for spread, from_above, needs_sky in (
+        (1, False, True),
+        (1, False, False),
+        (1, True, False),
+        (_WIDER, True, False),
+    ):
+        for east, north in _rings(spread):
+            if (east, north) in taken:
+                continue
+            x, z = spawn.x + east * _ELBOW_ROOM_M, spawn.z + north * _ELBOW_ROOM_M
+            stance = stance_at(
+                world, design, x, HIGHEST_Y_M if from_above else world.space.ground(x, z), z, own
+            )
+            if stance.obstacle or stance.in_water:
+                continue
+            if not needs_sky or math.isclose(world.space.surface(x, HIGHEST_Y_M, z), stance.y):
+                return WorldPosition(x, stance.y, z)
+    raise Refusal("there is no free ground near the spawn; name another place")
+
+
+def _rings(spread: int) -> Iterator[tuple[int, int]]:
+    yield 0, 0
+    for ring in range(spread, _RINGS * spread + 1, spread):
+        for along in range(-ring, ring, spread):
+            yield from ((along, ring), (ring, -along), (-along, -ring), (-ring, along))

@@ -1,0 +1,22 @@
+"""`chat_send`: the rules say who hears a line, and this delivers it."""
+
+from protocol.messages import ChatSend
+from world.core.outcome import Refusal
+from world.rules.authority import require_account
+from world.rules.chat import speak
+from world.server.framing import message_frame
+from world.server.hall import Hall
+from world.server.rate_limit import CHAT_BURST, CHAT_LINES_PER_SECOND
+from world.server.session import Session
+
+
+def chat_send(hall: Hall, session: Session, message: ChatSend) -> None:
+    speech = speak(hall.world, session.actor, message, hall.by_owner.keys())
+    if not hall.admits_chat(require_account(session.actor)):
+        raise Refusal(
+            f"too much chat: the rate limit is {CHAT_LINES_PER_SECOND} line a second, in bursts of {CHAT_BURST}"
+        )
+    frame = message_frame(speech.line)
+    for hearer in hall.present():
+        if speech.reaches(hearer.actor):
+            hearer.tell_framed(frame)
