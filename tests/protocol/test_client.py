@@ -137,7 +137,7 @@ async def test_no_server_is_a_connection_error():
 async def test_tasks_get_their_own_answers_through_errors_and_cancellations(url):
     async def keep_asking(nonce):
         for _ in range(5):
-            with pytest.raises(Refused, match="chat_send"):
+            with pytest.raises(Refused, match="spectator"):
                 await client.ask(ChatSend("hi"), Clock)
             with trio.move_on_after(0):
                 await client.ask(PlayerListRequest(), PlayerList)

@@ -1,5 +1,6 @@
 import pytest
 
+from tests.support.halls import Venue
 from tests.support.servers import serving
 
 
@@ -11,3 +12,10 @@ def flat_server(tmp_path_factory):
     ) as server:
         yield server
         assert "Traceback" not in server.log
+
+
+@pytest.fixture
+def venue(caplog):
+    """Flat ground at Y = 10, served with no sockets."""
+    yield Venue()
+    assert [record for record in caplog.get_records("call") if record.exc_info] == []

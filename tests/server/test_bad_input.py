@@ -62,7 +62,7 @@ async def test_each_bad_message_is_explained_and_nobody_else_notices(flat_server
 async def test_the_size_limit_is_in_bytes_and_costs_no_connection(flat_server, filler):
     async with joined(flat_server.url) as wire:
         answers = await wire.heard(*(padded_to(size, filler) for size in (MIB_4, MIB_4 + 1, 3 * MIB_4, 100)))
-    assert ["4 MiB" in answer["Message"] for answer in answers] == [False, True, True, False]
+    assert ["4 MiB" in str(answer) for answer in answers] == [False, True, True, False]
 
 
 async def test_a_ping_is_answered(flat_server):

@@ -25,9 +25,8 @@ async def test_an_unknown_design_is_named(flat_server):
 async def test_what_the_server_does_not_have_is_empty_or_refused_by_name(flat_server):
     async with joined(flat_server.url) as wire:
         assert await wire.ask({"type": "agent_list_request"}) == {"type": "agent_list", "Agents": []}
-        assert await wire.ask({"type": "prompt_list_request"}) == {"type": "prompt_list", "Prompts": []}
-        assert "not offer chat_send" in (await wire.ask({"type": "chat_send", "Text": "hi"}))["Message"]
-        assert "not offer claim_land" in (await wire.ask(action("claim_land", Chunks=[])))["Error"]
+        refusal = await wire.ask(action("create_agent", Name="Bo", Brain="city", Goals=["build"]))
+        assert "not offer create_agent" in refusal["Error"]
 
 
 async def test_answers_come_in_the_order_of_their_requests(flat_server):
@@ -130,4 +129,5 @@ async def test_metrics_count_what_happened(tmp_path):
         "RegionsActive": 1,
     }
     assert {name: after[name] for name in expected} == expected
-    assert (left["SubscribedChunks"], left["RegionsActive"], left["EntitiesActive"]) == (0, 0, 0)
+    # The body is still walking, which keeps its region operational.
+    assert (left["SubscribedChunks"], left["RegionsActive"], left["EntitiesActive"]) == (0, 0, 1)

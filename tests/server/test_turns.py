@@ -1,14 +1,13 @@
 """The synchronous half of the server, with no sockets and a clock that the test moves."""
 
 import itertools
-import json
 import math
 
 import pytest
-from wsproto.frame_protocol import FrameProtocol
 
 from protocol.messages import MetricsRequest
-from tests.support.servers import action, chunks, fresh_name, point
+from tests.support.halls import Peer
+from tests.support.servers import action, chunks, point
 from tests.support.worlds import make_world
 from world.core.store import StoreError
 from world.designs.shipped import shipped_id
@@ -17,34 +16,6 @@ from world.server.handlers import HANDLERS
 from world.server.turns import Turns
 
 WATCH = {"type": "chunk_subscribe", "Chunks": chunks((0, 0))}
-
-
-class Peer:
-    def __init__(self, turns):
-        self.turns, self.frames, self.closed_with, self.resumed = turns, [], None, 0
-        self.session = turns.hall.admit(self, is_operator=True)
-        self.say({"type": "hello", "ProtocolVersion": 1, "LoginName": fresh_name()})
-        turns.take()
-        self.frames.clear()
-
-    def send(self, frames):
-        self.frames += frames
-
-    def close(self, code, reason):
-        self.closed_with = code
-
-    def resume_reading(self):
-        self.resumed += 1
-
-    def say(self, *messages):
-        for message in messages:
-            self.turns.receive(self.session, json.dumps(message))
-
-    def heard(self):
-        reader = FrameProtocol(client=True, extensions=[])
-        reader.receive_bytes(b"".join(self.frames))
-        self.frames.clear()
-        return [json.loads(frame.payload) for frame in reader.received_frames()]
 
 
 def start(monotonic_s=lambda: 0.0):

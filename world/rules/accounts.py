@@ -53,6 +53,11 @@ def account_of(world: World, owner: OwnerId) -> Account | None:
     return world.store.account(PlayerId(player)) if kind == "player" else None
 
 
+def account_named(world: World, field: str, login_name: str) -> Account | None:
+    """For a name that a client sent. Its length is checked first, since folding a long one is slow."""
+    return world.store.account_named(_checked_name(field, login_name))
+
+
 def body_of(world: World, owner: OwnerId) -> Entity | None:
     account = account_of(world, owner)
     return world.entities.get(account.body) if account and account.body else None

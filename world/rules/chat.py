@@ -13,12 +13,13 @@ from protocol.values import ChatScope, OwnerId
 from world.core.outcome import Actor, Refusal
 from world.core.tracks import triple
 from world.core.world import World
-from world.rules.accounts import account_of, body_of
+from world.rules.accounts import account_named, account_of, body_of
 from world.rules.authority import require_account
 
 _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
 # Control codes, and the marks that reorder or hide a reader's text. Joiners stay: scripts and emoji need them.
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
+_BLANK = re.compile(r"[\s\u200c\u200d]*")
 
 
 @frozen
@@ -39,7 +40,7 @@ def speak(world: World, actor: Actor, message: ChatSend, present: Collection[Own
             f"Text has {len(message.text):,} characters, and a chat line is at most {MAX_CHAT_CHARS}"
         )
     text, account = cleaned(message.text), account_of(world, speaker)
-    if not text:
+    if _BLANK.fullmatch(text):
         raise Refusal("Text is empty")
     said = message.scope, speaker, account.display_name if account else speaker, text, world.wall_time()
     if message.scope == ChatScope.PUBLIC:
@@ -48,7 +49,7 @@ def speak(world: World, actor: Actor, message: ChatSend, present: Collection[Own
         return Speech(Chat(*said), _within_earshot(world, speaker))
     if not message.to:
         raise Refusal("a Direct line needs To, a login name")
-    hearer = world.store.account_named(message.to.strip())
+    hearer = account_named(world, "To", message.to)
     if hearer is None or hearer.owner not in present:
         raise Refusal(f"nobody called {quoted(message.to)} is here")
     return Speech(

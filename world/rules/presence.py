@@ -2,7 +2,7 @@
 
 from attrs import evolve
 
-from protocol.components import Journey, Physics
+from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks
 from protocol.values import OwnerId
@@ -12,6 +12,7 @@ from world.core.world import EventRule, World
 from world.rules.accounts import account_of, body_of
 from world.rules.crossing import SOONEST_TICKS
 from world.rules.flight import settle
+from world.rules.standing import stance_at
 
 PARKING_EVENT = "parking"
 PARKED_AFTER_TICKS = 60 * TICKS_PER_SECOND
@@ -24,9 +25,7 @@ def arrive(world: World, owner: OwnerId) -> None:
         if body := body_of(world, owner):
             world.schedule.cancel(PARKING_EVENT, body.id)
             if body.has(Parked):
-                body = world.entities.put(body.having(without=(Parked,)))
-                if body.has(Physics):
-                    settle(world, body)
+                _set_down(world, world.entities.put(body.having(without=(Parked,))))
 
 
 def leave(world: World, owner: OwnerId) -> None:
@@ -48,14 +47,26 @@ def _note(world: World, owner: OwnerId, *, is_present: bool) -> None:
         world.put_account(evolve(account, is_present=is_present))
 
 
+def _set_down(world: World, body: Entity) -> None:
+    """What it stood on may have been raised, dug away or demolished meanwhile."""
+    if body.has(Physics):
+        settle(world, body)
+        return
+    at = body.position
+    stance = stance_at(world, world.entities.design(body), at.x, at.y, at.z, body.id)
+    if stance.y != at.y and not stance.in_water:
+        world.entities.put(body.having(evolve(body[Transform], position=evolve(at, y=stance.y))))
+
+
 def _park(world: World, body: Entity, _: Event) -> None:
     if not body.is_travelling:
         world.entities.put(body.having(Parked()))
         return
-    # It first gets to where it was going.
+    # It first gets to where it was going. A long journey may be cut short, so it is looked at again meanwhile.
     journey = body.get(Journey)
     ends = journey.end_time_ticks if journey else flight_end_ticks(body[Physics])
-    world.schedule.set(PARKING_EVENT, body.id, max(ends, world.now) + SOONEST_TICKS)
+    wait_ticks = min(max(ends - world.now, 0) + SOONEST_TICKS, PARKED_AFTER_TICKS)
+    world.schedule.set(PARKING_EVENT, body.id, world.now + wait_ticks)
 
 
 PARKING_RULE = EventRule(_park)

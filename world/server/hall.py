@@ -5,7 +5,7 @@ import logging
 from protocol.messages import Prompt, ServerMessage, SimulationState
 from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
-from world.core.outcome import SPECTATOR, Actor
+from world.core.outcome import Actor
 from world.core.store import StoreError
 from world.core.world import World
 from world.rules import presence
@@ -50,22 +50,20 @@ class Hall:
         self.by_owner.setdefault(owner, []).append(session)
 
     def take_over(self, session: Session) -> None:
-        """Closes the connection that this one resumes. A key is only a label, so it counts within one account."""
+        """Closes the connection that this one resumes. A key proves nothing, so it displaces no other account."""
         for other in self.present():
             is_same_person = other.actor.owner in (None, session.actor.owner)
             if other is not session and is_same_person and other.resume_key == session.resume_key:
-                self._see_out(other)
-                other.link.close(CloseCode.NORMAL, "a newer connection has the same ResumeKey")
+                other.cut_off(CloseCode.NORMAL, "a newer connection has the same ResumeKey")
+                self.dismiss(other)
 
     def dismiss(self, session: Session) -> None:
-        del self.sessions[session.id]
-        self._see_out(session)
-
-    def _see_out(self, session: Session) -> None:
+        # One that was taken over comes here again when its socket has closed.
+        if self.sessions.pop(session.id, None) is None:
+            return
         for chunk in sorted(session.watching):
             self.streaming.unwatch(session, chunk)
-        owner, session.actor = session.actor.owner, SPECTATOR
-        session.has_said_hello, session.has_hung_up = False, True
+        owner = session.actor.owner
         if owner is not None:
             self.by_owner[owner].remove(session)
             if not self.by_owner[owner]:

@@ -59,8 +59,15 @@ class Session:
         return len(self._waiting) >= _MOST_WAITING_MESSAGES or self._waiting_length >= _MOST_WAITING_LENGTH
 
     def receive(self, data: str | bytes) -> None:
-        self._waiting.append(data)
-        self._waiting_length += len(data)
+        if not self.has_hung_up:
+            self._waiting.append(data)
+            self._waiting_length += len(data)
+
+    def cut_off(self, code: int, reason: str) -> None:
+        """Closes its socket. What it has sent and is still waiting, or sends from now on, is never done."""
+        self.has_hung_up, self.unfinished, self._waiting_length = True, None, 0
+        self._waiting.clear()
+        self.link.close(code, reason)
 
     def take_message(self) -> str | bytes:
         was_full = self.is_full
