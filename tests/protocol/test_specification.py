@@ -20,7 +20,13 @@ TYPES = {
     for kind in vars(module).values()
     if isinstance(kind, type) and attrs.has(kind)
 }
-ADDED_FIELDS = {"spawn_blueprint": {"Rotation"}, "AssetPart": {"Repeat"}}
+ADDED_FIELDS = {
+    "spawn_blueprint": {"Rotation"},
+    "transfer_items": {"Issuer", "FromInventory", "ToInventory"},
+    "exchange_items": {"GiveIssuer", "TakeIssuer"},
+    "action_result": {"Land", "Grants", "PublicPermissions", "Item"},
+    "AssetPart": {"Repeat"},
+}
 
 
 @pytest.fixture(scope="module")
