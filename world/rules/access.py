@@ -63,12 +63,14 @@ def request_access(world: World, actor: Actor, action: RequestAccess) -> Outcome
     note = cleaned(action.note or "")
     if len(note) > LONGEST_NOTE_CHARS:
         raise Refusal(f"Note has {len(note):,} characters, and the limit is {LONGEST_NOTE_CHARS}")
+    claim = world.store.claim_over(subject) if isinstance(subject, ChunkId) else None
+    if claim and len(claim.chunks) > 1:
+        name += f" and the rest of its claim, {len(claim.chunks)} chunks in all"
     question = f"{owner_name(world, asker)} asks for {action.permissions} on {name}."
     question += f" Their note: {note}" if note else ""
     field = InputField(
         "Permissions", "What to allow", InputFieldKind.PERMISSIONS, value=str(action.permissions)
     )
-    claim = world.store.claim_over(subject) if isinstance(subject, ChunkId) else None
     topic = f"claim {claim.serial}" if claim else str(action.entity)
     ask_yes_or_no(world, asker, owner, question, action, topic, REQUEST_LASTS_S, (field,))
     return Outcome()

@@ -4,6 +4,7 @@ A client sends `action` with the fields in `settled`, and a value for each field
 """
 
 from collections.abc import Iterator
+from itertools import combinations
 from typing import Any
 
 from protocol import actions
@@ -23,9 +24,10 @@ from world.core.entity import Entity
 from world.core.outcome import Actor
 from world.core.world import World
 from world.rules.accounts import body_of
-from world.rules.authority import EVERYTHING, Subject, access_to, owner_of
+from world.rules.authority import EVERYTHING, Subject, access_to, owner_of, permissions
 from world.rules.goods import holds_goods
 from world.rules.land import came_after, claims_under
+from world.rules.stacks import compartments, is_same_kind
 
 _VISITING, _BUILDING = AffordanceAudience.VISITING, AffordanceAudience.BUILDING
 _WHO = InputField("To", "Who", InputFieldKind.TEXT, "a login name")
@@ -49,12 +51,12 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
     body = body_of(world, actor.owner)
     if body and body.id != entity.id and body.has(Inventory) and entity.has(Inventory):
         yield from _trading(body, entity, held)
+    if Permission.HANDLE in held and entity.has(Inventory):
+        yield from _sorting(entity[Inventory], about)
     if Permission.DESTROY in held:
-        hint = "Take it down, and lose the goods in it." if holds_goods(entity) else "Take it down."
-        settled = about | {"WithContents": True} if holds_goods(entity) else about
-        yield _button("demolish", actions.DemolishEntity, "Demolish", hint, _BUILDING, settled)
+        yield from _demolishing(world, actor, entity, about)
     if entity.owner != actor.owner and any(
-        came_after(entity, c) for c in claims_under(world, entity, actor.owner)
+        came_after(world, entity, c) for c in claims_under(world, entity, actor.owner)
     ):
         yield _button(
             "evict", actions.EvictEntity, "Evict", "Move it off your land, unharmed.", _BUILDING, about
@@ -76,19 +78,46 @@ def of_land(world: World, actor: Actor, at: WorldPosition, held: Permission) -> 
     yield from _sharing(world, actor, chunk, held, {"At": to_plain(at)}, Permission.BUILD)
 
 
+def _demolishing(
+    world: World, actor: Actor, entity: Entity, about: dict[str, Any]
+) -> Iterator[EntityAffordance]:
+    doomed = [*map(world.entities.require, world.store.pieces_of(entity.id))] or [entity]
+    if all(Permission.DESTROY in permissions(world, actor, piece) for piece in doomed):
+        hint, settled = "Take it down.", about
+        if any(map(holds_goods, doomed)):
+            hint, settled = "Take it down, and lose the goods in it.", about | {"WithContents": True}
+        yield _button("demolish", actions.DemolishEntity, "Demolish", hint, _BUILDING, settled)
+
+
+def _sorting(inventory: Inventory, about: dict[str, Any]) -> Iterator[EntityAffordance]:
+    """Each is filled in with the first stacks that it would work on."""
+    each = compartments(inventory).values()
+    roomy = (stack for one in each if len(one.items) < one.slots for stack in one.items)
+    if stack := next((stack for stack in roomy if stack.quantity > 1), None):
+        needs = _stack("Item", "Which stack", stack), _how_many("Quantity")
+        yield _button("split", actions.SplitItems, "Split", "Divide a stack.", _VISITING, about, *needs)
+    for into, stack in (pair for one in each for pair in combinations(one.items, 2)):
+        if is_same_kind(into, stack) and into.quantity + stack.quantity <= into.stack_limit:
+            needs = _stack("Item", "Which stack", stack), _stack("Into", "Into which", into)
+            yield _button("merge", actions.MergeItems, "Merge", "Join two stacks.", _VISITING, about, *needs)
+            return
+
+
 def _trading(body: Entity, entity: Entity, held: Permission) -> Iterator[EntityAffordance]:
     mine, theirs = body[Inventory].items, entity[Inventory].items
     if Permission.HANDLE in held:
-        for name, label, source, target, items in (
-            ("take", "Take", entity, body, theirs),
-            ("put", "Put in", body, entity, mine),
-        ):
-            if items:
-                settled, needs = (
-                    {"From": source.id, "To": target.id},
-                    _goods("Item", "Quantity", "What", items),
-                )
-                yield _button(name, actions.TransferItems, label, "Move goods.", _VISITING, settled, *needs)
+        for name, compartment in compartments(entity[Inventory]).items():
+            taking = {"From": entity.id, "To": body.id} | ({"FromInventory": name} if name else {})
+            putting = {"From": body.id, "To": entity.id} | ({"ToInventory": name} if name else {})
+            for verb, label, settled, items in (
+                ("take", f"Take from {name}" if name else "Take", taking, compartment.items),
+                ("put", f"Put in {name}" if name else "Put in", putting, mine),
+            ):
+                if items:
+                    key, needs = f"{verb}_{name}" if name else verb, _goods("Item", "Quantity", "What", items)
+                    yield _button(
+                        key, actions.TransferItems, label, "Move goods.", _VISITING, settled, *needs
+                    )
     elif mine and entity.owner != WORLD_OWNER:
         settled, give = {"A": body.id, "B": entity.id}, _goods("Give", "GiveQuantity", "You give", mine)
         yield _button(
@@ -139,10 +168,15 @@ def _sharing(
 
 
 def _goods(name: str, quantity: str, label: str, items: tuple[Item, ...]) -> tuple[InputField, InputField]:
-    return (
-        InputField(name, label, InputFieldKind.TEXT, value=items[0].name),
-        InputField(quantity, "How many", InputFieldKind.INTEGER, value="1"),
-    )
+    return InputField(name, label, InputFieldKind.TEXT, value=items[0].name), _how_many(quantity)
+
+
+def _stack(name: str, label: str, stack: Item) -> InputField:
+    return InputField(name, label, InputFieldKind.TEXT, "a stack's Id", stack.id)
+
+
+def _how_many(name: str) -> InputField:
+    return InputField(name, "How many", InputFieldKind.INTEGER, value="1")
 
 
 def _allowed(value: Permission) -> InputField:

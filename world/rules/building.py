@@ -13,6 +13,7 @@ from world.core.area import design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
+from world.core.tracks import can_move
 from world.core.world import World
 from world.rules.authority import name_of, require_account, require_permission
 from world.rules.bounds import require_in_world
@@ -25,7 +26,7 @@ from world.rules.inspecting import describe
 from world.rules.land import chunks_reached, require_build
 from world.rules.siting import clear_the_way, meet_the_hill
 from world.rules.stacks import compartments, with_compartment
-from world.rules.woods import let_woods_return
+from world.rules.woods import let_woods_return, sow
 
 
 def spawn_blueprint(world: World, actor: Actor, action: SpawnBlueprint) -> Outcome:
@@ -56,7 +57,7 @@ def demolish_entity(world: World, actor: Actor, action: DemolishEntity) -> Outco
 def vacate(world: World, builder: Actor, gone: Sequence[Entity]) -> None:
     """Gives the ground back after things have left it."""
     for entity in gone:
-        lift_pads(world, builder, entity.id)
+        lift_pads(world, builder, entity)
         let_woods_return(world, design_area(world.entities.design(entity).placement, entity[Transform]))
 
 
@@ -90,12 +91,16 @@ def build(
     root, built = entity_id or EntityId(world.new_id()), []
     for number, (piece, place) in enumerate(zip(pieces, places, strict=True)):
         identity = EntityId(world.new_id()) if number else root
-        clear_the_way(world, actor, piece.design, place)
+        cleared = clear_the_way(world, actor, piece.design, place)
         if not keep_ground:
             place = meet_the_hill(world, actor, identity, piece.design, place)
             # A tilt can carry a part over a border.
             require_build(world, actor, chunks_reached(piece.design, place))
         entity = new_entity(world, identity, owner, piece.design, place)
+        if can_move(entity):
+            # It may be anywhere by the time that it is demolished.
+            for natural in cleared:
+                sow(world, natural)
         built.append(world.entities.put(entity.having(Group(root, piece.tag)) if len(pieces) > 1 else entity))
     for entity in built:
         start_draining(world, entity)

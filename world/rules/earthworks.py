@@ -15,6 +15,7 @@ from world.core.area import Area
 from world.core.entity import Entity
 from world.core.outcome import Actor
 from world.core.records import Pad
+from world.core.tracks import can_move
 from world.core.world import World
 from world.rules.land import may_build_on
 from world.terrain.pads import Footprint, pad_shape
@@ -52,10 +53,14 @@ def cut_pad(world: World, builder: Actor, holder: EntityId, footprint: Footprint
                 )
 
 
-def lift_pads(world: World, builder: Actor, holder: EntityId) -> None:
+def lift_pads(world: World, builder: Actor, gone: Entity) -> None:
     """Undoes the pads of a thing that has gone. Points that something else stands over pass to that thing."""
-    # A thing that can move may have inherited points, and be far from them by now.
-    for chunk in world.store.chunks_padded_by(holder):
+    holder = gone.id
+    chunks = world.store.chunks_padded_by(holder)
+    # A thing that can move cuts no pads. It inherited its points, from somebody who could have undone them then.
+    serials = [pad.serial for chunk in chunks for pad in world.ground.of(chunk).pads if pad.holder == holder]
+    allowed_at = min(serials, default=0) if can_move(gone) else 0
+    for chunk in chunks:
         ground = world.ground.of(chunk)
         uppermost = np.zeros(ground.heights_mm.size, bool)
         for pad in ground.pads:
@@ -68,7 +73,10 @@ def lift_pads(world: World, builder: Actor, holder: EntityId) -> None:
         rows, columns = np.divmod(points, HEIGHTMAP_RESOLUTION)
         columns, rows = columns + chunk.x * _CELLS, rows + chunk.z * _CELLS
         area = _area_of(columns, rows)
-        protected, may_move = _protectors(world, area), _may_be_moved(world, builder, columns, rows)
+        protected, may_move = (
+            _protectors(world, area),
+            _may_be_moved(world, builder, columns, rows, allowed_at),
+        )
         kept: defaultdict[EntityId, list[int]] = defaultdict(list)
         for point, column, row, is_free in zip(
             points.tolist(), columns.tolist(), rows.tolist(), may_move, strict=True
@@ -84,12 +92,13 @@ def lift_pads(world: World, builder: Actor, holder: EntityId) -> None:
 
 
 def _may_be_moved(
-    world: World, builder: Actor, columns: NDArray[np.intp], rows: NDArray[np.intp]
+    world: World, builder: Actor, columns: NDArray[np.intp], rows: NDArray[np.intp], allowed_at: int = 0
 ) -> NDArray[np.bool_]:
-    """A point on a border belongs to the chunks on both sides of it."""
+    """A point on a border belongs to the chunks on both sides. Claims older than `allowed_at` have consented."""
     allowed = np.ones(len(columns), bool)
     for chunk in _area_of(columns, rows).grown(HEIGHTMAP_SPACING_M / 2).chunks():
-        if not may_build_on(world, builder, chunk):
+        claim = world.store.claim_over(chunk)
+        if not (may_build_on(world, builder, chunk) or (claim and claim.serial < allowed_at)):
             allowed &= ~_is_in(chunk, columns, rows)
     return allowed
 

@@ -7,7 +7,7 @@ from functools import cache
 from protocol.actions import EvictEntity
 from protocol.components import Group, Physics, Transform
 from protocol.geometry import add, is_upright
-from protocol.limits import SEA_LEVEL_M, WORLD_REACH_M
+from protocol.limits import HEIGHTMAP_SPACING_M, SEA_LEVEL_M, WORLD_REACH_M
 from protocol.values import ChunkId, OwnerId, PersistenceClass, WorldPosition
 from world.core.area import Area, box_area, design_area
 from world.core.entity import Entity, Parked
@@ -20,9 +20,12 @@ from world.rules.crossing import halted
 from world.rules.flight import settle
 from world.rules.land import came_after, claims_under, may_build_on
 from world.rules.siting import clear_the_way, meet_the_hill
+from world.terrain.pads import RAMP_M
 
 FURTHEST_M = 2_000
 _STRIDE_M = 4
+_ELBOW_ROOM_M = 1
+_PAD_SPREADS_M = RAMP_M + HEIGHTMAP_SPACING_M
 _BEARINGS = [(math.sin(math.tau * n / 16), math.cos(math.tau * n / 16)) for n in range(16)]
 # Looking at solids means loading chunks, so only this many lawful places are tried for room.
 _MOST_PLACES_TRIED = 64
@@ -33,14 +36,14 @@ def evict_entity(world: World, actor: Actor, action: EvictEntity) -> Outcome:
     name = name_of(world, entity)
     if entity.persistence is PersistenceClass.NATURAL:
         raise Refusal(f"{name} was not built; remove_natural takes it away")
-    pieces = _with_its_fellows(world, entity)
+    pieces = _fixed_together(world, entity)
     trespasses = [(piece, claim) for piece in pieces for claim in claims_under(world, piece, holder)]
     if not trespasses:
         raise Refusal(f"{name} is not on land that you hold")
-    if not any(came_after(piece, claim) for piece, claim in trespasses):
+    if not any(came_after(world, piece, claim) for piece, claim in trespasses):
         raise Refusal(f"{name} was there before your claim was made, so it may stay")
 
-    pieces = [halted(world, piece) for piece in pieces]
+    pieces = [halted(world, piece) for piece in (*pieces, *_loose_among(world, pieces))]
     shift = _way_off(world, pieces, holder)
     # Parked, the pieces protect no ground while their old pads are lifted and their new ones cut.
     for piece in pieces:
@@ -54,38 +57,64 @@ def evict_entity(world: World, actor: Actor, action: EvictEntity) -> Outcome:
     return Outcome(entity=world.entities.require(entity.id))
 
 
-def _with_its_fellows(world: World, entity: Entity) -> list[Entity]:
-    """The root first. A composite moves as one, but a piece that can travel by itself is moved by itself."""
+def _fixed_together(world: World, entity: Entity) -> list[Entity]:
+    """A composite's fixed pieces move as one. A piece that can travel may be anywhere, and answers for itself."""
+    if can_move(entity):
+        return [entity]
+    return [piece for piece in _fellows(world, entity) if not can_move(piece)]
+
+
+def _loose_among(world: World, pieces: list[Entity]) -> list[Entity]:
+    """The pieces that could have left a composite and have not, such as its furniture."""
+    if can_move(pieces[0]):
+        return []
+    areas = [_room_for(world, piece) for piece in pieces]
+    return [
+        piece
+        for piece in _fellows(world, pieces[0])
+        if can_move(piece)
+        and not piece.is_travelling
+        and any(area.contains(piece.position.x, piece.position.z) for area in areas)
+    ]
+
+
+def _fellows(world: World, entity: Entity) -> list[Entity]:
+    """The root first."""
     group = entity.get(Group)
-    if group is None or (can_move(entity) and group.root != entity.id):
+    if group is None:
         return [entity]
     pieces = map(world.entities.require, world.store.pieces_of(group.root))
     return sorted(pieces, key=lambda piece: piece.id != group.root)
 
 
+def _room_for(world: World, piece: Entity) -> Area:
+    at, box = piece.position, box_area(*world.entities.design(piece).envelope_box, piece[Transform])
+    return Area.around([(at.x, at.z), (box.west, box.south), (box.east, box.north)])
+
+
 def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPosition:
     """The shortest shift to dry ground where the owner may build, with room if any is near."""
     root, owner = pieces[0].position, Actor(pieces[0].owner)
-    areas = [box_area(*world.entities.design(piece).envelope_box, piece[Transform]) for piece in pieces]
-    whole = Area.around(
-        [(root.x, root.z), *(c for a in areas for c in ((a.west, a.south), (a.east, a.north)))]
-    )
+    # Piece by piece, since a composite's pieces can stand far apart, with the whole claim between them.
+    rooms = [_room_for(world, piece).grown(_ELBOW_ROOM_M) for piece in pieces]
+    grounds = rooms if can_move(pieces[0]) else [room.grown(_PAD_SPREADS_M) for room in rooms]
 
     @cache
     def is_open(chunk: ChunkId) -> bool:
         return owner_of(world, chunk) != holder and may_build_on(world, owner, chunk)
 
+    def is_lawful(area: Area) -> bool:
+        is_in_world = max(-area.west, -area.south, area.east, area.north) <= WORLD_REACH_M
+        return is_in_world and all(map(is_open, area.chunks()))
+
     lawful: list[tuple[float, float]] = []
     for east, north in _outward():
-        there = Area(whole.west + east, whole.south + north, whole.east + east, whole.north + north).grown(1)
-        if max(-there.west, -there.south, there.east, there.north) > WORLD_REACH_M:
-            continue
         if (
-            all(map(is_open, there.chunks()))
+            all(map(is_lawful, _shifted(grounds, east, north)))
             and world.space.ground(root.x + east, root.z + north) >= SEA_LEVEL_M
         ):
             lawful.append((east, north))
-            if _has_room(world, there):
+            if all(_has_room(world, room) for room in _shifted(rooms, east, north)):
                 break
             if len(lawful) == _MOST_PLACES_TRIED:
                 lawful.append(lawful[0])
@@ -100,6 +129,10 @@ def _outward() -> Iterator[tuple[float, float]]:
     for distance_m in range(_STRIDE_M, FURTHEST_M + 1, _STRIDE_M):
         for east, north in _BEARINGS:
             yield round(east * distance_m), round(north * distance_m)
+
+
+def _shifted(areas: list[Area], east: float, north: float) -> Iterator[Area]:
+    return (Area(a.west + east, a.south + north, a.east + east, a.north + north) for a in areas)
 
 
 def _has_room(world: World, area: Area) -> bool:

@@ -6,6 +6,7 @@ from attrs import evolve
 
 from protocol.actions import ClaimLand, ReleaseLand
 from protocol.components import Transform
+from protocol.geometry import level_distance
 from protocol.limits import MAX_CLAIMED_CHUNKS_AT_ONCE, WORLD_REACH_M
 from protocol.values import ChunkId, OwnerId, Permission
 from world.core.area import box_area
@@ -78,8 +79,11 @@ def claims_under(world: World, entity: Entity, holder: OwnerId) -> list[Claim]:
     return [claim for claim in map(world.store.claim_over, chunks) if claim and claim.holder == holder]
 
 
-def came_after(entity: Entity, claim: Claim) -> bool:
-    return entity.is_travelling or entity[Arrival].serial > claim.serial
+def came_after(world: World, entity: Entity, claim: Claim) -> bool:
+    """Going straight up or down is not arriving. A thing with no `Arrival` is older than every claim."""
+    if level_distance(entity.transform_at(world.now).position, entity.position) > 0:
+        return True
+    return entity.has(Arrival) and entity[Arrival].serial > claim.serial
 
 
 def require_room_to_move(world: World, entity: Entity) -> None:

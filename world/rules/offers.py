@@ -19,7 +19,31 @@ OFFER_LASTS_S = 120
 
 def offer_items(world: World, actor: Actor, action: OfferItems) -> Outcome:
     asker = require_account(actor)
-    a, b = _ends(world, actor, action)
+    offer, question = _terms(world, asker, action)
+    to = world.entities.require(offer.b).owner
+    prompt = ask_yes_or_no(world, asker, to, question, offer, f"{offer.a} {offer.b}", OFFER_LASTS_S)
+    return Outcome(prompt=snapshot_of(world, prompt) if to == asker else None)
+
+
+def answer_offer(world: World, prompt: Prompt, offer: OfferItems, option: str, _: dict[str, str]) -> None:
+    if option != YES:
+        return
+    try:
+        # A stack's identity could by now be the name of other goods.
+        if _terms(world, prompt.asker, offer)[1] != prompt.question:
+            raise Refusal("the goods are no longer those that were described")
+        a, b = Place(offer.a), Place(offer.b)
+        moves = [Move(Wanted(offer.give, offer.give_quantity, offer.give_issuer), a, b)]
+        if offer.take is not None and offer.take_quantity:
+            moves.append(Move(Wanted(offer.take, offer.take_quantity, offer.take_issuer), b, a))
+        move_goods(world, *moves)
+    except Refusal as refusal:
+        raise Refusal(f"the offer cannot be carried out now: {refusal}") from None
+
+
+def _terms(world: World, asker: OwnerId, action: OfferItems) -> tuple[OfferItems, str]:
+    """The offer with its issuers settled, and the same in words."""
+    a, b = _ends(world, Actor(asker), action)
     if b.owner == WORLD_OWNER:
         raise Refusal(f"{name_of(world, b)} belongs to nobody who can be asked")
     # The question names each issuer, so each is settled now and nothing else can be slipped in after a yes.
@@ -37,22 +61,7 @@ def offer_items(world: World, actor: Actor, action: OfferItems) -> Outcome:
         take_issuer, taken = _settled(world, b, asked)
         offer = evolve(offer, take_issuer=take_issuer)
         question += f" for {taken} from your {name_of(world, b)}."
-    prompt = ask_yes_or_no(world, asker, b.owner, question, offer, f"{a.id} {b.id}", OFFER_LASTS_S)
-    return Outcome(prompt=snapshot_of(world, prompt) if b.owner == asker else None)
-
-
-def answer_offer(world: World, prompt: Prompt, offer: OfferItems, option: str, _: dict[str, str]) -> None:
-    if option != YES:
-        return
-    try:
-        _ends(world, Actor(prompt.asker), offer)
-        a, b = Place(offer.a), Place(offer.b)
-        moves = [Move(Wanted(offer.give, offer.give_quantity, offer.give_issuer), a, b)]
-        if offer.take is not None and offer.take_quantity:
-            moves.append(Move(Wanted(offer.take, offer.take_quantity, offer.take_issuer), b, a))
-        move_goods(world, *moves)
-    except Refusal as refusal:
-        raise Refusal(f"the offer cannot be carried out now: {refusal}") from None
+    return offer, question
 
 
 def _ends(world: World, actor: Actor, offer: OfferItems) -> tuple[Entity, Entity]:

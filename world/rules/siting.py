@@ -47,12 +47,18 @@ def meet_the_hill(
     return _laid_along_slope(world, footprint, transform)
 
 
-def clear_the_way(world: World, builder: Actor, design: Design, transform: Transform) -> None:
-    """Removes the trees and rocks that a design would stand in, short of a neighbour's."""
-    area = design_area(design.placement, transform).grown(CLEARING_M)
-    for entity in world.entities.naturals_within(area):
-        if is_in_the_way(world, entity, design, transform) and may_build_on(world, builder, entity.chunk):
-            world.remove(entity.id)
+def clear_the_way(world: World, builder: Actor, design: Design, transform: Transform) -> list[Entity]:
+    """Removes, and returns, the trees and rocks that a design would stand in, short of a neighbour's."""
+    cleared = [
+        entity
+        for entity in world.entities.naturals_within(
+            design_area(design.placement, transform).grown(CLEARING_M)
+        )
+        if is_in_the_way(world, entity, design, transform) and may_build_on(world, builder, entity.chunk)
+    ]
+    for entity in cleared:
+        world.remove(entity.id)
+    return cleared
 
 
 def _footprint(design: Design, transform: Transform) -> Footprint:

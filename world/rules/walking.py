@@ -17,10 +17,11 @@ from world.core.residents import FEELING_M
 from world.core.tracks import areas_ahead
 from world.core.world import EventRule, World
 from world.rules.accounts import body_of
-from world.rules.authority import name_of, permissions, require_permission
+from world.rules.authority import name_of, require_permission
 from world.rules.bounds import require_in_world, require_within_reach
 from world.rules.crossing import JOURNEY_EVENT, halted, travel_on
 from world.rules.flight import settle
+from world.rules.land import chunks_reached
 from world.rules.spawn_ground import free_ground
 from world.rules.standing import cannot_swim, stance_at, swims, why_blocked
 
@@ -60,20 +61,33 @@ def stop_entity(world: World, actor: Actor, action: StopEntity) -> Outcome:
 
 
 def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outcome:
-    entity, to = _require_mover(world, actor, action.entity), action.destination
-    require_in_world("Destination", to)
-    design = world.entities.design(entity)
-    chunk, stance = ChunkId.containing(to.x, to.z), stance_at(world, design, to.x, to.y, to.z, entity.id)
-    there = WorldPosition(to.x, stance.y, to.z)
-    if stance.obstacle or Permission.TELEPORT not in permissions(world, actor, chunk):
-        body = body_of(world, entity.owner)
+    entity, to = world.entities.require(action.entity), action.destination
+    require_permission(world, actor, entity, Permission.CONTROL)
+    body, design = body_of(world, entity.owner), world.entities.design(entity)
+    rotation = entity.transform_at(world.now).rotation
+    try:
+        there = _landing(world, actor, _require_mover(world, actor, entity.id), Transform(to, rotation))
+    except Refusal:
         if not (body and body.id == entity.id and level_distance(to, world.terrain.spawn) <= _AT_THE_SPAWN_M):
-            require_permission(world, actor, chunk, Permission.TELEPORT)
-            raise Refusal(why_blocked(world, design, stance))
-        # Whoever has claimed the spawn or built on it, a person can always get back there.
+            raise
+        require_in_world("Destination", to)
+        # Whoever has claimed the spawn or built on it, and even with a flat battery, a person can get back there.
         there = free_ground(world, design, entity.id)
-    _stand(world, entity, Transform(there, entity.transform_at(world.now).rotation))
+    _stand(world, entity, Transform(there, rotation))
     return Outcome()
+
+
+def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> WorldPosition:
+    design, to = world.entities.design(entity), wanted.position
+    require_in_world("Destination", to)
+    # Solids are in the way wherever they reach, so they need leave to appear there too.
+    chunks = chunks_reached(design, wanted, at_rest=True) if design.has_solid_parts else set()
+    for chunk in sorted({ChunkId.containing(to.x, to.z), *chunks}):
+        require_permission(world, actor, chunk, Permission.TELEPORT)
+    stance = stance_at(world, design, to.x, to.y, to.z, entity.id)
+    if stance.obstacle:
+        raise Refusal(why_blocked(world, design, stance))
+    return WorldPosition(to.x, stance.y, to.z)
 
 
 def stop_walking(world: World, entity: Entity) -> None:

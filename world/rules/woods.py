@@ -27,7 +27,7 @@ def remove_natural(world: World, actor: Actor, action: RemoveNatural) -> Outcome
     if entity.persistence is not PersistenceClass.NATURAL:
         raise Refusal(f"{name_of(world, entity)} was built; demolish_entity takes it down")
     world.remove(entity.id)
-    _sow(world, entity)
+    sow(world, entity)
     return Outcome(removed=True)
 
 
@@ -37,7 +37,7 @@ def let_woods_return(world: World, vacated: Area) -> None:
     for chunk in area.chunks():
         for natural in world.entities.felled_in(chunk):
             if area.contains(natural.position.x, natural.position.z):
-                _sow(world, natural)
+                sow(world, natural)
 
 
 def sprout(world: World, event: Event) -> None:
@@ -56,7 +56,7 @@ def sprout(world: World, event: Event) -> None:
     world.schedule.set(GROWN_EVENT, tree.id, world.now + GROWS_FOR_TICKS)
 
 
-def _sow(world: World, natural: Entity) -> None:
+def sow(world: World, natural: Entity) -> None:
     if natural.entity_type == NaturalKind.TREE.lower():
         world.schedule.set(SPROUT_ALARM, natural.id, world.now + SPROUTS_AFTER_TICKS)
 
