@@ -217,7 +217,7 @@ class ServerMetricsSnapshot:
     """The server's counts. Those of things that have happened begin at 0 each time it starts."""
 
     entities_total: int
-    """Stored things, and the trees and rocks in memory."""
+    """Built things, and the trees and rocks in memory or in summaries."""
     entities_active: int
     """Things in regions that are not dormant."""
     loaded_chunks: int
@@ -239,9 +239,9 @@ class ServerMetricsSnapshot:
     blueprints: int
     """Designs, with all the versions of one counted once."""
     regions_active: int
-    """Regions with a watched chunk."""
+    """Regions with a watched chunk, or a connected player's body."""
     regions_dormant: int
-    """Regions in memory where nothing is going on."""
+    """Regions, in memory or summarised, with nobody there and no event waiting."""
     chunks_aggregated: int
     """Unwatched chunks whose trees are held only as a summary."""
     agent_count: int

@@ -94,6 +94,11 @@ def test_access_needs_one_subject_and_a_party_that_exists(player):
     assert player.do(InspectEntity(thing)).grants[0].to == f"entity:{thing}"
 
 
+def test_a_name_too_long_to_be_anybody_s_is_refused_unread(player):
+    lamp = player.spawn("Street Lamp", (9, 10, 9))
+    assert "64 characters" in player.refused(SetAccess("a" + "\u0301" * 100, Permission.USE, entity=lamp))
+
+
 def test_a_piece_shares_its_roots_access_until_it_is_given_its_own(world):
     ann, bob = players(world, "ann", "bob")
     house = ann.spawn("House", (20, 10, 20))

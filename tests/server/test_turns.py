@@ -6,9 +6,10 @@ import math
 import pytest
 
 from protocol.messages import MetricsRequest
+from protocol.values import ChunkId
 from tests.support.halls import Peer
 from tests.support.servers import action, chunks, point
-from tests.support.worlds import make_world
+from tests.support.worlds import Player, make_world, run_for
 from world.core.store import StoreError
 from world.designs.shipped import shipped_id
 from world.server.hall import Hall
@@ -89,6 +90,24 @@ def test_a_big_subscription_is_cut_up_and_others_are_served_meanwhile():
         turns.take()
     kinds = [each["type"] for each in greedy.heard() if each["type"] != "entity_delta"]
     assert kinds == ["chunk_snapshot"] * 50 + ["action_result"]
+
+
+def test_a_crowded_chunk_is_read_from_disk_over_several_turns():
+    world = make_world()
+    builder = Player(world)
+    built = {builder.spawn("Ball", (x, 10, 9)) for x in range(5, 55)}
+    run_for(world, 61)
+    world.commit()
+    world.take_news()
+    milliseconds = itertools.count()
+    turns = Turns(Hall(world, 0.0, limits_rates=True), lambda: next(milliseconds) / 1000)
+    watcher = Peer(turns)
+    assert watcher.heard(WATCH) == []
+    assert 0 < world.entities.count_streamed_with(ChunkId(0, 0)) < 10
+    while turns.next_due_s() < math.inf:
+        turns.take()
+    [snapshot] = watcher.heard()
+    assert {entity["Id"] for entity in snapshot["Entities"]} == built
 
 
 def test_a_session_with_a_backlog_is_not_read_until_it_has_room():

@@ -190,8 +190,8 @@ class Entities:
         self._used(chunk)
         if chunk in self._populated:
             return
-        for entity in self._store.entities_touching(chunk, self._is_only_stored):
-            self._install(entity)
+        for entity in self._store.touching(chunk):
+            self.get(entity)
         felled = self._store.felled(chunk)
         for index, natural in self._generated(chunk):
             if index not in felled:
@@ -200,6 +200,13 @@ class Entities:
                 self._install(natural.having(growth))
         self._populated.add(chunk)
         self.summaries.pop(chunk, None)
+
+    def warm(self, chunk: ChunkId) -> Iterator[None]:
+        """Does the slow part of `populate` a thing at a time. The world may change between the pieces."""
+        for entity in () if chunk in self._populated else self._store.touching(chunk):
+            if self._is_only_stored(entity):
+                self.get(entity)
+                yield
 
     def depopulate(self, chunk: ChunkId) -> None:
         """Only for between steps."""

@@ -13,6 +13,7 @@ from world.core.entity import Access, Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Prompt
 from world.core.world import World
+from world.rules.accounts import account_named
 from world.rules.authority import (
     Subject,
     access_to,
@@ -106,7 +107,7 @@ def _party(world: World, to: str, *, must_exist: bool) -> str:
     try:
         party = f"entity:{uuid.UUID(identity)}" if kind == "entity" else from_plain(to, OwnerId)
     except (WireError, ValueError):
-        account = world.store.account_named(to.strip())
+        account = account_named(world, "To", to)
         if account is None:
             raise Refusal(f"To is {quoted(to)}, which is nobody's login name and no owner") from None
         return account.owner

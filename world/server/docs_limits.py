@@ -11,7 +11,7 @@ from protocol._reference.catalogue import MOST_ENTRIES, meaning_of
 from protocol._reference.docstrings import docstring
 from world.core.world import Quotas
 from world.designs import limits as design_limits
-from world.rules import bodies
+from world.rules import access, bodies, offers, prompts, reach
 from world.server import framing, outbox, rate_limit
 
 # A constant that is not named here is listed all the same, under its docstring or else its name.
@@ -30,6 +30,7 @@ _CAPTIONS = {
     "MAX_JSON_COLLECTIONS": "Objects and arrays in one message",
     "MAX_WATCHED_CHUNKS": "Chunks that one connection watches",
     "MAX_NAME_CHARS": "A name",
+    "MAX_CLAIMED_CHUNKS_AT_ONCE": "Chunks that one action claims or releases",
     "MAX_CHAT_CHARS": "A line of chat",
     "LOCAL_CHAT_M": "How far local chat carries",
     "WORLD_REACH_M": "X and Z, either side of the origin",
@@ -78,6 +79,8 @@ _CAPTIONS = {
     "SENSOR_RESULTS": "Results from a `sensor`",
     "STORAGE_BYTES": "The storage of a `computer`",
     "INVENTORY_SLOTS": "Slots in an `inventory`",
+    "MAX_NAMED_INVENTORIES": "Named inventories on one thing",
+    "STACK_LIMIT": "An item's `StackLimit`",
     "STOCK_QUANTITY": "Goods that a design comes with, in a stack and in all",
     "CAPACITY_WH": "Capacity in `energy`",
     "DRAW_W": "Draw in `energy`, unless it is 0",
@@ -136,6 +139,22 @@ def limit_tables(quotas: Quotas | None) -> Mapping[str, list[Limit]]:
             *_quotas(quotas),
             _limit("MAX_BODY_HEIGHT_M", "Its body's height", bodies.TALLEST_BODY_M),
             _limit("MAX_BODY_REACH_M", "Its body's reach", bodies.LONGEST_REACH_M),
+            _limit(
+                "CHAT_LINES_PER_SECOND",
+                "Lines of chat a second, unless lifted",
+                rate_limit.CHAT_LINES_PER_SECOND,
+            ),
+            _limit("CHAT_BURST", "Lines of chat in one burst, unless lifted", rate_limit.CHAT_BURST),
+            _limit("MOST_ASKED_BY_ONE", "Its questions that await an answer", prompts.MOST_ASKED_BY_ONE),
+            _limit("MOST_ASKED_OF_ONE", "Those put to any one person", prompts.MOST_ASKED_OF_ONE_BY_ONE),
+        ],
+        "Sharing": [
+            _limit("ARMS_LENGTH_M", "How far goods can be passed", reach.ARMS_LENGTH_M),
+            _limit("MOST_GRANTS", "Grants on one thing or claim", access.MOST_GRANTS),
+            _limit("MAX_NOTE_CHARS", "The `Note` of a request for access", access.LONGEST_NOTE_CHARS),
+            _limit("MAX_VALUE_CHARS", "One value in an answer", prompts.LONGEST_VALUE_CHARS),
+            _limit("REQUEST_LASTS_S", "How long a request for access waits", access.REQUEST_LASTS_S),
+            _limit("OFFER_LASTS_S", "How long an offer waits", offers.OFFER_LASTS_S),
         ],
         "Designs": list(_constants(design_limits)),
     }

@@ -42,6 +42,7 @@ def _chunk_subscribe(hall: Hall, session: Session, message: messages.ChunkSubscr
             "unsubscribe from some first"
         )
     for chunk in new:
+        yield from hall.world.entities.warm(chunk)
         if session.has_hung_up:
             return
         hall.publish()

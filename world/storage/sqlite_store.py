@@ -1,7 +1,7 @@
 """The core's `Store`, in SQLite. Steps join one open transaction, so that a group of them costs one sync."""
 
 import unicodedata
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable
 from datetime import datetime
 from pathlib import Path
 
@@ -78,13 +78,10 @@ class SqliteStore:
         rows = self._db.rows(f"SELECT {ENTITY_COLUMNS} FROM entities WHERE id = ?", entity)
         return entity_from_row(rows[0]) if rows else None
 
-    def entities_touching(self, chunk: ChunkId, wanted: Callable[[EntityId], bool]) -> list[Entity]:
-        rows = self._db.rows(
-            f"SELECT {ENTITY_COLUMNS} FROM presence JOIN entities ON id = entity WHERE chunk_x = ? AND chunk_z = ?",
-            chunk.x,
-            chunk.z,
+    def touching(self, chunk: ChunkId) -> list[EntityId]:
+        return self._db.column(
+            "SELECT entity FROM presence WHERE chunk_x = ? AND chunk_z = ?", chunk.x, chunk.z
         )
-        return [entity_from_row(row) for row in rows if wanted(row[0])]
 
     def owned_by(self, owner: OwnerId) -> list[EntityId]:
         return self._db.column("SELECT id FROM entities WHERE owner = ?", owner)
