@@ -9,7 +9,7 @@ from world._faces cimport LEDGE, NONE, OPEN_WATER, Contact, Faces
 from world._figures cimport CLEARANCE, GRACE, HAIR, SEA_LEVEL, STEP
 from world._footing cimport KEEPS_DRY, SWIMS, WATER, Footing, Gait, Stretch, height_at
 from world._line cimport Interval, Line, Near, over_rectangle
-from world._spatial cimport Solid, Space
+from world._spatial cimport Solid, Space, require_in_reach
 
 from world._faces import Obstacle
 
@@ -85,6 +85,8 @@ cdef class Sweeper:
         bint swims=False, str own=None, bint falls=False,
     ):
         require_finite(y, height)
+        require_in_reach(x, z)
+        require_in_reach(to_x, to_z)
         cdef Walk walk = Walk.__new__(Walk)
         walk.obstacle, walk.points = OBSTACLES[NONE], [(x, y, z, 0.0)]
         cdef double wanted_east = to_x - x, wanted_north = to_z - z, east = wanted_east, north = wanted_north

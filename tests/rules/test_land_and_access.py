@@ -89,7 +89,7 @@ def test_access_needs_one_subject_and_a_party_that_exists(player):
     for about in ({}, {"entity": thing, "at": at(5, 5)}):
         assert "either Entity" in refused_unchanged(player, SetAccess("builder", P.USE, **about))
     for party in ("nobody", "", f"player:{EMPTY_ID}", f"entity:{EMPTY_ID}", "entity:x"):
-        assert "To is" in refused_unchanged(player, SetAccess(party, P.USE, entity=thing))
+        assert refused_unchanged(player, SetAccess(party, P.USE, entity=thing)).startswith("To ")
     player.do(SetAccess(f"Entity:{thing.upper()}", P.USE, entity=thing))
     assert player.do(InspectEntity(thing)).grants[0].to == f"entity:{thing}"
 
