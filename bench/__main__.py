@@ -18,7 +18,7 @@ def main(names: tuple[str, ...], as_json: bool, tiny: bool) -> None:
     The status is 1 if either side gives a wrong answer.
     """
     size = Size.TINY if tiny else Size.FULL
-    rows = [row for name in dict.fromkeys(names or suite.names()) for row in suite.run(name, size)]
+    rows = suite.run_each(list(dict.fromkeys(names or suite.names())), size)
     if as_json:
         click.echo(report.as_json(rows, size))
     else:

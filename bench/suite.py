@@ -4,7 +4,8 @@ import enum
 import importlib
 import importlib.metadata
 import pkgutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from concurrent.futures import ProcessPoolExecutor
 from typing import Any
 
 from attrs import evolve, frozen
@@ -60,6 +61,18 @@ def run(name: str, size: Size) -> Iterator[Row]:
         return
     for contest in prepared:
         yield _row(name, contest, size)
+
+
+def run_each(chosen: Sequence[str], size: Size) -> list[Row]:
+    """Several get a process each: the heap that one leaves behind can double the time of the next."""
+    if len(chosen) == 1:
+        return _rows(chosen[0], size)
+    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as pool:
+        return [row for name in chosen for row in pool.submit(_rows, name, size).result()]
+
+
+def _rows(name: str, size: Size) -> list[Row]:
+    return list(run(name, size))
 
 
 def _row(name: str, contest: Contest[Any, Any], size: Size) -> Row:

@@ -208,3 +208,8 @@ def test_a_wrong_answer_is_never_timed_and_fails_the_run(monkeypatch):
     (row,) = rows_of(result)
     assert (row["status"], row["timing"], race.turns, result.exit_code) == ("wrong", None, "ot", 1)
     assert "1 against 2" in row["reason"]
+
+
+def test_several_benchmarks_run_in_the_order_named():
+    result = bench("walk", "surface", "--tiny", "--json")
+    assert [row["benchmark"] for row in rows_of(result)] == ["walk", "surface", "surface"]

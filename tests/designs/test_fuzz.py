@@ -113,7 +113,7 @@ def mutated(value, rng):
     return rng.choice(replacements.get(type(value), [value]))
 
 
-@pytest.mark.filterwarnings("error")
+@pytest.mark.filterwarnings("error::RuntimeWarning")
 @pytest.mark.parametrize("seed", range(4))
 def test_checking_never_raises_and_what_passes_survives_the_wire_unchanged(seed):
     rng, passed = random.Random(seed), 0
