@@ -47,7 +47,9 @@ def demolish_entity(world: World, actor: Actor, action: DemolishEntity) -> Outco
     for piece in doomed:
         require_permission(world, actor, piece, Permission.DESTROY)
         if holds_goods(piece) and not action.with_contents:
-            raise Refusal(f"{name_of(world, piece)} still holds goods; empty it, or ask for WithContents")
+            raise Refusal(
+                f"{name_of(world, piece)} has goods in it; take them out, or set WithContents to lose them"
+            )
     for piece in doomed:
         world.remove(piece.id)
     vacate(world, Actor(entity.owner), doomed)
