@@ -94,11 +94,11 @@ def build(
     for number, (piece, place) in enumerate(zip(pieces, places, strict=True)):
         identity = EntityId(world.new_id()) if number else root
         cleared = clear_the_way(world, actor, piece.design, place)
-        if not keep_ground:
-            place = meet_the_hill(world, actor, identity, piece.design, place)
+        laid = place if keep_ground else meet_the_hill(world, actor, identity, piece.design, place)
+        if laid != place:
             # A tilt can carry a part over a border.
-            require_build(world, actor, chunks_reached(piece.design, place))
-        entity = new_entity(world, identity, owner, piece.design, place)
+            require_build(world, actor, chunks_reached(piece.design, laid))
+        entity = new_entity(world, identity, owner, piece.design, laid)
         if can_move(entity):
             # It may be anywhere by the time that it is demolished.
             for natural in cleared:

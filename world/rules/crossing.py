@@ -8,7 +8,12 @@ from attrs import evolve
 from protocol.components import Journey, Physics
 from protocol.limits import TICKS_PER_SECOND
 from protocol.values import ChunkId
+from world.core.area import Area
+from world.core.changes import Disturbance
 from world.core.entity import Course, Entity, Goal, Newcomer
+from world.core.records import Event
+from world.core.residents import FEELING_M
+from world.core.tracks import areas_ahead
 from world.core.world import World
 
 JOURNEY_EVENT = "journey"
@@ -52,3 +57,15 @@ def halted(world: World, entity: Entity) -> Entity:
         acceleration=None,
     )
     return still.having(at_rest)
+
+
+def abandon_motion(world: World, entity: Entity, _: Event) -> None:
+    world.entities.put(halted(world, entity))
+
+
+def felt_areas(disturbance: Disturbance) -> list[Area]:
+    return [area.grown(FEELING_M) for area in disturbance.areas]
+
+
+def has_yet_to_cross(world: World, entity: Entity, areas: Sequence[Area]) -> bool:
+    return any(ahead.overlaps(area) for ahead in areas_ahead(entity, world.now) for area in areas)

@@ -14,8 +14,7 @@ from world.core.changes import Disturbance
 from world.core.entity import Course, Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event
-from world.core.residents import FEELING_M
-from world.core.tracks import areas_ahead, triple
+from world.core.tracks import triple
 from world.core.world import EventRule, World
 from world.rules.authority import name_of, require_permission
 from world.rules.contacts import (
@@ -27,7 +26,7 @@ from world.rules.contacts import (
     rolling_resistance,
     rolling_spin,
 )
-from world.rules.crossing import FLIGHT_EVENT, halted, travel_on
+from world.rules.crossing import FLIGHT_EVENT, abandon_motion, felt_areas, halted, has_yet_to_cross, travel_on
 from world.rules.standing import stance_at
 from world.rules.unburying import lifted_clear, steps_up
 
@@ -116,10 +115,10 @@ def flight_now(world: World, entity: Entity) -> Flight:
 
 def follow_changes(world: World, disturbance: Disturbance) -> None:
     """Solves each arc and roll again that comes near a change, and lets fall what has lost its support."""
-    felt = [area.grown(FEELING_M) for area in disturbance.areas]
+    felt = felt_areas(disturbance)
     for near in world.entities.movers_near(*felt):
         if near.is_flying:
-            if any(ahead.overlaps(area) for ahead in areas_ahead(near, world.now) for area in felt):
+            if has_yet_to_cross(world, near, felt):
                 _plan_again(world, near)
         elif near.has(Physics) and not near.is_travelling:
             settle(world, near)
@@ -144,7 +143,7 @@ def _plan_again(world: World, entity: Entity) -> None:
 
 def _solve(world: World, entity: Entity, flight: Flight) -> Leg:
     physics, height_m = entity[Physics], world.entities.design(entity).height_m
-    gravity, floats = physics.gravity_meters_per_second_squared, physics.floats or physics.swims
+    gravity, floats = physics.gravity_meters_per_second_squared, physics.floats
     if flight.rolling:
         drag = rolling_resistance(physics, flight.legs)
         return world.flights.roll(
@@ -197,12 +196,8 @@ def _put_at(world: World, entity: Entity, at: WorldPosition) -> None:
         world.entities.put(entity.having(Transform(at, entity[Transform].rotation)))
 
 
-def _abandon(world: World, entity: Entity, _: Event) -> None:
-    world.entities.put(halted(world, entity))
-
-
 def _reach_m(world: World, entity: Entity) -> float:
     return world.entities.design(entity).placement.reach_m
 
 
-FLIGHT_RULE = EventRule(_cross_or_end, _abandon)
+FLIGHT_RULE = EventRule(_cross_or_end, abandon_motion)

@@ -25,7 +25,7 @@ def lifted_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPositi
     physics, design = entity[Physics], world.entities.design(entity)
 
     def lowest_at(x: float, z: float) -> float:
-        return max(at.y, world.space.ground(x, z), SEA_LEVEL_M if physics.floats or physics.swims else at.y)
+        return max(at.y, world.space.ground(x, z), SEA_LEVEL_M if physics.floats else at.y)
 
     at = WorldPosition(at.x, lowest_at(at.x, at.z), at.z)
     if entity.has(Movement):

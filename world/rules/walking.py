@@ -13,13 +13,18 @@ from world.core.changes import Disturbance
 from world.core.entity import Entity, Goal
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event
-from world.core.residents import FEELING_M
-from world.core.tracks import areas_ahead
 from world.core.world import EventRule, World
 from world.rules.accounts import body_of
 from world.rules.authority import name_of, require_permission
 from world.rules.bounds import require_in_world, require_within_reach
-from world.rules.crossing import JOURNEY_EVENT, halted, travel_on
+from world.rules.crossing import (
+    JOURNEY_EVENT,
+    abandon_motion,
+    felt_areas,
+    halted,
+    has_yet_to_cross,
+    travel_on,
+)
 from world.rules.flight import settle
 from world.rules.land import chunks_reached
 from world.rules.spawn_ground import free_ground
@@ -31,7 +36,8 @@ _SAME_PLACE_M = 1e-6
 
 
 def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
-    entity, to = _require_mover(world, actor, action.entity), action.destination
+    entity, to = _controlled(world, actor, action.entity), action.destination
+    _require_able_to_travel(world, entity)
     require_within_reach("Destination", to)
     if entity.is_flying:
         raise Refusal(
@@ -54,31 +60,29 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
 
 
 def stop_entity(world: World, actor: Actor, action: StopEntity) -> Outcome:
-    entity = world.entities.require(action.entity)
-    require_permission(world, actor, entity, Permission.CONTROL)
-    stop_walking(world, entity)
+    stop_walking(world, _controlled(world, actor, action.entity))
     return Outcome()
 
 
 def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outcome:
-    entity, to = world.entities.require(action.entity), action.destination
-    require_permission(world, actor, entity, Permission.CONTROL)
-    body, design = body_of(world, entity.owner), world.entities.design(entity)
+    entity, to = _controlled(world, actor, action.entity), action.destination
     rotation = entity.transform_at(world.now).rotation
     try:
-        there = _landing(world, actor, _require_mover(world, actor, entity.id), Transform(to, rotation))
+        there = _landing(world, actor, entity, Transform(to, rotation))
     except Refusal:
+        body = body_of(world, entity.owner)
         if not (body and body.id == entity.id and level_distance(to, world.terrain.spawn) <= _AT_THE_SPAWN_M):
             raise
         require_in_world("Destination", to)
         # Whoever has claimed the spawn or built on it, and even with a flat battery, a person can get back there.
-        there = free_ground(world, design, entity.id)
+        there = free_ground(world, world.entities.design(entity), entity.id)
     _stand(world, entity, Transform(there, rotation))
     return Outcome()
 
 
 def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> WorldPosition:
     design, to = world.entities.design(entity), wanted.position
+    _require_able_to_travel(world, entity)
     require_in_world("Destination", to)
     # Solids are in the way wherever they reach, so they need leave to appear there too.
     chunks = chunks_reached(design, wanted, at_rest=True) if design.has_solid_parts else set()
@@ -97,12 +101,10 @@ def stop_walking(world: World, entity: Entity) -> None:
 
 def plan_again(world: World, disturbance: Disturbance) -> None:
     """Sweeps each journey again whose remainder comes near a change."""
-    felt = [area.grown(FEELING_M) for area in disturbance.areas]
+    felt = felt_areas(disturbance)
     for entity in world.entities.movers_near(*felt):
         journey = entity.get(Journey)
-        if journey is None or not any(
-            ahead.overlaps(area) for ahead in areas_ahead(entity, world.now) for area in felt
-        ):
+        if journey is None or not has_yet_to_cross(world, entity, felt):
             continue
         # The same sweep gives the same numbers, so this tells exactly whether the change matters.
         start, goal = journey.waypoints[0], entity[Goal]
@@ -126,14 +128,17 @@ def _is_what_is_left(walk: Walk, journey: Journey, now: int) -> bool:
     )
 
 
-def _require_mover(world: World, actor: Actor, identity: EntityId) -> Entity:
+def _controlled(world: World, actor: Actor, identity: EntityId) -> Entity:
     entity = world.entities.require(identity)
     require_permission(world, actor, entity, Permission.CONTROL)
+    return entity
+
+
+def _require_able_to_travel(world: World, entity: Entity) -> None:
     if not entity.has(Movement):
         raise Refusal(f"{name_of(world, entity)} has no movement component, so it cannot travel")
     if (energy := entity.get(Energy)) and energy.charge_wh == 0:
         raise Refusal(f"the battery of {name_of(world, entity)} is flat, so it cannot travel")
-    return entity
 
 
 def _footing_now(world: World, entity: Entity) -> Transform:
@@ -197,14 +202,10 @@ def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:
         _stand(world, entity, entity.transform_at(world.now))
 
 
-def _abandon(world: World, entity: Entity, _: Event) -> None:
-    world.entities.put(halted(world, entity))
-
-
 def _stand(world: World, entity: Entity, transform: Transform) -> None:
     standing = world.entities.put(halted(world, entity).having(transform))
     if standing.has(Physics):
         settle(world, standing)
 
 
-JOURNEY_RULE = EventRule(_cross_or_arrive, _abandon)
+JOURNEY_RULE = EventRule(_cross_or_arrive, abandon_motion)
