@@ -1,0 +1,1 @@
+"""Runs anybody's Lua within fixed limits (`lua.sandbox`)."""
