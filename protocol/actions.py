@@ -326,7 +326,7 @@ class MergeItems(Action):
 
 @frozen
 class ProgramEntity(Action):
-    """Names the script that a machine runs."""
+    """Makes a file the machine's program, and runs it afresh in place of the one that it had."""
 
     tag = "program_entity"
     entity: EntityId
@@ -355,6 +355,47 @@ class StopScript(Action):
     """Needs Program."""
     pid: int
     """From the `Processes` of its `computer`."""
+
+
+@frozen
+class WriteFile(Action):
+    """Makes or replaces a file on a machine. A process that is running goes on with the text it started from."""
+
+    tag = "write_file"
+    entity: EntityId
+    """Needs Program."""
+    path: str
+    """Absolute, such as `/main.lua`."""
+    text: str
+
+
+@frozen
+class ReadFile(Action):
+    """Fetches one of a machine's files, as the `Text` of the result."""
+
+    tag = "read_file"
+    entity: EntityId
+    """Needs Program."""
+    path: str
+
+
+@frozen
+class DeleteFile(Action):
+    """Deletes one of a machine's files."""
+
+    tag = "delete_file"
+    entity: EntityId
+    """Needs Program."""
+    path: str
+
+
+@frozen
+class InspectMachine(Action):
+    """Fetches what a machine keeps private: its list of files, its log and its store."""
+
+    tag = "inspect_machine"
+    entity: EntityId
+    """Needs Program."""
 
 
 @frozen

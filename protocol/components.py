@@ -146,7 +146,9 @@ class Process:
     """What `stop_script` knows it by."""
     script_path: str
     state: str
+    """`Running`; `Failed`, until it is retried; `Held`, while the server runs no scripts; or `Stopped`."""
     last_error: str | None = None
+    """The latest failure, with its file and line. It stays after the process has recovered."""
 
 
 @frozen

@@ -35,6 +35,11 @@ def rotate(q: WorldRotation, v: WorldPosition) -> WorldPosition:
     )
 
 
+def seen_from(origin: WorldPosition, q: WorldRotation, point: WorldPosition) -> WorldPosition:
+    """`point` in the frame of something that stands at `origin`, turned by the unit quaternion `q`."""
+    return rotate(WorldRotation(-q.x, -q.y, -q.z, q.w), add(point, scaled(origin, -1)))
+
+
 def compose(outer: WorldRotation, inner: WorldRotation) -> WorldRotation:
     """The turn that applies `inner` first and `outer` second."""
     a, b = outer, inner

@@ -15,6 +15,7 @@ from protocol.snapshots import (
     Grant,
     HeightmapSnapshot,
     LandSnapshot,
+    MachineSnapshot,
     PlayerSnapshot,
     PromptSnapshot,
     ServerMetricsSnapshot,
@@ -251,6 +252,10 @@ class ActionResult(ServerMessage):
     """What anybody may do. Only for the owner or the holder."""
     item: ItemId | None = omitted_when_null()
     """The stack that a split made, or that a merge left."""
+    text: str | None = omitted_when_null()
+    """After `read_file`."""
+    machine: MachineSnapshot | None = omitted_when_null()
+    """After `inspect_machine`."""
 
 
 @frozen
@@ -327,6 +332,8 @@ class Chat(ServerMessage):
     to: OwnerId | None = None
     """The hearer, when `scope` is `Direct`."""
     to_name: str | None = None
+    entity: EntityId | None = omitted_when_null()
+    """The machine that spoke, if a script did. `from_` is then its owner, and `from_name` its design's name."""
 
 
 @frozen

@@ -12,6 +12,7 @@ from protocol.values import (
     ChunkId,
     EntityId,
     InputFieldKind,
+    JsonText,
     OwnerId,
     Permission,
     PersistenceClass,
@@ -144,6 +145,35 @@ class LandSnapshot:
     """Null on free ground."""
     holder_name: str | None = None
     chunks: tuple[ChunkId, ...] = ()
+
+
+@frozen
+class FileSummary:
+    """One of a machine's files."""
+
+    path: str
+    bytes: int
+    """Its length in UTF-8."""
+
+
+@frozen
+class LogLine:
+    """Something that a process printed, or a failure of it."""
+
+    ticks: int
+    pid: int
+    text: str
+
+
+@frozen
+class MachineSnapshot:
+    """What only somebody with Program may know of a machine."""
+
+    files: tuple[FileSummary, ...]
+    log: tuple[LogLine, ...]
+    """The latest lines, oldest first."""
+    store: JsonText
+    """Its scripts' `store`. Whole numbers that are keys are written as strings."""
 
 
 @frozen

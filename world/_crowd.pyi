@@ -1,7 +1,17 @@
 from collections.abc import Sequence
 
-Stretch = tuple[float, float, float, float, float, float, float, float, float, float]
-"""When it ends, in seconds after the track's start; then its own starting position, velocity and acceleration."""
+from world.core.tracks import Stretch
+
+def range_crossing(
+    first: tuple[int, Sequence[Stretch]],
+    second: tuple[int, Sequence[Stretch]],
+    distance: float,
+    after_ticks: int,
+) -> int | None:
+    """The first tick at which two tracks, each with its start, have passed through being `distance` apart.
+
+    Nothing is said of the time after either has ended.
+    """
 
 class Crowd:
     """Where each thing that can move is going, indexed so that meetings are sought among neighbours alone.

@@ -26,6 +26,14 @@ cdef struct Track:
     double reach, height, west, south, east, north
     unsigned long long visit
 
+# Two tracks followed together, a span at a time. Within a span, neither changes its stretch.
+cdef struct Pair:
+    const Stretch* stretch[2]
+    const Stretch* past_last[2]
+    double offset[2]
+    double start, end
+    double apart[3][3]
+
 
 @cython.final
 cdef class Member:
@@ -77,25 +85,15 @@ cdef class Crowd:
         self, str thing not None, long long start_ticks, stretches, double reach, double height,
         int kind=0, int meets_kinds=0,
     ):
-        cdef int count = len(stretches), i, axis
-        if not (count and 0 <= reach < 1024):
-            raise ValueError("a track needs a stretch, and a reach within bounds")
-        cdef Member member = Member()
+        if not 0 <= reach < 1024:
+            raise ValueError("a track's reach must be within bounds")
+        cdef Member member = follower_of(start_ticks, stretches)
         member.name, member.cells = thing, set()
-        member.track = Track(
-            start_ticks, <Stretch*>malloc(count * sizeof(Stretch)), count, kind, meets_kinds, reach, height,
-            NEVER, NEVER, -NEVER, -NEVER, 0,
-        )
-        if member.track.stretches == NULL:
-            raise MemoryError()
-        cdef Stretch* stretch
-        for i in range(count):
-            stretch, given = member.track.stretches + i, stretches[i]
-            stretch.start, stretch.end = member.track.stretches[i - 1].end if i else 0, given[0]
-            for axis in range(3):
-                stretch.at[axis], stretch.velocity[axis] = given[1 + axis], given[4 + axis]
-                stretch.acceleration[axis] = given[7 + axis]
-            cover(member, stretch)
+        member.track.kind, member.track.meets_kinds = kind, meets_kinds
+        member.track.reach, member.track.height = reach, height
+        cdef int i
+        for i in range(member.track.count):
+            cover(member, member.track.stretches + i)
         self.remove(thing)
         self.members[thing] = member
         for key in member.cells:
@@ -153,6 +151,41 @@ cdef class Crowd:
         return None if partner is None else (after_ticks + <long long>soonest, partner.name)
 
 
+def range_crossing(tuple first not None, tuple second not None, double distance, long long after_ticks):
+    cdef Member a = follower_of(first[0], first[1]), b = follower_of(second[0], second[1])
+    cdef Pair pair = pair_of(&a.track, &b.track, after_ticks)
+    cdef double gap[5]
+    cdef double times[4]
+    cdef int axis
+    while next_span(&pair):
+        gap[0], gap[1], gap[2], gap[3], gap[4] = -distance * distance, 0, 0, 0, 0
+        for axis in range(3):
+            add_square(gap, 1, pair.apart[axis][0], pair.apart[axis][1], pair.apart[axis][2])
+        if roots(gap, 4, 0, pair.end - pair.start, times):
+            return after_ticks + <long long>ceil((pair.start + times[0]) * TICKS_PER_SECOND)
+    return None
+
+
+cdef Member follower_of(long long start_ticks, stretches):
+    cdef int count = len(stretches), i, axis
+    if not count:
+        raise ValueError("a track needs a stretch")
+    cdef Member member = Member()
+    member.track = Track(
+        start_ticks, <Stretch*>malloc(count * sizeof(Stretch)), count, 0, 0, 0, 0, NEVER, NEVER, -NEVER, -NEVER, 0
+    )
+    if member.track.stretches == NULL:
+        raise MemoryError()
+    cdef Stretch* stretch
+    for i in range(count):
+        stretch, given = member.track.stretches + i, stretches[i]
+        stretch.start, stretch.end = member.track.stretches[i - 1].end if i else 0, given[0]
+        for axis in range(3):
+            stretch.at[axis], stretch.velocity[axis] = given[1 + axis], given[4 + axis]
+            stretch.acceleration[axis] = given[7 + axis]
+    return member
+
+
 cdef inline long long key_of(int column, int row) noexcept:
     return <long long>row * 1000003 + column
 
@@ -189,32 +222,43 @@ cdef inline bint may_meet(const Track* a, const Track* b) noexcept:
 
 cdef double meeting(const Track* a, const Track* b, long long after_ticks) noexcept:
     """Seconds from `after_ticks` until two tracks come to overlap, while both go on as they are."""
-    cdef double a_offset = (after_ticks - a.start_ticks) / TICKS_PER_SECOND
-    cdef double b_offset = (after_ticks - b.start_ticks) / TICKS_PER_SECOND
-    cdef const Stretch* first = a.stretches
-    cdef const Stretch* second = b.stretches
-    cdef double start = 0, end, found
-    cdef double apart[3][3]
+    cdef Pair pair = pair_of(a, b, after_ticks)
     cdef bint overlapping = True
-    cdef int axis
-    while True:
-        while first < a.stretches + a.count and first.end - a_offset <= start:
-            first += 1
-        while second < b.stretches + b.count and second.end - b_offset <= start:
-            second += 1
-        if first == a.stretches + a.count or second == b.stretches + b.count:
-            return NEVER
-        end = min(first.end - a_offset, second.end - b_offset)
-        if isinf(end):
-            return NEVER
-        for axis in range(3):
-            apart[axis][0] = apart[axis][1] = apart[axis][2] = 0
-            add_motion(apart[axis], 1, first, axis, start + a_offset - first.start)
-            add_motion(apart[axis], -1, second, axis, start + b_offset - second.start)
-        found = overlap_begins(apart, a, b, end - start, start == 0, &overlapping)
+    cdef double found
+    while next_span(&pair):
+        found = overlap_begins(pair.apart, a, b, pair.end - pair.start, pair.start == 0, &overlapping)
         if found != NEVER:
-            return start + found
-        start = end
+            return pair.start + found
+    return NEVER
+
+
+cdef inline Pair pair_of(const Track* a, const Track* b, long long after_ticks) noexcept:
+    cdef Pair pair
+    pair.stretch[0], pair.past_last[0] = a.stretches, a.stretches + a.count
+    pair.stretch[1], pair.past_last[1] = b.stretches, b.stretches + b.count
+    pair.offset[0] = (after_ticks - a.start_ticks) / TICKS_PER_SECOND
+    pair.offset[1] = (after_ticks - b.start_ticks) / TICKS_PER_SECOND
+    pair.end = 0
+    return pair
+
+
+cdef inline bint next_span(Pair* pair) noexcept:
+    """False once either track has ended, or both stand still for good."""
+    cdef int i, axis
+    pair.start = pair.end
+    for i in range(2):
+        while pair.stretch[i] < pair.past_last[i] and pair.stretch[i].end - pair.offset[i] <= pair.start:
+            pair.stretch[i] += 1
+        if pair.stretch[i] == pair.past_last[i]:
+            return False
+    pair.end = min(pair.stretch[0].end - pair.offset[0], pair.stretch[1].end - pair.offset[1])
+    for axis in range(3):
+        pair.apart[axis][0] = pair.apart[axis][1] = pair.apart[axis][2] = 0
+        for i in range(2):
+            add_motion(
+                pair.apart[axis], 1 - 2 * i, pair.stretch[i], axis, pair.start + pair.offset[i] - pair.stretch[i].start
+            )
+    return not isinf(pair.end)
 
 
 cdef inline void add_motion(double* terms, double sign, const Stretch* stretch, int axis, double elapsed) noexcept:

@@ -2,18 +2,22 @@
 
 from collections.abc import Callable
 from datetime import datetime
+from functools import partial
 
 from protocol import actions
 from world.core.store import Store
 from world.core.world import Quotas, Rulebook, World
+from world.machines.runner import HELD, Runner, Scripting, restart_programs
 from world.rules import (
     access,
     authoring,
     bodies,
     building,
+    carrying,
     crossing,
     energy,
     eviction,
+    files,
     flight,
     founding,
     goods,
@@ -21,9 +25,13 @@ from world.rules import (
     land,
     meetings,
     offers,
+    parts,
     presence,
+    programs,
     prompts,
     readouts,
+    sensing,
+    signals,
     using,
     walking,
     woods,
@@ -56,29 +64,53 @@ RULEBOOK = Rulebook(
         actions.MergeItems: goods.merge_items,
         actions.OfferItems: offers.offer_items,
         actions.AnswerPrompt: prompts.answering(
-            {actions.RequestAccess: access.answer_request, actions.OfferItems: offers.answer_offer}
+            {
+                actions.RequestAccess: access.answer_request,
+                actions.OfferItems: offers.answer_offer,
+                actions.UseEntity: using.answer_machine,
+            }
         ),
         actions.SetReadout: readouts.set_readout,
+        actions.ProgramEntity: programs.program_entity,
+        actions.StartScript: programs.start_script,
+        actions.StopScript: programs.stop_script,
+        actions.WriteFile: files.write_file,
+        actions.ReadFile: files.read_file,
+        actions.DeleteFile: files.delete_file,
+        actions.InspectMachine: files.inspect_machine,
     },
     events={
         crossing.JOURNEY_EVENT: walking.JOURNEY_RULE,
         crossing.FLIGHT_EVENT: flight.FLIGHT_RULE,
         meetings.MEETING_EVENT: meetings.MEETING_RULE,
-        using.PARTS_EVENT: using.PARTS_RULE,
+        parts.PARTS_EVENT: parts.PARTS_RULE,
         presence.PARKING_EVENT: presence.PARKING_RULE,
         energy.BATTERY_EVENT: energy.BATTERY_RULE,
         woods.GROWN_EVENT: woods.GROWN_RULE,
     },
     alarms={prompts.EXPIRY_ALARM: prompts.expire, woods.SPROUT_ALARM: woods.sprout},
-    listeners=[walking.plan_again, flight.follow_changes, meetings.predict_meetings],
+    listeners=[
+        carrying.follow_carriers,
+        walking.plan_again,
+        flight.follow_changes,
+        meetings.predict_meetings,
+        signals.announce_stops,
+        sensing.alert_sensors,
+    ],
 )
 
 
 def assemble(
-    store: Store, wall_time: Callable[[], datetime], quotas: Quotas | None, *, lay_village: bool = False
+    store: Store,
+    wall_time: Callable[[], datetime],
+    quotas: Quotas | None,
+    scripting: Scripting = HELD,
+    *,
+    lay_village: bool = False,
 ) -> World:
     """The world in `store`, with the shipped designs up to date. Nothing is committed."""
-    world = World(store, RULEBOOK, wall_time, quotas)
+    world = World(store, RULEBOOK, wall_time, quotas, partial(Runner, scripting))
+    restart_programs(world)
     founding.stock_catalogue(world)
     presence.everybody_has_left(world)
     if lay_village:

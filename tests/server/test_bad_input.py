@@ -7,8 +7,8 @@ from trio_websocket import ConnectionClosed
 from wsproto.frame_protocol import FrameProtocol
 
 from tests.support.servers import action, chunks, joined, point, serving
+from world.core.rate_limit import RateLimit
 from world.server.framing import MOST_FRAGMENTS, OVERSIZED, SizeGate
-from world.server.rate_limit import RateLimit
 
 MIB_4 = 4 * 1024 * 1024
 SOME_ID = "11111111-2222-3333-4444-555555555555"

@@ -1,14 +1,15 @@
 """Short ways to claim land, stock things and answer questions, and to see that a world has not changed."""
 
 from collections import Counter
-from functools import cache
+from functools import cache, partial
 
 from protocol.actions import AnswerPrompt, ClaimLand, InspectEntity, InspectLand
 from protocol.components import Inventory, Item
 from protocol.values import ChunkId, WorldPosition
-from tests.support.worlds import FLAT, NOON, Player, box, make_world
+from tests.support.worlds import FLAT, NOON, UNTIMED, Player, box, make_world
 from world.assembly import RULEBOOK
 from world.core.world import World
+from world.machines.runner import Runner
 from world.rules.prompts import waiting_for
 from world.storage.sqlite_store import SqliteStore
 
@@ -22,7 +23,7 @@ def fresh_world(terrain=FLAT):
     """A copy of what `make_world` makes, since checking the shipped designs is most of a small test's time."""
     store = SqliteStore(":memory:")
     store._db._db.deserialize("main", _founded(terrain))
-    return World(store, RULEBOOK, lambda: NOON, None)
+    return World(store, RULEBOOK, lambda: NOON, None, partial(Runner, UNTIMED))
 
 
 def at(x, z, y=10):

@@ -13,6 +13,7 @@ from world.assembly import assemble
 from world.core.outcome import Actor
 from world.core.records import WorldInfo
 from world.designs.shipped import shipped_id
+from world.machines.runner import Scripting
 from world.rules.accounts import sign_in
 from world.storage.sqlite_store import SqliteStore
 from world.terrain.esri import read_grid
@@ -21,6 +22,8 @@ from world.terrain.source import TerrainKind, TerrainSpec
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 FLAT = TerrainSpec(TerrainKind.FLAT, 0, GENERATOR_VERSION)
+UNTIMED = Scripting(lambda: 0.0)
+"""Scripts run, and take no processor time, so that no test depends on how busy the machine is."""
 
 
 def generated(seed):
@@ -35,12 +38,12 @@ def grid(height_at, size_m=256, cell_m=2):
     return TerrainSpec(TerrainKind.GRID, 0, GENERATOR_VERSION, read_grid((header + "\n".join(rows)).encode()))
 
 
-def make_world(terrain=FLAT, path=":memory:", *, quotas=None, village=False):
+def make_world(terrain=FLAT, path=":memory:", *, quotas=None, village=False, scripting=UNTIMED):
     """Founds a world, or opens the one at `path`."""
     store = SqliteStore(path)
     if not store.holds_a_world:
         store.found(WorldInfo(EMPTY_ID, "Test", terrain, b"test", NOON))
-    world = assemble(store, lambda: NOON, quotas, lay_village=village)
+    world = assemble(store, lambda: NOON, quotas, scripting, lay_village=village)
     world.commit(even_the_time=True)
     return world
 

@@ -18,9 +18,16 @@ from world.storage.opening import WorldOptions, open_world
     "--port", type=click.IntRange(0, 65535), default=8080, show_default=True, help="0 picks a free port."
 )
 @click.option("--no-rate-limits", is_flag=True, help="Lift per-second limits and quotas, for load tests.")
-def serve_command(options: WorldOptions, host: str, port: int, no_rate_limits: bool) -> None:
+@click.option(
+    "--no-scripts",
+    is_flag=True,
+    help="Hold every Lua process. They run again at the next start without this.",
+)
+def serve_command(
+    options: WorldOptions, host: str, port: int, no_rate_limits: bool, no_scripts: bool
+) -> None:
     """Run a world until it is interrupted."""
-    with open_world(options, None if no_rate_limits else Quotas()) as world:
+    with open_world(options, None if no_rate_limits else Quotas(), holds_scripts=no_scripts) as world:
         try:
             trio.run(serve, world, host, port, not no_rate_limits, _announce)
         except ListeningError as error:

@@ -56,6 +56,10 @@ class Design:
         return around(self.envelope)
 
     @cached_property
+    def script_sizes(self) -> Mapping[str, int]:
+        return {path: len(source.encode()) for path, source in self.definition.scripts.items()}
+
+    @cached_property
     def is_draped(self) -> bool:
         return self.definition.visual.follows_ground
 

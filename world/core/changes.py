@@ -6,8 +6,9 @@ from attrs import Factory, define
 
 from protocol.values import BlueprintId, ChunkId, EntityId, PlayerId, PromptId
 from world.core.area import Area
+from world.core.computing import MachineChanges
 from world.core.entity import Entity
-from world.core.records import Account, Claim, Event, Pad, Prompt, StoredDesign
+from world.core.records import Account, Claim, Event, Pad, Prompt, Speech, StoredDesign
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -28,9 +29,11 @@ class Disturbance:
     """Where solids or the ground changed."""
     stirred: set[EntityId] = Factory(set)
     """Things with weight whose own motion changed."""
+    moved: dict[EntityId, Entity | None] = Factory(dict)
+    """Things that can move or sense, and have come, gone or changed their motion, each as it was before."""
 
     def __bool__(self) -> bool:
-        return bool(self.areas or self.stirred)
+        return bool(self.areas or self.stirred or self.moved)
 
 
 @define
@@ -46,11 +49,18 @@ class Changes:
     accounts: dict[PlayerId, Account] = Factory(dict)
     claims: dict[int, Claim] = Factory(dict)
     prompts: dict[PromptId, Prompt | None] = Factory(dict)
+    machines: MachineChanges = Factory(MachineChanges)
+    speech: dict[int, Speech] = Factory(dict)
+    """By serial."""
     disturbance: Disturbance = Factory(Disturbance)
     """Until the listeners have been told."""
 
     def __bool__(self) -> bool:
         return any(self._parts())
+
+    @property
+    def need_storing(self) -> bool:
+        return any(part for part in self._parts() if part is not self.speech)
 
     def _parts(self) -> tuple[dict[Any, Any], ...]:
         return (
@@ -62,7 +72,20 @@ class Changes:
             self.accounts,
             self.claims,
             self.prompts,
+            self.speech,
+            self.machines.programs,
+            self.machines.errands,
+            self.machines.notes,
+            self.machines.logs,
         )
+
+    def absorb(self, later: "Changes") -> None:
+        for part, added in zip(self._parts(), later._parts(), strict=True):
+            if isinstance(part, Ledger):
+                for key, (old, new) in added.items():
+                    part.note(key, old, new)
+            else:
+                part.update(added)
 
     def clear(self) -> None:
         for part in self._parts():
@@ -79,3 +102,15 @@ class News:
     """Chunks whose heights changed."""
     prompts: dict[PromptId, Prompt] = Factory(dict)
     """Those newly raised, and still waiting."""
+    speech: list[Speech] = Factory(list)
+
+    def add(self, changes: Changes) -> None:
+        for entity, (old, new) in changes.entities.items():
+            self.entities.note(entity, old, new)
+        self.regraded.update(changes.pads)
+        for identity, prompt in changes.prompts.items():
+            if prompt is None:
+                self.prompts.pop(identity, None)
+            else:
+                self.prompts[identity] = prompt
+        self.speech += changes.speech.values()

@@ -69,7 +69,8 @@ class Entities:
         self._used = used
         self._residents: dict[EntityId, Resident] = {}
         self._populated: set[ChunkId] = set()
-        self._touching, self._naturals, self._draped = _ByChunk(), _ByChunk(), _ByChunk()
+        self._touching, self._naturals = _ByChunk(), _ByChunk()
+        self._draped, self._sensing = _ByChunk(), _ByChunk()
         self._crowd = Crowd()
         self._next_serial = next_serial
         self.summaries: dict[ChunkId, int] = {}
@@ -90,6 +91,12 @@ class Entities:
         resident = self._residents.get(entity)
         return resident.entity if resident else None
 
+    def existing(self, entity: EntityId) -> Entity:
+        """For an identity in a record that goes when its entity does."""
+        found = self.get(entity)
+        assert found is not None, f"{entity} is gone, and something of its own is not"
+        return found
+
     def require(self, entity: EntityId) -> Entity:
         found = self.get(entity)
         if found is None:
@@ -104,6 +111,10 @@ class Entities:
 
     def touching(self, chunks: Iterable[ChunkId]) -> list[Entity]:
         return self._listed(self._touching, chunks)
+
+    def sensors_over(self, chunks: Iterable[ChunkId]) -> list[Entity]:
+        """The machines whose sensors reach into any of the chunks, or will on their way."""
+        return self._listed(self._sensing, chunks)
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
         """Those whose origin is in the chunk."""
@@ -158,8 +169,12 @@ class Entities:
         self._used(entity.chunk)
         if old is None or _shape(old.entity) != _shape(entity):
             self._disturb(old, new)
-        if entity.has(Physics) and (old is None or motion_of(old.entity) != motion_of(entity)):
-            self.stir(entity.id)
+        if (can_move(entity) or entity.sensed_range_m) and (
+            old is None or motion_of(old.entity) != motion_of(entity)
+        ):
+            self._changes.disturbance.moved.setdefault(entity.id, old.entity if old else None)
+            if entity.has(Physics):
+                self.stir(entity.id)
         return entity
 
     def remove(self, entity: EntityId) -> None:
@@ -167,6 +182,8 @@ class Entities:
         self._changes.entities.note(entity, old.entity, None)
         self._changes.presence.note(entity, old.chunks, _NOWHERE)
         self._disturb(old)
+        if can_move(old.entity):
+            self._changes.disturbance.moved.setdefault(entity, old.entity)
         self._evict(entity)
 
     def stir(self, entity: EntityId) -> None:
@@ -244,6 +261,8 @@ class Entities:
         self._touching.enter(resident)
         if entity.persistence is PersistenceClass.NATURAL:
             self._naturals.enter(resident)
+        if entity.sensed_range_m:
+            self._sensing.enter(resident)
         if resident.has_solids:
             resident.stand_solids(self._space)
             if resident.design.is_draped:
@@ -258,7 +277,7 @@ class Entities:
             return
         self._space.remove(entity)
         self._crowd.remove(entity)
-        for index in (self._touching, self._naturals, self._draped):
+        for index in (self._touching, self._naturals, self._draped, self._sensing):
             index.strike(resident)
 
     def _disturb(self, *residents: Resident | None) -> None:

@@ -82,6 +82,30 @@ class Arrival(Component):
 
 
 @frozen
+class IncludedBy(Component):
+    """The piece of its composite whose design names this one, where that is not the root."""
+
+    key = "included_by"
+    piece: EntityId
+
+
+@frozen
+class Carrying(Component):
+    """Who rides along on the journey under way, and where each stands in the carrier's frame."""
+
+    key = "carrying"
+    riders: Mapping[str, WorldPosition]
+
+
+@frozen
+class Carried(Component):
+    """Its journey is another thing's."""
+
+    key = "carried"
+    by: EntityId
+
+
+@frozen
 class Parked(Component):
     """Out of the world for now: neither seen nor in the way."""
 
@@ -104,7 +128,18 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     wire.Group,
     wire.Growth,
 )
-PRIVATE_COMPONENTS: tuple[type[Component], ...] = (Goal, Course, Newcomer, InUse, Access, Arrival, Parked)
+PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
+    Goal,
+    Course,
+    Newcomer,
+    InUse,
+    Access,
+    Arrival,
+    Parked,
+    IncludedBy,
+    Carrying,
+    Carried,
+)
 """Stored with an entity, and never sent."""
 
 COMPONENT_KINDS = {kind.key: kind for kind in WIRE_COMPONENTS + PRIVATE_COMPONENTS}
@@ -159,6 +194,16 @@ class Entity:
     @property
     def is_travelling(self) -> bool:
         return self.has(Journey) or self.has(Course)
+
+    @property
+    def has_processes(self) -> bool:
+        """Stopped ones included."""
+        return self.has(wire.Computer) and bool(self[wire.Computer].processes)
+
+    @property
+    def sensed_range_m(self) -> float:
+        """How far a script on it could notice things coming and going."""
+        return self[wire.Sensor].range_meters if self.has(wire.Sensor) and self.has_processes else 0.0
 
     def transform_at(self, ticks: int) -> Transform:
         return transform_at(self[Transform], self.get(Journey), self.get(Physics), ticks)

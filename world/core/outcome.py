@@ -3,8 +3,8 @@
 from attrs import frozen
 
 from protocol.blueprints import DesignResult
-from protocol.snapshots import EntityAffordance, Grant, LandSnapshot, PromptSnapshot
-from protocol.values import WORLD_OWNER, ItemId, OwnerId, Permission
+from protocol.snapshots import EntityAffordance, Grant, LandSnapshot, MachineSnapshot, PromptSnapshot
+from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission
 from world.core.entity import Entity
 
 
@@ -12,6 +12,13 @@ from world.core.entity import Entity
 class Actor:
     owner: OwnerId | None
     """None for a spectator."""
+    machine: EntityId | None = None
+    """Set when a script acts. It has none of its owner's rights."""
+
+    @property
+    def party(self) -> str:
+        """As grants spell it."""
+        return f"entity:{self.machine}" if self.machine else self.owner or ""
 
 
 SPECTATOR = Actor(None)
@@ -37,3 +44,5 @@ class Outcome:
     grants: tuple[Grant, ...] | None = None
     public_permissions: Permission | None = None
     item: ItemId | None = None
+    text: str | None = None
+    machine: MachineSnapshot | None = None

@@ -1,5 +1,6 @@
 """What a world stores besides its entities."""
 
+from collections.abc import Callable
 from datetime import datetime
 
 import numpy as np
@@ -8,7 +9,9 @@ from numpy.typing import NDArray
 
 from protocol.actions import Action
 from protocol.blueprints import BlueprintDefinition
-from protocol.snapshots import InputField, PromptChoice
+from protocol.limits import TICKS_PER_SECOND
+from protocol.messages import Chat
+from protocol.snapshots import InputField, PromptChoice, PromptSnapshot
 from protocol.values import (
     BlueprintId,
     ChunkId,
@@ -20,6 +23,7 @@ from protocol.values import (
     player_owner,
 )
 from world.core.entity import Access
+from world.core.outcome import Actor
 from world.terrain.source import TerrainSpec
 
 
@@ -113,3 +117,23 @@ class Prompt:
     options: tuple[PromptChoice, ...]
     needs: tuple[InputField, ...]
     expires_ticks: int
+    machine: EntityId | None = None
+    """Set when it is a machine of the asker's that asks."""
+
+    @property
+    def asking(self) -> Actor:
+        return Actor(self.asker, self.machine)
+
+    def snapshot(self, now: int) -> PromptSnapshot:
+        seconds_left = max(0, self.expires_ticks - now) / TICKS_PER_SECOND
+        return PromptSnapshot(
+            self.id, self.from_, self.from_name, self.question, self.options, seconds_left, self.needs
+        )
+
+
+@frozen
+class Speech:
+    """A line of chat, and who hears it. It is never stored."""
+
+    line: Chat
+    reaches: Callable[[Actor], bool]

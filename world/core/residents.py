@@ -67,6 +67,7 @@ def _chunks_touched(entity: Entity, design: Design, placement: Placement) -> fro
     if entity.persistence is PersistenceClass.NATURAL:
         return frozenset([entity.chunk])
     reach_m = design.placement.reach_m if entity.has(Physics) else 0.0
+    reach_m = max(reach_m, entity.sensed_range_m)
     areas = [area.grown(FEELING_M + reach_m) for area in areas_ahead(entity)]
     if not entity.is_travelling:
         areas.append(design_area(placement, entity[Transform]).grown(FEELING_M))

@@ -27,6 +27,11 @@ class Schedule:
             heapq.heappop(self._heap)
         return None
 
+    def set_if_sooner(self, kind: str, entity: EntityId, ticks: int) -> None:
+        pending = self._pending.get((kind, entity))
+        if pending is None or ticks < pending.ticks:
+            self.set(kind, entity, ticks)
+
     def set(self, kind: str, entity: EntityId, ticks: int, other: EntityId | None = None) -> None:
         """Replaces the entity's pending event of this kind."""
         self._change((kind, entity), Event(ticks, self._next_serial(), kind, entity, other))

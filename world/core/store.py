@@ -1,12 +1,14 @@
 """What the core needs of storage."""
 
 from collections.abc import Iterable
+from contextlib import AbstractContextManager
 from typing import Protocol
 
 from protocol.blueprints import BlueprintSummary
 from protocol.components import Growth
 from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, PromptId
 from world.core.changes import Changes
+from world.core.computing import MachineStore
 from world.core.entity import Entity
 from world.core.records import Account, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
 
@@ -22,6 +24,9 @@ class Store(Protocol):
     def writes(self) -> int:
         """Steps written since the store was opened."""
         ...
+
+    @property
+    def machines(self) -> MachineStore: ...
 
     def info(self) -> WorldInfo: ...
     def progress(self) -> Progress: ...
@@ -62,10 +67,14 @@ class Store(Protocol):
         ...
 
     def prompt(self, prompt: PromptId) -> Prompt | None: ...
-    def prompts_by(self, asker: OwnerId) -> list[Prompt]: ...
+    def prompts_by(self, party: str) -> list[Prompt]: ...
     def prompts_to(self, asked: OwnerId) -> list[Prompt]: ...
 
     def write(self, changes: Changes) -> None: ...
+    def all_or_none(self) -> AbstractContextManager[None]:
+        """What is written within is taken back if anything is raised."""
+        ...
+
     def commit(self, progress: Progress) -> None:
         """Returns once all that has been written is on disk."""
         ...

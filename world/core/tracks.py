@@ -12,7 +12,10 @@ from protocol.values import WorldPosition
 from world._crowd import Crowd
 from world.core.area import Area, line_areas
 from world.core.catalogue import Design
-from world.core.entity import Entity, Newcomer, Parked
+from world.core.entity import Carried, Entity, Newcomer, Parked
+
+Stretch = tuple[float, float, float, float, float, float, float, float, float, float]
+"""When it ends, in seconds after the track's start; then its own starting position, velocity and acceleration."""
 
 _STILL = (0.0, 0.0, 0.0)
 
@@ -38,7 +41,7 @@ def can_move(entity: Entity) -> bool:
 
 
 def mover_kind(entity: Entity) -> Mover:
-    if not entity.has(Physics):
+    if not entity.has(Physics) or entity.has(Carried):
         return Mover.WEIGHTLESS
     if entity.is_flying:
         return Mover.FLYING
@@ -53,23 +56,26 @@ def motion_of(entity: Entity) -> object:
     return entity.get(Journey), entity.get(Physics), mover_kind(entity), entity.has(Parked), where
 
 
-def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:
-    journey, physics, start_ticks = entity.get(Journey), entity.get(Physics), 0
+def track_of(entity: Entity) -> tuple[int, list[Stretch]]:
+    """When its motion started, and the stretches that make it up."""
+    journey, physics = entity.get(Journey), entity.get(Physics)
     if journey is not None:
         start_ticks, stretches = journey.start_time_ticks, []
         for a, b in pairwise(journey.waypoints):
             rate = TICKS_PER_SECOND / (b.ticks - a.ticks)
             velocity = (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate
             stretches.append(((b.ticks - start_ticks) / TICKS_PER_SECOND, a.x, a.y, a.z, *velocity, *_STILL))
-    elif physics is not None and physics.origin and physics.velocity:
-        start_ticks = physics.start_time_ticks or 0
+        return start_ticks, stretches
+    if physics is not None and physics.origin and physics.velocity:
         vectors = *triple(physics.origin), *triple(physics.velocity), *triple(flight_acceleration(physics))
-        stretches = [(physics.duration_seconds or 0.0, *vectors)]
-    else:
-        stretches = [(math.inf, *triple(entity.position), *_STILL, *_STILL)]
+        return physics.start_time_ticks or 0, [(physics.duration_seconds or 0.0, *vectors)]
+    return 0, [(math.inf, *triple(entity.position), *_STILL, *_STILL)]
+
+
+def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:
     kind = mover_kind(entity)
     crowd.add(
-        entity.id, start_ticks, stretches, design.placement.reach_m, design.height_m, kind, MEETS.get(kind, 0)
+        entity.id, *track_of(entity), design.placement.reach_m, design.height_m, kind, MEETS.get(kind, 0)
     )
 
 

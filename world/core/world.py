@@ -9,10 +9,10 @@ import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from datetime import datetime
-from typing import Any, cast
+from typing import Any
 
 import numpy as np
-from attrs import define, frozen
+from attrs import define, evolve, frozen
 from numpy.typing import NDArray
 
 from protocol.actions import Action
@@ -22,11 +22,12 @@ from world._spatial import Space
 from world._sweep import Sweeper
 from world.core.catalogue import Catalogue
 from world.core.changes import Changes, Disturbance, News
+from world.core.computing import BOOT_EVENT, ERRAND_EVENT, MachineChanges, Scripts
 from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
 from world.core.outcome import Actor, Outcome, Refusal
-from world.core.records import Account, Claim, Event, Progress, Prompt
+from world.core.records import Account, Claim, Event, Progress, Prompt, Speech
 from world.core.regions import Regions, chunks_of
 from world.core.schedule import Schedule
 from world.core.store import Store, StoreError
@@ -63,6 +64,10 @@ class Quotas:
     things: int = 10_000
     designs: int = 1_000
     claimed_chunks: int = 64
+    processes: int = 256
+    lua_bytes: int = 64 << 20
+    lua_share: float = 0.2
+    """Of one processor."""
 
 
 @define
@@ -72,11 +77,18 @@ class Counters:
     actions_failed: int = 0
     batteries_emptied: int = 0
     grown_to_maturity: int = 0
+    lua_executions: int = 0
+    lua_errors: int = 0
 
 
 class World:
     def __init__(
-        self, store: Store, rulebook: Rulebook, wall_time: Callable[[], datetime], quotas: Quotas | None
+        self,
+        store: Store,
+        rulebook: Rulebook,
+        wall_time: Callable[[], datetime],
+        quotas: Quotas | None,
+        scripts: Callable[["World"], Scripts],
     ) -> None:
         self.store = store
         self.info = store.info()
@@ -93,6 +105,8 @@ class World:
         self._has_uncommitted = False
         self._changes = changes = Changes()
         self._news = News()
+        self._group: Changes | None = None
+        self._woken: dict[EntityId, None] = {}
 
         self.terrain = make_terrain(self.info.terrain)
         self.regions = Regions(lambda: self.now)
@@ -112,15 +126,30 @@ class World:
             self.regions.used,
             self.next_serial,
         )
+        self.scripts = scripts(self)
+
+    @property
+    def machines(self) -> MachineChanges:
+        """Where a step records what it does to programs, errands, files and logs."""
+        return self._changes.machines
+
+    @property
+    def is_within_script(self) -> bool:
+        return self._group is not None
 
     def perform(self, actor: Actor, action: Action) -> Outcome:
-        """Carries out an action whole, or changes nothing and says why. Only a `StoreError` escapes."""
+        """Carries out an action whole, or changes nothing and says why. Only a `StoreError` escapes.
+
+        Scripts that it wakes run before it returns, so that the outcome can carry what they ask.
+        """
         rule = self._rulebook.actions.get(type(action))
         if rule is None:
             return Outcome(error=f"this server does not offer {action.tag}")
+        self._woken.clear()
         try:
             with self.step():
-                return rule(self, actor, action)
+                outcome = rule(self, actor, action)
+            return self._after_scripts(actor, outcome) if self._woken else outcome
         except Refusal as refusal:
             return Outcome(error=str(refusal))
         except StoreError:
@@ -154,12 +183,29 @@ class World:
         except StoreError:
             raise
         except BaseException:
-            for part in (self.catalogue, self.schedule, self.ground, self.entities):
-                part.undo()
-            self._serial = serial
+            self._undo(serial)
             raise
         finally:
             self._changes.clear()
+
+    @contextmanager
+    def script_event(self) -> Iterator[None]:
+        """Steps within see each other as any steps do, but are all undone if anything is raised."""
+        serial, group = self._serial, Changes()
+        self._group = group
+        try:
+            with self.store.all_or_none():
+                yield
+        except StoreError:
+            raise
+        except BaseException:
+            self._changes.absorb(group)
+            self._undo(serial)
+            self._changes.clear()
+            raise
+        finally:
+            self._group = None
+        self._make_known(group)
 
     def commit(self, *, even_the_time: bool = False) -> None:
         """Returns once every step so far is on disk. Time in which nothing happened is not worth a write."""
@@ -183,7 +229,7 @@ class World:
         return news
 
     def remove(self, entity: EntityId) -> None:
-        for kind in self._rulebook.events:
+        for kind in (*self._rulebook.events, ERRAND_EVENT):
             self.schedule.cancel(kind, entity)
         self.entities.remove(entity)
 
@@ -195,6 +241,9 @@ class World:
 
     def put_prompt(self, identity: PromptId, prompt: Prompt | None) -> None:
         self._changes.prompts[identity] = prompt
+
+    def say(self, speech: Speech) -> None:
+        self._changes.speech[self.next_serial()] = speech
 
     def next_serial(self) -> int:
         self._serial += 1
@@ -218,23 +267,48 @@ class World:
                 listener(self, disturbance)
 
     def _publish(self) -> None:
-        self.store.write(self._changes)
-        self._has_uncommitted = True
-        for entity, (old, new) in self._changes.entities.items():
-            self._news.entities.note(entity, old, new)
-        self._news.regraded.update(self._changes.pads)
-        for identity, prompt in self._changes.prompts.items():
-            if prompt is None:
-                self._news.prompts.pop(identity, None)
-            else:
-                self._news.prompts[identity] = prompt
+        if self._changes.need_storing:
+            self.store.write(self._changes)
+            self._has_uncommitted = True
+        if self._group is None:
+            self._make_known(self._changes)
+        else:
+            self._group.absorb(self._changes)
+
+    def _undo(self, serial: int) -> None:
+        for part in (self.catalogue, self.schedule, self.ground, self.entities):
+            part.undo()
+        self._serial = serial
+
+    def _make_known(self, changes: Changes) -> None:
+        self._news.add(changes)
+        for entity, (old, new) in changes.entities.items():
+            if new is None and old is not None and old.has_processes:
+                self.scripts.release(entity)
+        for (machine, pid), program in changes.machines.programs.items():
+            if program is None:
+                self.scripts.release(machine, pid)
+        for errand in changes.machines.errands.values():
+            if errand and errand.ticks <= self.now:
+                self._woken[errand.machine] = None
+
+    def _after_scripts(self, actor: Actor, outcome: Outcome) -> Outcome:
+        asked_before = set(self._news.prompts)
+        self.scripts.run_soon(list(self._woken))
+        for prompt in self._news.prompts.values():
+            if prompt.to == actor.owner and prompt.id not in asked_before:
+                outcome = evolve(outcome, prompt=prompt.snapshot(self.now))
+        return evolve(outcome, entity=outcome.entity and self.entities.get(outcome.entity.id))
 
     def _happen(self, event: Event) -> None:
+        if event.kind in (ERRAND_EVENT, BOOT_EVENT):
+            self.scripts.happen(event.kind, event.entity)
+            self.counters.events_processed += 1
+            return
         rule = self._rulebook.events.get(event.kind)
 
         def about_entity(handle: EventHandler) -> Callable[[], None]:
-            # An entity's events go with it, so it is still there.
-            return lambda: handle(self, cast("Entity", self.entities.get(event.entity)), event)
+            return lambda: handle(self, self.entities.existing(event.entity), event)
 
         happen = about_entity(rule.happen) if rule else lambda: self._rulebook.alarms[event.kind](self, event)
         if self._try_event(event, happen):

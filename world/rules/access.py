@@ -27,7 +27,7 @@ from world.rules.authority import (
 )
 from world.rules.bounds import require_within_reach
 from world.rules.chat import cleaned
-from world.rules.prompts import YES, ask_yes_or_no
+from world.rules.prompts import YES, ask
 
 MOST_GRANTS = 256
 LONGEST_NOTE_CHARS = 200
@@ -73,7 +73,7 @@ def request_access(world: World, actor: Actor, action: RequestAccess) -> Outcome
         "Permissions", "What to allow", InputFieldKind.PERMISSIONS, value=str(action.permissions)
     )
     topic = f"claim {claim.serial}" if claim else str(action.entity)
-    ask_yes_or_no(world, asker, owner, question, action, topic, REQUEST_LASTS_S, (field,))
+    ask(world, actor, owner, question, action, topic, REQUEST_LASTS_S, (field,))
     return Outcome()
 
 

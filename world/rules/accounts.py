@@ -63,6 +63,11 @@ def body_of(world: World, owner: OwnerId) -> Entity | None:
     return world.entities.get(account.body) if account and account.body else None
 
 
+def is_body(world: World, entity: Entity) -> bool:
+    account = account_of(world, entity.owner)
+    return account is not None and account.body == entity.id
+
+
 def _register(world: World, login_name: str, display_name: str, token: str) -> Account:
     with world.step():
         account = Account(PlayerId(world.new_id()), login_name, display_name, _hashed(token))

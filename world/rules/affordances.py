@@ -9,7 +9,7 @@ from typing import Any
 
 from protocol import actions
 from protocol.codec import to_plain
-from protocol.components import Interactable, Inventory, Item, Journey
+from protocol.components import Computer, Interactable, Inventory, Item, Journey, Script
 from protocol.snapshots import EntityAffordance, InputField
 from protocol.values import (
     WORLD_OWNER,
@@ -20,13 +20,15 @@ from protocol.values import (
     PersistenceClass,
     WorldPosition,
 )
-from world.core.entity import Entity
+from world.core.entity import Carried, Entity
 from world.core.outcome import Actor
 from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import EVERYTHING, Subject, access_to, owner_of, permissions
+from world.rules.files import file_sizes
 from world.rules.goods import holds_goods
 from world.rules.land import came_after, claims_under
+from world.rules.programs import unstopped
 from world.rules.stacks import compartments, is_same_kind
 
 _VISITING, _BUILDING = AffordanceAudience.VISITING, AffordanceAudience.BUILDING
@@ -46,13 +48,15 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
         yield _button(
             "use", actions.UseEntity, use.verb, f"From within {use.range_meters:g} m.", _VISITING, about
         )
-    if Permission.CONTROL in held and entity.has(Journey):
+    if Permission.CONTROL in held and entity.has(Journey) and not entity.has(Carried):
         yield _button("stop", actions.StopEntity, "Stop", "End its journey here.", _VISITING, about)
     body = body_of(world, actor.owner)
     if body and body.id != entity.id and body.has(Inventory) and entity.has(Inventory):
         yield from _trading(body, entity, held)
     if Permission.HANDLE in held and entity.has(Inventory):
         yield from _sorting(entity[Inventory], about)
+    if Permission.PROGRAM in held and entity.has(Computer):
+        yield from _programming(world, entity, about)
     if Permission.DESTROY in held:
         yield from _demolishing(world, actor, entity, about)
     if entity.owner != actor.owner and any(
@@ -87,6 +91,23 @@ def _demolishing(
         if any(map(holds_goods, doomed)):
             hint, settled = "Take it down, and lose the goods in it.", about | {"WithContents": True}
         yield _button("demolish", actions.DemolishEntity, "Demolish", hint, _BUILDING, settled)
+
+
+def _programming(world: World, machine: Entity, about: dict[str, Any]) -> Iterator[EntityAffordance]:
+    scripts, own = [path for path in file_sizes(world, machine) if path.endswith(".lua")], machine.get(Script)
+    if scripts:
+        likely = own.path if own and own.path in scripts else min(scripts)
+        path = InputField("ScriptPath", "Which file", InputFieldKind.TEXT, value=likely)
+        hint = "Run a file in place of its program."
+        yield _button("program", actions.ProgramEntity, "Program", hint, _BUILDING, about, path)
+        yield _button("start", actions.StartScript, "Start", "Run one more process.", _BUILDING, about, path)
+    for process in unstopped(machine):
+        name, label, settled = (
+            f"stop_{process.pid}",
+            f"Stop {process.script_path}",
+            about | {"Pid": process.pid},
+        )
+        yield _button(name, actions.StopScript, label, f"End process {process.pid}.", _BUILDING, settled)
 
 
 def _sorting(inventory: Inventory, about: dict[str, Any]) -> Iterator[EntityAffordance]:

@@ -2,10 +2,11 @@
 
 from protocol.components import Group
 from protocol.problems import quoted
-from protocol.values import WORLD_OWNER, ChunkId, OwnerId, Permission, PersistenceClass, PlayerId
-from world.core.entity import Access, Entity
+from protocol.values import WORLD_OWNER, ChunkId, EntityId, OwnerId, Permission, PersistenceClass, PlayerId
+from world.core.entity import Access, Entity, IncludedBy
 from world.core.outcome import Actor, Refusal
 from world.core.world import World
+from world.rules.accounts import is_body
 
 EVERYTHING = ~Permission.NONE
 ON_ANY_THING = Permission.INSPECT | Permission.USE
@@ -25,10 +26,27 @@ def permissions(world: World, actor: Actor, subject: Subject) -> Permission:
     owner = owner_of(world, subject)
     if owner is None:
         return ON_FREE_GROUND
-    if actor.owner == owner:
+    if actor == Actor(owner):
         return EVERYTHING
     access = access_to(world, subject)
-    return Permission.INSPECT | access.public | access.grants.get(actor.owner, Permission.NONE)
+    held = Permission.INSPECT | access.public | access.grants.get(actor.party, Permission.NONE)
+    if actor.machine and isinstance(subject, Entity) and commands(world, actor.machine, subject):
+        return held | (~Permission.HANDLE if _is_borrowed_body(world, subject) else EVERYTHING)
+    return held
+
+
+def commands(world: World, machine: EntityId, thing: Entity) -> bool:
+    """Whether a thing is the machine itself, or one that the machine's design includes at any depth."""
+    piece: Entity | None = thing
+    while piece and piece.id != machine and piece.has(IncludedBy):
+        piece = world.entities.get(piece[IncludedBy].piece)
+    return (piece is not None and piece.id == machine) or (thing.has(Group) and thing[Group].root == machine)
+
+
+def _is_borrowed_body(world: World, entity: Entity) -> bool:
+    """All that a person earns or buys is kept in their body, so its designer's script must not reach in."""
+    designer = world.entities.design(entity).definition.creator
+    return designer not in (entity.owner, WORLD_OWNER) and is_body(world, entity)
 
 
 def owner_of(world: World, subject: Subject) -> OwnerId | None:
@@ -53,11 +71,13 @@ def access_to(world: World, subject: Subject) -> Access:
 def require_permission(world: World, actor: Actor, subject: Subject, needed: Permission) -> None:
     if needed in permissions(world, actor, subject):
         return
-    require_account(actor)
+    require_party(actor)
     if isinstance(subject, Entity) and subject.persistence is PersistenceClass.NATURAL:
         subject = subject.chunk
     owner = owner_of(world, subject) or WORLD_OWNER
     refusal = f"that needs {needed} on {name_of(world, subject)}, which belongs to {owner_name(world, owner)}"
+    if actor.machine:
+        raise Refusal(f"{refusal}; a machine has only what anybody has, and what is granted to {actor.party}")
     raise Refusal(refusal if owner == WORLD_OWNER else f"{refusal}; request_access asks for it")
 
 
@@ -67,6 +87,14 @@ def require_owner(world: World, actor: Actor, subject: Subject) -> None:
 
 
 def require_account(actor: Actor) -> OwnerId:
+    """For whatever is done in an owner's name."""
+    if actor.machine:
+        raise Refusal("a machine cannot do that in its owner's name")
+    return require_party(actor)
+
+
+def require_party(actor: Actor) -> OwnerId:
+    """For what a machine may do too. Returns the owner, or the machine's."""
     if actor.owner is None:
         raise Refusal("a spectator can only watch; say hello with a LoginName to take part")
     return actor.owner

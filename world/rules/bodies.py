@@ -18,6 +18,7 @@ from world.rules.building import new_entity, require_room
 from world.rules.energy import start_draining
 from world.rules.goods import with_purse
 from world.rules.inspecting import describe
+from world.rules.programs import start_automatically
 from world.rules.spawn_ground import free_ground
 from world.rules.standing import stance_at, why_blocked
 
@@ -47,8 +48,9 @@ def take_body(world: World, actor: Actor, action: TakeBody) -> Outcome:
     paid = None if account.has_had_purse else with_purse(world, body)
     body = world.entities.put((paid or body) if action.at else (paid or body).having(Newcomer()))
     start_draining(world, body)
+    start_automatically(world, [body])
     world.put_account(evolve(account, body=body.id, has_had_purse=account.has_had_purse or paid is not None))
-    return describe(world, actor, body)
+    return describe(world, actor, world.entities.require(body.id))
 
 
 def _require_fit_for_a_body(design: Design) -> None:

@@ -11,7 +11,7 @@ from protocol.limits import SEA_LEVEL_M
 from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission, PersistenceClass
 from world.core.area import design_area
 from world.core.catalogue import Design
-from world.core.entity import Entity
+from world.core.entity import Entity, IncludedBy
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
@@ -24,6 +24,7 @@ from world.rules.flight import settle
 from world.rules.goods import holds_goods
 from world.rules.inspecting import describe
 from world.rules.land import chunks_reached, require_build
+from world.rules.programs import start_automatically
 from world.rules.siting import clear_the_way, meet_the_hill
 from world.rules.stacks import compartments, with_compartment
 from world.rules.woods import let_woods_return, sow
@@ -90,7 +91,8 @@ def build(
     if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M:
         raise Refusal(f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it")
 
-    root, built = entity_id or EntityId(world.new_id()), []
+    root = entity_id or EntityId(world.new_id())
+    built: list[Entity] = []
     for number, (piece, place) in enumerate(zip(pieces, places, strict=True)):
         identity = EntityId(world.new_id()) if number else root
         cleared = clear_the_way(world, actor, piece.design, place)
@@ -99,6 +101,8 @@ def build(
             # A tilt can carry a part over a border.
             require_build(world, actor, chunks_reached(piece.design, laid))
         entity = new_entity(world, identity, owner, piece.design, laid)
+        if piece.within:
+            entity = entity.having(IncludedBy(built[piece.within].id))
         if can_move(entity):
             # It may be anywhere by the time that it is demolished.
             for natural in cleared:
@@ -108,6 +112,7 @@ def build(
         start_draining(world, entity)
         if entity.has(Physics):
             settle(world, world.entities.require(entity.id))
+    start_automatically(world, built)
     return world.entities.require(root)
 
 

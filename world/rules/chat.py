@@ -1,52 +1,54 @@
 """What is said, and who hears it. Chat is not stored."""
 
+import contextlib
 import math
 import re
 from collections.abc import Callable, Collection
 
-from attrs import frozen
-
 from protocol.limits import LOCAL_CHAT_M, MAX_CHAT_CHARS
 from protocol.messages import Chat, ChatSend
 from protocol.problems import quoted
-from protocol.values import ChatScope, OwnerId
+from protocol.values import WORLD_OWNER, ChatScope, OwnerId
+from world.core.area import Area
+from world.core.entity import Entity
 from world.core.outcome import Actor, Refusal
+from world.core.records import Speech
 from world.core.tracks import triple
 from world.core.world import World
 from world.rules.accounts import account_named, account_of, body_of
 from world.rules.authority import require_account
+from world.rules.signals import person, signal
 
 _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
 # Control codes, and the marks that reorder or hide a reader's text. Joiners stay: scripts and emoji need them.
 _UNSEEN = re.compile(r"[\x00-\x1f\x7f-\x9f\u061c\u200b\u200e\u200f\u202a-\u202e\u2060-\u2069\ufeff]")
 _BLANK = re.compile(r"[\s\u200c\u200d]*")
-
-
-@frozen
-class Speech:
-    line: Chat
-    reaches: Callable[[Actor], bool]
+MOST_MACHINES_HEARING = 64
 
 
 def cleaned(text: str) -> str:
     return _UNSEEN.sub("", _BREAKS.sub(" ", text)).strip()
 
 
+def one_line(field: str, text: str, most_chars: int = MAX_CHAT_CHARS) -> str:
+    if len(text) > most_chars:
+        raise Refusal(f"{field} has {len(text):,} characters, and a line is at most {most_chars}")
+    if _BLANK.fullmatch(text := cleaned(text)):
+        raise Refusal(f"{field} is empty")
+    return text
+
+
 def speak(world: World, actor: Actor, message: ChatSend, present: Collection[OwnerId]) -> Speech:
     """The speaker always hears their own line. Raises `Refusal`."""
     speaker = require_account(actor)
-    if len(message.text) > MAX_CHAT_CHARS:
-        raise Refusal(
-            f"Text has {len(message.text):,} characters, and a chat line is at most {MAX_CHAT_CHARS}"
-        )
-    text, account = cleaned(message.text), account_of(world, speaker)
-    if _BLANK.fullmatch(text):
-        raise Refusal("Text is empty")
+    text, account = one_line("Text", message.text), account_of(world, speaker)
     said = message.scope, speaker, account.display_name if account else speaker, text, world.wall_time()
     if message.scope == ChatScope.PUBLIC:
         return Speech(Chat(*said), lambda _: True)
     if message.scope == ChatScope.LOCAL:
-        return Speech(Chat(*said), _within_earshot(world, speaker))
+        if (body := body_of(world, speaker)) is None:
+            raise Refusal("a Local line is heard around your body; take_body first")
+        return Speech(Chat(*said), _within_earshot(world, body))
     if not message.to:
         raise Refusal("a Direct line needs To, a login name")
     hearer = account_named(world, "To", message.to)
@@ -57,14 +59,45 @@ def speak(world: World, actor: Actor, message: ChatSend, present: Collection[Own
     )
 
 
-def _within_earshot(world: World, speaker: OwnerId) -> Callable[[Actor], bool]:
-    def place_of(owner: OwnerId | None) -> tuple[float, float, float] | None:
-        body = body_of(world, owner) if owner else None
-        return triple(body.transform_at(world.now).position) if body else None
+def say_aloud(world: World, speech: Speech) -> None:
+    """The nearest machines that listen overhear a person's line, unless it is Direct."""
+    world.say(speech)
+    line, body = speech.line, body_of(world, speech.line.from_)
+    if body is None or line.scope == ChatScope.DIRECT:
+        return
+    x, _, z = origin = _place_of(world, body)
+    listening = world.store.machines.listening("chat", Area(x, z, x, z).grown(LOCAL_CHAT_M).chunks())
+    machines = [machine for machine in map(world.entities.get, listening) if machine]
+    distances = {machine.id: math.dist(origin, _place_of(world, machine)) for machine in machines}
+    for machine in sorted(machines, key=lambda each: distances[each.id])[:MOST_MACHINES_HEARING]:
+        if distances[machine.id] <= LOCAL_CHAT_M:
+            with contextlib.suppress(Refusal):
+                signal(world, machine, line.from_, "chat", person(world, line.from_), line.text)
 
-    origin = place_of(speaker)
-    if origin is None:
-        raise Refusal("a Local line is heard around your body; take_body first")
-    return lambda each: (
-        (place := place_of(each.owner)) is not None and math.dist(origin, place) <= LOCAL_CHAT_M
-    )
+
+def machine_says(world: World, machine: Entity, text: str) -> None:
+    """Other machines do not hear it."""
+    name, text = world.entities.design(machine).name, one_line("the text", text)
+    line = Chat(ChatScope.LOCAL, machine.owner, name, text, world.wall_time(), entity=machine.id)
+    world.say(Speech(line, _within_earshot(world, machine)))
+
+
+def tell_privately(world: World, owner: OwnerId, text: str) -> None:
+    """A Direct line from the world, for somebody who may be connected."""
+    if account := account_of(world, owner):
+        said = world.info.name, cleaned(text)[:MAX_CHAT_CHARS], world.wall_time(), owner, account.display_name
+        world.say(Speech(Chat(ChatScope.DIRECT, WORLD_OWNER, *said), lambda each: each.owner == owner))
+
+
+def _within_earshot(world: World, speaker: Entity) -> Callable[[Actor], bool]:
+    origin = _place_of(world, speaker)
+
+    def reaches(hearer: Actor) -> bool:
+        body = body_of(world, hearer.owner) if hearer.owner else None
+        return body is not None and math.dist(origin, _place_of(world, body)) <= LOCAL_CHAT_M
+
+    return reaches
+
+
+def _place_of(world: World, entity: Entity) -> tuple[float, float, float]:
+    return triple(entity.transform_at(world.now).position)

@@ -22,6 +22,8 @@ class Piece:
     ancestors: tuple[BlueprintId, ...] = ()
     is_trusted: bool = True
     """Whether it, and every design between it and the root, is the root's author's or the world's."""
+    within: int = 0
+    """The place in the list of the piece that includes it."""
 
 
 def pieces_of(world: World, root: Design, *, root_is_newest: bool = False) -> list[Piece]:
@@ -29,7 +31,7 @@ def pieces_of(world: World, root: Design, *, root_is_newest: bool = False) -> li
     pieces = [Piece(root)]
     trusted_authors = (root.definition.creator, WORLD_OWNER)
     parts, points = root.definition.visual.part_count, _count_points(root)
-    for whole in pieces:
+    for number, whole in enumerate(pieces):
         ancestors = (*whole.ancestors, whole.design.id)
         for include in whole.design.definition.includes:
             design = world.catalogue.require(include.blueprint)
@@ -45,7 +47,7 @@ def pieces_of(world: World, root: Design, *, root_is_newest: bool = False) -> li
             _require_within_limits(len(pieces) + 1, parts, points)
             offset = add(whole.offset, rotate(whole.rotation, include.offset))
             rotation = compose(whole.rotation, include.rotation)
-            pieces.append(Piece(design, offset, rotation, include.tag, ancestors, is_trusted))
+            pieces.append(Piece(design, offset, rotation, include.tag, ancestors, is_trusted, number))
     return pieces
 
 

@@ -10,7 +10,7 @@ from protocol.limits import TICKS_PER_SECOND
 from protocol.values import ChunkId
 from world.core.area import Area
 from world.core.changes import Disturbance
-from world.core.entity import Course, Entity, Goal, Newcomer
+from world.core.entity import Carried, Course, Entity, Goal, Newcomer
 from world.core.records import Event
 from world.core.residents import FEELING_M
 from world.core.tracks import areas_ahead
@@ -44,7 +44,7 @@ def halted(world: World, entity: Entity) -> Entity:
     """The entity standing where it has got to, for the caller to put. Its motion's event is cancelled."""
     world.schedule.cancel(JOURNEY_EVENT, entity.id)
     world.schedule.cancel(FLIGHT_EVENT, entity.id)
-    still = entity.having(entity.transform_at(world.now), without=(Journey, Goal, Course, Newcomer))
+    still = entity.having(entity.transform_at(world.now), without=(Journey, Goal, Course, Newcomer, Carried))
     if not entity.is_flying:
         return still
     at_rest = evolve(

@@ -10,8 +10,9 @@ from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
 from world.rules import stacks
-from world.rules.authority import name_of, require_permission
+from world.rules.authority import commands, name_of, require_permission
 from world.rules.reach import ARMS_LENGTH_M, distance_between
+from world.rules.signals import remind
 from world.rules.stacks import Wanted
 
 COIN = "coin"
@@ -133,7 +134,10 @@ def require_handling(world: World, actor: Actor, identity: EntityId) -> Entity:
 
 
 def require_together(world: World, actor: Actor, a: Entity, b: Entity) -> None:
-    if a.owner == b.owner == actor.owner:
+    if actor.machine:
+        if commands(world, actor.machine, a) and commands(world, actor.machine, b):
+            return
+    elif a.owner == b.owner == actor.owner:
         return
     if (distance_m := distance_between(world, a, b)) > ARMS_LENGTH_M:
         raise Refusal(
@@ -166,3 +170,4 @@ def _fill(world: World, place: Place, compartment: Compartment) -> None:
     world.entities.put(
         entity.having(stacks.with_compartment(entity[Inventory], place.inventory, compartment))
     )
+    remind(world, entity, "items")

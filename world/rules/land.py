@@ -1,11 +1,11 @@
 """Claiming ground, giving it back, and keeping other people's designs off it."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
 from protocol.actions import ClaimLand, ReleaseLand
-from protocol.components import Transform
+from protocol.components import PartChange, PartState, Transform
 from protocol.geometry import level_distance
 from protocol.limits import MAX_CLAIMED_CHUNKS_AT_ONCE, WORLD_REACH_M
 from protocol.values import ChunkId, OwnerId, Permission
@@ -16,7 +16,8 @@ from world.core.entity import Access, Arrival, Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Claim
 from world.core.world import World
-from world.designs.envelope import Box
+from world.designs.envelope import Box, envelope
+from world.designs.limits import MAX_SIDEWAYS_M, ROUNDING_M
 from world.rules.authority import (
     ON_CLAIMED_GROUND,
     name_of,
@@ -26,9 +27,6 @@ from world.rules.authority import (
     require_owner,
     require_permission,
 )
-
-# A wall built flush with a border does not reach over it.
-_ROUNDING_M = 1e-6
 
 
 def claim_land(world: World, actor: Actor, action: ClaimLand) -> Outcome:
@@ -65,13 +63,15 @@ def require_build(world: World, actor: Actor, chunks: Iterable[ChunkId]) -> None
 def chunks_reached(design: Design, transform: Transform, *, at_rest: bool = False) -> set[ChunkId]:
     """The chunk of a design's origin, and each that a part reaches into, or can swing or slide into."""
     home = {ChunkId.containing(transform.position.x, transform.position.z)}
-
-    def under(box: Box) -> set[ChunkId]:
-        return set(box_area(*box, transform).grown(-_ROUNDING_M).chunks())
-
-    if under(design.envelope_box) <= home:
+    if _under(design.envelope_box, transform) <= home:
         return home
-    return home.union(*map(under, design.envelope[: len(design.placement.parts) if at_rest else None]))
+    boxes = design.envelope[: len(design.placement.parts) if at_rest else None]
+    return home.union(*(_under(box, transform) for box in boxes))
+
+
+def _under(box: Box, transform: Transform) -> set[ChunkId]:
+    # A wall built flush with a border does not reach over it.
+    return set(box_area(*box, transform).grown(-ROUNDING_M).chunks())
 
 
 def claims_under(world: World, entity: Entity, holder: OwnerId) -> list[Claim]:
@@ -89,8 +89,32 @@ def came_after(world: World, entity: Entity, claim: Claim) -> bool:
 def require_room_to_move(world: World, entity: Entity) -> None:
     """Ground that a thing's parts can swing or slide into may have been claimed since it was built."""
     design, transform = world.entities.design(entity), entity.transform_at(world.now)
-    at_rest = chunks_reached(design, transform, at_rest=True)
-    for chunk in sorted(chunks_reached(design, transform) - at_rest):
+    _require_owners_build(world, entity, chunks_reached(design, transform))
+
+
+def require_room_for_poses(world: World, entity: Entity, states: Mapping[str, PartState]) -> None:
+    """A script can move parts where the design never said that they would go."""
+    changes = []
+    for part, state in states.items():
+        if state.turn:
+            changes.append(PartChange(part, axis=state.turn.axis, turn=0))
+        if state.slide:
+            changes.append(
+                PartChange(part, axis=state.slide.axis, slide=state.slide.from_, slide_to=state.slide.to)
+            )
+    placement, transform = world.entities.design(entity).placement, entity.transform_at(world.now)
+    sweeps = envelope(placement, changes)[len(placement.parts) :]
+    for low, high in sweeps:
+        if max(-low.x, -low.z, high.x, high.z) > MAX_SIDEWAYS_M + ROUNDING_M:
+            raise Refusal(
+                f"a part may not move more than {MAX_SIDEWAYS_M} m sideways from its thing's origin"
+            )
+    _require_owners_build(world, entity, {chunk for box in sweeps for chunk in _under(box, transform)})
+
+
+def _require_owners_build(world: World, entity: Entity, chunks: set[ChunkId]) -> None:
+    at_rest = chunks_reached(world.entities.design(entity), entity.transform_at(world.now), at_rest=True)
+    for chunk in sorted(chunks - at_rest):
         if not may_build_on(world, Actor(entity.owner), chunk):
             raise Refusal(
                 f"{name_of(world, entity)} would move into {name_of(world, chunk)}, where its owner lacks Build"

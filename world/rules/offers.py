@@ -9,20 +9,19 @@ from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Prompt
 from world.core.world import World
-from world.rules.authority import name_of, owner_name, require_account
+from world.rules.authority import name_of, owner_name, require_party
 from world.rules.goods import Move, Place, contents, move_goods, require_handling, require_together, wanted
-from world.rules.prompts import YES, ask_yes_or_no, snapshot_of
+from world.rules.prompts import YES, ask
 from world.rules.stacks import Wanted
 
 OFFER_LASTS_S = 120
 
 
 def offer_items(world: World, actor: Actor, action: OfferItems) -> Outcome:
-    asker = require_account(actor)
-    offer, question = _terms(world, asker, action)
+    offer, question = _terms(world, actor, action)
     to = world.entities.require(offer.b).owner
-    prompt = ask_yes_or_no(world, asker, to, question, offer, f"{offer.a} {offer.b}", OFFER_LASTS_S)
-    return Outcome(prompt=snapshot_of(world, prompt) if to == asker else None)
+    prompt = ask(world, actor, to, question, offer, f"{offer.a} {offer.b}", OFFER_LASTS_S)
+    return Outcome(prompt=prompt.snapshot(world.now) if actor == Actor(to) else None)
 
 
 def answer_offer(world: World, prompt: Prompt, offer: OfferItems, option: str, _: dict[str, str]) -> None:
@@ -30,7 +29,7 @@ def answer_offer(world: World, prompt: Prompt, offer: OfferItems, option: str, _
         return
     try:
         # A stack's identity could by now be the name of other goods.
-        if _terms(world, prompt.asker, offer)[1] != prompt.question:
+        if _terms(world, prompt.asking, offer)[1] != prompt.question:
             raise Refusal("the goods are no longer those that were described")
         a, b = Place(offer.a), Place(offer.b)
         moves = [Move(Wanted(offer.give, offer.give_quantity, offer.give_issuer), a, b)]
@@ -41,16 +40,16 @@ def answer_offer(world: World, prompt: Prompt, offer: OfferItems, option: str, _
         raise Refusal(f"the offer cannot be carried out now: {refusal}") from None
 
 
-def _terms(world: World, asker: OwnerId, action: OfferItems) -> tuple[OfferItems, str]:
+def _terms(world: World, actor: Actor, action: OfferItems) -> tuple[OfferItems, str]:
     """The offer with its issuers settled, and the same in words."""
-    a, b = _ends(world, Actor(asker), action)
+    a, b = _ends(world, actor, action)
     if b.owner == WORLD_OWNER:
         raise Refusal(f"{name_of(world, b)} belongs to nobody who can be asked")
     # The question names each issuer, so each is settled now and nothing else can be slipped in after a yes.
     give_issuer, given = _settled(
         world, a, wanted("GiveQuantity", action.give, action.give_quantity, action.give_issuer)
     )
-    offer, question = evolve(action, give_issuer=give_issuer), f"{owner_name(world, asker)} offers {given}"
+    offer, question = evolve(action, give_issuer=give_issuer), f"{_offerer(world, actor)} offers {given}"
     if action.take is None:
         if action.take_quantity or action.take_issuer:
             raise Refusal("TakeQuantity and TakeIssuer need Take")
@@ -62,6 +61,11 @@ def _terms(world: World, asker: OwnerId, action: OfferItems) -> tuple[OfferItems
         offer = evolve(offer, take_issuer=take_issuer)
         question += f" for {taken} from your {name_of(world, b)}."
     return offer, question
+
+
+def _offerer(world: World, actor: Actor) -> str:
+    owner = owner_name(world, require_party(actor))
+    return f"{name_of(world, world.entities.require(actor.machine))}, of {owner}," if actor.machine else owner
 
 
 def _ends(world: World, actor: Actor, offer: OfferItems) -> tuple[Entity, Entity]:

@@ -13,7 +13,8 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event, Prompt
 from world.core.world import World
 from world.rules.accounts import account_of
-from world.rules.authority import require_account
+from world.rules.authority import require_account, require_party
+from world.rules.visitors import require_lately_used
 
 EXPIRY_ALARM = "prompt"
 YES, NO = "yes", "no"
@@ -25,41 +26,50 @@ Answerer = Callable[[World, Prompt, Any, str, dict[str, str]], None]
 """Carries out an answer to the kind of action that raised the prompt. A refusal leaves the prompt waiting."""
 
 
-def ask_yes_or_no(
+def ask(
     world: World,
-    asker: OwnerId,
+    actor: Actor,
     to: OwnerId,
     question: str,
     cause: Action,
     topic: str,
     lasts_s: float,
     needs: tuple[InputField, ...] = (),
+    options: tuple[PromptChoice, ...] = (PromptChoice(YES, "Yes"), PromptChoice(NO, "No")),
 ) -> Prompt:
     """Asking again on the same topic withdraws the earlier question, so a late yes cannot mean the new one."""
-    waiting = []
-    for earlier in world.store.prompts_by(asker):
+    asker, waiting = require_party(actor), []
+    if actor.machine:
+        require_lately_used(world, actor.machine, to)
+        from_ = actor.machine
+        from_name = world.entities.design(world.entities.require(from_)).name
+    else:
+        account = account_of(world, asker)
+        from_ = (account and account.body) or EntityId(EMPTY_ID)
+        from_name = account.login_name if account else asker
+    for earlier in world.store.prompts_by(actor.party):
         if (earlier.to, earlier.topic, type(earlier.cause)) == (to, topic, type(cause)):
             _withdraw(world, earlier.id)
         else:
             waiting.append(earlier.to)
     if len(waiting) >= MOST_ASKED_BY_ONE or waiting.count(to) >= MOST_ASKED_OF_ONE_BY_ONE:
         raise Refusal(
-            f"an account may have {MOST_ASKED_BY_ONE} questions waiting, and {MOST_ASKED_OF_ONE_BY_ONE} with any "
-            "one person; wait for an answer"
+            f"{'a machine' if actor.machine else 'an account'} may have {MOST_ASKED_BY_ONE} questions waiting, "
+            f"and {MOST_ASKED_OF_ONE_BY_ONE} with any one person; wait for an answer"
         )
-    account = account_of(world, asker)
     prompt = Prompt(
         id=PromptId(world.new_id()),
         asker=asker,
         to=to,
         topic=topic,
         cause=cause,
-        from_=(account and account.body) or EntityId(EMPTY_ID),
-        from_name=account.login_name if account else asker,
+        from_=from_,
+        from_name=from_name,
         question=question,
-        options=(PromptChoice(YES, "Yes"), PromptChoice(NO, "No")),
+        options=options,
         needs=needs,
         expires_ticks=world.now + round(lasts_s * TICKS_PER_SECOND),
+        machine=actor.machine,
     )
     world.put_prompt(prompt.id, prompt)
     world.schedule.set(EXPIRY_ALARM, EntityId(prompt.id), prompt.expires_ticks)
@@ -86,16 +96,9 @@ def expire(world: World, event: Event) -> None:
     world.put_prompt(PromptId(event.entity), None)
 
 
-def snapshot_of(world: World, prompt: Prompt) -> PromptSnapshot:
-    seconds_left = max(0, prompt.expires_ticks - world.now) / TICKS_PER_SECOND
-    return PromptSnapshot(
-        prompt.id, prompt.from_, prompt.from_name, prompt.question, prompt.options, seconds_left, prompt.needs
-    )
-
-
 def waiting_for(world: World, actor: Actor) -> tuple[PromptSnapshot, ...]:
     prompts = world.store.prompts_to(actor.owner) if actor.owner else []
-    return tuple(snapshot_of(world, prompt) for prompt in prompts)
+    return tuple(prompt.snapshot(world.now) for prompt in prompts)
 
 
 def _withdraw(world: World, prompt: PromptId) -> None:

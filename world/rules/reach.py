@@ -2,8 +2,7 @@
 
 import math
 
-from protocol.geometry import rotate
-from protocol.values import WorldPosition, WorldRotation
+from protocol.geometry import seen_from
 from world.core.entity import Entity
 from world.core.world import World
 
@@ -13,9 +12,7 @@ ARMS_LENGTH_M = 8.0
 def distance_to(world: World, body: Entity, thing: Entity) -> float:
     """From the upright line of one to the box around the other, so that a large thing is reached at its edge."""
     at, there = body.transform_at(world.now).position, thing.transform_at(world.now)
-    q, origin, box = there.rotation, there.position, world.entities.design(thing).placement
-    offset = WorldPosition(at.x - origin.x, at.y - origin.y, at.z - origin.z)
-    local = rotate(WorldRotation(-q.x, -q.y, -q.z, q.w), offset)
+    local, box = seen_from(there.position, there.rotation, at), world.entities.design(thing).placement
     return math.hypot(
         max(box.low.x - local.x, 0, local.x - box.high.x),
         max(box.low.y - local.y - world.entities.design(body).height_m, 0, local.y - box.high.y),

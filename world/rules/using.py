@@ -1,149 +1,91 @@
-"""Using a thing, and what its design says that does to its parts."""
-
-import math
-from collections.abc import Mapping, Sequence
-
-from attrs import evolve
+"""Using a thing: what its design says that does, and the dialogue that its scripts may then hold."""
 
 from protocol.actions import UseEntity
-from protocol.components import Interactable, PartChange, PartMotion, PartState, Visual
-from protocol.limits import TICKS_PER_SECOND
-from protocol.motion import part_value
-from protocol.values import Permission
-from world.core.entity import Entity, InUse
+from protocol.components import Interactable
+from protocol.limits import MAX_NAME_CHARS
+from protocol.snapshots import InputField, PromptChoice
+from protocol.values import OwnerId, Permission
+from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
-from world.core.records import Event
-from world.core.world import EventRule, World
-from world.designs.poses import is_under_way
+from world.core.records import Prompt
+from world.core.world import World
 from world.rules.accounts import body_of
-from world.rules.authority import name_of, require_account, require_permission
-from world.rules.crossing import SOONEST_TICKS
-from world.rules.land import require_room_to_move
+from world.rules.authority import name_of, permissions, require_account, require_permission
+from world.rules.chat import one_line
+from world.rules.parts import toggle
+from world.rules.prompts import ask
 from world.rules.reach import distance_to
+from world.rules.signals import person, signal
+from world.rules.visitors import LATELY_S, note_use
 
-PARTS_EVENT = "parts"
-_AS_DESIGNED = PartState()
+MOST_OPTIONS = 16
+MOST_FIELDS = 8
 
 
 def use_entity(world: World, actor: Actor, action: UseEntity) -> Outcome:
     entity = world.entities.require(action.entity)
     require_permission(world, actor, entity, Permission.USE)
-    use = entity.get(Interactable) or Interactable()
-    if actor.owner != entity.owner:
-        _require_within_range(world, actor, entity, use.range_meters)
-    if entity.has(InUse):
-        _keep(world, _put_back(entity, world.now))
-    elif use.when_used:
-        require_room_to_move(world, entity)
-        _keep(world, _changed(entity, use, world.now))
+    use, user = entity.get(Interactable) or Interactable(), require_account(actor)
+    if user != entity.owner:
+        _require_within_range(world, user, entity, use.range_meters)
+    toggle(world, entity, use)
+    _tell_scripts(world, entity, user, "use")
     return Outcome()
 
 
-def _require_within_range(world: World, actor: Actor, entity: Entity, range_m: float) -> None:
-    name, body = name_of(world, entity), body_of(world, require_account(actor))
+def ask_user(
+    world: World,
+    machine: Entity,
+    user: OwnerId,
+    question: str,
+    options: tuple[PromptChoice, ...],
+    needs: tuple[InputField, ...],
+) -> None:
+    """A machine has one question at a time with each person."""
+    for what, names, least, most in (
+        ("options", [option.name for option in options], 1, MOST_OPTIONS),
+        ("fields", [field.name.lower() for field in needs], 0, MOST_FIELDS),
+    ):
+        if not least <= len(names) <= most or len(set(names)) < len(names):
+            raise Refusal(f"a question has {least} to {most} {what}, each with a name of its own")
+    options = tuple(PromptChoice(_short(each.name), _short(each.label)) for each in options)
+    needs = tuple(
+        InputField(
+            _short(each.name), _short(each.label), each.kind, _hint(each.placeholder), _hint(each.value)
+        )
+        for each in needs
+    )
+    actor, cause = Actor(machine.owner, machine.id), UseEntity(machine.id)
+    ask(world, actor, user, one_line("the question", question), cause, "", LATELY_S, needs, options)
+
+
+def answer_machine(
+    world: World, prompt: Prompt, cause: UseEntity, option: str, values: dict[str, str]
+) -> None:
+    """An answer to a machine that has gone, or has been closed to this person, only clears the question."""
+    machine = world.entities.get(cause.entity)
+    if machine and Permission.USE in permissions(world, Actor(prompt.to), machine):
+        _tell_scripts(world, machine, prompt.to, "answer", option, values)
+
+
+def _tell_scripts(world: World, machine: Entity, user: OwnerId, event: str, *arguments: object) -> None:
+    if machine.has_processes:
+        note_use(world, machine.id, user)
+        signal(world, machine, user, event, person(world, user), *arguments)
+
+
+def _short(text: str) -> str:
+    return one_line("a name or a label", text, MAX_NAME_CHARS)
+
+
+def _hint(text: str | None) -> str | None:
+    return _short(text) if text else None
+
+
+def _require_within_range(world: World, user: OwnerId, entity: Entity, range_m: float) -> None:
+    name, body = name_of(world, entity), body_of(world, user)
     if body is None:
         raise Refusal(f"{name} is used from within {range_m:g} m; take_body first, and walk up to it")
     distance_m = distance_to(world, body, entity)
     if distance_m > range_m:
         raise Refusal(f"{name} is {distance_m:.1f} m away, out of reach; come within {range_m:g} m to use it")
-
-
-def _changed(entity: Entity, use: Interactable, now: int) -> Entity:
-    states = dict(entity[Visual].parts)
-    before = {change.part: _finished(states.get(change.part, _AS_DESIGNED)) for change in use.when_used}
-    for change in use.when_used:
-        states[change.part] = _applied(states.get(change.part, _AS_DESIGNED), change, now)
-    seconds = use.and_back_after_seconds
-    back_at = None if seconds is None else now + round(seconds * TICKS_PER_SECOND)
-    return _with_states(entity, states).having(InUse(before, back_at))
-
-
-def _put_back(entity: Entity, now: int) -> Entity:
-    states, changes = dict(entity[Visual].parts), entity[Interactable].when_used
-    for part, before in entity[InUse].before.items():
-        state = states.get(part, _AS_DESIGNED)
-        turn = _returning(state.turn, before.turn, [c.turn_rate for c in changes if c.part == part], now)
-        slide = _returning(state.slide, before.slide, [c.slide_rate for c in changes if c.part == part], now)
-        states[part] = evolve(before, turn=turn, slide=slide)
-    return _with_states(entity, states).having(without=(InUse,))
-
-
-def _applied(state: PartState, change: PartChange, now: int) -> PartState:
-    return PartState(
-        state.solid if change.solid is None else change.solid,
-        state.visible if change.visible is None else change.visible,
-        state.colour if change.colour is None else change.colour,
-        _set_going(state.turn, change.axis, change.turn, change.turn_to, change.turn_rate, now),
-        _set_going(state.slide, change.axis, change.slide, change.slide_to, change.slide_rate, now),
-    )
-
-
-def _set_going(
-    motion: PartMotion | None, axis: str, jump: float | None, to: float | None, rate: float | None, now: int
-) -> PartMotion | None:
-    if jump is None and to is None and rate is None:
-        return motion
-    if jump is None:
-        jump = part_value(motion, now) if motion and motion.axis == axis else 0.0
-    if rate is None:
-        there = jump if to is None else to
-        return PartMotion(axis, there, there, 0.0, now)
-    return PartMotion(axis, jump, to, rate, now)
-
-
-def _returning(
-    motion: PartMotion | None, before: PartMotion | None, rates: Sequence[float | None], now: int
-) -> PartMotion | None:
-    if motion is None:
-        return before
-    home, here = before.from_ if before else 0.0, part_value(motion, now)
-    if motion.to is None:
-        # A part that spins need not unwind.
-        here = home + math.remainder(here - home, 360)
-    rate = next((abs(rate) for rate in reversed(rates) if rate), None)
-    return _set_going(None, motion.axis, here, home, rate, now)
-
-
-def _ends_at(motion: PartMotion | None) -> int | None:
-    if motion is None or motion.to is None or not is_under_way(motion):
-        return None
-    return motion.start_time_ticks + math.ceil(abs(motion.to - motion.from_) / motion.rate * TICKS_PER_SECOND)
-
-
-def _finished(state: PartState, now: float = math.inf) -> PartState:
-    """With the motions that have ended by `now` standing still, and those that have come home forgotten."""
-
-    def still(motion: PartMotion | None) -> PartMotion | None:
-        end = _ends_at(motion)
-        if motion is not None and motion.to is not None and end is not None and end <= now:
-            motion = evolve(motion, from_=motion.to)
-        return None if motion is None or motion.from_ == motion.to == 0 else motion
-
-    return evolve(state, turn=still(state.turn), slide=still(state.slide))
-
-
-def _with_states(entity: Entity, states: Mapping[str, PartState]) -> Entity:
-    return entity.having(evolve(entity[Visual], parts=states))
-
-
-def _keep(world: World, entity: Entity) -> None:
-    """Stores the entity, with one event for whichever comes first: a part stopping, or the return."""
-    finished = {part: _finished(state, world.now) for part, state in entity[Visual].parts.items()}
-    states = {part: state for part, state in finished.items() if state != _AS_DESIGNED}
-    world.entities.put(_with_states(entity, states))
-    in_use = entity.get(InUse)
-    moments = [_ends_at(motion) for state in states.values() for motion in (state.turn, state.slide)]
-    due = [ticks for ticks in (*moments, in_use.back_at_ticks if in_use else None) if ticks is not None]
-    if due:
-        world.schedule.set(PARTS_EVENT, entity.id, max(min(due), world.now + SOONEST_TICKS))
-    else:
-        world.schedule.cancel(PARTS_EVENT, entity.id)
-
-
-def _stop_or_return(world: World, entity: Entity, _: Event) -> None:
-    in_use = entity.get(InUse)
-    is_due = in_use is not None and in_use.back_at_ticks is not None and in_use.back_at_ticks <= world.now
-    _keep(world, _put_back(entity, world.now) if is_due else entity)
-
-
-PARTS_RULE = EventRule(_stop_or_return)

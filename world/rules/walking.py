@@ -10,11 +10,11 @@ from protocol.motion import journey_leg
 from protocol.values import ChunkId, EntityId, Permission, WorldPosition
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
-from world.core.entity import Entity, Goal
+from world.core.entity import Carried, Entity, Goal
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.world import EventRule, World
-from world.rules.accounts import body_of
+from world.rules.accounts import is_body
 from world.rules.authority import name_of, require_permission
 from world.rules.bounds import require_in_world, require_within_reach
 from world.rules.crossing import (
@@ -36,8 +36,9 @@ _SAME_PLACE_M = 1e-6
 
 
 def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
-    entity, to = _controlled(world, actor, action.entity), action.destination
-    _require_able_to_travel(world, entity)
+    entity, to = controlled(world, actor, action.entity), action.destination
+    require_able_to_travel(world, entity)
+    require_own_feet(world, entity)
     require_within_reach("Destination", to)
     if entity.is_flying:
         raise Refusal(
@@ -60,29 +61,30 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
 
 
 def stop_entity(world: World, actor: Actor, action: StopEntity) -> Outcome:
-    stop_walking(world, _controlled(world, actor, action.entity))
+    entity = controlled(world, actor, action.entity)
+    require_own_feet(world, entity)
+    stop_walking(world, entity)
     return Outcome()
 
 
 def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outcome:
-    entity, to = _controlled(world, actor, action.entity), action.destination
+    entity, to = controlled(world, actor, action.entity), action.destination
     rotation = entity.transform_at(world.now).rotation
     try:
         there = _landing(world, actor, entity, Transform(to, rotation))
     except Refusal:
-        body = body_of(world, entity.owner)
-        if not (body and body.id == entity.id and level_distance(to, world.terrain.spawn) <= _AT_THE_SPAWN_M):
+        if not (is_body(world, entity) and level_distance(to, world.terrain.spawn) <= _AT_THE_SPAWN_M):
             raise
         require_in_world("Destination", to)
         # Whoever has claimed the spawn or built on it, and even with a flat battery, a person can get back there.
         there = free_ground(world, world.entities.design(entity), entity.id)
-    _stand(world, entity, Transform(there, rotation))
+    stand(world, entity, Transform(there, rotation))
     return Outcome()
 
 
 def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> WorldPosition:
     design, to = world.entities.design(entity), wanted.position
-    _require_able_to_travel(world, entity)
+    require_able_to_travel(world, entity)
     require_in_world("Destination", to)
     # Solids are in the way wherever they reach, so they need leave to appear there too.
     chunks = chunks_reached(design, wanted, at_rest=True) if design.has_solid_parts else set()
@@ -95,8 +97,8 @@ def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> W
 
 
 def stop_walking(world: World, entity: Entity) -> None:
-    if entity.has(Journey):
-        _stand(world, entity, _footing_now(world, entity))
+    if entity.has(Journey) and not entity.has(Carried):
+        stand(world, entity, _footing_now(world, entity))
 
 
 def plan_again(world: World, disturbance: Disturbance) -> None:
@@ -104,7 +106,7 @@ def plan_again(world: World, disturbance: Disturbance) -> None:
     felt = felt_areas(disturbance)
     for entity in world.entities.movers_near(*felt):
         journey = entity.get(Journey)
-        if journey is None or not has_yet_to_cross(world, entity, felt):
+        if journey is None or not entity.has(Goal) or not has_yet_to_cross(world, entity, felt):
             continue
         # The same sweep gives the same numbers, so this tells exactly whether the change matters.
         start, goal = journey.waypoints[0], entity[Goal]
@@ -128,23 +130,28 @@ def _is_what_is_left(walk: Walk, journey: Journey, now: int) -> bool:
     )
 
 
-def _controlled(world: World, actor: Actor, identity: EntityId) -> Entity:
+def controlled(world: World, actor: Actor, identity: EntityId) -> Entity:
     entity = world.entities.require(identity)
     require_permission(world, actor, entity, Permission.CONTROL)
     return entity
 
 
-def _require_able_to_travel(world: World, entity: Entity) -> None:
+def require_able_to_travel(world: World, entity: Entity) -> None:
     if not entity.has(Movement):
         raise Refusal(f"{name_of(world, entity)} has no movement component, so it cannot travel")
     if (energy := entity.get(Energy)) and energy.charge_wh == 0:
         raise Refusal(f"the battery of {name_of(world, entity)} is flat, so it cannot travel")
 
 
+def require_own_feet(world: World, entity: Entity) -> None:
+    if entity.has(Carried):
+        raise Refusal(f"{name_of(world, entity)} is being carried; wait until it arrives, or teleport off")
+
+
 def _footing_now(world: World, entity: Entity) -> Transform:
-    """Where it is. A journey's lines only come near the surface, so a traveller is set down on it."""
+    """Where it is. A journey's lines only come near the surface, so a walker is set down on it."""
     now = entity.transform_at(world.now)
-    if not entity.has(Journey):
+    if not entity.has(Goal):
         return now
     at = now.position
     a, b = journey_leg(entity[Journey], world.now)
@@ -186,23 +193,23 @@ def _timed(entity: Entity, walk: Walk, start_ticks: int) -> Journey:
 
 def _set_off(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
     if len(walk.points) > 1:
-        _travel_on(world, halted(world, entity).having(here, _timed(entity, walk, world.now), goal))
+        follow_journey(world, halted(world, entity).having(here, _timed(entity, walk, world.now), goal))
     elif entity.has(Journey) or walk.obstacle == Obstacle.LEDGE:
-        _stand(world, entity, here)
+        stand(world, entity, here)
 
 
-def _travel_on(world: World, entity: Entity) -> None:
+def follow_journey(world: World, entity: Entity) -> None:
     travel_on(world, entity, JOURNEY_EVENT, [point.ticks for point in entity[Journey].waypoints])
 
 
 def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:
     if world.now < entity[Journey].end_time_ticks:
-        _travel_on(world, entity)
-    else:
-        _stand(world, entity, entity.transform_at(world.now))
+        follow_journey(world, entity)
+    elif not entity.has(Carried):
+        stand(world, entity, entity.transform_at(world.now))
 
 
-def _stand(world: World, entity: Entity, transform: Transform) -> None:
+def stand(world: World, entity: Entity, transform: Transform) -> None:
     standing = world.entities.put(halted(world, entity).having(transform))
     if standing.has(Physics):
         settle(world, standing)

@@ -9,11 +9,11 @@ from protocol.messages import ActionRequest, ActionResult, ChunkUnsubscribe, Cli
 from protocol.problems import WireError
 from protocol.values import RequestId
 from world.core.outcome import Refusal
+from world.core.rate_limit import BURST, MESSAGES_PER_SECOND
 from world.core.store import StoreError
 from world.server.framing import MOST_FRAGMENTS, OVERSIZED
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
-from world.server.rate_limit import BURST, MESSAGES_PER_SECOND
 from world.server.session import Session
 
 log = logging.getLogger(__name__)

@@ -9,10 +9,11 @@ from attrs import frozen
 from protocol import limits as wire_limits
 from protocol._reference.catalogue import MOST_ENTRIES, meaning_of
 from protocol._reference.docstrings import docstring
+from world.core import rate_limit
 from world.core.world import Quotas
 from world.designs import limits as design_limits
 from world.rules import access, bodies, offers, prompts, reach
-from world.server import framing, outbox, rate_limit
+from world.server import framing, outbox
 
 # A constant that is not named here is listed all the same, under its docstring or else its name.
 _CAPTIONS = {

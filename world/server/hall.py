@@ -6,13 +6,13 @@ from protocol.messages import Prompt, ServerMessage, SimulationState
 from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
 from world.core.outcome import Actor
+from world.core.rate_limit import CHAT_BURST, CHAT_LINES_PER_SECOND, RateLimit, RateLimits
+from world.core.records import Speech
 from world.core.store import StoreError
 from world.core.world import World
 from world.rules import presence
-from world.rules.prompts import snapshot_of
 from world.server.framing import CloseCode, message_frame
 from world.server.pace import Pace
-from world.server.rate_limit import CHAT_BURST, CHAT_LINES_PER_SECOND, RateLimit
 from world.server.session import Link, Session
 from world.server.streaming import Streaming
 
@@ -30,7 +30,7 @@ class Hall:
         self.now_s = now_s
         """When this turn began, on the monotonic clock."""
         self._limits_rates = limits_rates
-        self._chat_limits: dict[OwnerId, RateLimit] = {}
+        self._chat_limits = RateLimits(CHAT_LINES_PER_SECOND, CHAT_BURST)
         self._owed: list[Session] = []
 
     @property
@@ -72,13 +72,7 @@ class Hall:
 
     def admits_chat(self, speaker: OwnerId) -> bool:
         """By account, so that opening more connections buys no more lines."""
-        if not self._limits_rates:
-            return True
-        self._chat_limits = {
-            who: limit for who, limit in self._chat_limits.items() if not limit.is_full(self.now_s)
-        }
-        fresh = RateLimit(self.now_s, CHAT_LINES_PER_SECOND, CHAT_BURST)
-        return self._chat_limits.setdefault(speaker, fresh).admits(self.now_s)
+        return not self._limits_rates or self._chat_limits.admits(speaker, self.now_s)
 
     def present(self) -> list[Session]:
         """Those who have said hello."""
@@ -95,13 +89,15 @@ class Hall:
         self.tell_everybody(SimulationState(self.simulation))
 
     def publish(self) -> None:
-        """Tells watchers what has changed, and people what they are asked. Only a `StoreError` escapes."""
+        """Tells watchers what has changed, and people what they are asked or hear. Only a `StoreError` escapes."""
         try:
             news = self.world.take_news()
             self.streaming.publish(news)
             for prompt in news.prompts.values():
                 for session in self.by_owner.get(prompt.to, ()):
-                    session.tell(Prompt(snapshot_of(self.world, prompt)))
+                    session.tell(Prompt(prompt.snapshot(self.world.now)))
+            for speech in news.speech:
+                self._deliver(speech)
         except StoreError:
             raise
         except Exception:
@@ -118,3 +114,9 @@ class Hall:
         for session in self._owed:
             session.release()
         self._owed.clear()
+
+    def _deliver(self, speech: Speech) -> None:
+        frame = message_frame(speech.line)
+        for hearer in self.present():
+            if speech.reaches(hearer.actor):
+                hearer.tell_framed(frame)

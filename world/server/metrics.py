@@ -48,10 +48,10 @@ def measure(hall: Hall) -> ServerMetricsSnapshot:
         grown_to_maturity=world.counters.grown_to_maturity,
         simulation_time_ticks=world.now,
         planet_name=world.info.name,
-        # This server has no scripts or agents.
-        lua_processes=0,
-        lua_executions=0,
-        lua_errors=0,
+        lua_processes=0 if world.scripts.are_held else world.store.machines.count_programs(),
+        lua_executions=world.counters.lua_executions,
+        lua_errors=world.counters.lua_errors,
+        # This server has no agents.
         agent_count=0,
         agent_think_count=0,
     )

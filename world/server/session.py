@@ -8,8 +8,8 @@ from typing import Protocol
 from protocol.messages import ServerMessage
 from protocol.values import ChunkId
 from world.core.outcome import SPECTATOR, Actor
+from world.core.rate_limit import RateLimit
 from world.server.framing import message_frame
-from world.server.rate_limit import RateLimit
 
 _MOST_WAITING_MESSAGES = 64
 _MOST_WAITING_LENGTH = 1024 * 1024

@@ -2,11 +2,10 @@
 
 from protocol.messages import ChatSend
 from world.core.outcome import Refusal
+from world.core.rate_limit import CHAT_BURST, CHAT_LINES_PER_SECOND
 from world.rules.authority import require_account
-from world.rules.chat import speak
-from world.server.framing import message_frame
+from world.rules.chat import say_aloud, speak
 from world.server.hall import Hall
-from world.server.rate_limit import CHAT_BURST, CHAT_LINES_PER_SECOND
 from world.server.session import Session
 
 
@@ -16,7 +15,6 @@ def chat_send(hall: Hall, session: Session, message: ChatSend) -> None:
         raise Refusal(
             f"too much chat: the rate limit is {CHAT_LINES_PER_SECOND} line a second, in bursts of {CHAT_BURST}"
         )
-    frame = message_frame(speech.line)
-    for hearer in hall.present():
-        if speech.reaches(hearer.actor):
-            hearer.tell_framed(frame)
+    with hall.world.step():
+        say_aloud(hall.world, speech)
+    hall.publish()

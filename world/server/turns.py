@@ -12,7 +12,6 @@ from world.server.session import Session
 # Events get this long in a turn, and then so do requests. It bounds how much is uncommitted,
 # and how long sockets go unattended.
 _SHARE_S = 0.005
-_EVENTS_AT_ONCE = 16
 
 
 class Turns:
@@ -52,7 +51,7 @@ class Turns:
         hall = self.hall
         hall.now_s = self._monotonic_s()
         ticks = hall.pace.ticks_at(hall.now_s)
-        while not hall.world.advance(ticks, _EVENTS_AT_ONCE):
+        while not hall.world.advance(ticks, most_events=1):
             if self._monotonic_s() - hall.now_s > _SHARE_S:
                 return
 

@@ -16,6 +16,7 @@ _BUSY_TIMEOUT_MS = 5_000
 class Database:
     def __init__(self, path: Path | str) -> None:
         self._path = path
+        self._wants_savepoint = False
         with self._translating_errors():
             self._db = apsw.Connection(str(path))
             try:
@@ -47,7 +48,23 @@ class Database:
         """Joins the open transaction, or begins one."""
         if not self._db.in_transaction:
             self.rows("BEGIN IMMEDIATE")
+        if self._wants_savepoint:
+            self._wants_savepoint = False
+            self.rows("SAVEPOINT together")
         self.rows(sql, *values)
+
+    @contextmanager
+    def savepoint(self) -> Iterator[None]:
+        """It is set at the first change, so that only reading begins no transaction. It does not nest."""
+        self._wants_savepoint = True
+        try:
+            yield
+        except StoreError:
+            raise
+        except BaseException:
+            self._end_savepoint("ROLLBACK TO together; RELEASE together")
+            raise
+        self._end_savepoint("RELEASE together")
 
     def commit(self) -> None:
         self.rows("COMMIT")
@@ -56,6 +73,11 @@ class Database:
         """Whatever has not been committed is dropped."""
         with self._translating_errors():
             self._db.close()
+
+    def _end_savepoint(self, sql: str) -> None:
+        if not self._wants_savepoint:
+            self.rows(sql)
+        self._wants_savepoint = False
 
     @contextmanager
     def _translating_errors(self) -> Iterator[None]:

@@ -1,10 +1,12 @@
 """From a data directory to a world that is ready to run."""
 
 import secrets
+import time
 import uuid
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import ExitStack, closing, contextmanager
 from datetime import UTC, datetime
+from functools import partial
 from pathlib import Path
 
 from attrs import frozen
@@ -14,6 +16,7 @@ from protocol.values import PlanetId
 from world.assembly import assemble
 from world.core.records import WorldInfo
 from world.core.world import Quotas, World
+from world.machines.runner import Scripting
 from world.storage.lock import LockHeld, locked
 from world.storage.sqlite_store import SqliteStore
 from world.terrain.esri import MAX_GRID_FILE_BYTES, GridError, read_grid
@@ -48,7 +51,9 @@ class _AskedTerrain:
 
 
 @contextmanager
-def open_world(options: WorldOptions, quotas: Quotas | None) -> Iterator[World]:
+def open_world(
+    options: WorldOptions, quotas: Quotas | None, *, holds_scripts: bool = False
+) -> Iterator[World]:
     """The world in `options.data`, made on first use. What the caller has not committed is dropped."""
     # What can be judged without the directory comes first, so that a mistake leaves nothing behind.
     _check_seed_and_name(options)
@@ -57,7 +62,10 @@ def open_world(options: WorldOptions, quotas: Quotas | None) -> Iterator[World]:
         _take_directory(options.data, held)
         store = held.enter_context(closing(SqliteStore(options.data / WORLD_FILE)))
         open_it = _reopen if store.holds_a_world else _found
-        yield open_it(store, options, terrain, quotas)
+        scripting = Scripting(time.thread_time, holds_scripts)
+        world = open_it(store, options, terrain, partial(assemble, store, _wall_time, quotas, scripting))
+        held.callback(world.scripts.close)
+        yield world
 
 
 def _check_seed_and_name(options: WorldOptions) -> None:
@@ -95,7 +103,7 @@ def _take_directory(directory: Path, held: ExitStack) -> None:
 
 
 def _found(
-    store: SqliteStore, options: WorldOptions, terrain: _AskedTerrain | None, quotas: Quotas | None
+    store: SqliteStore, options: WorldOptions, terrain: _AskedTerrain | None, assembled: Callable[..., World]
 ) -> World:
     terrain = terrain or _AskedTerrain(TerrainKind.GENERATED)
     # Small enough for any client to hold exactly.
@@ -110,13 +118,13 @@ def _found(
         )
     )
     lay_village = terrain.kind is TerrainKind.GENERATED and not options.empty
-    world = assemble(store, _wall_time, quotas, lay_village=lay_village)
+    world = assembled(lay_village=lay_village)
     world.commit(even_the_time=True)
     return world
 
 
 def _reopen(
-    store: SqliteStore, options: WorldOptions, terrain: _AskedTerrain | None, quotas: Quotas | None
+    store: SqliteStore, options: WorldOptions, terrain: _AskedTerrain | None, assembled: Callable[..., World]
 ) -> World:
     try:
         info = store.info()
@@ -124,7 +132,7 @@ def _reopen(
         new_name = None if options.name == info.name else options.name
         if new_name:
             store.rename(new_name)
-        world = assemble(store, _wall_time, quotas)
+        world = assembled()
     except ValueError as error:
         raise OpeningError(f"the world in {options.data} cannot be read: {error}") from error
     world.commit(even_the_time=bool(new_name))

@@ -22,7 +22,7 @@ def write_prompt(db: Database, identity: PromptId, prompt: Prompt | None) -> Non
         db.change(
             "INSERT INTO prompts VALUES (?, ?, ?, ?)",
             identity,
-            prompt.asker,
+            prompt.asking.party,
             prompt.to,
             encode(prompt).decode(),
         )

@@ -1,6 +1,6 @@
 """Entities and designs as rows. Their JSON is spelled as on the wire."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import orjson
@@ -8,10 +8,16 @@ import orjson
 from protocol.blueprints import BlueprintDefinition
 from protocol.codec import encode, from_plain, to_plain
 from protocol.components import Group
-from protocol.values import PersistenceClass
+from protocol.values import ChunkId, PersistenceClass
 from world.core.entity import COMPONENT_KINDS, Entity
 
 ENTITY_COLUMNS = "id, type, owner, persistence, version, components"
+PRESENT_IN_CHUNKS = "json_each(?) CROSS JOIN presence ON chunk_x = value ->> 0 AND chunk_z = value ->> 1"
+"""To select from. Its parameter is a `chunks_text`."""
+
+
+def chunks_text(chunks: Iterable[ChunkId]) -> str:
+    return orjson.dumps([(chunk.x, chunk.z) for chunk in chunks]).decode()
 
 
 def entity_row(entity: Entity) -> tuple[Any, ...]:

@@ -78,7 +78,26 @@ CREATE INDEX prompts_by_asker ON prompts (asker);
 CREATE INDEX prompts_by_asked ON prompts (asked);
 """
 
-MIGRATIONS: Sequence[Migration] = (lambda db: db.execute(_FIRST_FORMAT),)
+_MACHINES = """
+-- `listens` is the names of events with a space before and after each, or null until the program has run.
+CREATE TABLE programs (
+    machine TEXT, pid INTEGER, owner TEXT NOT NULL, listens TEXT, failures INTEGER NOT NULL,
+    resumes_ticks INTEGER NOT NULL, PRIMARY KEY (machine, pid)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX programs_by_owner ON programs (owner);
+CREATE TABLE errands (
+    machine TEXT, pid INTEGER, key TEXT, ticks INTEGER NOT NULL, serial INTEGER NOT NULL, event TEXT NOT NULL,
+    arguments TEXT NOT NULL, sender TEXT NOT NULL, attempts INTEGER NOT NULL, PRIMARY KEY (machine, pid, key)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX errands_in_order ON errands (machine, ticks, serial);
+CREATE TABLE notes (machine TEXT, shelf TEXT, key TEXT, text TEXT NOT NULL, PRIMARY KEY (machine, shelf, key)) STRICT;
+CREATE TABLE logs (
+    machine TEXT, number INTEGER, ticks INTEGER NOT NULL, pid INTEGER NOT NULL, text TEXT NOT NULL,
+    PRIMARY KEY (machine, number)
+) STRICT, WITHOUT ROWID;
+"""
+
+MIGRATIONS: Sequence[Migration] = (lambda db: db.execute(_FIRST_FORMAT), lambda db: db.execute(_MACHINES))
 """Entry n takes format n to format n + 1, and format 0 is an empty file. A released entry never changes."""
 
 

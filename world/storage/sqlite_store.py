@@ -1,16 +1,16 @@
 """The core's `Store`, in SQLite. Steps join one open transaction, so that a group of them costs one sync."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
 import attrs
 import numpy as np
-import orjson
 
 from protocol.blueprints import BlueprintSummary
-from protocol.components import Growth
+from protocol.components import Computer, Growth
 from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, PromptId
 from world.core.changes import Changes
 from world.core.entity import Entity
@@ -20,9 +20,12 @@ from world.core.store import StoreError
 from world.designs.shipped import shipped_designs
 from world.storage import claim_rows
 from world.storage.database import Database
+from world.storage.machine_rows import MachineRows
 from world.storage.prompt_rows import prompts_where, write_prompt
 from world.storage.rows import (
     ENTITY_COLUMNS,
+    PRESENT_IN_CHUNKS,
+    chunks_text,
     definition_from_text,
     definition_text,
     entity_from_row,
@@ -39,6 +42,7 @@ class SqliteStore:
         self._entity_count: int = self._db.value("SELECT entity_count FROM progress") or 0
         self._summaries: list[BlueprintSummary] | None = None
         self.writes = 0
+        self.machines = MachineRows(self._db)
 
     def close(self) -> None:
         """Whatever has not been committed is dropped."""
@@ -98,9 +102,9 @@ class SqliteStore:
         return int(self._db.value("SELECT count(*) FROM entities WHERE blueprint = ?", blueprint))
 
     def count_touching(self, chunks: Iterable[ChunkId]) -> int:
-        sql = """SELECT count(DISTINCT entity) FROM json_each(?) CROSS JOIN presence
-                 ON chunk_x = value ->> 0 AND chunk_z = value ->> 1"""
-        return int(self._db.value(sql, orjson.dumps([(chunk.x, chunk.z) for chunk in chunks]).decode()))
+        return int(
+            self._db.value(f"SELECT count(DISTINCT entity) FROM {PRESENT_IN_CHUNKS}", chunks_text(chunks))
+        )
 
     def chunks_with_events(self) -> set[ChunkId]:
         sql = """SELECT DISTINCT chunk_x, chunk_z, iif(chunk_x IS NULL, entity, NULL)
@@ -186,8 +190,8 @@ class SqliteStore:
     def prompt(self, prompt: PromptId) -> Prompt | None:
         return next(iter(prompts_where(self._db, "id", prompt)), None)
 
-    def prompts_by(self, asker: OwnerId) -> list[Prompt]:
-        return prompts_where(self._db, "asker", asker)
+    def prompts_by(self, party: str) -> list[Prompt]:
+        return prompts_where(self._db, "asker", party)
 
     def prompts_to(self, asked: OwnerId) -> list[Prompt]:
         return prompts_where(self._db, "asked", asked)
@@ -201,6 +205,16 @@ class SqliteStore:
             # Half a step may be in the transaction, so it must never be committed.
             raise StoreError(f"a change could not be written: {error!r}") from error
         self.writes += 1
+
+    @contextmanager
+    def all_or_none(self) -> Iterator[None]:
+        entity_count = self._entity_count
+        try:
+            with self._db.savepoint():
+                yield
+        except BaseException:
+            self._entity_count, self._summaries = entity_count, None
+            raise
 
     def commit(self, progress: Progress) -> None:
         self._db.change(
@@ -216,6 +230,7 @@ class SqliteStore:
                 self._delete_design(blueprint, old_design)
             if new_design is not None:
                 self._insert_design(new_design)
+        self.machines.write(changes.machines)
         for entity, (old, new) in changes.entities.items():
             self._write_entity(entity, old, new, changes)
         for (kind, entity), (_, event) in changes.events.items():
@@ -262,6 +277,8 @@ class SqliteStore:
         self._entity_count += (new is not None) - (old is not None)
         if new is None:
             self._db.change("DELETE FROM entities WHERE id = ?", entity)
+            if old and old.has(Computer):
+                self.machines.delete(entity)
         else:
             self._db.change(
                 f"""INSERT INTO entities ({ENTITY_COLUMNS}, blueprint, root) VALUES (?, ?, ?, ?, ?, ?, ?, ?)

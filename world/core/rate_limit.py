@@ -25,3 +25,18 @@ class RateLimit:
             return False
         self._allowance -= 1
         return True
+
+
+class RateLimits:
+    """A bucket for each of many parties. One that is full again is forgotten."""
+
+    def __init__(self, per_second: float, burst: int) -> None:
+        self._figures = per_second, burst
+        self._limits: dict[str, RateLimit] = {}
+
+    def admits(self, party: str, now_s: float) -> bool:
+        limit = self._limits.pop(party, None) or RateLimit(now_s, *self._figures)
+        while self._limits and self._limits[oldest := next(iter(self._limits))].is_full(now_s):
+            del self._limits[oldest]
+        self._limits[party] = limit
+        return limit.admits(now_s)

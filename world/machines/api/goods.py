@@ -1,0 +1,58 @@
+"""What a machine holds, and trading it. The tables that these take have the fields of the actions."""
+
+from typing import Any, TypeVar
+
+from lua.sandbox import BadCall
+from protocol import actions
+from world.core.outcome import Actor, Refusal
+from world.machines.api.knowing import subject_of
+from world.machines.api.offering import CHANGING, READING, Offer, Thing, identity_in, read
+from world.machines.api.talking import person_in
+from world.machines.host import Call
+from world.rules.accounts import body_of
+from world.rules.goods import Place, contents
+from world.rules.offers import offer_items
+
+A = TypeVar("A", bound=actions.Action)
+
+offer = Offer("world")
+
+
+@offer("inventory", READING)
+def inventory(call: Call, entity: Thing | None = None, name: str | None = None) -> list[Any]:
+    items = contents(call.world, Place(subject_of(call, entity).id, name)).items
+    return [
+        {"id": each.id, "name": each.name, "quantity": each.quantity, "issuer": each.issuer} for each in items
+    ]
+
+
+@offer("transfer", CHANGING)
+def transfer(call: Call, terms: Any) -> None:
+    own = call.program.machine
+    call.perform(_action(actions.TransferItems, {"from": own, "to": own, "quantity": 1}, terms))
+
+
+@offer("exchange", CHANGING)
+def exchange(call: Call, terms: Any) -> None:
+    defaults = {"a": call.program.machine, "givequantity": 1, "takequantity": 1}
+    call.perform(_action(actions.ExchangeItems, defaults, terms))
+
+
+@offer("offer", CHANGING)
+def make_offer(call: Call, who: Actor, terms: Any) -> None:
+    body = body_of(call.world, person_in(who))
+    if body is None:
+        raise Refusal("they have no body to hold goods in")
+    defaults = {"a": call.program.machine, "b": body.id, "givequantity": 1}
+    is_a_trade = isinstance(terms, dict) and "take" in terms
+    action = _action(actions.OfferItems, defaults | ({"takequantity": 1} if is_a_trade else {}), terms)
+    with call.world.step():
+        offer_items(call.world, call.actor, action)
+        call.require_turn_to_talk(call.world.entities.require(action.b).owner)
+
+
+def _action(kind: type[A], defaults: dict[str, Any], terms: Any) -> A:
+    if not isinstance(terms, dict):
+        raise BadCall("the terms must be a table with named fields")
+    given = {str(key).lower(): identity_in(value) for key, value in terms.items()}
+    return read(defaults | given, kind, "the terms")

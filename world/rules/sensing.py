@@ -1,0 +1,99 @@
+"""What a sensor finds. Coming into range and leaving it are predicted from motion, a pair of things at a time."""
+
+import heapq
+import math
+from typing import Any
+
+from protocol.components import Sensor
+from protocol.values import EntityId
+from world._crowd import range_crossing
+from world.core.area import Area
+from world.core.changes import Disturbance
+from world.core.computing import Program, Shelf
+from world.core.entity import Entity, Parked
+from world.core.outcome import Refusal
+from world.core.plain import plain_from, plain_text
+from world.core.tracks import areas_ahead, can_move, track_of, triple
+from world.core.world import World
+from world.rules.authority import name_of
+from world.rules.signals import listening_for, post, thing
+
+SENSED_EVENTS = ("enter", "leave")
+SURVEY = "survey"
+"""An errand to find the things worth following, for a sensor that has started or set off."""
+FOLLOW = "follow"
+"""An errand to look at one of them."""
+MOST_FOLLOWED = 256
+
+
+def scan(world: World, machine: Entity, entity_type: str | None, range_m: float) -> list[dict[str, Any]]:
+    """Nearest first."""
+    if not machine.has(Sensor):
+        raise Refusal(f"{name_of(world, machine)} has no sensor component")
+    sensor, at = machine[Sensor], machine.transform_at(world.now).position
+    range_m = min(max(range_m, 0.0), sensor.range_meters)
+    found = [
+        (distance_m, other.id, other)
+        for other in world.entities.touching(Area(at.x, at.z, at.x, at.z).grown(range_m).chunks())
+        if entity_type in (None, other.entity_type) and other.id != machine.id and not other.has(Parked)
+        if (distance_m := math.dist(triple(at), triple(other.transform_at(world.now).position))) <= range_m
+    ]
+    nearest = heapq.nsmallest(sensor.max_results, found)
+    return [thing(world, other) | {"distance": distance_m} for distance_m, _, other in nearest]
+
+
+def alert_sensors(world: World, disturbance: Disturbance) -> None:
+    """Only leaves errands, so that the work is done in the time of whoever owns the sensor."""
+    for identity, before in disturbance.moved.items():
+        after = world.entities.get(identity)
+        if after and after.sensed_range_m:
+            for program in listening_for(world, after, *SENSED_EVENTS):
+                post(world, program, SURVEY, SURVEY)
+        areas = [area for each in (before, after) if each and can_move(each) for area in _ahead(world, each)]
+        for machine in world.entities.sensors_over({chunk for area in areas for chunk in area.chunks()}):
+            sensed = [area.grown(machine.sensed_range_m) for area in _ahead(world, machine)]
+            if machine.id != identity and any(area.overlaps(each) for area in areas for each in sensed):
+                for program in listening_for(world, machine, *SENSED_EVENTS):
+                    _follow(world, program, identity)
+
+
+def survey(world: World, machine: Entity, program: Program) -> None:
+    sensed = [area.grown(machine.sensed_range_m) for area in _ahead(world, machine)]
+    near = [other for other in world.entities.movers_near(*sensed) if other.id != machine.id]
+    nearest = heapq.nsmallest(MOST_FOLLOWED, near, key=lambda other: _distance_m(world, machine, other))
+    noted = (key.partition(" ") for key in world.store.machines.note_sizes(machine.id, Shelf.IN_RANGE))
+    within = [EntityId(identity) for pid, _, identity in noted if int(pid) == program.pid]
+    for identity in dict.fromkeys([*within, *(other.id for other in nearest)]):
+        _follow(world, program, identity)
+
+
+def look_at(
+    world: World, machine: Entity, program: Program, identity: EntityId
+) -> tuple[str, dict[str, Any]] | None:
+    """Predicts the pair's next crossing. Returns the event, and what it is about, if they have just crossed."""
+    key, other = f"{program.pid} {identity}", world.entities.get(identity)
+    on_entering = world.store.machines.note(machine.id, Shelf.IN_RANGE, key)
+    is_within = False
+    if other and not other.has(Parked):
+        is_within = _distance_m(world, machine, other) <= machine.sensed_range_m
+        crossing = range_crossing(track_of(machine), track_of(other), machine.sensed_range_m, world.now)
+        if crossing is not None:
+            # A tick later, so that rounding cannot leave it short of the edge.
+            _follow(world, program, identity, crossing + 1)
+    if is_within == (on_entering is not None):
+        return None
+    seen = thing(world, other) if other else plain_from(on_entering or "{}")
+    world.machines.notes[machine.id, Shelf.IN_RANGE, key] = plain_text(seen) if is_within else None
+    return "enter" if is_within else "leave", seen
+
+
+def _follow(world: World, program: Program, identity: EntityId, ticks: int = 0) -> None:
+    post(world, program, f"{FOLLOW} {identity}", FOLLOW, identity, ticks=ticks)
+
+
+def _ahead(world: World, entity: Entity) -> list[Area]:
+    return list(areas_ahead(entity, world.now))
+
+
+def _distance_m(world: World, a: Entity, b: Entity) -> float:
+    return math.dist(*(triple(each.transform_at(world.now).position) for each in (a, b)))

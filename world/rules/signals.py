@@ -1,0 +1,102 @@
+"""Telling a machine's processes what has happened. Each signal waits, stored, as an errand until it is run."""
+
+import math
+from typing import Any
+
+from protocol.components import Journey
+from protocol.values import OwnerId
+from world.core.changes import Disturbance
+from world.core.computing import ERRAND_EVENT, Errand, Program
+from world.core.entity import Entity, Goal
+from world.core.outcome import Refusal
+from world.core.tracks import can_move
+from world.core.world import World
+from world.rules.accounts import account_of
+from world.rules.authority import name_of
+from world.rules.crossing import SOONEST_TICKS
+
+MOST_WAITING = 128
+MOST_WAITING_FROM_ONE = 32
+_REACHED_M = 0.01
+
+
+def signal(world: World, machine: Entity, sender: str, event: str, *arguments: Any) -> bool:
+    """For what others do to a machine, each of which counts. Returns whether anything is listening."""
+    programs = [] if world.scripts.are_held else listening_for(world, machine, event)
+    for program in programs:
+        senders = world.store.machines.senders(machine.id, program.pid)
+        if len(senders) >= MOST_WAITING or senders.count(sender) >= MOST_WAITING_FROM_ONE:
+            raise Refusal(f"{name_of(world, machine)} is busy with all that it has been sent; try later")
+    for program in programs:
+        post(world, program, None, event, *arguments, sender=sender)
+    return bool(programs)
+
+
+def remind(world: World, machine: Entity, event: str, *arguments: Any) -> None:
+    """For what happens to the machine itself. Only the latest of each kind waits."""
+    for program in listening_for(world, machine, event):
+        post(world, program, event, event, *arguments)
+
+
+def post(
+    world: World,
+    program: Program,
+    key: str | None,
+    event: str,
+    *arguments: Any,
+    ticks: int = 0,
+    sender: str = "",
+) -> None:
+    """Whatever a script causes comes a moment later, so that scripts can never hold time still."""
+    serial, ticks = world.next_serial(), max(ticks, world.now + SOONEST_TICKS * world.is_within_script)
+    keep(
+        world,
+        Errand(program.machine, program.pid, key or str(serial), ticks, serial, event, arguments, sender),
+    )
+
+
+def keep(world: World, errand: Errand) -> None:
+    world.machines.errands[errand.machine, errand.pid, errand.key] = errand
+    world.schedule.set_if_sooner(ERRAND_EVENT, errand.machine, errand.ticks)
+
+
+def drop(world: World, program: Program, key: str) -> None:
+    world.machines.errands[program.machine, program.pid, key] = None
+
+
+def listening_for(world: World, machine: Entity, *events: str) -> list[Program]:
+    programs = world.store.machines.programs_of(machine.id) if machine.has_processes else []
+    return [program for program in programs if any(map(program.may_want, events))]
+
+
+def announce_stops(world: World, disturbance: Disturbance) -> None:
+    for identity, before in disturbance.moved.items():
+        machine = before and before.has_processes and world.entities.get(identity)
+        if not (before and machine):
+            continue
+        if before.has(Journey) and not machine.has(Journey):
+            goal, at = before.get(Goal) or before[Journey].waypoints[-1], machine.position
+            is_at_height = before.has(Goal) or abs(before[Journey].waypoints[-1].y - at.y) <= _REACHED_M
+            has_reached = is_at_height and math.hypot(goal.x - at.x, goal.z - at.z) <= _REACHED_M
+            remind(world, machine, "arrived", place(world, machine), has_reached)
+        elif before.is_flying and not machine.is_travelling:
+            remind(world, machine, "landed", place(world, machine))
+
+
+def place(world: World, entity: Entity) -> dict[str, Any]:
+    at = entity.transform_at(world.now).position
+    return {"x": at.x, "y": at.y, "z": at.z}
+
+
+def person(world: World, owner: OwnerId) -> dict[str, Any]:
+    """A script's `who`. The name is the login name, since a display name can be anybody's."""
+    account = account_of(world, owner)
+    who: dict[str, Any] = {"owner": owner, "name": account.login_name if account else owner}
+    return who | {"body": account.body} if account and account.body else who
+
+
+def thing(world: World, entity: Entity) -> dict[str, Any]:
+    """What a script is told of an entity. For somebody's body, it is their `who` as well."""
+    described = {"id": entity.id, "type": entity.entity_type, "owner": entity.owner, **place(world, entity)}
+    who = person(world, entity.owner) if can_move(entity) else {}
+    return described | (who if who.get("body") == entity.id else {"name": world.entities.design(entity).name})
