@@ -44,7 +44,7 @@ def create_design(
     _require_room(world, creator)
     draft = _checked(world, draft)
     blueprint = blueprint or BlueprintId(world.new_id())
-    return _store(world, StoredDesign(_definition(world, blueprint, creator, draft), line=blueprint))
+    return _store(world, StoredDesign(definition_of(world, blueprint, creator, draft), line=blueprint))
 
 
 def _revise(world: World, creator: OwnerId, old: Design, draft: SaveBlueprint) -> DesignResult:
@@ -54,7 +54,7 @@ def _revise(world: World, creator: OwnerId, old: Design, draft: SaveBlueprint) -
             f"{quoted(old.name)} has been superseded by version {newest.definition.version}; revise {newest.id}"
         )
     was = old.definition
-    revised = _definition(world, old.id, creator, _checked(world, draft))
+    revised = definition_of(world, old.id, creator, _checked(world, draft))
     revised = evolve(revised, version=was.version, supersedes=was.supersedes)
     if evolve(revised, created_at=was.created_at) == was:
         return _result(old, DesignOutcome.UNCHANGED)
@@ -105,7 +105,7 @@ def _checked(world: World, draft: SaveBlueprint) -> SaveBlueprint:
     return checked.draft
 
 
-def _definition(
+def definition_of(
     world: World, blueprint: BlueprintId, creator: OwnerId, draft: SaveBlueprint
 ) -> BlueprintDefinition:
     return BlueprintDefinition(

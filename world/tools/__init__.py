@@ -1,0 +1,1 @@
+"""The tools through which a language model sees the world and acts in it."""

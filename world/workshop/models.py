@@ -1,0 +1,30 @@
+"""A design and all that it includes, as plain data that needs no world and can be sent to another process."""
+
+from collections.abc import Mapping
+
+from attrs import frozen
+
+from protocol.blueprints import ProceduralAssetDefinition
+from protocol.values import ORIGIN, UNTURNED, JsonText, WorldPosition, WorldRotation
+
+
+@frozen
+class ModelPiece:
+    """One design that has passed `check_design`, and where it stands in the root's frame."""
+
+    name: str
+    visual: ProceduralAssetDefinition
+    components: Mapping[str, JsonText]
+    offset: WorldPosition = ORIGIN
+    rotation: WorldRotation = UNTURNED
+    tag: str | None = None
+
+
+@frozen
+class Model:
+    pieces: tuple[ModelPiece, ...]
+    """The root first."""
+
+    @property
+    def root(self) -> ModelPiece:
+        return self.pieces[0]
