@@ -1,0 +1,44 @@
+"""What a review says."""
+
+import enum
+
+from attrs import frozen
+
+
+class Severity(enum.StrEnum):
+    FAULT = "fault"
+    """Almost certainly not what the author meant."""
+    NOTE = "note"
+    """Worth knowing, and possibly deliberate."""
+
+
+@frozen
+class Finding:
+    check: str
+    """A stable identifier, listed in docs/review.md."""
+    severity: Severity
+    parts: tuple[str, ...]
+    """A part of an include is `tag-or-name/part`."""
+    measurement_m: float | None
+    words: str
+
+
+@frozen
+class Floor:
+    """A level surface with room to stand on it."""
+
+    parts: tuple[str, ...]
+    height_m: float
+    area_m2: float
+    is_reachable: bool
+    """Whether a Settler can walk there from outside."""
+    words: str
+    """How it is reached, or what is in the way."""
+
+
+@frozen
+class Review:
+    findings: tuple[Finding, ...]
+    """Faults first."""
+    floors: tuple[Floor, ...]
+    """From the lowest up."""
