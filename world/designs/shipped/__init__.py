@@ -6,7 +6,19 @@ from attrs import frozen
 
 from protocol.actions import SaveBlueprint
 from protocol.values import BlueprintId
-from world.designs.shipped import houses, nature, pavilion, props, settler, village
+from world.designs.shipped import (
+    houses,
+    keypad_door,
+    lift,
+    nature,
+    pavilion,
+    props,
+    scout_bot,
+    settler,
+    stall,
+    tower,
+    village,
+)
 from world.designs.shipped.identity import shipped_id
 
 __all__ = ["ShippedDesign", "shipped_designs", "shipped_id"]
@@ -36,5 +48,11 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         nature.rock(),
         pavilion.pattern_pavilion(),
         village.lanes(),
+        lift.lift(),
+        lift.call_button(),
+        tower.lift_tower(),
+        scout_bot.scout_bot(),
+        stall.market_stall(),
+        keypad_door.keypad_door(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from importlib.resources import files
 
 from attrs import evolve, frozen
 
@@ -15,7 +16,7 @@ from protocol.blueprints import (
     SvgMaterial,
 )
 from protocol.codec import encode
-from protocol.components import Component
+from protocol.components import Component, Computer, ReadoutChange, Readouts, Script
 from protocol.geometry import from_degrees
 from protocol.values import AssetMaterial, JsonText, PrimitiveShape, WorldPosition, WorldRotation
 from world.designs.ribbons import Point
@@ -112,6 +113,20 @@ def design(name: str, entity_type: str, pieces: Sequence[Piece], *components: Co
     visual = ProceduralAssetDefinition(name, tuple(each.part for each in pieces), drawings)
     texts = {component.key: JsonText(encode(component).decode()) for component in components}
     return SaveBlueprint(name, entity_type, visual, texts)
+
+
+def machine(
+    name: str, entity_type: str, pieces: Sequence[Piece], script_path: str, *components: Component
+) -> SaveBlueprint:
+    """A design that starts by itself. Its script is the file of the same name in `lua/scripts`."""
+    source = (files("lua.scripts") / script_path.rpartition("/")[2]).read_text(encoding="utf-8")
+    drafted = design(name, entity_type, pieces, Computer(), Script(script_path, auto_start=True), *components)
+    return evolve(drafted, scripts={script_path: source})
+
+
+def showing(drafted: SaveBlueprint, **readings: ReadoutChange) -> SaveBlueprint:
+    text = JsonText(encode(readings).decode())
+    return evolve(drafted, components={**drafted.components, Readouts.key: text})
 
 
 def _rounded(values: Iterable[float]) -> list[float]:

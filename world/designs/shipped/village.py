@@ -48,6 +48,8 @@ def village_plan() -> tuple[Plot, ...]:
     return (
         _facing_the_green("Pattern Pavilion", 0.0, _PAVILION_DISTANCE_M),
         *(_facing_the_green(*home) for home in _HOMES),
+        Plot("Lift Tower", -4.6, -32.0, 90.0),
+        _facing_the_green("Market Stall", 334.0, 7.9),
         *(_facing_the_green("Street Lamp", bearing, _RING_RADIUS_M + 2.2) for bearing in _LAMP_BEARINGS),
         _facing_the_green("SurveyPost", _ROAD_BEARING - 4.5, _ROAD_END_M - 2),
         Plot(_LANES, 0.0, 0.0, 0.0),
