@@ -143,7 +143,7 @@ def test_what_the_codec_refuses_in_a_reply_or_a_component_the_schema_refuses(kin
     schema.validate(whole)
     # The codec does not look inside an entity's components, which have cases of their own here.
     for entity in [whole.get("Entity"), *whole.get("Entities", ()), *whole.get("Updated", ())]:
-        if entity:
+        if isinstance(entity, dict):
             entity["Components"] = {}
     refused = [each for each in spoiled(whole) if not is_read(each[1], ServerMessage if is_reply else kind)]
     assert refused

@@ -24,7 +24,8 @@ ADDED_FIELDS = {
     "spawn_blueprint": {"Rotation"},
     "transfer_items": {"Issuer", "FromInventory", "ToInventory"},
     "exchange_items": {"GiveIssuer", "TakeIssuer"},
-    "action_result": {"Land", "Grants", "PublicPermissions", "Item"},
+    "action_result": {"Land", "Grants", "PublicPermissions", "Item", "Text", "Machine"},
+    "chat": {"Entity"},
     "AssetPart": {"Repeat"},
 }
 

@@ -9,6 +9,7 @@ import attrs
 import pytest
 from jsonschema import Draft202012Validator
 
+from lua import limits as lua_limits
 from protocol import actions, blueprints, components, limits, messages, snapshots, values
 from protocol.wire import wire_name
 from tests.support.servers import action, chunks, joined, point, serving
@@ -96,15 +97,17 @@ def test_every_closed_set_and_the_svg_allowlist_are_listed(pages):
 
 def test_every_limit_is_listed_with_its_figure(pages):
     text = pages["/docs/schema"].text
-    assert {name for module in (limits, design_limits) for name in vars(module) if name.isupper()} <= set(
-        text
-    )
+    modules = limits, design_limits, lua_limits
+    assert {name for module in modules for name in vars(module) if name.isupper()} <= set(text)
     for anchor, figure in {
         "MAX_MESSAGE_BYTES": "at most 4,194,304 bytes",
         "WORLD_REACH_M": "100,000 m",
         "SPEED_M_PER_S": "0.05 to 50 m/s",
         "MIN_STEP_M": "at least 0.01 m",
         "QUOTA_THINGS": "at most 10,000",
+        "INSTRUCTIONS_PER_EVENT": "200,000",
+        "MEMORY_BYTES": "2,097,152 bytes",
+        "MOST_STORE_BYTES": "at most 65,536 bytes",
     }.items():
         assert text[anchor].strip().endswith(figure)
 

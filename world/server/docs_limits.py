@@ -6,13 +6,29 @@ from types import ModuleType
 import attrs
 from attrs import frozen
 
+from lua import limits as lua_limits
 from protocol import limits as wire_limits
 from protocol._reference.catalogue import MOST_ENTRIES, meaning_of
 from protocol._reference.docstrings import docstring
 from world.core import rate_limit
+from world.core.computing import LOG_LINES_KEPT
 from world.core.world import Quotas
 from world.designs import limits as design_limits
-from world.rules import access, bodies, offers, prompts, reach
+from world.machines import execution, failures, runtimes
+from world.machines.api import timers
+from world.rules import (
+    access,
+    bodies,
+    files,
+    messaging,
+    offers,
+    programs,
+    prompts,
+    reach,
+    signals,
+    using,
+    visitors,
+)
 from world.server import framing, outbox
 
 # A constant that is not named here is listed all the same, under its docstring or else its name.
@@ -97,6 +113,23 @@ _CAPTIONS = {
     "READOUT_VALUE": "A reading's `Value` and `Limit`",
     "READOUT_MAXIMUM": "A reading's `Maximum`",
     "READOUT_ORDER": "A reading's `Order`",
+    "MEMORY_BYTES": "The memory of one process",
+    "SOURCE_BYTES": "One source file",
+    "INSTRUCTIONS_PER_EVENT": "Instructions in one event",
+    "LUA_TIME_S": "Processor time in Lua, in one event",
+    "EVENT_TIME_S": "Processor time in one event, with the calls that it makes",
+    "DATA_DEPTH": "Nesting of tables in `store`, or in one call",
+    "DATA_VALUES": "Values in `store`, or in one call",
+    "DATA_TEXT_BYTES": "Text in one call",
+    "STORE_TIME_S": "Processor time to read `store`",
+    "HANDLERS_PER_EVENT": "Handlers of one event",
+    "WAITING": "Sleeps and unnamed timers in one process",
+    "PATTERN_BYTES": "A pattern",
+    "LOG_LINE_CHARACTERS": "Characters kept of a line in the log",
+    "ERROR_CHARACTERS": "Characters kept of an error",
+    "QUOTA_PROCESSES": "Lua processes",
+    "QUOTA_LUA_BYTES": "Bytes of memory for its scripts",
+    "QUOTA_LUA_SHARE": "Its scripts' share of one processor",
 }
 # The first ending that fits gives the unit.
 _UNITS = {
@@ -158,7 +191,29 @@ def limit_tables(quotas: Quotas | None) -> Mapping[str, list[Limit]]:
             _limit("OFFER_LASTS_S", "How long an offer waits", offers.OFFER_LASTS_S),
         ],
         "Designs": list(_constants(design_limits)),
+        "Scripts": [*_constants(lua_limits), *_machines()],
     }
+
+
+def _machines() -> list[Limit]:
+    return [
+        _limit("MOST_STORE_BYTES", "`store`, as JSON", execution.MOST_STORE_BYTES),
+        _limit("MOST_LUA_BYTES", "The memory of all the world's scripts", runtimes.MEMORY_FOR_ALL_BYTES),
+        _limit("MOST_PROCESSES", "Processes on one machine", programs.MOST_PROCESSES_LISTED),
+        _limit("MOST_FILES", "Files on one machine", files.MOST_FILES),
+        _limit("LOG_LINES_KEPT", "Lines kept in a machine's log", LOG_LINES_KEPT),
+        _limit("MOST_TIMERS", "Named timers in one process", timers.MOST_TIMERS),
+        _limit("MOST_WAITING", "Events from others that wait for one process", signals.MOST_WAITING),
+        _limit("MOST_WAITING_FROM_ONE", "Those from any one sender", signals.MOST_WAITING_FROM_ONE),
+        _limit("MOST_SENT_BYTES", "A message between machines, as JSON", messaging.MOST_MESSAGE_BYTES),
+        _limit("MESSAGE_RANGE_M", "How far one carries to another owner's", messaging.MESSAGE_RANGE_M),
+        _limit("LATELY_S", "How long after a use a machine may prompt the user", visitors.LATELY_S),
+        _limit("MOST_OPTIONS", "Options in a script's question", using.MOST_OPTIONS),
+        _limit("MOST_FIELDS", "Fields in a script's question", using.MOST_FIELDS),
+        _limit("MOST_ATTEMPTS", "Attempts at an event that fails", failures.MOST_ATTEMPTS),
+        _limit("MOST_FAILED_STARTS", "Failed starts in a row", failures.MOST_FAILED_STARTS),
+        _limit("MAX_BACK_OFF_S", "The wait after a failure", failures.LONGEST_BACK_OFF_S),
+    ]
 
 
 def _constants(module: ModuleType) -> Iterator[Limit]:
@@ -171,7 +226,8 @@ def _constants(module: ModuleType) -> Iterator[Limit]:
 def _quotas(quotas: Quotas | None) -> Iterator[Limit]:
     for name in attrs.fields_dict(Quotas):
         figure = f"at most {_figure(getattr(quotas, name))}" if quotas else "lifted on this server"
-        yield Limit(f"QUOTA_{name.upper()}", meaning_of(Quotas, name) or _words(name), figure)
+        anchor = f"QUOTA_{name.upper()}"
+        yield Limit(anchor, _CAPTIONS.get(anchor) or meaning_of(Quotas, name) or _words(name), figure)
 
 
 def _limit(name: str, caption: str, value: object) -> Limit:

@@ -1,0 +1,336 @@
+---@meta
+-- Stillworld's Lua API, for the Lua language server. It is never run. The reference is docs/lua-api.md.
+
+---@class Place
+---@field x number Metres east.
+---@field y number Metres up.
+---@field z number Metres north.
+
+---@class Position: Place
+---@field yaw number Degrees clockwise from north.
+---@field moving boolean
+
+---A person.
+---@class Who
+---@field owner string Such as `player:<uuid>`.
+---@field name string Their login name.
+---@field body? string Their body's id.
+
+---@class Thing: Place
+---@field id string
+---@field type string
+---@field owner string
+---@field name string Its design's name, or for somebody's body, their login name.
+---@field body? string Only on somebody's body, which is their `Who` as well.
+
+---@class Sighting: Thing
+---@field distance number
+
+---@class Piece: Thing
+---@field tag? string
+---@field included boolean Whether this machine commands it.
+
+---@class Stack
+---@field id string
+---@field name string
+---@field quantity integer
+---@field issuer string
+
+---An id, a thing, or a person for their body.
+---@alias Entity string|Thing|Who
+
+---An owner, a person, or a thing.
+---@alias Party string|Who|Thing
+
+---@alias Permission "Inspect"|"Use"|"Handle"|"Control"|"Program"|"Modify"|"Build"|"Destroy"|"Teleport"
+
+---@class PartChange
+---@field solid? boolean
+---@field visible? boolean
+---@field colour? string `#rgb`, `#rrggbb` or `#rrggbbaa`.
+---@field axis? "x"|"y"|"z" The default is `"y"`.
+---@field turn? number An angle to take at once.
+---@field turnTo? number An angle to swing to.
+---@field turnRate? number Degrees a second. Without `turnTo`, it spins.
+---@field slide? number An offset to take at once.
+---@field slideTo? number An offset to glide to.
+---@field slideRate? number Metres a second.
+
+---@class ReadoutChange
+---@field kind? "text"|"bar"
+---@field source? "given"|"energy"|"growth"
+---@field label? string
+---@field text? string|number
+---@field colour? string
+---@field value? number
+---@field ratePerSecond? number
+---@field limit? number Where `ratePerSecond` stops acting.
+---@field maximum? number The value that fills a bar.
+---@field order? integer
+---@field clear? boolean Forgets the old reading first.
+
+---@class Option
+---@field name string|number What `answer` is given, as a string.
+---@field label? string|number
+
+---@class Field
+---@field name string
+---@field label? string
+---@field kind? "Text"|"Integer"|"Permissions"
+---@field placeholder? string|number
+---@field value? string|number
+
+---@class TransferTerms
+---@field item string A name, or a stack's id.
+---@field from? Entity The default is the machine.
+---@field to? Entity The default is the machine.
+---@field quantity? integer The default is 1.
+---@field issuer? string
+---@field fromInventory? string
+---@field toInventory? string
+
+---@class OfferTerms
+---@field a? Entity What `give` leaves. The default is the machine.
+---@field b? Entity What `take` leaves. The default is their body.
+---@field give string
+---@field giveQuantity? integer The default is 1.
+---@field giveIssuer? string
+---@field take? string Without it, the offer is a gift.
+---@field takeQuantity? integer The default is 1.
+---@field takeIssuer? string `"world"` for real coins.
+
+---@class ExchangeTerms: OfferTerms
+---@field b Entity
+---@field take string
+
+---Plain data, saved with each event and shared by the machine's processes. Only those with Program can read it.
+---@type table<string|integer, any>
+store = {}
+
+events = {}
+
+---Adds a handler.
+---@param name "use"
+---@param handler fun(who: Who)
+---@overload fun(name: "answer", handler: fun(who: Who, option: string, values: table<string, string>))
+---@overload fun(name: "arrived", handler: fun(place: Place, reached: boolean))
+---@overload fun(name: "landed", handler: fun(place: Place))
+---@overload fun(name: "timer", handler: fun(name: string))
+---@overload fun(name: "chat", handler: fun(who: Who, text: string))
+---@overload fun(name: "message", handler: fun(from: Thing, message: any))
+---@overload fun(name: "items", handler: fun())
+---@overload fun(name: "battery", handler: fun(share: number))
+---@overload fun(name: "enter", handler: fun(thing: Thing))
+---@overload fun(name: "leave", handler: fun(thing: Thing))
+function events.on(name, handler) end
+
+---A refusal comes back as `nil` and the reason.
+world = {}
+
+---The world's clock.
+---@return number seconds
+function world.time() end
+
+---The machine.
+---@return Thing
+function world.self() end
+
+---Where a thing is now. It is nil, with the reason, only for another thing that is not there.
+---@param entity Entity
+---@return Position? position
+---@return string reason # Only with nil.
+---@overload fun(): Position
+function world.position(entity) end
+
+---Needs `energy`.
+---@return number? share # From 0 to 1.
+---@return number|string wattHours # Or the reason.
+function world.battery() end
+
+---Whether they have a permission on the machine; for Build and Teleport, on the ground under it.
+---@param who Party
+---@param permission Permission
+---@return boolean
+function world.may(who, permission) end
+
+---What is in range, nearest first. Needs `sensor`.
+---@param type? string An entity type, such as `"tree"`.
+---@param range? number At most the sensor's.
+---@return Sighting[] things # Nil without a sensor.
+---@return string reason # Only with nil.
+function world.scan(type, range) end
+
+---The other pieces of its composite.
+---@return Piece[]
+function world.pieces() end
+
+---The bodies that stood or rode on it when this event began.
+---@return Thing[]
+function world.riders() end
+
+---Starts a walk. A thing with no `physics` that is already at `x`, `z` goes straight up or down to `y`.
+---@param x number
+---@param y number
+---@param z number
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.move(x, y, z, entity) end
+
+---Takes along somebody who stands on it, on the journey that this event starts.
+---@param who Entity
+---@return true? ok
+---@return string reason # Only with nil.
+function world.carry(who) end
+
+---Ends a journey on the spot.
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.stop(entity) end
+
+---Puts it on the surface there. `y` picks the storey.
+---@param x number
+---@param y number
+---@param z number
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.teleport(x, y, z, entity) end
+
+---Throws a thing with weight, in metres a second.
+---@param east number
+---@param up number
+---@param north number
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.throw(east, up, north, entity) end
+
+---Takes away a tree or a rock.
+---@param entity Entity
+---@return true? ok
+---@return string reason # Only with nil.
+function world.fell(entity) end
+
+---Turns, slides, hides or recolours a part.
+---@param part string
+---@param change PartChange
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.setPart(part, change, entity) end
+
+---Changes a reading. A string or a number is its text, and nil takes it down.
+---@param key string
+---@param change? ReadoutChange|string|number
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.setReadout(key, change, entity) end
+
+---Says a line to the people within 64 m.
+---@param text string|number
+---@return true? ok
+---@return string reason # Only with nil.
+function world.say(text) end
+
+---Prompts somebody who has used or answered it in the last 2 minutes. The reply is an `answer` event.
+---@param who Party
+---@param question string
+---@param options? (string|number|Option)[] The default is one, `"OK"`.
+---@param fields? (string|Field)[]
+---@return true? ok
+---@return string reason # Only with nil.
+function world.ask(who, question, options, fields) end
+
+---Raises `message` on another machine.
+---@param entity Entity
+---@param message? any Plain data.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.send(entity, message) end
+
+---The stacks in the main inventory, or in a named one.
+---@param entity? Entity The default is the machine.
+---@param name? string
+---@return Stack[] stacks # Nil if there is no such inventory.
+---@return string reason # Only with nil.
+function world.inventory(entity, name) end
+
+---Moves goods. Needs Handle on both ends.
+---@param terms TransferTerms
+---@return true? ok
+---@return string reason # Only with nil.
+function world.transfer(terms) end
+
+---Swaps goods. Needs Handle on both ends.
+---@param terms ExchangeTerms
+---@return true? ok
+---@return string reason # Only with nil.
+function world.exchange(terms) end
+
+---Offers a trade or a gift to somebody whom it may prompt.
+---@param who Party
+---@param terms OfferTerms
+---@return true? ok
+---@return string reason # Only with nil.
+function world.offer(who, terms) end
+
+---A name sets a timer that raises `timer` and survives a restart. A function is called, and does not survive.
+---@param seconds number
+---@param name string|fun()
+---@return true? ok
+---@return string reason # Only with nil.
+function world.after(seconds, name) end
+
+---How long a named timer has left, if it is set.
+---@param name string
+---@return number? seconds
+function world.timer(name) end
+
+---Takes a named timer away.
+---@param name string
+---@return true
+function world.cancel(name) end
+
+---Ends this event, and goes on in a later one. It does not survive a restart.
+---@param seconds number
+---@return true
+function world.sleep(seconds) end
+
+---The machine's own files. Paths are absolute.
+fs = {}
+
+---@param path string
+---@return string? text
+---@return string reason # Only with nil.
+function fs.read(path) end
+
+---@param path string
+---@return boolean
+function fs.exists(path) end
+
+---The paths of all the files under a folder, in order.
+---@param folder? string The default is `/`.
+---@return string[]
+function fs.list(folder) end
+
+---Makes or replaces a file.
+---@param path string
+---@param text string|number
+---@return true? ok
+---@return string reason # Only with nil.
+function fs.write(path, text) end
+
+---Adds to a file, making it if need be.
+---@param path string
+---@param text string|number
+---@return true? ok
+---@return string reason # Only with nil.
+function fs.append(path, text) end
+
+---@param path string
+---@return true? ok
+---@return string reason # Only with nil.
+function fs.delete(path) end
