@@ -15,11 +15,12 @@ local function show(text)
   world.setReadout("floor", text)
 end
 
--- Sets the car down on whatever is beneath it.
+-- Sets the car down on whatever is beneath it. Returns whether it could.
 local function settle()
   local here = world.position()
-  world.teleport(here.x, here.y, here.z)
+  local ok = world.teleport(here.x, here.y, here.z)
   store.at = world.position()
+  return ok
 end
 
 local function count_floors_from_here()
@@ -60,10 +61,9 @@ local function set_off()
     store.riding = true
     show("Going to the " .. FLOORS[call.floor].label:lower())
   else
-    -- The ground may have risen over that floor, so start afresh from the ground as it is.
     world.say("The lift cannot go there: " .. reason)
-    settle()
-    count_floors_from_here()
+    -- The ground may have risen over that floor, so start afresh from the ground as it is.
+    if settle() then count_floors_from_here() end
     finish_call()
     world.after(WAIT_S, "wait")
   end
@@ -77,6 +77,7 @@ local function stopped()
   local floor = store.calls[1].floor
   if math.abs(store.at.y - store.heights[floor]) < 0.01 then
     if floor == 1 then
+      -- Landings stay where they were built, but the ground can move.
       settle()
       store.heights[1] = store.at.y
     end

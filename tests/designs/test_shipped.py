@@ -5,7 +5,7 @@ from itertools import combinations, product
 import numpy as np
 import pytest
 from pytest import approx
-from shapely import MultiPoint, Point, Polygon, affinity, box, union_all
+from shapely import LineString, MultiPoint, Point, Polygon, affinity, box, union_all
 
 from protocol.geometry import add, rotate
 from protocol.values import WorldPosition
@@ -16,6 +16,7 @@ from world.designs.ribbons import ribbon_edges
 from world.designs.shipped import shipped_designs, shipped_id
 from world.designs.shipped.settler import RANGES, Proportions, settler
 from world.designs.shipped.village import village_plan
+from world.designs.solids import yaw_rad
 from world.designs.validation import check_design
 
 DESIGNS = {each.draft.name: check_design(each.draft).draft for each in shipped_designs()}
@@ -199,6 +200,45 @@ def test_a_crate_is_solid_has_weight_and_holds_goods():
 def test_the_pavilion_wears_every_drawing_that_it_carries():
     visual = DESIGNS["Pattern Pavilion"].visual
     assert {each.surface for each in visual.parts} - {None} == {each.id for each in visual.materials} != set()
+
+
+def test_the_lift_is_solid_only_in_its_floor_and_is_open_to_the_north():
+    (floor,), doorway = solids_of("Lift"), box(-0.9, 0, 0.9, 9)
+    assert floor.high.y < 0.5 and "physics" not in DESIGNS["Lift"].components
+    in_the_way = [each for each in parts_of("Lift") if floor.high.y < each.high.y and each.low.y < 2.2]
+    assert in_the_way and not any(plan_of(each).intersects(doorway) for each in in_the_way)
+
+
+def test_the_car_passes_through_its_tower_without_touching_anything_but_the_landings_edges():
+    car, placed = DESIGNS["Lift Tower"].includes[0], place(DESIGNS["Lift"].visual.parts)
+    shaft = affinity.translate(
+        union_all([plan_of(each) for each in placed.parts]), car.offset.x, car.offset.z
+    )
+    passed = [each for each in parts_of("Lift Tower") if each.low.y < 6 + placed.high.y]
+    touched = {each.part.id: plan_of(each) for each in passed if plan_of(each).distance(shaft) < 1e-6}
+    assert set(touched) == {"ground_landing", "first_landing", "second_landing"}
+    assert all(landing.intersection(shaft).area < 1e-6 for landing in touched.values())
+
+
+def test_nothing_solid_in_the_village_stands_on_a_lane():
+    lanes = union_all(
+        [
+            affinity.rotate(
+                LineString([(point.x, point.z) for point in each.part.path]).buffer(
+                    each.part.scale.x / 2, cap_style="flat"
+                ),
+                -yaw_rad(each.rotation),
+                origin=(0, 0),
+                use_radians=True,
+            )
+            for each in parts_of("Village Lanes")
+            if each.part.draped
+        ]
+    )
+    # Paths end at the houses and the pavilion.
+    for plot in village_plan():
+        if plot.design not in ("House", "Cottage", "Pattern Pavilion"):
+            assert not on_plot(plot, solids_of(plot.design)).intersects(lanes), plot
 
 
 def on_plot(plot, parts):
