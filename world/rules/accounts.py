@@ -30,7 +30,7 @@ def sign_in(world: World, hello: Hello, fresh_token: str) -> SignIn | None:
     if hello.login_name is None:
         if not hello.token:
             return None
-        account = world.store.account_with_token(_hashed(hello.token))
+        account = account_with_token(world, hello.token)
         if account is None:
             raise Refusal("Token belongs to no account here")
     else:
@@ -51,6 +51,10 @@ def sign_in(world: World, hello: Hello, fresh_token: str) -> SignIn | None:
 def account_of(world: World, owner: OwnerId) -> Account | None:
     kind, _, player = owner.partition(":")
     return world.store.account(PlayerId(player)) if kind == "player" else None
+
+
+def account_with_token(world: World, token: str) -> Account | None:
+    return world.store.account_with_token(_hashed(token))
 
 
 def account_named(world: World, field: str, login_name: str) -> Account | None:

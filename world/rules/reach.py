@@ -3,6 +3,7 @@
 import math
 
 from protocol.geometry import seen_from
+from protocol.values import WorldPosition
 from world.core.entity import Entity
 from world.core.world import World
 
@@ -11,11 +12,17 @@ ARMS_LENGTH_M = 8.0
 
 def distance_to(world: World, body: Entity, thing: Entity) -> float:
     """From the upright line of one to the box around the other, so that a large thing is reached at its edge."""
-    at, there = body.transform_at(world.now).position, thing.transform_at(world.now)
+    return distance_from(
+        world, body.transform_at(world.now).position, world.entities.design(body).height_m, thing
+    )
+
+
+def distance_from(world: World, at: WorldPosition, height_m: float, thing: Entity) -> float:
+    there = thing.transform_at(world.now)
     local, box = seen_from(there.position, there.rotation, at), world.entities.design(thing).placement
     return math.hypot(
         max(box.low.x - local.x, 0, local.x - box.high.x),
-        max(box.low.y - local.y - world.entities.design(body).height_m, 0, local.y - box.high.y),
+        max(box.low.y - local.y - height_m, 0, local.y - box.high.y),
         max(box.low.z - local.z, 0, local.z - box.high.z),
     )
 

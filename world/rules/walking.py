@@ -45,11 +45,7 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
             f"{name_of(world, entity)} is in the air or rolling, and cannot walk until it has landed"
         )
     here = _footing_now(world, entity)
-    distance_m = math.hypot(to.x - here.position.x, to.z - here.position.z)
-    if distance_m > MAX_JOURNEY_M:
-        raise Refusal(
-            f"Destination is {distance_m:,.0f} m away, and a journey is at most {MAX_JOURNEY_M / 1000:g} km"
-        )
+    require_within_a_journey(here.position, to)
     goal, design = Goal(to.x, to.z), world.entities.design(entity)
     walk = _sweep(world, entity, here.position, goal)
     if walk.obstacle == Obstacle.OPEN_WATER and world.space.surface(to.x, HIGHEST_Y_M, to.z) < SEA_LEVEL_M:
@@ -141,6 +137,13 @@ def require_able_to_travel(world: World, entity: Entity) -> None:
         raise Refusal(f"{name_of(world, entity)} has no movement component, so it cannot travel")
     if (energy := entity.get(Energy)) and energy.charge_wh == 0:
         raise Refusal(f"the battery of {name_of(world, entity)} is flat, so it cannot travel")
+
+
+def require_within_a_journey(start: WorldPosition, to: WorldPosition) -> None:
+    if (distance_m := level_distance(start, to)) > MAX_JOURNEY_M:
+        raise Refusal(
+            f"Destination is {distance_m:,.0f} m away, and a journey is at most {MAX_JOURNEY_M / 1000:g} km"
+        )
 
 
 def require_own_feet(world: World, entity: Entity) -> None:

@@ -6,11 +6,11 @@ import re
 import socket
 
 import trio
+from starlette.types import ASGIApp
 
 from world.server.framing import CloseCode
 from world.server.hypercorn_bridge import HttpServer
 from world.server.outbox import Outbox
-from world.server.routes import make_app
 from world.server.scheduler import Scheduler
 from world.server.streams import SharedStream, WebSocketStream
 from world.server.websocket import serve_websocket
@@ -30,9 +30,9 @@ _KEEPALIVE = {"TCP_KEEPIDLE": 60, "TCP_KEEPINTVL": 10, "TCP_KEEPCNT": 6}
 
 
 class Connections:
-    def __init__(self, scheduler: Scheduler) -> None:
+    def __init__(self, scheduler: Scheduler, app: ASGIApp) -> None:
         self._scheduler = scheduler
-        self._http = HttpServer(make_app(scheduler))
+        self._http = HttpServer(app)
         self._open: set[Outbox] = set()
 
     async def serve(self, stream: trio.SocketStream) -> None:

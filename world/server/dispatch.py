@@ -14,13 +14,20 @@ from world.core.store import StoreError
 from world.server.framing import MOST_FRAGMENTS, OVERSIZED
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
-from world.server.session import Session
+from world.server.session import Job, Session
 
 log = logging.getLogger(__name__)
 
+TOO_MANY_MESSAGES = (
+    f"too many messages: the rate limit is {MESSAGES_PER_SECOND} a second, in bursts of {BURST:,}"
+)
 
-def answer(hall: Hall, session: Session, data: str | bytes) -> Iterator[None]:
+
+def answer(hall: Hall, session: Session, data: str | bytes | Job) -> Iterator[None]:
     """Deals with one message, yielding between the pieces of a long one. Only a `StoreError` escapes."""
+    if callable(data):
+        data()
+        return
     request_id: RequestId | None = None
     try:
         is_too_soon = session.rate_limit is not None and not session.rate_limit.admits(hall.now_s)
@@ -56,9 +63,7 @@ def _read(data: str | bytes) -> ClientMessage:
 def _check_admissible(session: Session, message: ClientMessage, is_too_soon: bool) -> None:
     # Asking for less is never refused.
     if is_too_soon and not isinstance(message, ChunkUnsubscribe):
-        raise Refusal(
-            f"too many messages: the rate limit is {MESSAGES_PER_SECOND} a second, in bursts of {BURST:,}"
-        )
+        raise Refusal(TOO_MANY_MESSAGES)
     if not session.has_said_hello and not isinstance(message, Hello):
         raise Refusal(f"send hello before {message.tag}")
     if type(message) not in HANDLERS:

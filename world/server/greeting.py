@@ -52,7 +52,11 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
 
 
 def player_list(hall: Hall, session: Session, _: PlayerListRequest) -> None:
-    session.tell(PlayerList(tuple(_row(hall.world, other, other is session) for other in hall.present())))
+    session.tell(PlayerList(players_seen_by(hall, session)))
+
+
+def players_seen_by(hall: Hall, session: Session) -> tuple[ConnectedPlayer, ...]:
+    return tuple(_row(hall.world, other, other is session) for other in hall.present())
 
 
 def _player(world: World, signed_in: SignIn, fresh_token: str) -> PlayerSnapshot:

@@ -11,14 +11,17 @@ from starlette.routing import Route
 from protocol.codec import encode
 from world.server.docs import docs_routes
 from world.server.hall import Hall
+from world.server.mcp_door import McpDoor
 from world.server.metrics import measure, prometheus_text
 from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
+from world.server.studio import Studio
+from world.server.visitors import Visitors
 
 _PROMETHEUS_TYPES = ("text/plain", "application/openmetrics-text")
 
 
-def make_app(scheduler: Scheduler) -> Starlette:
+def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starlette:
     async def front_page(request: Request) -> Response:
         name = await scheduler.ask(lambda hall: hall.world.info.name)
         socket = f"ws://{request.headers.get('host', 'localhost')}/ws"
@@ -50,6 +53,7 @@ def make_app(scheduler: Scheduler) -> Starlette:
             Route("/world", world),
             Route("/metrics", metrics),
             Route("/ws", not_upgraded),
+            Route("/mcp", McpDoor(scheduler, visitors)),
             *docs_routes(scheduler),
         ]
     )

@@ -12,7 +12,10 @@ from world.server.connections import Connections
 from world.server.framing import CloseCode
 from world.server.hall import Hall
 from world.server.listening import listen
+from world.server.routes import make_app
 from world.server.scheduler import Scheduler
+from world.server.studio import Studio
+from world.server.visitors import Visitors
 
 _FAREWELL_S = 1.0
 
@@ -37,13 +40,16 @@ async def serve_until_stopped(
     scheduler: Scheduler, listeners: list[trio.SocketListener]
 ) -> StoreError | None:
     """Returns what stopped the scheduler, if it was not asked to stop, once clients have been told."""
-    connections = Connections(scheduler)
+    studio = Studio()
+    visitors = Visitors(scheduler, studio)
+    connections = Connections(scheduler, make_app(scheduler, studio, visitors))
     failure = None
     async with trio.open_nursery() as conversations:
         async with trio.open_nursery() as accepting:
             accepting.start_soon(
                 partial(trio.serve_listeners, connections.serve, listeners, handler_nursery=conversations)
             )
+            accepting.start_soon(visitors.dismiss_the_idle)
             try:
                 await scheduler.run()
             except StoreError as error:

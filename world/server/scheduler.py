@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable
 from concurrent.futures import Future
+from functools import partial
 from typing import TypeVar
 
 import trio
@@ -41,19 +42,23 @@ class Scheduler:
         """Reads the world in the scheduler's task, straight after a commit. A question changes nothing."""
         reply: Future[T] = Future()
         is_answered = trio.Event()
-
-        def put() -> None:
-            try:
-                reply.set_result(question(self._hall))
-            except StoreError:
-                raise
-            except Exception as fault:
-                reply.set_exception(fault)
-            is_answered.set()
-
-        self._questions.append(put)
+        self._questions += [partial(self._fulfil, reply, question), is_answered.set]
         self._wake()
         await is_answered.wait()
+        return reply.result()
+
+    async def do(self, session: Session, request: Callable[[Hall], T]) -> T:
+        """Changes the world in a session's turn, like one of its messages. Returns once that is on disk."""
+        reply: Future[T] = Future()
+        is_committed = trio.Event()
+
+        def job() -> None:
+            self._fulfil(reply, request)
+            self._questions.append(is_committed.set)
+
+        self._turns.receive(session, job)
+        self._wake()
+        await is_committed.wait()
         return reply.result()
 
     def stop(self) -> None:
@@ -72,6 +77,14 @@ class Scheduler:
             for put in questions:
                 put()
         self._turns.take_last()
+
+    def _fulfil(self, reply: Future[T], work: Callable[[Hall], T]) -> None:
+        try:
+            reply.set_result(work(self._hall))
+        except StoreError:
+            raise
+        except Exception as fault:
+            reply.set_exception(fault)
 
     def _wake(self) -> None:
         self._arrivals += 1

@@ -15,6 +15,10 @@ _MOST_WAITING_MESSAGES = 64
 _MOST_WAITING_LENGTH = 1024 * 1024
 
 
+Job = Callable[[], None]
+"""A request that came by another door, already read."""
+
+
 class Link(Protocol):
     """A session's socket. None of these waits."""
 
@@ -44,7 +48,7 @@ class Session:
         self.watching: set[ChunkId] = set()
         self.unfinished: Iterator[None] | None = None
         """The rest of a long request, which comes before any later message."""
-        self._waiting: deque[str | bytes] = deque()
+        self._waiting: deque[str | bytes | Job] = deque()
         self._waiting_length = 0
         self._owed: list[bytes] = []
         self._note_as_owed = note_as_owed
@@ -58,10 +62,10 @@ class Session:
         """Its socket is left unread until `Link.resume_reading`, which makes the client wait."""
         return len(self._waiting) >= _MOST_WAITING_MESSAGES or self._waiting_length >= _MOST_WAITING_LENGTH
 
-    def receive(self, data: str | bytes) -> None:
+    def receive(self, data: str | bytes | Job) -> None:
         if not self.has_hung_up:
             self._waiting.append(data)
-            self._waiting_length += len(data)
+            self._waiting_length += 0 if callable(data) else len(data)
 
     def cut_off(self, code: int, reason: str) -> None:
         """Closes its socket. What it has sent and is still waiting, or sends from now on, is never done."""
@@ -69,10 +73,10 @@ class Session:
         self._waiting.clear()
         self.link.close(code, reason)
 
-    def take_message(self) -> str | bytes:
+    def take_message(self) -> str | bytes | Job:
         was_full = self.is_full
         data = self._waiting.popleft()
-        self._waiting_length -= len(data)
+        self._waiting_length -= 0 if callable(data) else len(data)
         if was_full and not self.is_full:
             self.link.resume_reading()
         return data

@@ -7,7 +7,7 @@ from collections.abc import Callable
 from world.server.debts import Debts
 from world.server.dispatch import answer
 from world.server.hall import Hall
-from world.server.session import Session
+from world.server.session import Job, Session
 
 # Events get this long in a turn, and then so do requests. It bounds how much is uncommitted,
 # and how long sockets go unattended.
@@ -21,7 +21,7 @@ class Turns:
         self._queue: OrderedDict[Session, None] = OrderedDict()
         self._debts = Debts()
 
-    def receive(self, session: Session, data: str | bytes) -> None:
+    def receive(self, session: Session, data: str | bytes | Job) -> None:
         session.receive(data)
         self._debts.note_active(session, self._monotonic_s())
         self._queue[session] = None

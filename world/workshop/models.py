@@ -24,6 +24,8 @@ class ModelPiece:
 class Model:
     pieces: tuple[ModelPiece, ...]
     """The root first."""
+    stamp: str = ""
+    """Changes whenever any of its designs does. Empty for a design that is not stored."""
 
     @property
     def root(self) -> ModelPiece:

@@ -1,5 +1,7 @@
 """Where a design meets the catalogue: finding the designs that it names, and gathering them into a model."""
 
+import hashlib
+
 from attrs import evolve
 
 from protocol.actions import SaveBlueprint
@@ -61,13 +63,12 @@ def settled_draft(world: World, actor: Actor, submission: Submission) -> SaveBlu
 
 def model_of(world: World, design: Design) -> Model:
     """As it would be built now."""
-    return Model(
-        tuple(
-            ModelPiece(it.name, it.visual, it.components, piece.offset, piece.rotation, piece.tag)
-            for piece in pieces_of(world, design)
-            if (it := piece.design.definition)
-        )
-    )
+    pieces, versions = [], hashlib.blake2b(digest_size=12)
+    for piece in pieces_of(world, design):
+        it = piece.design.definition
+        pieces.append(ModelPiece(it.name, it.visual, it.components, piece.offset, piece.rotation, piece.tag))
+        versions.update(f"{it.id} {it.created_at} ".encode())
+    return Model(tuple(pieces), "" if design.id == EMPTY_ID else versions.hexdigest())
 
 
 def model_of_draft(world: World, actor: Actor, draft: SaveBlueprint) -> Model:

@@ -1,0 +1,67 @@
+"""Slow, pure work, such as reviews and pictures, done in another process. A thread would fight for the GIL."""
+
+import logging
+import pickle
+from collections import OrderedDict
+from collections.abc import Callable, Hashable
+from typing import Any, TypeVar
+
+import trio
+from anyio import BrokenWorkerProcess, to_process
+
+from world.core.outcome import Refusal
+from world.workshop.models import Model
+
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+MOST_WAITING = 64
+LONGEST_JOB_S = 60
+CACHE_BYTES = 64 << 20
+
+
+class Busy(Refusal):
+    """The same request may well succeed later."""
+
+
+class Studio:
+    """One job at a time, in order, so that it never takes more than one processor. Its process starts at need."""
+
+    def __init__(self) -> None:
+        self._turn = trio.StrictFIFOLock()
+        self._cache: OrderedDict[Hashable, bytes] = OrderedDict()
+        self._cached_bytes = 0
+
+    async def run(self, work: Callable[..., T], *arguments: Any) -> T:
+        """`work` is a module's function. If its first argument is a stored design's model, its result is kept."""
+        model = arguments[0] if arguments else None
+        key = (work, model.stamp, *arguments[1:]) if isinstance(model, Model) and model.stamp else None
+        if key not in self._cache:
+            if self._turn.statistics().tasks_waiting >= MOST_WAITING:
+                raise Busy(f"the workshop has {MOST_WAITING} jobs waiting; try again shortly")
+            async with self._turn:
+                if key not in self._cache:
+                    result = await _run_away(work, arguments)
+                    if key is not None:
+                        self._keep(key, pickle.dumps(result))
+                    return result
+        self._cache.move_to_end(key)
+        kept: T = pickle.loads(self._cache[key])
+        return kept
+
+    def _keep(self, key: Hashable, pickled: bytes) -> None:
+        self._cache[key] = pickled
+        self._cached_bytes += len(pickled)
+        while self._cached_bytes > CACHE_BYTES:
+            self._cached_bytes -= len(self._cache.popitem(last=False)[1])
+
+
+async def _run_away(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    with trio.move_on_after(LONGEST_JOB_S):
+        try:
+            return await to_process.run_sync(work, *arguments, cancellable=True)
+        except BrokenWorkerProcess:
+            log.exception("the workshop's process died")
+            raise Busy("the workshop's process died; try again") from None
+    raise Refusal(f"that took the workshop more than {LONGEST_JOB_S} s, so it was given up")

@@ -1,0 +1,147 @@
+"""Those who act through tools and hold no socket. Each account has one session, until it has been idle a while."""
+
+import math
+from collections import deque
+from collections.abc import Callable, Sequence
+
+import trio
+from wsproto.frame_protocol import FrameProtocol
+
+from protocol import messages
+from protocol.codec import decode_server_message
+from protocol.snapshots import AgentSummary, ConnectedPlayer, ServerMetricsSnapshot
+from protocol.values import OwnerId
+from world.core.outcome import Actor, Refusal
+from world.core.records import Account
+from world.server.dispatch import TOO_MANY_MESSAGES
+from world.server.greeting import players_seen_by
+from world.server.hall import Hall
+from world.server.handlers import HANDLERS
+from world.server.metrics import measure
+from world.server.scheduler import Scheduler
+from world.server.session import Session
+from world.server.studio import Studio
+from world.tools.kit import Away, Pause, Reply, Run, Visit
+
+IDLE_S = 600
+MOST_CALLS_AT_ONCE = 16
+LINES_KEPT = 50
+CLIENT_NAME = "mcp"
+
+
+class Visitor:
+    """A session's link, and the company that its tools keep."""
+
+    def __init__(self, hall: Hall, account: Account | None) -> None:
+        self.hall = hall
+        self.session: Session = hall.admit(self, is_operator=False)
+        self.heard: deque[messages.Chat] = deque(maxlen=LINES_KEPT)
+        self.has_news = trio.Event()
+        self.calls = 0
+        self.leaves_s = hall.now_s + IDLE_S
+        self._frames = FrameProtocol(client=True, extensions=[])
+        self._account = account
+
+    def sign_in(self) -> None:
+        """Coming back changes the world, so it waits for the session's first turn."""
+        if self._account and not self.session.has_said_hello:
+            self.hall.sign_in(self.session, self._account.owner)
+            self.session.login_name, self.session.client_name = self._account.login_name, CLIENT_NAME
+            self.session.has_said_hello = True
+
+    def send(self, frames: Sequence[bytes]) -> None:
+        self._frames.receive_bytes(b"".join(frames))
+        for frame in self._frames.received_frames():
+            message = decode_server_message(str(frame.payload))
+            if isinstance(message, messages.Chat) and (
+                message.entity or message.from_ != self.session.actor.owner
+            ):
+                self.heard.append(message)
+        self.has_news.set()
+        self.has_news = trio.Event()
+
+    def close(self, code: int, reason: str) -> None:
+        """There is nothing to close."""
+
+    def resume_reading(self) -> None:
+        """Its calls are limited in number, so it never fills its session."""
+
+    def real_s(self) -> float:
+        return self.hall.now_s
+
+    def players(self) -> Sequence[ConnectedPlayer]:
+        return players_seen_by(self.hall, self.session)
+
+    def agents(self) -> Sequence[AgentSummary]:
+        return ()
+
+    def metrics(self) -> ServerMetricsSnapshot:
+        return measure(self.hall)
+
+    def submit(self, message: messages.ChatSend | messages.SimulationControl) -> None:
+        HANDLERS[type(message)](self.hall, self.session, message)
+
+
+class Visitors:
+    def __init__(self, scheduler: Scheduler, studio: Studio) -> None:
+        self._scheduler = scheduler
+        self._studio = studio
+        self._present: dict[OwnerId | None, Visitor] = {}
+        self._sleep = trio.CancelScope()
+
+    async def call(self, account: Account | None, is_operator: bool, begin: Callable[[Visit], Run]) -> Reply:
+        """Raises `Refusal`. Callers with no account share one session, which can only look."""
+        visitor = await self._scheduler.ask(lambda hall: self._admit(hall, account))
+        if visitor.calls >= MOST_CALLS_AT_ONCE:
+            raise Refusal(f"an account may have {MOST_CALLS_AT_ONCE} calls under way; wait for one to end")
+        visitor.calls += 1
+        try:
+            run = begin(Visit(visitor.hall.world, Actor(account.owner if account else None), visitor))
+            return await self._drive(visitor, run, is_operator and account is not None)
+        finally:
+            visitor.calls, visitor.leaves_s = visitor.calls - 1, trio.current_time() + IDLE_S
+
+    async def dismiss_the_idle(self) -> None:
+        """Runs for ever, and wakes only when somebody's time is up."""
+        while True:
+            soonest_s = min((each.leaves_s for each in self._present.values()), default=math.inf)
+            with trio.CancelScope(deadline=soonest_s) as self._sleep:
+                await trio.sleep_forever()
+            for owner, visitor in list(self._present.items()):
+                if visitor.calls:
+                    visitor.leaves_s = trio.current_time() + IDLE_S
+                elif visitor.leaves_s <= trio.current_time():
+                    self._scheduler.hang_up(self._present.pop(owner).session)
+
+    def _admit(self, hall: Hall, account: Account | None) -> Visitor:
+        owner = account.owner if account else None
+        if owner not in self._present:
+            self._present[owner] = Visitor(hall, account)
+            self._sleep.cancel()
+        self._present[owner].leaves_s = hall.now_s + IDLE_S
+        return self._present[owner]
+
+    async def _drive(self, visitor: Visitor, run: Run, is_operator: bool) -> Reply:
+        """The tool's own code runs in the session's turns, and whatever it yields is done in between."""
+        session, result = visitor.session, None
+        if session.rate_limit and not session.rate_limit.admits(trio.current_time()):
+            raise Refusal(TOO_MANY_MESSAGES)
+
+        def resume(_: Hall) -> tuple[Away | Pause | Reply, trio.Event]:
+            visitor.sign_in()
+            session.is_operator = is_operator
+            try:
+                return run.send(result), visitor.has_news
+            except StopIteration as finished:
+                return finished.value, visitor.has_news
+
+        while True:
+            step, has_news = await self._scheduler.do(session, resume)
+            if isinstance(step, Reply):
+                return step
+            if isinstance(step, Away):
+                result = await self._studio.run(step.work, *step.arguments)
+            else:
+                result = None
+                with trio.move_on_after(step.real_s):
+                    await has_news.wait()

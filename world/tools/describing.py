@@ -1,0 +1,107 @@
+"""Things, places and questions, in the few words that a tool's reply has room for."""
+
+import math
+from typing import Any
+
+from protocol.components import Energy, Interactable, Inventory, Readout, Readouts, Visual
+from protocol.gauges import charge_wh, given_value
+from protocol.geometry import AXES, rotate
+from protocol.limits import SEA_LEVEL_M
+from protocol.snapshots import PromptSnapshot
+from protocol.values import WorldPosition
+from world.core.entity import Entity, InUse
+from world.core.world import World
+from world.rules.accounts import is_body
+from world.rules.authority import login_name
+from world.rules.prompts import waiting_for
+from world.rules.standing import ON_IT_M, support_under
+from world.tools.kit import Visit
+
+
+def point(at: WorldPosition) -> dict[str, float]:
+    return {"x": round(at.x, 3) + 0.0, "y": round(at.y, 3) + 0.0, "z": round(at.z, 3) + 0.0}
+
+
+def bearing_deg(world: World, entity: Entity) -> float:
+    ahead = rotate(entity.transform_at(world.now).rotation, AXES["z"])
+    return round(math.degrees(math.atan2(ahead.x, ahead.z)), 1) % 360
+
+
+def underfoot(world: World, at: WorldPosition) -> dict[str, Any]:
+    """`what` is `part`, `ground`, `water` or `nothing`."""
+    if support := support_under(world, at):
+        entity, part = support
+        return {"what": "part", "part": part, "entity": entity.id, "name": world.entities.design(entity).name}
+    ground_m = world.space.ground(at.x, at.z)
+    if ground_m < SEA_LEVEL_M and at.y <= SEA_LEVEL_M + ON_IT_M:
+        return {"what": "water"}
+    return {"what": "ground" if at.y <= ground_m + ON_IT_M else "nothing"}
+
+
+def whereabouts(world: World, entity: Entity) -> dict[str, Any]:
+    at = entity.transform_at(world.now).position
+    return {
+        "entity": entity.id,
+        "position": point(at),
+        "facing": bearing_deg(world, entity),
+        "standingOn": underfoot(world, at),
+        "moving": entity.is_travelling,
+    }
+
+
+def summary(world: World, entity: Entity) -> dict[str, Any]:
+    design, owner = world.entities.design(entity), login_name(world, entity.owner) or entity.owner
+    use, inventory, readouts = entity.get(Interactable), entity.get(Inventory), entity.get(Readouts)
+    optional = {
+        "person": is_body(world, entity),
+        "moving": entity.is_travelling,
+        "use": use and use.verb,
+        "inUse": entity.has(InUse),
+        "holds": inventory and [f"{item.quantity} {item.name}" for item in inventory.items],
+        "shows": readouts and [_reading(world, entity, each) for each in readouts.by_key.values()],
+    }
+    return {
+        "entity": entity.id,
+        "name": design.name,
+        "type": entity.entity_type,
+        "owner": owner,
+        "position": point(entity.transform_at(world.now).position),
+        "facing": bearing_deg(world, entity),
+        "size": size_of(design.placement.low, design.placement.high, entity[Visual].scale),
+    } | {key: value for key, value in optional.items() if value}
+
+
+def size_of(low: WorldPosition, high: WorldPosition, scale: float = 1.0) -> dict[str, float]:
+    spans = {"width": high.x - low.x, "height": high.y - low.y, "depth": high.z - low.z}
+    return {name: round(span * scale, 2) for name, span in spans.items()}
+
+
+def question(prompt: PromptSnapshot) -> dict[str, Any]:
+    described = {
+        "prompt": prompt.id,
+        "from": prompt.from_name,
+        "question": prompt.question,
+        "options": [{"name": option.name, "label": option.label} for option in prompt.options],
+        "secondsLeft": round(prompt.seconds_left),
+    }
+    needs = [
+        {"name": each.name, "label": each.label, "kind": each.kind, "value": each.value}
+        for each in prompt.needs
+    ]
+    return described | ({"needs": needs} if needs else {})
+
+
+def news(visit: Visit) -> dict[str, Any]:
+    """The questions that wait, and the lines heard since this was last asked. Each is left out if empty."""
+    heard = [{"from": line.from_name, "scope": line.scope, "text": line.text} for line in visit.company.heard]
+    visit.company.heard.clear()
+    prompts = [question(prompt) for prompt in waiting_for(visit.world, visit.actor)]
+    return {key: value for key, value in (("prompts", prompts), ("heard", heard)) if value}
+
+
+def _reading(world: World, entity: Entity, readout: Readout) -> str:
+    value = given_value(readout, world.now)
+    if readout.source == "energy":
+        value = charge_wh(entity[Energy], world.now)
+    shown = readout.text or ("" if value is None else f"{value:.4g}")
+    return f"{readout.label}: {shown}" if readout.label else shown

@@ -1,0 +1,122 @@
+"""Reading, previewing, saving and building designs."""
+
+from collections.abc import Generator, Mapping
+from typing import Any
+
+from attrs import frozen
+
+from protocol.actions import SaveBlueprint, SpawnBlueprint
+from protocol.geometry import from_degrees
+from protocol.values import WorldPosition
+from world.designs.from_friendly import read_design
+from world.designs.limits import COORDINATE_M
+from world.designs.to_friendly import describe_design
+from world.designs.vocabulary import ANGLE_DEG
+from world.designs.words import word
+from world.rules.authority import login_name
+from world.tools.describing import news, size_of, summary
+from world.tools.kit import Away, Pause, Reply, Run, Visit
+from world.tools.looking import HEIGHT_M, OFFSET
+from world.workshop.models import Model
+from world.workshop.pictures import draw_views
+from world.workshop.reports import review_report
+from world.workshop.submissions import find_design, model_of, model_of_draft, settled_draft
+
+_PARTS_A_PAGE = 100
+_DESIGN = "A design's id, or its name."
+
+
+@frozen
+class Read:
+    design: str = word(_DESIGN)
+    offset: int = word(f"How many parts to skip. A reply has {_PARTS_A_PAGE}.", 0, OFFSET)
+    pictures: bool = word("Whether to draw it.", False)
+
+
+@frozen
+class Build:
+    design: str = word(_DESIGN)
+    x: float = word("Metres east, for the design's origin.", bounds=COORDINATE_M)
+    z: float = word("Metres north.", bounds=COORDINATE_M)
+    y: float | None = word("Its height. Leave this out to stand it on the ground.", None, HEIGHT_M)
+    yaw: float = word("The compass bearing that its +z side faces.", 0.0, ANGLE_DEG)
+
+
+def preview(visit: Visit, described: Mapping[str, Any]) -> Run:
+    """Checks a design and stores nothing. Returns five pictures, and a review: faults and notes with measurements,
+    and which floors a person can walk to from outside. Mend every fault, preview again, then call
+    world_create_design with the same arguments. Read world_help {topic: "design"} first."""
+    draft = yield from _draft(visit, described)
+    model = model_of_draft(visit.world, visit.actor, draft)
+    report = yield from _reviewed(model)
+    return Reply(
+        {"name": draft.name, "parts": draft.visual.part_count, **report}, (yield from _pictures(model))
+    )
+
+
+def create(visit: Visit, described: Mapping[str, Any]) -> Run:
+    """Saves a design to the catalogue, where anybody can read and build it, and returns its id and its review.
+    With `revises`, it changes one of yours: in place if nothing is built from it, or else as a new version."""
+    visit.require_token()
+    draft = yield from _draft(visit, described)
+    # Reviewed first, so that a design is never saved by a call that then fails.
+    report = yield from _reviewed(model_of_draft(visit.world, visit.actor, draft))
+    saved = visit.perform(draft).design
+    assert saved is not None
+    about = {"id": saved.id, "name": saved.name, "version": saved.version, "outcome": saved.outcome}
+    earlier = {"supersedes": saved.supersedes, "builtFromPrevious": saved.built_from_previous}
+    return Reply({**about, **(earlier if saved.supersedes else {}), "page": f"/designs/{saved.id}", **report})
+
+
+def read(visit: Visit, asked: Read) -> Run:
+    """Gives a stored design in the words that world_create_design takes, with its review, to learn or start from."""
+    design = find_design(visit.world, visit.actor, asked.design)
+    it, model = design.definition, model_of(visit.world, design)
+    about = {
+        "id": it.id,
+        "version": it.version,
+        "by": login_name(visit.world, it.creator) or it.creator,
+        "size": size_of(design.placement.low, design.placement.high),
+        "totalParts": it.visual.part_count,
+    }
+    described = yield Away(describe_design, (it,))
+    described["parts"] = described["parts"][asked.offset : asked.offset + _PARTS_A_PAGE]
+    if asked.offset:
+        return Reply({**about, "design": {"parts": described["parts"]}})
+    report = yield from _reviewed(model)
+    return Reply(
+        {**about, "design": described, **report}, (yield from _pictures(model)) if asked.pictures else {}
+    )
+
+
+def build(visit: Visit, asked: Build) -> Reply:
+    """Builds a stored design, on free land or land where you have Build. The ground under a building is levelled.
+    A point (px, pz) of the design ends up at x + px·cos(yaw) + pz·sin(yaw), z − px·sin(yaw) + pz·cos(yaw)."""
+    visit.require_token()
+    world, design = visit.world, find_design(visit.world, visit.actor, asked.design)
+    y = round(world.space.ground(asked.x, asked.z), 3) if asked.y is None else asked.y
+    root = visit.perform(
+        SpawnBlueprint(design.id, WorldPosition(asked.x, y, asked.z), from_degrees(asked.yaw))
+    ).entity
+    assert root is not None
+    pieces = [
+        summary(world, world.entities.existing(each))
+        for each in world.store.pieces_of(root.id)
+        if each != root.id
+    ]
+    return Reply({**summary(world, root), **({"pieces": pieces} if pieces else {}), **news(visit)})
+
+
+def _draft(visit: Visit, described: Mapping[str, Any]) -> Generator[Away | Pause, Any, SaveBlueprint]:
+    submission = yield Away(read_design, (described,))
+    return settled_draft(visit.world, visit.actor, submission)
+
+
+def _reviewed(model: Model) -> Generator[Away | Pause, Any, dict[str, Any]]:
+    report = yield Away(review_report, (model,))
+    return {"faults": sum(each["severity"] == "fault" for each in report["findings"]), **report}
+
+
+def _pictures(model: Model) -> Generator[Away | Pause, Any, dict[str, bytes]]:
+    views = yield Away(draw_views, (model,))
+    return {f"The {view} view.": png for view, png in views.items()}

@@ -1,0 +1,232 @@
+"""`world_look` and `world_list`."""
+
+import enum
+import math
+from collections import Counter
+from typing import Any
+
+import numpy as np
+from attrs import frozen
+
+from protocol.codec import to_plain
+from protocol.components import Visual
+from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_SPACING_M, HIGHEST_Y_M, LOWEST_Y_M, WORLD_REACH_M
+from protocol.values import ChunkId, PersistenceClass, WorldPosition
+from world.core.area import Area
+from world.core.entity import Entity, Parked
+from world.core.world import World
+from world.designs.limits import COORDINATE_M, Bounds
+from world.designs.words import word
+from world.rules.authority import login_name, owner_of, permissions
+from world.rules.reach import distance_from
+from world.rules.standing import compass_point
+from world.terrain.source import BIOMES
+from world.tools.describing import bearing_deg, news, point, summary, underfoot, whereabouts
+from world.tools.kit import Away, Pause, Reply, Run, Visit
+from world.workshop.maps import MapScene, MapThing, draw_map
+
+HEIGHT_M = Bounds(LOWEST_Y_M, HIGHEST_Y_M)
+OFFSET = Bounds(0, 1_000_000)
+MOST_LISTED = 30
+_MOST_IN_WORDS = 8
+_MOST_MAPPED = 600
+_MAP_POINTS = 129
+_PAGE = 50
+
+
+@frozen
+class Look:
+    range: float = word("Metres.", 32.0, Bounds(4, 128))
+    x: float | None = word("With z, looks at another place instead of round you.", None, COORDINATE_M)
+    z: float | None = word("Metres north.", None, COORDINATE_M)
+    type: str | None = word("Lists only things of this type, such as house or tree.", None)
+    map: bool = word("Whether to draw the map.", True)
+
+
+class Listable(enum.StrEnum):
+    DESIGNS = "designs"
+    MY_THINGS = "myThings"
+    PLAYERS = "players"
+    AGENTS = "agents"
+    METRICS = "metrics"
+
+
+@frozen
+class List:
+    what: Listable = word("What to list.")
+    search: str = word("For designs: part of a name or a type.", "", most=64)
+    offset: int = word(f"How many to skip. A reply has {_PAGE}.", 0, OFFSET)
+
+
+def look(visit: Visit, asked: Look) -> Run:
+    """Start here. Says where you are and what you are standing on, lists the things nearby with their ids, and
+    draws a map with north at the top. Also gives waiting prompts and chat. x is east, y up and z north, in metres.
+    You are given a body at the spawn if you have none."""
+    world = visit.world
+    body = visit.body() if visit.actor.owner and asked.x is None and asked.z is None else None
+    x, z = (
+        (world.terrain.spawn.x if asked.x is None else asked.x),
+        (world.terrain.spawn.z if asked.z is None else asked.z),
+    )
+    here = body.transform_at(world.now).position if body else WorldPosition(x, world.space.ground(x, z), z)
+    chunks = _within(here, asked.range).chunks()
+    for chunk in chunks:
+        for _ in world.entities.warm(chunk):
+            yield Pause(0)
+    body = body and visit.body()
+    here = body.transform_at(world.now).position if body else here
+    distances = {
+        entity.id: (distance_from(world, here, 0.0, entity), entity)
+        for entity in world.entities.touching(chunks)
+        if not entity.has(Parked) and entity.id != (body and body.id)
+    }
+    near = sorted(
+        (pair for pair in distances.values() if pair[0] <= asked.range * math.sqrt(2)),
+        key=lambda pair: pair[0],
+    )
+    in_range = [(metres, entity) for metres, entity in near if metres <= asked.range]
+    wanted = [
+        (metres, entity)
+        for metres, entity in in_range
+        if (
+            entity.entity_type == asked.type
+            if asked.type
+            else entity.persistence is not PersistenceClass.NATURAL
+        )
+    ]
+    things = [
+        {"number": number, "distance": round(metres, 1), "direction": _direction(world, here, entity)}
+        | summary(world, entity)
+        for number, (metres, entity) in enumerate(wanted[:MOST_LISTED], 1)
+    ]
+    data: dict[str, Any] = {
+        "world": world.info.name,
+        **(
+            whereabouts(world, body)
+            if body
+            else {"position": point(here), "standingOn": underfoot(world, here)}
+        ),
+        "holding": summary(world, body).get("holds", []) if body else [],
+        "ground": _ground(visit, here),
+        "things": things,
+        "counts": dict(Counter(entity.entity_type for _, entity in in_range).most_common(MOST_LISTED)),
+        **news(visit),
+    }
+    reply = {"words": _in_words(data, asked.range, body is not None), **data}
+    if not asked.map:
+        return Reply(reply)
+    labels = {str(thing["entity"]): str(thing["number"]) for thing in things}
+    mapped = sorted((entity for _, entity in near), key=lambda entity: entity.id not in labels)[:_MOST_MAPPED]
+    png = yield Away(draw_map, (_scene(world, here, asked.range, mapped, labels, body),))
+    return Reply(reply, {"The map. North is up, and its numbers are those of `things`.": png})
+
+
+def list_of(visit: Visit, asked: List) -> Reply:
+    """Lists the designs that anybody can build, the things that you own, who is here, or the server's counts."""
+    world, page = visit.world, slice(asked.offset, asked.offset + _PAGE)
+    if asked.what == Listable.METRICS:
+        return Reply({"metrics": to_plain(visit.company.metrics()), "speed": world.speed})
+    if asked.what == Listable.MY_THINGS:
+        owned = world.store.owned_by(visit.require_token())
+        total, entries = len(owned), [summary(world, world.entities.existing(each)) for each in owned[page]]
+    elif asked.what == Listable.DESIGNS:
+        sought = asked.search.casefold()
+        found = [
+            each
+            for each in world.store.design_summaries()
+            if sought in f"{each.name} {each.entity_type}".casefold()
+        ]
+        total, entries = (
+            len(found),
+            [
+                {
+                    "id": each.id,
+                    "name": each.name,
+                    "type": each.entity_type,
+                    "version": each.version,
+                    "parts": each.part_count,
+                    "by": login_name(world, each.creator) or each.creator,
+                }
+                for each in found[page]
+            ],
+        )
+    else:
+        listed = visit.company.players() if asked.what == Listable.PLAYERS else visit.company.agents()
+        total, entries = len(listed), [to_plain(each) for each in listed[page]]
+    return Reply({asked.what.value: entries, "total": total})
+
+
+def _within(centre: WorldPosition, range_m: float) -> Area:
+    x, z = (
+        min(max(metres, range_m - WORLD_REACH_M), WORLD_REACH_M - range_m) for metres in (centre.x, centre.z)
+    )
+    return Area(x, z, x, z).grown(range_m)
+
+
+def _direction(world: World, here: WorldPosition, entity: Entity) -> str:
+    at = entity.transform_at(world.now).position
+    return compass_point(at.x - here.x, at.z - here.z)
+
+
+def _biome_at(world: World, x: float, z: float) -> int:
+    row, column = (round(metres % CHUNK_SIZE_M / HEIGHTMAP_SPACING_M) for metres in (z, x))
+    return int(world.ground.of(ChunkId.containing(x, z)).natural.biomes[row, column])
+
+
+def _ground(visit: Visit, at: WorldPosition) -> dict[str, Any]:
+    world, chunk = visit.world, ChunkId.containing(at.x, at.z)
+    holder = owner_of(world, chunk)
+    return {
+        "height": round(world.space.ground(at.x, at.z), 3),
+        "biome": BIOMES[_biome_at(world, at.x, at.z)].lower(),
+        "chunk": {"x": chunk.x, "z": chunk.z},
+        "heldBy": holder and (login_name(world, holder) or holder),
+        "youMay": str(permissions(world, visit.actor, chunk)),
+    }
+
+
+def _in_words(data: dict[str, Any], range_m: float, is_there: bool) -> str:
+    at, on, ground = data["position"], data["standingOn"], data["ground"]
+    footing = f"part {on['part']!r} of {on['name']!r}" if on["what"] == "part" else on["what"]
+    land = f"land held by {ground['heldBy']!r}" if ground["heldBy"] else "free land"
+    where = (
+        f"x {at['x']:.1f}, y {at['y']:.1f}, z {at['z']:.1f}, on {footing}, in {ground['biome']}, on {land}"
+    )
+    nearest = [
+        f"{each['owner' if each.get('person') else 'name']!r} {each['distance']:g} m {each['direction']}"
+        for each in data["things"][:_MOST_IN_WORDS]
+    ]
+    counts = ", ".join(f"{count} {kind}" for kind, count in data["counts"].items()) or "nothing"
+    sentences = [f"You are {'at' if is_there else 'looking at'} {where}.", f"Within {range_m:g} m: {counts}."]
+    return " ".join(sentences + ([f"Nearest: {'; '.join(nearest)}."] if nearest else []))
+
+
+def _scene(
+    world: World,
+    here: WorldPosition,
+    range_m: float,
+    things: list[Entity],
+    labels: dict[str, str],
+    body: Entity | None,
+) -> MapScene:
+    offsets = np.linspace(-range_m, range_m, _MAP_POINTS)
+    xs, zs = np.clip(np.meshgrid(here.x + offsets, here.z + offsets), -WORLD_REACH_M, WORLD_REACH_M)
+    heights = world.space.drape(np.column_stack((xs.ravel(), zs.ravel()))).reshape(xs.shape)
+    biomes = np.zeros(xs.shape, np.uint8)
+    rows, columns = (np.rint(metres % CHUNK_SIZE_M / HEIGHTMAP_SPACING_M).astype(int) for metres in (zs, xs))
+    for chunk in Area(xs.min(), zs.min(), xs.max(), zs.max()).chunks():
+        inside = (xs // CHUNK_SIZE_M == chunk.x) & (zs // CHUNK_SIZE_M == chunk.z)
+        biomes[inside] = world.ground.of(chunk).natural.biomes[rows[inside], columns[inside]]
+    drawn = tuple(
+        MapThing(
+            world.entities.design(entity).definition.visual,
+            entity.transform_at(world.now),
+            entity[Visual].scale,
+            entity[Visual].parts,
+            labels.get(entity.id),
+        )
+        for entity in things
+    )
+    return MapScene(
+        here, range_m, heights, biomes, drawn, bearing_deg(world, body) if body else None, world.now
+    )

@@ -1,0 +1,87 @@
+"""Every tool, and the one way to call one."""
+
+import json
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+from attrs import evolve
+
+from protocol.codec import decode
+from protocol.problems import WireError, choices, quoted
+from world.core.outcome import Refusal
+from world.designs.vocabulary import FriendlyDesign
+from world.designs.words import read_words
+from world.tools import acting, designing, guides, looking, routes, travelling, waiting
+from world.tools.kit import MOST_REPLY_CHARS, Reply, Run, Tool, Visit
+
+TOOLS: Mapping[str, Tool] = {
+    tool.name: tool
+    for tool in (
+        Tool("world_help", guides.help_with, guides.Help, only_reads=True),
+        Tool("world_look", looking.look, looking.Look),
+        Tool("world_list", looking.list_of, looking.List, only_reads=True),
+        Tool("world_read_design", designing.read, designing.Read, only_reads=True),
+        Tool(
+            "world_preview_design",
+            designing.preview,
+            FriendlyDesign,
+            only_reads=True,
+            reads_own_arguments=True,
+        ),
+        Tool("world_create_design", designing.create, FriendlyDesign, reads_own_arguments=True),
+        Tool("world_build", designing.build, designing.Build),
+        Tool("world_route", routes.route, routes.Route, only_reads=True),
+        Tool("world_move", travelling.move, travelling.Move),
+        Tool("world_throw", travelling.throw, travelling.Throw),
+        Tool("world_use", acting.use, acting.Use),
+        Tool("world_answer", acting.answer, acting.Answer),
+        Tool("world_say", acting.say, acting.Say),
+        Tool("world_wait", waiting.wait, waiting.Wait, only_reads=True),
+        Tool("world_act", acting.act, acting.Act),
+    )
+}
+
+
+def begin(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Run:
+    """Nothing happens until the first `send`. Any `send` can raise `Refusal`."""
+    tool = TOOLS.get(name)
+    if tool is None:
+        raise Refusal(f"there is no tool {quoted(name)}; {choices(name, TOOLS)}")
+    given: Any = _within_limits(arguments)
+    if not tool.reads_own_arguments:
+        problems: list[str] = []
+        given = read_words(given, tool.arguments, problems, name)
+        if problems:
+            raise Refusal("\n".join(problems))
+    started = tool.run(visit, given)
+    reply = started if isinstance(started, Reply) else (yield from started)
+    return evolve(reply, data=_bounded(reply.data))
+
+
+def _within_limits(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Held to the same as a message: its size, its depth, finite numbers and valid text."""
+    try:
+        return decode(json.dumps(arguments, separators=(",", ":")), Mapping[str, Any])  # type: ignore[type-abstract]
+    except WireError as error:
+        raise Refusal("\n".join(error.lines("the call"))) from None
+
+
+def _bounded(data: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Cuts the longest lists and strings, and says so where it does, until the reply fits."""
+    most_entries, cut = 256, data
+    while len(orjson.dumps(cut)) > MOST_REPLY_CHARS and most_entries:
+        cut, most_entries = _cut(data, most_entries), most_entries // 2
+    return cut
+
+
+def _cut(value: Any, most_entries: int) -> Any:
+    if isinstance(value, str):
+        return Reply.clipped(value, most_entries * 128)
+    if isinstance(value, dict):
+        kept = {key: _cut(each, most_entries) for key, each in list(value.items())[: max(most_entries, 32)]}
+        return kept | ({"…": f"{len(value) - len(kept):,} more"} if len(kept) < len(value) else {})
+    if isinstance(value, list | tuple):
+        more = [f"… ({len(value) - most_entries:,} more)"] if len(value) > most_entries else []
+        return [*(_cut(each, most_entries) for each in value[:most_entries]), *more]
+    return value
