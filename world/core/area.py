@@ -30,6 +30,14 @@ class Area:
     def grown(self, margin_m: float) -> "Area":
         return Area(self.west - margin_m, self.south - margin_m, self.east + margin_m, self.north + margin_m)
 
+    def joined(self, other: "Area") -> "Area":
+        return Area(
+            min(self.west, other.west),
+            min(self.south, other.south),
+            max(self.east, other.east),
+            max(self.north, other.north),
+        )
+
     def overlaps(self, other: "Area") -> bool:
         return (
             self.west <= other.east

@@ -13,7 +13,17 @@ ERRAND_EVENT = "errand"
 """A machine's one scheduled event, for the first of its errands."""
 BOOT_EVENT = "boot"
 """The world's, while it works through the programs that were running when it last stopped."""
+TURN_EVENT = "turn"
+"""An owner's, while machines of theirs are queueing for their share of the processor."""
+SCRIPT_EVENTS = (ERRAND_EVENT, BOOT_EVENT, TURN_EVENT)
 LOG_LINES_KEPT = 200
+
+
+class State(enum.StrEnum):
+    RUNNING = "Running"
+    FAILED = "Failed"
+    HELD = "Held"
+    STOPPED = "Stopped"
 
 
 class Shelf(enum.StrEnum):
@@ -78,12 +88,13 @@ class MachineStore(Protocol):
 
     def programs_of(self, machine: EntityId) -> list[Program]: ...
     def count_programs(self, owner: OwnerId | None = None) -> int: ...
-    def with_programs(self) -> list[EntityId]: ...
+    def every_program(self) -> list[tuple[EntityId, int]]: ...
     def listening(self, event: str, chunks: Iterable[ChunkId]) -> list[EntityId]: ...
 
     def first_errand(self, machine: EntityId) -> Errand | None: ...
     def errand(self, machine: EntityId, pid: int, key: str) -> Errand | None: ...
     def errand_keys(self, machine: EntityId, pid: int, event: str) -> list[str]: ...
+    def count_errands(self, machine: EntityId, pid: int) -> int: ...
     def senders(self, machine: EntityId, pid: int) -> list[str]:
         """One for each waiting errand that has one."""
         ...
@@ -101,8 +112,8 @@ class Scripts(Protocol):
 
     are_held: bool
 
-    def happen(self, kind: str, machine: EntityId) -> None:
-        """For `ERRAND_EVENT` and `BOOT_EVENT`."""
+    def happen(self, kind: str, subject: EntityId) -> None:
+        """For `SCRIPT_EVENTS`. Only a `StoreError` escapes."""
         ...
 
     def run_soon(self, machines: Iterable[EntityId]) -> None:

@@ -1,6 +1,6 @@
 """The entities in memory, indexed under every chunk that they or their motions touch."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from attrs import evolve
 
@@ -112,9 +112,12 @@ class Entities:
     def touching(self, chunks: Iterable[ChunkId]) -> list[Entity]:
         return self._listed(self._touching, chunks)
 
-    def sensors_over(self, chunks: Iterable[ChunkId]) -> list[Entity]:
-        """The machines whose sensors reach into any of the chunks, or will on their way."""
-        return self._listed(self._sensing, chunks)
+    def sensors_around(self, states: Sequence[Entity]) -> list[Entity]:
+        """The machines whose sensors reach a chunk of one thing's, as it was or is in this step."""
+        if any(state.sensed_range_m for state in states):
+            own = (Resident.of(state, self.design(state)).bodily_chunks for state in states)
+            return self._listed(self._sensing, sorted(_NOWHERE.union(*own)))
+        return self._listed(self._sensing, sorted(_NOWHERE.union(*self._changes.presence[states[0].id])))
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
         """Those whose origin is in the chunk."""
@@ -150,7 +153,7 @@ class Entities:
         """When, and with what, a thing with weight will meet if nothing changes."""
         if self._residents[entity].entity.has(Parked):
             return None
-        for chunk in sorted(self._residents[entity].chunks):
+        for chunk in sorted(self._residents[entity].bodily_chunks):
             self.populate(chunk)
         meeting = self._crowd.next_meeting(entity, now)
         return meeting and (meeting[0], EntityId(meeting[1]))

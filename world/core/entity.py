@@ -21,6 +21,7 @@ from protocol.values import (
     PersistenceClass,
     WorldPosition,
 )
+from world.core.computing import State
 
 C = TypeVar("C", bound=Component)
 
@@ -197,8 +198,9 @@ class Entity:
 
     @property
     def has_processes(self) -> bool:
-        """Stopped ones included."""
-        return self.has(wire.Computer) and bool(self[wire.Computer].processes)
+        """Any that has not been stopped."""
+        computer = self.get(wire.Computer)
+        return computer is not None and any(each.state != State.STOPPED for each in computer.processes)
 
     @property
     def sensed_range_m(self) -> float:

@@ -30,7 +30,16 @@ class Resident:
     def of(cls, entity: Entity, design: Design) -> "Resident":
         states = entity[Visual].parts
         placement = place_posed(design.placement, states) if states else design.placement
-        return cls(entity, design, placement, _chunks_touched(entity, design, placement))
+        return cls(
+            entity, design, placement, _chunks_touched(entity, design, placement, entity.sensed_range_m)
+        )
+
+    @property
+    def bodily_chunks(self) -> frozenset[ChunkId]:
+        """Without those that only its sensor reaches."""
+        if not self.entity.sensed_range_m:
+            return self.chunks
+        return _chunks_touched(self.entity, self.design, self.placement, 0.0)
 
     @property
     def area(self) -> Area:
@@ -63,11 +72,12 @@ def is_standing(entity: Entity) -> bool:
     return not (entity.is_travelling or entity.has(Parked) or entity.has(Growth))
 
 
-def _chunks_touched(entity: Entity, design: Design, placement: Placement) -> frozenset[ChunkId]:
+def _chunks_touched(
+    entity: Entity, design: Design, placement: Placement, range_m: float
+) -> frozenset[ChunkId]:
     if entity.persistence is PersistenceClass.NATURAL:
         return frozenset([entity.chunk])
-    reach_m = design.placement.reach_m if entity.has(Physics) else 0.0
-    reach_m = max(reach_m, entity.sensed_range_m)
+    reach_m = max(design.placement.reach_m if entity.has(Physics) else 0.0, range_m)
     areas = [area.grown(FEELING_M + reach_m) for area in areas_ahead(entity)]
     if not entity.is_travelling:
         areas.append(design_area(placement, entity[Transform]).grown(FEELING_M))

@@ -22,7 +22,7 @@ from world._spatial import Space
 from world._sweep import Sweeper
 from world.core.catalogue import Catalogue
 from world.core.changes import Changes, Disturbance, News
-from world.core.computing import BOOT_EVENT, ERRAND_EVENT, MachineChanges, Scripts
+from world.core.computing import ERRAND_EVENT, SCRIPT_EVENTS, MachineChanges, Scripts
 from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
@@ -301,7 +301,7 @@ class World:
         return evolve(outcome, entity=outcome.entity and self.entities.get(outcome.entity.id))
 
     def _happen(self, event: Event) -> None:
-        if event.kind in (ERRAND_EVENT, BOOT_EVENT):
+        if event.kind in SCRIPT_EVENTS:
             self.scripts.happen(event.kind, event.entity)
             self.counters.events_processed += 1
             return

@@ -3,13 +3,14 @@
 from attrs import evolve
 
 from protocol.limits import TICKS_PER_SECOND
-from world.core.computing import Errand, Program
+from world.core.computing import Errand, Program, State
 from world.core.entity import Entity
 from world.core.world import World
 from world.machines.host import WAKE
+from world.rules import sensing
 from world.rules.authority import name_of
 from world.rules.chat import tell_privately
-from world.rules.programs import START, State, process_of, show_state, stop
+from world.rules.programs import START, process_of, show_state, stop
 from world.rules.signals import drop, keep, post
 
 FIRST_BACK_OFF_S = 1
@@ -39,5 +40,8 @@ def note_failure(world: World, machine: Entity, program: Program, errand: Errand
         return
     if errand.event == WAKE or errand.attempts + 1 >= MOST_ATTEMPTS:
         drop(world, program, errand.key)
+        if errand.event == sensing.FOLLOW:
+            # Counted as told, or the new runtime would be told of the same crossing, and fail again.
+            sensing.look_at(world, machine, program, *errand.arguments)
     else:
         keep(world, evolve(errand, ticks=resumes_ticks, attempts=errand.attempts + 1))

@@ -1,32 +1,26 @@
-"""Runs machines' errands, one at a time. Each is one Lua event, which stands or is undone whole."""
+"""Decides whose errand runs when: one at a time, and each owner within their share."""
 
 import logging
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 
 from attrs import evolve, frozen
 
-from lua.sandbox import Sandbox, ScriptError
 from protocol.limits import TICKS_PER_SECOND
-from protocol.values import EMPTY_ID, EntityId
-from world.core.computing import BOOT_EVENT, ERRAND_EVENT, Errand, Program, Shelf
-from world.core.outcome import Refusal
-from world.core.plain import plain_from, plain_text
+from protocol.values import EMPTY_ID, EntityId, OwnerId
+from world.core.computing import BOOT_EVENT, ERRAND_EVENT, TURN_EVENT, State
 from world.core.store import StoreError
 from world.core.world import World
-from world.machines.api import API, FUNCTIONS
-from world.machines.budget import SHARE_FOR_ALL, Budgets
-from world.machines.failures import note_failure
-from world.machines.host import WAKE, Call, Voices
-from world.machines.runtimes import MEMORY_FOR_ALL_BYTES, Runtime, Runtimes
-from world.rules import sensing
+from world.machines.budget import SHARE_FOR_ALL, Budgets, Queues
+from world.machines.execution import Executor
+from world.machines.failures import LONGEST_BACK_OFF_S
+from world.machines.runtimes import MEMORY_FOR_ALL_BYTES, Runtimes
 from world.rules.crossing import SOONEST_TICKS
-from world.rules.files import source_of
-from world.rules.programs import START, State, process_of, show_state
-from world.rules.signals import drop, keep
+from world.rules.programs import show_state
+from world.rules.signals import keep
 
 log = logging.getLogger(__name__)
 
-MOST_STORE_BYTES = 64 * 1024
 # What is left after either of these is still due, and runs straight after the reply.
 _BEFORE_A_REPLY_S = 0.005
 _MOST_ERRANDS_BEFORE_A_REPLY = 64
@@ -45,7 +39,7 @@ HELD = Scripting(lambda: 0.0, is_held=True)
 
 
 def restart_programs(world: World) -> None:
-    """For a world that has just been opened. It only sets them going, a machine at a time."""
+    """For a world that has just been opened. It only sets them going, one at a time."""
     if world.store.machines.count_programs():
         with world.step():
             world.schedule.set(BOOT_EVENT, _NOBODY, world.now)
@@ -58,15 +52,18 @@ class Runner:
         self._rows = world.store.machines
         self._processor_s = scripting.processor_s
         self._budgets = Budgets(world.quotas.lua_share if world.quotas else SHARE_FOR_ALL)
+        self._queues = Queues()
         self._runtimes = Runtimes(scripting.memory_bytes, world.quotas.lua_bytes if world.quotas else None)
-        self._voices = Voices() if world.quotas else None
-        self._unbooted = self._rows.with_programs()[::-1]
+        self._executor = Executor(world, self._runtimes, scripting.processor_s)
+        self._unbooted = self._rows.every_program()[::-1]
 
-    def happen(self, kind: str, machine: EntityId) -> None:
+    def happen(self, kind: str, subject: EntityId) -> None:
         if kind == BOOT_EVENT:
             self._boot_next()
+        elif kind == TURN_EVENT:
+            self._call_next(OwnerId(subject))
         else:
-            self._take_turn(machine)
+            self._take_turn(subject)
 
     def run_soon(self, machines: Iterable[EntityId]) -> None:
         until_s, left = self._processor_s() + _BEFORE_A_REPLY_S, _MOST_ERRANDS_BEFORE_A_REPLY
@@ -86,38 +83,66 @@ class Runner:
     def _boot_next(self) -> None:
         """Nobody is charged for a restart. It takes its time instead, and a machine that is wanted starts at once."""
         world, began_s = self._world, self._processor_s()
-        machine = self._unbooted.pop() if self._unbooted else _NOBODY
-        for program in self._rows.programs_of(machine):
-            if self.are_held:
-                with world.step():
-                    show_state(world, world.entities.existing(machine), program.pid, State.HELD)
-            elif program.resumes_ticks <= world.now and not self._runtimes.get(machine, program.pid):
-                self._run(program, None)
-        self._wait_for_first_errand(machine)
+        if self._unbooted:
+            machine, pid = self._unbooted.pop()
+            with self._surviving_faults(machine):
+                self._boot(machine, pid)
         rest_ticks = round((self._processor_s() - began_s) / SHARE_FOR_ALL * world.speed * TICKS_PER_SECOND)
         with world.step():
             world.schedule.cancel(BOOT_EVENT, _NOBODY)
             if self._unbooted:
                 world.schedule.set(BOOT_EVENT, _NOBODY, world.now + max(rest_ticks, SOONEST_TICKS))
 
-    def _take_turn(self, machine: EntityId) -> bool:
+    def _boot(self, machine: EntityId, pid: int) -> None:
+        world = self._world
+        program = next((each for each in self._rows.programs_of(machine) if each.pid == pid), None)
+        if program is None:
+            return
+        if self.are_held or program.resumes_ticks > world.now:
+            state = State.HELD if self.are_held else State.FAILED
+            with world.step():
+                show_state(world, world.entities.existing(machine), pid, state)
+        elif not self._runtimes.get(machine, pid):
+            self._executor.run(program, None)
+        self._wait_for_first_errand(machine)
+
+    def _call_next(self, owner: OwnerId) -> None:
+        if machine := self._queues.take_first(owner):
+            self._take_turn(machine, is_called=True)
+        with self._world.step():
+            self._world.schedule.cancel(TURN_EVENT, EntityId(owner))
+            if owner in self._queues:
+                self._wait_for_share(owner)
+
+    def _take_turn(self, machine: EntityId, *, is_called: bool = False) -> bool:
         """Does one thing toward the machine's first errand. Returns whether more is due now."""
         world, began_s = self._world, self._processor_s()
-        errand = self._rows.first_errand(machine)
-        if errand is None or errand.ticks > world.now or self.are_held:
+        with self._surviving_faults(machine):
+            errand = self._rows.first_errand(machine)
+            if errand is None or errand.ticks > world.now or self.are_held:
+                return self._wait_for_first_errand(machine)
+            [program] = [each for each in self._rows.programs_of(machine) if each.pid == errand.pid]
+            owner = program.owner
+            if program.resumes_ticks > world.now:
+                with world.step():
+                    keep(world, evolve(errand, ticks=program.resumes_ticks))
+            elif not is_called and (owner in self._queues or self._free_ticks(owner) > world.now):
+                self._queues.join(owner, machine)
+                with world.step():
+                    world.schedule.cancel(ERRAND_EVENT, machine)
+                    self._wait_for_share(owner)
+                return False
+            else:
+                self._executor.run(program, errand if self._runtimes.get(machine, program.pid) else None)
+                self._budgets.charge(owner, self._processor_s() - began_s, world.now, world.speed)
             return self._wait_for_first_errand(machine)
-        [program] = [each for each in self._rows.programs_of(machine) if each.pid == errand.pid]
-        if program.resumes_ticks > world.now:
-            with world.step():
-                keep(world, evolve(errand, ticks=program.resumes_ticks))
-        elif turn_ticks := self._budgets.wait_until(program.owner, world.now, world.speed):
-            with world.step():
-                world.schedule.set(ERRAND_EVENT, machine, turn_ticks)
-            return False
-        else:
-            self._run(program, errand if self._runtimes.get(machine, program.pid) else None)
-            self._budgets.charge(program.owner, self._processor_s() - began_s, world.now, world.speed)
-        return self._wait_for_first_errand(machine)
+        return False
+
+    def _free_ticks(self, owner: OwnerId) -> int:
+        return self._budgets.free_ticks(owner, self._world.now, self._world.speed)
+
+    def _wait_for_share(self, owner: OwnerId) -> None:
+        self._world.schedule.set_if_sooner(TURN_EVENT, EntityId(owner), self._free_ticks(owner))
 
     def _wait_for_first_errand(self, machine: EntityId) -> bool:
         world, errand = self._world, None if self.are_held else self._rows.first_errand(machine)
@@ -128,83 +153,17 @@ class Runner:
                 world.schedule.set(ERRAND_EVENT, machine, max(errand.ticks, world.now))
         return errand is not None and errand.ticks <= world.now
 
-    def _run(self, program: Program, errand: Errand | None) -> None:
-        """Runs an errand, or with none, the program from the top."""
+    @contextmanager
+    def _surviving_faults(self, machine: EntityId) -> Iterator[None]:
+        """A fault around a script's event must stop neither the server nor anybody else's scripts."""
         world = self._world
-        call, error = Call(world, program, FUNCTIONS, self._voices), None
         try:
-            with world.script_event():
-                if errand is None:
-                    self._start(call)
-                else:
-                    self._deliver(call, errand)
-        except (ScriptError, Refusal) as failure:
-            error = str(failure)
+            yield
         except StoreError:
             raise
         except Exception:
-            log.exception("a script of %s met a fault, and was undone", program.machine)
+            log.exception("the errands of %s met a fault, and are put off", machine)
             world.counters.events_failed += 1
-            error = "a fault in the server, which has been logged"
-        if error is None and not call.printed:
-            return
-        with world.step():
-            if error is not None:
-                world.counters.lua_errors += 1
-                self.release(program.machine, program.pid)
-                call.log(error)
-                note_failure(world, call.machine, program, errand, error)
-            # Outside the event, so that what led up to a failure can be read.
-            world.machines.logs[program.machine] = list(call.printed)
-
-    def _start(self, call: Call) -> None:
-        world, program = self._world, call.program
-        with world.step():
-            for key in (START, *self._rows.errand_keys(program.machine, program.pid, WAKE)):
-                drop(world, program, key)
-            machine = show_state(world, call.machine, program.pid, State.RUNNING)
-        path = process_of(machine, program.pid).script_path
-        source, seed = source_of(world, machine, path), int(world.new_id().replace("-", ""), 16)
-        runtime = Runtime(Sandbox(API, seed, self._processor_s), program.owner)
-        self._runtimes.add(program.machine, program.pid, runtime)
-        call.listens = set()
-        self._in_lua(call, runtime, lambda: runtime.sandbox.start(call, path, source))
-        call.keep_program(listens=frozenset(call.listens))
-
-    def _deliver(self, call: Call, errand: Errand) -> None:
-        world, program = self._world, call.program
-        runtime = self._runtimes.get(program.machine, program.pid)
-        assert runtime is not None
-        event, arguments = errand.event, errand.arguments
-        with world.step():
-            drop(world, program, errand.key)
-            if event == sensing.SURVEY:
-                sensing.survey(world, call.machine, program)
-            elif event == sensing.FOLLOW and (
-                crossed := sensing.look_at(world, call.machine, program, *arguments)
-            ):
-                event, arguments = crossed[0], crossed[1:]
-        if event == WAKE:
-            self._in_lua(call, runtime, lambda: runtime.sandbox.wake(call, *arguments))
-        elif event in call.listens:
-            self._in_lua(call, runtime, lambda: runtime.sandbox.deliver(call, event, arguments))
-        else:
-            return
-        call.keep_program(failures=0)
-
-    def _in_lua(self, call: Call, runtime: Runtime, enter: Callable[[], None]) -> None:
-        world, machine = self._world, call.program.machine
-        world.counters.lua_executions += 1
-        # A machine's processes share its store.
-        stored = self._rows.note(machine, Shelf.STORE, "") or "{}"
-        if stored != runtime.store_text:
-            runtime.sandbox.put_store(plain_from(stored))
-        enter()
-        runtime.store_text = plain_text(runtime.sandbox.take_store())
-        self._runtimes.weigh(runtime)
-        if runtime.store_text == stored:
-            return
-        if (size := len(runtime.store_text.encode())) > MOST_STORE_BYTES:
-            raise ScriptError(f"store is {size:,} bytes as JSON, and the limit is {MOST_STORE_BYTES:,}")
-        with world.step():
-            world.machines.notes[machine, Shelf.STORE, ""] = runtime.store_text
+            self.release(machine)
+            with world.step():
+                world.schedule.set(ERRAND_EVENT, machine, world.now + LONGEST_BACK_OFF_S * TICKS_PER_SECOND)

@@ -24,7 +24,7 @@ class Runtime:
 class Runtimes:
     def __init__(self, bytes_for_all: int, bytes_for_one_owner: int | None) -> None:
         self._bytes_for_all = bytes_for_all
-        self._bytes_for_one_owner = bytes_for_one_owner or bytes_for_all
+        self._bytes_for_one_owner = bytes_for_one_owner
         self._by_machine: dict[EntityId, dict[int, Runtime]] = {}
         self._by_owner: Counter[OwnerId] = Counter()
         self._total_bytes = 0
@@ -45,7 +45,7 @@ class Runtimes:
             (self._by_owner[runtime.owner], self._bytes_for_one_owner, "one owner's"),
             (self._total_bytes, self._bytes_for_all, "all the world's"),
         ):
-            if used > most:
+            if most is not None and used > most:
                 raise ScriptError(f"ran past the limit of {most >> 20:,} MiB of memory for {whose} scripts")
 
     def release(self, machine: EntityId, pid: int | None = None) -> None:

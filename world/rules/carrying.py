@@ -130,10 +130,12 @@ def _may_ride(world: World, carrier: Entity, rider: Entity, offset: WorldPositio
 def _require_leave_to_ride(world: World, riding: Entity, carrier: Entity) -> None:
     """Only the carrier's own way is swept, so a rider far out on it could be taken through a wall."""
     points = carrier[Journey].waypoints
-    if any((point.x, point.z) != (points[0].x, points[0].z) for point in points):
-        for point in riding[Journey].waypoints:
-            require_in_world("the ride", WorldPosition(point.x, point.y, point.z))
-        for chunk in sorted({chunk for area in areas_ahead(riding, world.now) for chunk in area.chunks()}):
+    is_upright = all((point.x, point.z) == (points[0].x, points[0].z) for point in points)
+    for point in riding[Journey].waypoints:
+        require_in_world("the ride", WorldPosition(point.x, point.y, point.z))
+    for chunk in sorted({chunk for area in areas_ahead(riding, world.now) for chunk in area.chunks()}):
+        # A lift serves anybody where its owner may be, but its deck may overhang somebody else's roof.
+        if not (is_upright and permissions(world, Actor(carrier.owner), chunk) & _MAY_BE_THERE):
             require_permission(world, Actor(riding.owner), chunk, Permission.TELEPORT)
 
 

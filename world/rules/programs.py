@@ -1,6 +1,5 @@
 """Starting and stopping processes. This only keeps the records, and `world.machines` runs the Lua."""
 
-import enum
 from collections.abc import Sequence
 
 from attrs import evolve
@@ -8,7 +7,7 @@ from attrs import evolve
 from protocol.actions import ProgramEntity, StartScript, StopScript
 from protocol.components import Computer, Process, Script
 from protocol.values import WORLD_OWNER, OwnerId
-from world.core.computing import Program, Shelf
+from world.core.computing import Program, Shelf, State
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
@@ -19,13 +18,6 @@ from world.rules.signals import post
 START = "start"
 """An errand that asks nothing of a process but to be running."""
 MOST_PROCESSES_LISTED = 16
-
-
-class State(enum.StrEnum):
-    RUNNING = "Running"
-    FAILED = "Failed"
-    HELD = "Held"
-    STOPPED = "Stopped"
 
 
 def program_entity(world: World, actor: Actor, action: ProgramEntity) -> Outcome:

@@ -4,7 +4,8 @@ import heapq
 import math
 from typing import Any
 
-from protocol.components import Sensor
+from protocol.components import Journey, Sensor
+from protocol.limits import TICKS_PER_SECOND
 from protocol.values import EntityId
 from world._crowd import range_crossing
 from world.core.area import Area
@@ -24,6 +25,13 @@ SURVEY = "survey"
 FOLLOW = "follow"
 """An errand to look at one of them."""
 MOST_FOLLOWED = 256
+"""Of the things that one survey finds, the nearest."""
+MOST_IN_RANGE = 1024
+"""While a machine has been told of this many, no more enter."""
+MOST_ERRANDS_BEHIND = 2048
+"""Past this, one survey stands for all that has moved, so that passers-by cannot fill the disk."""
+_STRIDE_M = 32
+_STRIDES_SURVEYED = 4
 
 
 def scan(world: World, machine: Entity, entity_type: str | None, range_m: float) -> list[dict[str, Any]]:
@@ -49,16 +57,34 @@ def alert_sensors(world: World, disturbance: Disturbance) -> None:
         if after and after.sensed_range_m:
             for program in listening_for(world, after, *SENSED_EVENTS):
                 post(world, program, SURVEY, SURVEY)
-        areas = [area for each in (before, after) if each and can_move(each) for area in _ahead(world, each)]
-        for machine in world.entities.sensors_over({chunk for area in areas for chunk in area.chunks()}):
-            sensed = [area.grown(machine.sensed_range_m) for area in _ahead(world, machine)]
-            if machine.id != identity and any(area.overlaps(each) for area in areas for each in sensed):
+        states = [each for each in (before, after) if each and can_move(each)]
+        sensors = world.entities.sensors_around(states) if states else []
+        areas = [area for each in states for area in _ahead(world, each)] if sensors else []
+        for machine in sensors:
+            if machine.id != identity and _may_sense(machine, areas):
                 for program in listening_for(world, machine, *SENSED_EVENTS):
-                    _follow(world, program, identity)
+                    if world.store.machines.count_errands(machine.id, program.pid) < MOST_ERRANDS_BEHIND:
+                        _follow(world, program, identity)
+                    else:
+                        post(world, program, SURVEY, SURVEY)
+
+
+def _may_sense(machine: Entity, areas: list[Area]) -> bool:
+    """For a sensor that is on its way, sharing a chunk is reason enough to look."""
+    at = machine.position
+    sensed = Area(at.x, at.z, at.x, at.z).grown(machine.sensed_range_m)
+    return machine.is_travelling or any(map(sensed.overlaps, areas))
 
 
 def survey(world: World, machine: Entity, program: Program) -> None:
-    sensed = [area.grown(machine.sensed_range_m) for area in _ahead(world, machine)]
+    """A long journey is surveyed a part at a time, so that no one event loads all the land along it."""
+    strides = _ahead(world, machine)
+    if len(strides) > _STRIDES_SURVEYED and machine.has(Journey):
+        # Any two strides together are longer than one may be.
+        seconds = _STRIDES_SURVEYED // 2 * _STRIDE_M / machine[Journey].speed_meters_per_second
+        post(world, program, SURVEY, SURVEY, ticks=world.now + int(seconds * TICKS_PER_SECOND))
+        del strides[_STRIDES_SURVEYED:]
+    sensed = [area.grown(machine.sensed_range_m) for area in strides]
     near = [other for other in world.entities.movers_near(*sensed) if other.id != machine.id]
     nearest = heapq.nsmallest(MOST_FOLLOWED, near, key=lambda other: _distance_m(world, machine, other))
     noted = (key.partition(" ") for key in world.store.machines.note_sizes(machine.id, Shelf.IN_RANGE))
@@ -82,6 +108,8 @@ def look_at(
             _follow(world, program, identity, crossing + 1)
     if is_within == (on_entering is not None):
         return None
+    if is_within and len(world.store.machines.note_sizes(machine.id, Shelf.IN_RANGE)) >= MOST_IN_RANGE:
+        return None
     seen = thing(world, other) if other else plain_from(on_entering or "{}")
     world.machines.notes[machine.id, Shelf.IN_RANGE, key] = plain_text(seen) if is_within else None
     return "enter" if is_within else "leave", seen
@@ -92,7 +120,15 @@ def _follow(world: World, program: Program, identity: EntityId, ticks: int = 0) 
 
 
 def _ahead(world: World, entity: Entity) -> list[Area]:
-    return list(areas_ahead(entity, world.now))
+    """A journey over hills has a waypoint every metre, and a sensor has no use for such detail."""
+    strides: list[Area] = []
+    for area in areas_ahead(entity, world.now):
+        joined = area.joined(strides[-1]) if strides else None
+        if joined and max(joined.east - joined.west, joined.north - joined.south) <= _STRIDE_M:
+            strides[-1] = joined
+        else:
+            strides.append(area)
+    return strides
 
 
 def _distance_m(world: World, a: Entity, b: Entity) -> float:

@@ -29,8 +29,8 @@ class MachineRows:
             return int(self._db.value("SELECT count(*) FROM programs"))
         return int(self._db.value("SELECT count(*) FROM programs WHERE owner = ?", owner))
 
-    def with_programs(self) -> list[EntityId]:
-        return self._db.column("SELECT DISTINCT machine FROM programs ORDER BY machine")
+    def every_program(self) -> list[tuple[EntityId, int]]:
+        return self._db.rows("SELECT machine, pid FROM programs ORDER BY machine, pid")
 
     def listening(self, event: str, chunks: Iterable[ChunkId]) -> list[EntityId]:
         sql = f"""SELECT DISTINCT machine FROM {PRESENT_IN_CHUNKS} CROSS JOIN programs ON machine = entity
@@ -46,6 +46,9 @@ class MachineRows:
     def errand_keys(self, machine: EntityId, pid: int, event: str) -> list[str]:
         sql = "SELECT key FROM errands WHERE machine = ? AND pid = ? AND event = ?"
         return self._db.column(sql, machine, pid, event)
+
+    def count_errands(self, machine: EntityId, pid: int) -> int:
+        return int(self._db.value("SELECT count(*) FROM errands WHERE machine = ? AND pid = ?", machine, pid))
 
     def senders(self, machine: EntityId, pid: int) -> list[str]:
         sql = "SELECT sender FROM errands WHERE machine = ? AND pid = ? AND sender != ''"

@@ -1,5 +1,6 @@
 """Moving a machine and its pieces, and changing how they look."""
 
+from contextlib import suppress
 from typing import Any
 
 from attrs import evolve
@@ -8,7 +9,7 @@ from lua.sandbox import BadCall
 from protocol import actions
 from protocol.components import Journey, PartChange, Physics, ReadoutChange
 from protocol.geometry import level_distance
-from protocol.values import WorldPosition
+from protocol.values import EntityId, WorldPosition
 from world.core.outcome import Refusal
 from world.machines.api.knowing import subject_of
 from world.machines.api.offering import CHANGING, Offer, Thing, as_text, read
@@ -35,15 +36,21 @@ def move(call: Call, x: float, y: float, z: float, entity: Thing | None = None) 
         # It is already there, and a script that waits to hear so must not wait for ever.
         with world.step():
             remind(world, subject, "arrived", place(world, subject), level_distance(at, to) <= _SAME_SPOT_M)
-    _take_passengers(call)
+    while call.passengers and call.machine.has(Journey):
+        # The machine has set off all the same, so somebody who may not go there is left behind.
+        with suppress(Refusal):
+            _take_aboard(call, call.passengers.pop())
 
 
 @offer("carry", CHANGING)
 def carry(call: Call, who: Thing) -> None:
+    """It may come before `world.move` or after it."""
     if who not in call.stood_on_it:
         raise Refusal("a machine can carry only somebody who stood on it when this event began")
-    call.passengers.append(who)
-    _take_passengers(call)
+    if call.machine.has(Journey):
+        _take_aboard(call, who)
+    else:
+        call.passengers.append(who)
 
 
 @offer("stop", CHANGING)
@@ -55,7 +62,12 @@ def stop(call: Call, entity: Thing | None = None) -> None:
 @offer("teleport", CHANGING)
 def teleport(call: Call, x: float, y: float, z: float, entity: Thing | None = None) -> None:
     call.note_who_stands_on_it()
-    call.perform(actions.TeleportEntity(subject_of(call, entity).id, WorldPosition(x, y, z)))
+    subject = subject_of(call, entity).id
+    call.perform(actions.TeleportEntity(subject, WorldPosition(x, y, z)))
+    if subject == call.program.machine:
+        # Otherwise a ride from here would snatch them across the world.
+        call.stood_on_it.clear()
+        call.passengers.clear()
 
 
 @offer("throw", CHANGING)
@@ -94,9 +106,6 @@ def set_readout(call: Call, key: str, change: Any = None, entity: Thing | None =
     )
 
 
-def _take_passengers(call: Call) -> None:
-    """`world.carry` may come before `world.move` or after it."""
-    while call.passengers and call.machine.has(Journey):
-        passenger = call.passengers.pop()
-        with call.world.step():
-            carrying.carry(call.world, call.machine, passenger, call.stood_on_it[passenger])
+def _take_aboard(call: Call, passenger: EntityId) -> None:
+    with call.world.step():
+        carrying.carry(call.world, call.machine, passenger, call.stood_on_it[passenger])

@@ -24,7 +24,7 @@ def person_in(who: Actor) -> OwnerId:
 @offer("say", CHANGING)
 def say(call: Call, text: str) -> None:
     with call.world.step():
-        machine_says(call.world, call.machine, text)
+        machine_says(call.world, call.world.entities.require(call.program.machine), text)
         call.require_turn_to_talk()
 
 
