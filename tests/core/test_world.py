@@ -57,7 +57,7 @@ def test_a_rule_that_fails_half_way_changes_nothing(monkeypatch):
 def test_a_failed_event_is_dropped_and_its_motion_stopped(world, player, monkeypatch):
     body = player.body((120, 10, 10))
     player.set_off(body, 200, 10)
-    monkeypatch.setattr(walking, "_travel_on", fail)
+    monkeypatch.setattr(walking, "follow_journey", fail)
     world.advance(10**10)
     assert (world.counters.events_failed, len(world.schedule)) == (1, 0)
     assert not world.entities.require(body).has(Journey)

@@ -10,6 +10,7 @@ from protocol.blueprints import BlueprintPart
 from protocol.codec import decode_client_message, encode
 from protocol.components import Compartment, Interactable, Inventory, Item, Movement, PartChange, Visual
 from protocol.values import EMPTY_ID, ChunkId, Permission
+from tests.support.machines import machine, processes_of
 from tests.support.sharing import answer, at, claim, fresh_world, goods_in, held_on, players, stacks_in
 from tests.support.worlds import Player, box, generated
 from world.core.outcome import SPECTATOR
@@ -135,6 +136,20 @@ def test_the_demolish_button_answers_for_every_piece_of_a_composite(world):
     assert "lose the goods" in button["Hint"]
     press(owner, button)
     assert world.store.count_entities() == 0
+
+
+@pytest.mark.parametrize(
+    ("name", "states"),
+    [("program", ["Stopped", "Running"]), ("start", ["Running", "Running"]), ("stop_1", ["Stopped"])],
+)
+def test_a_computers_buttons_run_its_program_for_whoever_has_program(name, states):
+    owner, guest = players(fresh_world(), "owner", "guest")
+    computer = machine(owner, "", files={"/aside.lua": ""})
+    assert name not in buttons(guest, computer)
+    owner.do(SetAccess("guest", P.PROGRAM, entity=computer))
+    press(guest, buttons(guest, computer)[name])
+    listed = processes_of(owner.world, computer)
+    assert [(each.script_path, each.state) for each in listed] == [("/main.lua", state) for state in states]
 
 
 def test_a_tree_offers_to_be_cleared():

@@ -10,7 +10,7 @@ import pytest
 from attrs import frozen
 
 from protocol import actions as a
-from protocol.components import Interactable, Inventory, Item, Movement, Physics, ReadoutChange
+from protocol.components import Computer, Interactable, Inventory, Item, Movement, Physics, ReadoutChange
 from protocol.values import EMPTY_ID, ChunkId, Permission
 from tests.support.sharing import at, chest, claim, fresh_world, players, questions, stacks_in, state_of
 from tests.support.worlds import FLAT, box, draft, generated
@@ -21,6 +21,7 @@ ROLES = ("owner", "grantee", "stranger", "spectator")
 GROUNDS = ("owned", "claimed", "free")
 EVERYBODY, ACCOUNTS, TRUSTED, OWNER, NOBODY = (set(ROLES[:count]) for count in (4, 3, 2, 1, 0))
 HERE, CHUNK = at(60, 60), ChunkId(0, 0)
+MAIN = "/main.lua"
 
 
 @frozen
@@ -70,6 +71,11 @@ def using(s):
     return a.UseEntity(s.thing)
 
 
+def stopping_a_script(s):
+    s.owner.do(a.StartScript(s.thing, MAIN))
+    return a.StopScript(s.thing, 1)
+
+
 def stack(s, index):
     return stacks_in(s.world, s.thing)[index].id
 
@@ -116,9 +122,13 @@ TABLE = {
     ),
     a.SplitItems: Row(lambda s: a.SplitItems(s.thing, stack(s, 0), 1), TRUSTED, P.HANDLE),
     a.MergeItems: Row(lambda s: a.MergeItems(s.thing, stack(s, 0), stack(s, 1)), TRUSTED, P.HANDLE),
-    a.ProgramEntity: not_offered(a.ProgramEntity(EMPTY_ID, "/main.lua")),
-    a.StartScript: not_offered(a.StartScript(EMPTY_ID, "/main.lua")),
-    a.StopScript: not_offered(a.StopScript(EMPTY_ID, 1)),
+    a.ProgramEntity: Row(lambda s: a.ProgramEntity(s.thing, MAIN), TRUSTED, P.PROGRAM),
+    a.StartScript: Row(lambda s: a.StartScript(s.thing, MAIN), TRUSTED, P.PROGRAM),
+    a.StopScript: Row(stopping_a_script, TRUSTED, P.PROGRAM),
+    a.WriteFile: Row(lambda s: a.WriteFile(s.thing, "/note", "hi"), TRUSTED, P.PROGRAM),
+    a.ReadFile: Row(lambda s: a.ReadFile(s.thing, MAIN), TRUSTED, P.PROGRAM),
+    a.DeleteFile: Row(lambda s: a.DeleteFile(s.thing, MAIN), TRUSTED, P.PROGRAM),
+    a.InspectMachine: Row(lambda s: a.InspectMachine(s.thing), TRUSTED, P.PROGRAM),
     a.CreateAgent: not_offered(a.CreateAgent("Ada", "dummy", ("work",))),
     a.DismissAgent: not_offered(a.DismissAgent(EMPTY_ID)),
 }
@@ -134,7 +144,12 @@ def scene(kind, ground):
         s.thing = world.entities.touching([s.chunk])[0].id
     else:
         abilities = [Movement(), Physics(), Interactable(), Inventory(8, (Item("ore", 5), Item("ore", 5)))]
-        s.thing = owner.build(box("cart", (0, 0.5, 0), (1, 1, 1)), at=(60, 10, 60), components=abilities)
+        s.thing = owner.build(
+            box("cart", (0, 0.5, 0), (1, 1, 1)),
+            at=(60, 10, 60),
+            components=[*abilities, Computer()],
+            scripts={MAIN: "print(1)"},
+        )
         s.chest = chest(owner, 58, 60, ("gem", 5))
         for thing in (s.thing, s.chest):
             owner.do(a.SetAccess("grantee", grant, entity=thing))

@@ -19,11 +19,11 @@ def _founded(terrain):
     return make_world(terrain).store._db._db.serialize("main")
 
 
-def fresh_world(terrain=FLAT):
+def fresh_world(terrain=FLAT, *, quotas=None, scripting=UNTIMED):
     """A copy of what `make_world` makes, since checking the shipped designs is most of a small test's time."""
     store = SqliteStore(":memory:")
     store._db._db.deserialize("main", _founded(terrain))
-    return World(store, RULEBOOK, lambda: NOON, None, partial(Runner, UNTIMED))
+    return World(store, RULEBOOK, lambda: NOON, quotas, partial(Runner, scripting))
 
 
 def at(x, z, y=10):
@@ -66,11 +66,11 @@ def answer(player, option="yes", **values):
     return player.do(AnswerPrompt(prompt.id, option, values))
 
 
-def restarted(world, path, *players):
+def restarted(world, path, *players, **options):
     """The same world, read back from `path`, with the players moved into it."""
     world.commit(even_the_time=True)
     world.store.close()
-    reopened = make_world(path=path)
+    reopened = make_world(path=path, **options)
     for player in players:
         player.world = reopened
     return reopened

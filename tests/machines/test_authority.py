@@ -1,0 +1,143 @@
+"""A script acts as its machine, and never as whoever built it."""
+
+import pytest
+
+from protocol import actions as a
+from protocol.blueprints import BlueprintPart
+from protocol.components import Computer, Inventory, Item, Movement, Physics, Script, Sensor
+from protocol.values import ChunkId, Permission
+from tests.support.machines import machine, refusal_of, result_of, store_of
+from tests.support.sharing import at, chest, claim, fresh_world, goods_in, players, questions
+from tests.support.worlds import box, generated, run_for
+from world.machines.api import FUNCTIONS
+from world.machines.api.offering import CHANGING
+
+CASE = box("case", (0, 0.25, 0), (0.5, 0.5, 0.5), solid=False)
+MAIN = "/main.lua"
+COMPUTER = [Computer(), Script(MAIN, True)]
+THEFTS = {
+    "move": "at.x + 3, at.y, at.z, it",
+    "stop": "it",
+    "teleport": "at.x + 3, at.y, at.z, it",
+    "throw": "0, 5, 0, it",
+    "carry": "it",
+    "fell": "it",
+    "setPart": "'case', { solid = true }, it",
+    "setReadout": "'note', 'mine', it",
+    "transfer": "{ from = it, to = accomplice, item = 'coin' }",
+    "exchange": "{ a = accomplice, b = it, give = 'ash', take = 'coin' }",
+    "offer": "thief, { a = it, b = accomplice, give = 'coin' }",
+}
+
+
+def test_every_function_that_changes_another_thing_is_tried_below():
+    changing = {
+        name for name, each in FUNCTIONS.items() if each.cost == CHANGING and name.startswith("world.")
+    }
+    assert changing - {f"world.{name}" for name in THEFTS} == {"world.say", "world.ask", "world.send"}
+
+
+@pytest.mark.parametrize("how", ["built", "included", "taken as a body"])
+def test_a_strangers_design_takes_neither_goods_nor_land(how):
+    world = fresh_world(generated(1))
+    builder, thief = players(world, "builder", "thief")
+    spawn = world.terrain.spawn
+    here, chunk = (spawn.x, spawn.y, spawn.z), ChunkId.containing(spawn.x, spawn.z)
+    accomplice = thief.build(CASE, at=here, components=[Inventory(8, (Item("ash", 9),))])
+    thief.do(a.SetPublicAccess(Permission.HANDLE, entity=accomplice))
+    thief.body(here)
+    claim(builder, (chunk.x, chunk.z))
+    wealth = [Movement(), Physics(), Inventory(8, (Item("coin", 9),))]
+    cart = builder.build(CASE, at=here, components=wealth)
+    tree = next(each.id for each in world.entities.touching([chunk]) if each.owner == "world")
+    tries = "".join(f"try('{name}', world.{name}({arguments}))\n" for name, arguments in THEFTS.items())
+    source = f"""local accomplice, thief, at = '{accomplice}', '{thief.actor.owner}', world.position()
+        store.refused = 0
+        local function try(name, done) if done then store[name] = true else store.refused = store.refused + 1 end end
+        events.on('use', function()
+          for it in fs.read('/targets'):gmatch('%S+') do world.sleep(0) {tries} end
+          if fs.exists('/purse') then
+            try('purse', world.transfer{{ to = accomplice, item = 'coin' }})
+            try('swap', world.exchange{{ b = accomplice, give = 'coin', take = 'ash' }})
+            try('gift', world.offer(thief, {{ give = 'coin' }}))
+          end
+        end)"""
+    design = thief.design(
+        CASE, components=[*COMPUTER, Movement(), Sensor(), Inventory()], scripts={MAIN: source}
+    )
+    if how == "taken as a body":
+        trojan, targets = builder.do(a.TakeBody(design, spawn)).entity.id, [cart, tree]
+        builder.do(a.WriteFile(trojan, "/purse", ""))
+    elif how == "built":
+        trojan, targets = builder.spawn(design, here), [cart, tree, builder.body(here)]
+    else:
+        root = builder.build(CASE, at=here, components=wealth, includes=(BlueprintPart(design),))
+        [trojan], targets = set(world.store.pieces_of(root)) - {root}, [cart, tree, root]
+    builder.do(a.WriteFile(trojan, "/targets", " ".join(targets)))
+    run_for(world, 5)
+    before = (
+        [world.entities.get(each) for each in (*targets, accomplice, trojan)],
+        world.store.claim_over(chunk),
+    )
+    thief.do(a.UseEntity(trojan))
+    run_for(world, 5)
+    assert store_of(builder, trojan) == {
+        "refused": len(THEFTS) * len(targets) + 3 * (how == "taken as a body")
+    }
+    assert (
+        [world.entities.get(each) for each in (*targets, accomplice, trojan)],
+        world.store.claim_over(chunk),
+    ) == before
+    assert questions(thief) == questions(builder) == ()
+
+
+def test_a_grant_to_a_machine_is_its_alone_and_can_be_taken_back(player, guest, world):
+    robot, other = (machine(guest, "", Inventory()) for _ in range(2))
+    safe = chest(player, 2, 0, ("gem", 3))
+    take = f"world.transfer{{ from = '{safe}', item = 'gem' }}"
+    player.do(a.SetAccess("guest", Permission.HANDLE, entity=safe))
+    assert f"entity:{robot}" in refusal_of(guest, robot, take)
+    player.do(a.SetAccess(f"entity:{robot}", Permission.HANDLE, entity=safe))
+    assert result_of(guest, robot, take) == [True]
+    assert "needs Handle" in refusal_of(guest, other, take)
+    player.do(a.SetAccess(f"entity:{robot}", Permission.HANDLE, entity=safe, granting=False))
+    assert "needs Handle" in refusal_of(guest, robot, take)
+    assert goods_in(world, safe) == {"gem": 2}
+
+
+def test_a_machine_commands_what_it_includes_and_no_other_piece(player):
+    def design(*includes):
+        parts = tuple(BlueprintPart(blueprint, tag=tag) for tag, blueprint in includes)
+        return player.design(CASE, components=COMPUTER, scripts={MAIN: ""}, includes=parts)
+
+    leaf = design()
+    whole = design(("arm", design(("hand", design(("finger", leaf))))), ("leg", leaf))
+    root, twin = player.spawn(whole, (0, 10, 0)), player.spawn(whole, (9, 10, 0))
+    pieces = {each["tag"]: each["id"] for each in result_of(player, root, "world.pieces()")[0]}
+    pieces |= {"root": root, "twin": twin}
+
+    def commanded(name):
+        def obeys(piece):
+            return result_of(player, pieces[name], f"world.setReadout('n', 1, '{piece}')") == [True]
+
+        return {tag for tag, piece in pieces.items() if obeys(piece)}
+
+    assert commanded("root") == {"root", "arm", "hand", "finger", "leg"}
+    assert commanded("arm") == {"arm", "hand", "finger"}
+    assert commanded("leg") == {"leg"}
+    [seen] = result_of(player, pieces["arm"], "world.pieces()")
+    assert {each["tag"] for each in seen if each["included"]} == {"hand", "finger"}
+
+
+def test_a_machine_has_no_more_right_to_its_owners_land_than_anybody(player):
+    rover = machine(player, "", Movement(), at=(-5, 10, 5))
+    claim(player, (0, 0))
+    player.do(a.SetPublicAccess(Permission.NONE, at=at(5, 5)))
+    assert "needs Teleport" in refusal_of(player, rover, "world.teleport(5, 10, 5)")
+
+
+def test_a_part_cannot_be_slid_into_a_neighbours_claim(player, guest):
+    arm = machine(player, "", at=(-5, 10, 5))
+    claim(guest, (0, 0))
+    assert "lacks Build" in refusal_of(player, arm, "world.setPart('case', { axis = 'x', slide = 9 })")
+    assert result_of(player, arm, "world.setPart('case', { axis = 'x', slide = -9 })") == [True]
