@@ -62,9 +62,11 @@ def begin(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Run:
 def _within_limits(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
     """Held to the same as a message: its size, its depth, finite numbers and valid text."""
     try:
-        return decode(json.dumps(arguments, separators=(",", ":")), Mapping[str, Any])  # type: ignore[type-abstract]
+        return decode(json.dumps(arguments, separators=(",", ":"), allow_nan=False), Mapping[str, Any])  # type: ignore[type-abstract]
     except WireError as error:
         raise Refusal("\n".join(error.lines("the call"))) from None
+    except ValueError:
+        raise Refusal("every number in a call must be finite") from None
 
 
 def _bounded(data: Mapping[str, Any]) -> Mapping[str, Any]:
