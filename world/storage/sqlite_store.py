@@ -150,6 +150,9 @@ class SqliteStore:
         )
         return newest
 
+    def versions_in_line(self, line: BlueprintId) -> list[tuple[BlueprintId, int, str]]:
+        return self._db.rows("SELECT id, version, name FROM designs WHERE line = ? ORDER BY version", line)
+
     def includers(self, blueprint: BlueprintId) -> list[tuple[BlueprintId, OwnerId]]:
         sql = "SELECT id, creator FROM includes JOIN designs ON id = design WHERE included = ? ORDER BY id"
         return self._db.rows(sql, blueprint)
