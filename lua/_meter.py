@@ -43,6 +43,10 @@ class Meter:
     def resume(self) -> None:
         self._lua_ends_s += self._processor_s() - self._paused_s
 
+    def used_bytes(self) -> int:
+        """Lua's own count leaves out the long strings that its libraries build."""
+        return int(self.runtime.get_memory_used(True))
+
     def cap(self) -> None:
         self.runtime.set_max_memory(limits.MEMORY_BYTES, True)
 

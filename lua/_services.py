@@ -6,6 +6,7 @@ from typing import Any
 from lua import limits
 from lua._interface import Api, BadCall, Host
 from lua._meter import Meter
+from lua._patterns import matching_steps, parse
 from lua._plain import NotPlain, Reader, Writer
 from lua._sources import clean_source, may_hold_zero_byte
 from lua.runtime import BYTECODE, GUARDS
@@ -88,11 +89,20 @@ class Services:
         names = [*GUARDS, *(name.encode() for name in self._api.functions)]
         return tuple(name.partition(b".")[2] for name in names if name.startswith(library + b"."))
 
+    def _steps(self, pattern: bytes, anchored: bool, subject: bytes) -> _Answer:
+        return (matching_steps(pattern, anchored, subject),)
+
+    def _items(self, pattern: bytes) -> _Answer:
+        table_from = self._meter.runtime.table_from
+        return (table_from([table_from(item) for item in parse(pattern)]),)
+
 
 _OWN: dict[bytes, Callable[..., _Answer]] = {
     b"bytecode": Services._bytecode,
     b"lookup": Services._lookup,
     b"members": Services._members,
+    b"steps": Services._steps,
+    b"items": Services._items,
 }
 _HOSTED: dict[bytes, Callable[..., _Answer]] = {
     b"call": Services._call,

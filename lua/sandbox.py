@@ -53,7 +53,7 @@ class Sandbox:
         )
         libraries = " ".join(sorted({name.partition(".")[0] for name in api.functions})).encode()
         self._enter, self._store, self._same = self._runtime.execute(_BOOT, *_FIRST_FILES)(
-            meter.late, meter.cap, meter.uncap, self._services, seed % 2**63, libraries
+            meter.late, meter.cap, meter.uncap, meter.used_bytes, self._services, seed % 2**63, libraries
         )
         self._runtime.gccollect()
 
@@ -63,7 +63,7 @@ class Sandbox:
         try:
             name, text, zero_byte = self._services.source(path, source)
         except BadCall as refusal:
-            self._fail(str(refusal), f"{path}:1")
+            raise self._die(str(refusal), f"{path}:1") from None
         self._run(host, b"start", zero_byte, name, text)
         # Most machines now sit idle, and should not keep the compiler's garbage.
         self._runtime.gccollect()
@@ -94,14 +94,15 @@ class Sandbox:
         store, kind = self._store()
         if store is None:
             if kind != b"table":
-                self._fail(f"store must be a table, not {'nil' if kind == b'nil' else 'a ' + kind.decode()}")
+                raise self._die(
+                    f"store must be a table, not {'nil' if kind == b'nil' else 'a ' + kind.decode()}"
+                )
             return {}
         self._meter.begin(limits.STORE_TIME_S)
         try:
             return Reader(self._meter.late).table(store)
         except NotPlain as fault:
-            problem = fault.describe("store", self._same)
-        self._fail(problem)
+            raise self._die(fault.describe("store", self._same)) from None
 
     @property
     def memory_bytes(self) -> int:
@@ -133,17 +134,18 @@ class Sandbox:
                 gc.enable()
         if failure is not None:
             limit, message, place = failure
-            self._fail(
+            raise self._die(
                 _LIMITS.get(limit) or (message or b"").decode(errors="replace"),
                 place and place.decode(errors="replace"),
             )
         self._dead = False
 
-    def _fail(self, message: str, place: str | None = None) -> NoReturn:
+    def _die(self, message: str, place: str | None = None) -> ScriptError:
+        """The error to raise, unless it was the host or the clock that failed: that is raised from here."""
         self._dead = True
         if self._meter.fault is not None:
             raise self._meter.take_fault()
-        raise ScriptError(error_line(message, place, self._services.paths)) from None
+        return ScriptError(error_line(message, place, self._services.paths))
 
     def _require_alive(self) -> None:
         if self._dead:

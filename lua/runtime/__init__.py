@@ -19,6 +19,11 @@ _GUARDED = {
     "modules": "_G.require",
     "text": "_G.print _G.tostring",
     "numbers": "_G.tonumber _G.collectgarbage math.max math.min math.randomseed",
+    "strings": "string.rep string.byte string.char string.lower string.upper string.reverse string.format "
+    "string.pack string.packsize string.unpack utf8.char utf8.charpattern utf8.codepoint utf8.codes utf8.len "
+    "utf8.offset",
+    "patterns": "string.find string.match string.gmatch string.gsub",
+    "tables": "table.concat table.create table.insert table.move table.remove table.sort table.unpack",
     "timers": "world.sleep world.after",
     "coroutines": "coroutine.create coroutine.resume coroutine.wrap coroutine.yield coroutine.status "
     "coroutine.close coroutine.running coroutine.isyieldable",

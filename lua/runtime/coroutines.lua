@@ -15,6 +15,7 @@ end
 local function switch_to(thread)
   charge(20)
   check_time()
+  watch(thread)
 end
 
 local function resumed(thread, was_pinned, ok, ...)

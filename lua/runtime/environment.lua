@@ -19,13 +19,16 @@ local function access_store(contents, zero_byte)
   end
   for key in next, store do rawset(store, key, nil) end
   for key, value in next, contents do rawset(store, key, value) end
-  zero_byte_in_store = zero_byte_in_store or zero_byte or nil
+  if zero_byte then saw_zero_byte() end
 end
 
 function boot(...)
   local seed, host_libraries
-  late, cap, uncap, serve, seed, host_libraries = ...
+  late, cap, uncap, used_bytes, serve, seed, host_libraries = ...
   math.randomseed(seed)
+  -- Each collection runs to its end at once, so the meter hears of a grown heap without delay.
+  collectgarbage("incremental")
+  collectgarbage("param", "stepmul", 0)
 
   local globals = { _VERSION = _VERSION, store = {}, events = { on = on } }
   globals._G = globals

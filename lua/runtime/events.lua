@@ -19,6 +19,7 @@ end
 -- `body` is blamed for a failure when tail calls have left no script line on the stack.
 function run(thread, body, ...)
   root, root_body = thread, body
+  watch(thread)
   local ok, problem, token = coroutine.resume(thread, ...)
   if not ok then error(problem, 0) end
   if token and rawequal(problem, SLEEP) then need("timers").park(token, thread, body) end
@@ -66,7 +67,7 @@ local function capped(entry, zero_byte, ...)
   if zero_byte then saw_zero_byte() end
   entries[entry](...)
   -- Values cross with the cap off, so the script may have been handed more than it can keep.
-  if collectgarbage("count") > MEMORY_BYTES // 1024 then need("failure").check_memory() end
+  if used_bytes() > MEMORY_BYTES then need("failure").check_memory() end
 end
 
 -- Returns nothing, or the limit passed, the message and the place.

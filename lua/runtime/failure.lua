@@ -4,7 +4,7 @@ local failure = {}
 
 function failure.check_memory()
   collectgarbage()
-  if collectgarbage("count") > MEMORY_BYTES // 1024 then stop("memory") end
+  if used_bytes() > MEMORY_BYTES then stop("memory") end
 end
 
 local function words(problem)

@@ -23,7 +23,7 @@ end
 function provide(library, key)
   local name = library .. "." .. key
   local file, cost = ask(name, "lookup", name)
-  if file then return need(file)[key] end
+  if file then return (need(file)[library] or need(file))[key] end
   if cost then return host_function(name, cost) end
   return _ENV[library] and _ENV[library][key]
 end

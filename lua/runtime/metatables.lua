@@ -21,6 +21,7 @@ local function private(event, method)
   if event == "__gc" or event == "__mode" then fail(event .. " is not available in a metatable") end
   if event == "__close" then
     return function(...)
+      if stopped then return end
       screen((select(2, ...)))
       return method(...)
     end

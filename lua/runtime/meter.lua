@@ -1,12 +1,13 @@
 -- Counts instructions, stops the script for good, and carries requests to Python.
--- `late`, `cap`, `uncap` and `serve` are Python's; see environment.lua.
+-- `late`, `cap`, `uncap`, `used_bytes` and `serve` are Python's; see environment.lua.
 
--- The hook's own instructions use up part of each count.
-local STEP <const> = 100
-local HOOK_LENGTH <const> = 12
+local LONGEST_STEP <const> = 100
 
-local left = 0
-getinfo, sethook, metatable_of, set_metatable = debug.getinfo, debug.sethook, debug.getmetatable, debug.setmetatable
+local left, step, zero_bytes = 0, LONGEST_STEP, false
+-- Emptied by every collection, which is when the size of the heap is looked at again.
+local probe = setmetatable({}, { __mode = "v" })
+local gethook, sethook = debug.gethook, debug.sethook
+getinfo, metatable_of, set_metatable = debug.getinfo, debug.getmetatable, debug.setmetatable
 
 -- "/path.lua:LINE" of the innermost script function of a thread. Trusted code has no lines.
 function where(thread)
@@ -51,21 +52,44 @@ function refill()
   left = INSTRUCTIONS_PER_EVENT
 end
 
-function hook()
-  left = left - STEP
+local function hook()
+  left = left - step
   if left < 0 then stop("instructions") end
   if late() then stop("time") end
+  if not probe[1] then watch((coroutine.running())) end
+  -- The hook's own instructions count too, so the count starts again here, with one more for the return.
+  sethook(hook, "", step + 1)
 end
 
--- Every thread needs its own hook. A new one is charged for the step that it may never finish.
+local alarm = { __gc = function() if gethook() then sethook(hook, "", 1) end end }
+
+-- Gives a thread the hook, before it runs. One instruction can read a long string as a number (3 ms), or compare
+-- strings of zero bytes (17 ms), so the more the heap could hold before its next collection, the shorter the step.
+function watch(thread)
+  if not probe[1] then
+    probe[1] = setmetatable({}, alarm)
+    local used_kib = used_bytes() / 1024
+    -- A growing stack gets no emergency collection, so a large heap must not drift up to the cap.
+    local pause = used_kib < 300 and 200 or used_kib < 1400 and 125 or 110
+    collectgarbage("param", "pause", pause)
+    step = math.max(3, math.min(LONGEST_STEP, math.floor((zero_bytes and 7e5 or 5e6) / (used_kib * pause))))
+  end
+  -- A new thread inherits its maker's count, but not the function.
+  local hooked, _, count = gethook(thread)
+  if not hooked or count ~= step + 1 then sethook(thread, hook, "", step + 1) end
+end
+
+function saw_zero_byte()
+  if zero_bytes then return end
+  zero_bytes, probe[1] = true, nil
+  alarm.__gc()
+end
+
+-- A thread is charged for the step that it may never finish.
 function new_thread(body)
-  charge(STEP)
-  local thread = coroutine.create(body)
-  sethook(thread, hook, "", STEP + HOOK_LENGTH)
-  return thread
+  charge(LONGEST_STEP)
+  return coroutine.create(body)
 end
-
-function saw_zero_byte() end
 
 local function answer(name, status, ...)
   cap()

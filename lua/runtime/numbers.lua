@@ -32,7 +32,7 @@ end
 
 function numbers.collectgarbage(option)
   if option ~= "count" then fail('collectgarbage: only "count" is available') end
-  return collectgarbage("count")
+  return used_bytes() / 1024
 end
 
 return numbers
