@@ -45,6 +45,27 @@ class Contest(Generic[Ours, Theirs]):
     """Raises `Disagreement`."""
 
 
+@frozen
+class Reading:
+    ours: float
+    theirs: float | None = None
+    note: str | None = None
+    """Such as which case was the worst."""
+
+
+@frozen(kw_only=True)
+class Gauge:
+    """A figure that matters in itself, such as a stall or an amount of memory."""
+
+    work: str
+    unit: str
+    peer: str | None = None
+    target: float | None = None
+    """Ours should be under this, in `unit`."""
+    read: Callable[[], Reading]
+    """Raises `Disagreement` if the work was not really done."""
+
+
 def require_close(what: str, found: ArrayLike, expected: ArrayLike, tolerance: ArrayLike) -> None:
     """`what` names the two in order, as in "our height and the peer's"."""
     found, expected = np.asarray(found, float), np.asarray(expected, float)

@@ -28,21 +28,46 @@ def print_table(rows: Sequence[Row], size: Size) -> None:
     console = Console(markup=False, highlight=False)
     if not console.is_terminal:
         console.width = _FILE_WIDTH
-    table = Table("name", "work", "peer", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
-    for heading in ("ours, µs", "peer, µs", "ratio", "quartiles", "target"):
-        table.add_column(heading, justify="right")
-    table.add_column("result")
+    for table in (_contest_table(rows), _gauge_table(rows)):
+        if table.rows:
+            console.print(table)
+            console.print()
     for row in rows:
-        target = "" if row.target is None else f"{'≤' * row.is_ceiling}{row.target:g}×"
-        table.add_row(row.benchmark, row.work, row.peer, *_figures(row), target, row.status.value)
-    console.print(table)
-    console.print()
-    for row in rows:
-        if row.reason:
-            console.print(f"{row.benchmark}: {row.reason}", soft_wrap=True)
+        if remark := row.reason or (row.reading and row.reading.note):
+            console.print(f"{row.benchmark}: {remark}", soft_wrap=True)
     if size is Size.TINY:
         console.print("At the tiny size the answers are checked, and the times mean nothing.")
-    console.print(f"Median processor time for one operation. {_machine()}.", soft_wrap=True)
+    console.print(
+        f"Times are processor time; µs are medians for one operation. {_machine()}.", soft_wrap=True
+    )
+
+
+def _table(*figures: str) -> Table:
+    table = Table("name", "work", "peer", box=box.SIMPLE_HEAD, show_edge=False, pad_edge=False)
+    for heading in figures:
+        table.add_column(heading, justify="right")
+    table.add_column("result")
+    return table
+
+
+def _contest_table(rows: Sequence[Row]) -> Table:
+    table = _table("ours, µs", "peer, µs", "ratio", "quartiles", "target")
+    for row in rows:
+        if row.unit is None:
+            target = "" if row.target is None else f"{'≤' * row.is_ceiling}{row.target:g}×"
+            table.add_row(row.benchmark, row.work, row.peer, *_figures(row), target, row.status.value)
+    return table
+
+
+def _gauge_table(rows: Sequence[Row]) -> Table:
+    table = _table("ours", "peer's", "target")
+    for row in rows:
+        if row.unit is not None:
+            read = (row.reading.ours, row.reading.theirs) if row.reading else (None, None)
+            figures = ["" if each is None else f"{_rounded(each)} {row.unit}" for each in read]
+            target = "" if row.target is None else f"<{row.target:g} {row.unit}"
+            table.add_row(row.benchmark, row.work, row.peer, *figures, target, row.status.value)
+    return table
 
 
 def _figures(row: Row) -> tuple[str, str, str, str]:

@@ -11,10 +11,10 @@ from typing import Any
 from attrs import evolve, frozen
 
 from bench import cases
-from bench.contest import Contest, Disagreement, Missing, Size
+from bench.contest import Contest, Disagreement, Gauge, Missing, Reading, Size
 from bench.timing import Timing, measure
 
-_OUR_PACKAGES = {"bench", "protocol", "world"}
+_OUR_PACKAGES = {"bench", "lua", "protocol", "world"}
 
 
 class Status(enum.StrEnum):
@@ -35,6 +35,9 @@ class Row:
     target: float | None = None
     is_ceiling: bool = False
     timing: Timing | None = None
+    unit: str | None = None
+    """Only for a gauge, whose target is in this unit. Any other target is a ratio."""
+    reading: Reading | None = None
     reason: str | None = None
     """What is missing or wrong."""
 
@@ -43,7 +46,7 @@ def names() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(cases.__path__))
 
 
-def contests(name: str, size: Size) -> list[Contest[Any, Any]]:
+def contests(name: str, size: Size) -> list[Contest[Any, Any] | Gauge]:
     try:
         module = importlib.import_module(f"{cases.__name__}.{name}")
     except ModuleNotFoundError as error:
@@ -60,7 +63,7 @@ def run(name: str, size: Size) -> Iterator[Row]:
         yield Row(name, Status.MISSING, reason=str(missing))
         return
     for contest in prepared:
-        yield _row(name, contest, size)
+        yield _gauge_row(name, contest, size) if isinstance(contest, Gauge) else _row(name, contest, size)
 
 
 def run_each(chosen: Sequence[str], size: Size) -> list[Row]:
@@ -76,8 +79,9 @@ def _rows(name: str, size: Size) -> list[Row]:
 
 
 def _row(name: str, contest: Contest[Any, Any], size: Size) -> Row:
-    peer = f"{contest.peer} {importlib.metadata.version(contest.peer)}"
-    row = Row(name, Status.CHECKED, contest.work, peer, contest.target, contest.is_ceiling)
+    row = Row(
+        name, Status.CHECKED, contest.work, _with_version(contest.peer), contest.target, contest.is_ceiling
+    )
     try:
         timing = measure(contest, size)
     except Disagreement as disagreement:
@@ -87,3 +91,19 @@ def _row(name: str, contest: Contest[Any, Any], size: Size) -> Row:
         is_met = ratio <= contest.target if contest.is_ceiling else ratio >= contest.target
         row = evolve(row, status=Status.MET if is_met else Status.MISSED)
     return evolve(row, timing=timing)
+
+
+def _gauge_row(name: str, gauge: Gauge, size: Size) -> Row:
+    peer = gauge.peer and _with_version(gauge.peer)
+    row = Row(name, Status.CHECKED, gauge.work, peer, gauge.target, is_ceiling=True, unit=gauge.unit)
+    try:
+        reading = gauge.read()
+    except Disagreement as disagreement:
+        return evolve(row, status=Status.WRONG, reason=str(disagreement))
+    if gauge.target is not None and size is Size.FULL:
+        row = evolve(row, status=Status.MET if reading.ours < gauge.target else Status.MISSED)
+    return evolve(row, reading=reading)
+
+
+def _with_version(package: str) -> str:
+    return f"{package} {importlib.metadata.version(package)}"

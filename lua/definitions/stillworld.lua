@@ -111,17 +111,17 @@ events = {}
 
 ---Adds a handler.
 ---@param name "use"
----@param handler fun(who: Who)
----@overload fun(name: "answer", handler: fun(who: Who, option: string, values: table<string, string>))
----@overload fun(name: "arrived", handler: fun(place: Place, reached: boolean))
----@overload fun(name: "landed", handler: fun(place: Place))
----@overload fun(name: "timer", handler: fun(name: string))
----@overload fun(name: "chat", handler: fun(who: Who, text: string))
----@overload fun(name: "message", handler: fun(from: Thing, message: any))
----@overload fun(name: "items", handler: fun())
----@overload fun(name: "battery", handler: fun(share: number))
----@overload fun(name: "enter", handler: fun(thing: Thing))
----@overload fun(name: "leave", handler: fun(thing: Thing))
+---@param handler fun(who: Who): ...
+---@overload fun(name: "answer", handler: fun(who: Who, option: string, values: table<string, string>): ...)
+---@overload fun(name: "arrived", handler: fun(place: Place, reached: boolean): ...)
+---@overload fun(name: "landed", handler: fun(place: Place): ...)
+---@overload fun(name: "timer", handler: fun(name: string): ...)
+---@overload fun(name: "chat", handler: fun(who: Who, text: string): ...)
+---@overload fun(name: "message", handler: fun(from: Thing, message: any): ...)
+---@overload fun(name: "items", handler: fun(): ...)
+---@overload fun(name: "battery", handler: fun(share: number): ...)
+---@overload fun(name: "enter", handler: fun(thing: Thing): ...)
+---@overload fun(name: "leave", handler: fun(thing: Thing): ...)
 function events.on(name, handler) end
 
 ---A refusal comes back as `nil` and the reason.
@@ -279,7 +279,7 @@ function world.offer(who, terms) end
 
 ---A name sets a timer that raises `timer` and survives a restart. A function is called, and does not survive.
 ---@param seconds number
----@param name string|fun()
+---@param name string|fun(): ...
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.after(seconds, name) end
