@@ -1,6 +1,8 @@
 """What a review says."""
 
 import enum
+from collections.abc import Iterable
+from typing import Protocol
 
 from attrs import frozen
 
@@ -42,3 +44,15 @@ class Review:
     """Faults first."""
     floors: tuple[Floor, ...]
     """From the lowest up."""
+
+
+class _Named(Protocol):
+    name: str
+
+
+def finding(
+    check: str, is_fault: bool, parts: Iterable[_Named], measurement_m: float | None, words: str
+) -> Finding:
+    names = tuple(dict.fromkeys(part.name for part in parts))
+    measured = None if measurement_m is None else round(float(measurement_m), 3) + 0.0
+    return Finding(check, Severity.FAULT if is_fault else Severity.NOTE, names, measured, words)
