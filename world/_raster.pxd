@@ -19,5 +19,6 @@ cdef class Canvas:
     cdef Sample *samples
     cdef Glazing *glazing
     cdef int *crossings
+    cdef list arrays  # They own the memory of those three.
     cdef const float[:, ::1] colours
     cdef double work, most_work

@@ -29,6 +29,8 @@ class Canvas:
     def height(self) -> int: ...
     def depths(self) -> NDArray[np.float32]:
         """Height × width, counting glass, and infinite where nothing was drawn."""
+    def erase_below(self, by_column: float, by_row: float, by_depth: float, constant: float) -> None:
+        """Clears what is opaque wherever this sum is negative."""
     def draw(
         self,
         pool: Pool,

@@ -1,7 +1,6 @@
 """Triangles into a depth buffer, seen without perspective."""
 
 from libc.math cimport INFINITY, fabs, sqrt
-from libc.stdlib cimport calloc, free, malloc
 
 import numpy as np
 
@@ -29,19 +28,12 @@ cdef class Canvas:
     def __cinit__(self, int width, int height):
         if not (0 < width <= 8192 and 0 < height <= 8192):
             raise ValueError("a canvas is 1 to 8,192 samples each way")
-        self.width, self.height, self.colours = width, height, None
-        self.samples = <Sample *>malloc(sizeof(Sample) * width * height)
-        if not self.samples:
-            raise MemoryError
+        self.width, self.height, self.colours, self.arrays = width, height, None, []
+        self.samples = <Sample *>_room(self, sizeof(Sample), np.empty)
         cdef Sample empty = Sample(INFINITY, NOBODY, [0, 0, 0], False)
         cdef int i
         for i in range(width * height):
             self.samples[i] = empty
-
-    def __dealloc__(self):
-        free(self.samples)
-        free(self.glazing)
-        free(self.crossings)
 
     def depths(self):
         depths = np.empty((self.height, self.width), np.float32)
@@ -52,6 +44,17 @@ cdef class Canvas:
             if self.samples[i].is_glazed:
                 flat[i] = self.glazing[i].nearest.depth
         return depths
+
+    def erase_below(self, double by_column, double by_row, double by_depth, double constant):
+        cdef Sample *sample = self.samples
+        cdef double on_row
+        cdef int row, column
+        for row in range(self.height):
+            on_row = by_row * (row + 0.5) + by_column * 0.5 + constant
+            for column in range(self.width):
+                if sample.part != NOBODY and on_row + by_column * column + by_depth * sample.depth < 0:
+                    sample.depth, sample.part = INFINITY, NOBODY
+                sample += 1
 
     def draw(
         self,
@@ -76,26 +79,29 @@ cdef class Canvas:
         cdef Brush brush
         cdef Box box
         cdef double matrix[12]
-        cdef int part, i, is_glass
-        # Glass comes last, so that only what is in front of everything opaque is kept.
-        for is_glass in range(2):
-            for part in range(meshes.shape[0]):
-                if meshes[part] < 0 or colours[part, 3] <= 0 or (colours[part, 3] < 1) != is_glass:
-                    continue
-                span = &spans[meshes[part], 0]
-                _compose(&view[0, 0], &frames[part, 0, 0], matrix)
-                box = _project(matrix, &vertices[span[0], 0], span[1], corners)
-                if not (
-                    box.high[0] > 0 and box.low[0] < self.width and box.high[1] > 0 and box.low[1] < self.height
-                ) or box.high[2] < cut_depths[part]:
-                    continue
-                _turn_normals(&frames[part, 0, 0], &normals[span[0], 0], span[1], corners)
-                brush = Brush(part, is_glass, box.low[2] < cut_depths[part], _determinant(matrix), cut_depths[part])
-                _make_room(self, &brush)
-                for i in range(span[2], span[2] + span[3]):
-                    _fill(self, &brush, corners + triangles[i, 0], corners + triangles[i, 1], corners + triangles[i, 2])
-                if brush.is_cut:
-                    _cap(self, &brush, &box)
+        cdef int part, i
+        # Glass comes last, so that only what is in front of everything opaque is kept. The far is often hidden.
+        order = np.lexsort((np.asarray(frames)[:, :, 3] @ view[2, :3], np.asarray(colours)[:, 3] < 1))
+        for part in order.tolist():
+            if meshes[part] < 0 or colours[part, 3] <= 0:
+                continue
+            span = &spans[meshes[part], 0]
+            _compose(&view[0, 0], &frames[part, 0, 0], matrix)
+            box = _project(matrix, &vertices[span[0], 0], span[1], corners)
+            if box.high[2] < cut_depths[part] or _is_hidden(self, &box):
+                continue
+            _turn_normals(&frames[part, 0, 0], &normals[span[0], 0], span[1], corners)
+            brush = Brush(
+                part, colours[part, 3] < 1, box.low[2] < cut_depths[part], _determinant(matrix), cut_depths[part]
+            )
+            if brush.is_glass and not self.glazing:
+                self.glazing = <Glazing *>_room(self, sizeof(Glazing), np.empty)
+            if brush.is_cut and not self.crossings:
+                self.crossings = <int *>_room(self, sizeof(int), np.zeros)
+            for i in range(span[2], span[2] + span[3]):
+                _fill(self, &brush, corners + triangles[i, 0], corners + triangles[i, 1], corners + triangles[i, 2])
+            if brush.is_cut:
+                _cap(self, &brush, &box)
         return self.work
 
 
@@ -115,14 +121,11 @@ def boxes(pool, const int[::1] meshes, const double[:, :, ::1] frames, const dou
     return found
 
 
-cdef int _make_room(Canvas canvas, const Brush *brush) except -1:
-    if brush.is_glass and not canvas.glazing:
-        canvas.glazing = <Glazing *>malloc(sizeof(Glazing) * canvas.width * canvas.height)
-    if brush.is_cut and not canvas.crossings:
-        canvas.crossings = <int *>calloc(canvas.width * canvas.height, sizeof(int))
-    if (brush.is_glass and not canvas.glazing) or (brush.is_cut and not canvas.crossings):
-        raise MemoryError
-    return 0
+cdef void *_room(Canvas canvas, size_t each, make) except NULL:
+    """From numpy, which asks for huge pages: touching small ones takes as long as drawing on them."""
+    cdef unsigned char[::1] array = make(each * canvas.width * canvas.height, np.uint8)
+    canvas.arrays.append(array)
+    return &array[0]
 
 
 cdef void _compose(const double *outer, const double *inner, double *out) noexcept:
@@ -185,9 +188,24 @@ cdef inline int _first_from(double edge, int count) noexcept:
     return whole + (whole < edge - 0.5)
 
 
-cdef inline double _crossing(const Corner *upper, const Corner *lower, double y) noexcept:
-    """Both triangles at an edge do this same sum, so no sample falls between them or in both."""
-    return upper.x + (lower.x - upper.x) * (y - upper.y) / (lower.y - upper.y)
+cdef bint _is_hidden(Canvas canvas, const Box *box) noexcept:
+    """Whether a box is off the canvas, or wholly behind what is drawn."""
+    cdef int left = _first_from(box.low[0], canvas.width), right = _first_from(box.high[0], canvas.width)
+    cdef int top = _first_from(box.low[1], canvas.height), bottom = _first_from(box.high[1], canvas.height)
+    if canvas.work > canvas.most_work:
+        return left == right or top == bottom
+    cdef float front = box.low[2] - TIE
+    cdef int row, at
+    for row in range(top, bottom):
+        canvas.work += (right - left) / 2.0
+        for at in range(row * canvas.width + left, row * canvas.width + right):
+            if canvas.samples[at].depth >= front:
+                return False
+    return True
+
+
+cdef inline double _lean(const Corner *upper, const Corner *lower) noexcept:
+    return (lower.x - upper.x) / (lower.y - upper.y) if lower.y > upper.y else 0
 
 
 cdef void _fill(Canvas canvas, const Brush *brush, const Corner *a, const Corner *b, const Corner *c) noexcept:
@@ -226,46 +244,71 @@ cdef void _fill(Canvas canvas, const Brush *brush, const Corner *a, const Corner
         by_x[k] = to_b * (c.y - a.y) - to_c * (b.y - a.y)
         by_y[k] = to_c * (b.x - a.x) - to_b * (c.x - a.x)
 
-    cdef Sample fresh = Sample(0, brush.part, [0, 0, 0], False)
+    cdef Sample fresh = Sample(0, brush.part, [<short>start[0], <short>start[1], <short>start[2]], False)
     cdef Sample *line
     cdef bint is_glass = brush.is_glass, is_cut = brush.is_cut
+    cdef bint is_curved = by_x[0] or by_x[1] or by_x[2] or by_y[0] or by_y[1] or by_y[2]
+    # Both triangles at an edge do the same sums for it, so no sample falls between them or in both.
+    cdef double long_lean = _lean(a, c), upper_lean = _lean(a, b), lower_lean = _lean(b, c)
+    cdef float depth, behind
     for row in range(top, bottom):
         y = row + 0.5
-        long_side = _crossing(a, c, y)
-        short_side = _crossing(a, b, y) if y < b.y else _crossing(b, c, y)
+        long_side = a.x + long_lean * (y - a.y)
+        short_side = a.x + upper_lean * (y - a.y) if y < b.y else b.x + lower_lean * (y - b.y)
         for k in range(4):
             on_row[k] = start[k] + by_y[k] * (y - a.y) + by_x[k] * (0.5 - a.x)
         line = canvas.samples + row * canvas.width
         for column in range(
             _first_from(min(long_side, short_side), canvas.width), _first_from(max(long_side, short_side), canvas.width)
         ):
-            fresh.depth = on_row[3] + by_x[3] * column
-            if is_cut and fresh.depth < brush.cut_depth:
-                canvas.crossings[row * canvas.width + column] += 1 if faces_us else -1
-            elif faces_us and fresh.depth <= line[column].depth + TIE:
+            depth = on_row[3] + by_x[3] * column
+            if is_cut:
+                if depth < brush.cut_depth:
+                    canvas.crossings[row * canvas.width + column] += 1 if faces_us else -1
+                if depth < brush.cut_depth or not faces_us:
+                    continue
+            behind = depth - line[column].depth
+            if behind > TIE or (behind > -TIE and fresh.part < line[column].part and not is_glass):
+                continue
+            fresh.depth = depth
+            if is_curved:
                 for k in range(3):
                     fresh.normal[k] = <short><int>(on_row[k] + by_x[k] * column)
-                if is_glass:
-                    _glaze(canvas, row * canvas.width + column, fresh)
-                else:
-                    line[column] = fresh
+            if is_glass:
+                _glaze(canvas, row * canvas.width + column, &fresh)
+            else:
+                _put(line + column, &fresh)
 
 
-cdef inline void _glaze(Canvas canvas, int at, Sample fresh) noexcept:
+cdef inline void _put(Sample *into, const Sample *fresh) noexcept:
+    """Field by field: copying a struct whole stalls when it has only just been written."""
+    into.depth, into.part = fresh.depth, fresh.part
+    into.normal[0], into.normal[1], into.normal[2] = fresh.normal[0], fresh.normal[1], fresh.normal[2]
+
+
+cdef inline void _glaze(Canvas canvas, int at, const Sample *fresh) noexcept:
     cdef Glazing *glazing = canvas.glazing + at
     if not canvas.samples[at].is_glazed:
         canvas.samples[at].is_glazed = True
-        glazing[0] = Glazing(fresh, [0, 0, 0], 0, 1)
+        _put(&glazing.nearest, fresh)
+        glazing.tint[0] = glazing.tint[1] = glazing.tint[2] = glazing.weight = 0
+        glazing.clearness = 1
         return
+    cdef int further = fresh.part
     if fresh.depth <= glazing.nearest.depth + TIE:
-        fresh, glazing.nearest = glazing.nearest, fresh
-    cdef const float *colour = &canvas.colours[fresh.part, 0]
+        further = glazing.nearest.part
+        _put(&glazing.nearest, fresh)
+    cdef const float *colour = &canvas.colours[further, 0]
     cdef int k
     # The floor keeps clear of denormal numbers, which are slow.
     glazing.clearness = max(glazing.clearness * (1 - colour[3]), <float>1e-6)
     glazing.weight += colour[3]
     for k in range(3):
         glazing.tint[k] += colour[k] * colour[3]
+
+
+cdef inline bint _is_cap(const Sample *sample) noexcept:
+    return not (sample.normal[0] or sample.normal[1] or sample.normal[2])
 
 
 cdef void _cap(Canvas canvas, const Brush *brush, const Box *box) noexcept:
@@ -278,6 +321,9 @@ cdef void _cap(Canvas canvas, const Brush *brush, const Box *box) noexcept:
     cdef int row, at
     for row in range(top, bottom):
         for at in range(row * canvas.width + left, row * canvas.width + right):
-            if canvas.crossings[at] > 0 and brush.cut_depth <= canvas.samples[at].depth + TIE:
+            # Where cut parts overlap, glass shows, and otherwise the later one.
+            if canvas.crossings[at] > 0 and brush.cut_depth <= canvas.samples[at].depth + TIE and (
+                brush.is_glass or brush.part > canvas.samples[at].part or not _is_cap(canvas.samples + at)
+            ):
                 canvas.samples[at] = Sample(brush.cut_depth, brush.part, [0, 0, 0], False)
             canvas.crossings[at] = 0

@@ -1,17 +1,20 @@
 """Lights a canvas, inks its edges and averages its samples into pixels."""
 
 from libc.math cimport fabs, sqrt
+from libc.stdlib cimport abs
 from libc.string cimport memset
 
 import numpy as np
 
 from world._raster cimport NOBODY, Canvas, Glazing, Sample
 
-cdef float[3] SKY = [0.60, 0.62, 0.67]
-cdef float[3] SUN = [0.42, 0.395, 0.335]
-cdef float SKY_FROM_ABOVE = 0.15, SKY_FROM_THE_SUN = 0.12
+cdef float[3] SKY = [0.69, 0.70, 0.73]
+cdef float[3] SUN = [0.29, 0.275, 0.235]
+cdef float SKY_FROM_ABOVE = 0.1, SKY_FROM_THE_SUN = 0.14
 cdef float OUTLINE = 0.55, SEAM = 0.42, CREASE = 0.2, CUT = 0.3
 cdef float CREASE_COSINE = 0.85
+cdef int SLIGHT_TURN = 5000  # Of a normal about 30,000 long.
+cdef float STEP = 3  # In samples: more than this in depth is one thing in front of another.
 # In samples of the sun's own picture: enough that a face never shades itself.
 cdef float SHADOW_STANDOFF = 2.0, SHADOW_SLACK = 1.0
 
@@ -25,8 +28,8 @@ cdef struct Light:
 
 
 def shade(Canvas canvas, int samples, towards_sun, double near, double dimming, shadows=None):
-    if canvas.colours is None or samples < 1:
-        raise ValueError("there is nothing to shade")
+    if canvas.colours is None or samples not in (1, 2):
+        raise ValueError("a canvas is drawn on first, and has 1 or 2 samples across a pixel")
     cdef Light light
     memset(&light, 0, sizeof(Light))
     cdef const float[:, ::1] sun_depths
@@ -39,24 +42,62 @@ def shade(Canvas canvas, int samples, towards_sun, double near, double dimming, 
     picture = np.zeros((canvas.height // samples, canvas.width // samples, 4), np.uint8)
     cdef unsigned char[:, :, ::1] pixels = picture
     cdef float total[4]
-    cdef int row, column, x, y, k
+    cdef int row, column, x, y, k, count
+    cdef float brightness
     for row in range(pixels.shape[0]):
         for column in range(pixels.shape[1]):
             total[0] = total[1] = total[2] = total[3] = 0
-            for y in range(row * samples, (row + 1) * samples):
-                for x in range(column * samples, (column + 1) * samples):
-                    _add_sample(canvas, &light, x, y, total)
+            x, y, count = column * samples, row * samples, samples * samples
+            if samples == 2 and _is_plain(canvas, x, y):
+                count = 1
+                _add_sample(canvas, &light, x, y, False, total)
+            else:
+                for k in range(count):
+                    _add_sample(canvas, &light, x + (k & 1), y + (k >> 1), True, total)
             if total[3] > 0:
+                brightness = 255 / total[3]
                 for k in range(3):
-                    pixels[row, column, k] = <unsigned char>min(255 * total[k] / total[3] + 0.5, 255)
-                pixels[row, column, 3] = <unsigned char>min(255 * total[3] / (samples * samples) + 0.5, 255)
+                    pixels[row, column, k] = min(<int>(total[k] * brightness + 0.5), 255)
+                pixels[row, column, 3] = min(<int>(255 * total[3] / count + 0.5), 255)
     return picture
 
 
-cdef inline void _add_sample(Canvas canvas, const Light *light, int x, int y, float *total) noexcept:
+cdef inline bint _is_plain(Canvas canvas, int x, int y) noexcept:
+    """Whether a pixel of 2 × 2 samples is so far from any edge that one of them will do for all."""
+    cdef int w = canvas.width, at = y * w + x, k
+    cdef const Sample *own = canvas.samples + at
+    if _is_empty(own) and _is_empty(own + 1) and _is_empty(own + w) and _is_empty(own + w + 1):
+        return True
+    if x == 0 or y == 0 or x + 2 >= w or y + 2 >= canvas.height:
+        return False
+    cdef int[7] around = [1, w, w + 1, -1, 1 - w, w + 2, 2 * w]
+    for k in range(7):
+        if own[around[k]].is_glazed != own.is_glazed or not _is_alike(own, own + around[k]):
+            return False
+        if own.is_glazed and not _is_alike(&canvas.glazing[at].nearest, &canvas.glazing[at + around[k]].nearest):
+            return False
+    return not (_is_step(own - 1, own, own + 1) or _is_step(own, own + w, own + 2 * w))
+
+
+cdef inline bint _is_empty(const Sample *sample) noexcept:
+    return sample.part == NOBODY and not sample.is_glazed
+
+
+cdef inline bint _is_alike(const Sample *a, const Sample *b) noexcept:
+    return a.part == b.part and (
+        abs(a.normal[0] - b.normal[0]) + abs(a.normal[1] - b.normal[1]) + abs(a.normal[2] - b.normal[2]) < SLIGHT_TURN
+    )
+
+
+cdef inline bint _is_step(const Sample *before, const Sample *own, const Sample *after) noexcept:
+    """One part can stand in front of itself, as the arm of an L does."""
+    return fabs(after.depth - 2 * own.depth + before.depth) > STEP
+
+
+cdef inline void _add_sample(Canvas canvas, const Light *light, int x, int y, bint is_inked, float *total) noexcept:
     """Colours here are already multiplied by their alpha."""
     cdef const Sample *sample = canvas.samples + y * canvas.width + x
-    if sample.part == NOBODY and not sample.is_glazed:
+    if _is_empty(sample):
         return
     cdef float seen[4]
     cdef float lit[3]
@@ -65,7 +106,8 @@ cdef inline void _add_sample(Canvas canvas, const Light *light, int x, int y, fl
     seen[0] = seen[1] = seen[2] = seen[3] = 0
     if sample.part != NOBODY:
         _light(light, sample, &canvas.colours[sample.part, 0], x, y, seen)
-        _ink(seen, _edge(canvas, sample, x, y, False))
+        if is_inked:
+            _ink(seen, _edge(canvas, sample, x, y, False))
         seen[3] = 1
     cdef const Glazing *glazing
     if sample.is_glazed:
@@ -75,7 +117,8 @@ cdef inline void _add_sample(Canvas canvas, const Light *light, int x, int y, fl
                 lit[k] = 0.9 * glazing.tint[k] / glazing.weight
             _cover(seen, lit, 1 - glazing.clearness)
         _light(light, &glazing.nearest, &canvas.colours[glazing.nearest.part, 0], x, y, lit)
-        alpha, ink = canvas.colours[glazing.nearest.part, 3], _edge(canvas, &glazing.nearest, x, y, True)
+        alpha = canvas.colours[glazing.nearest.part, 3]
+        ink = _edge(canvas, &glazing.nearest, x, y, True) if is_inked else 0
         _ink(lit, ink)
         _cover(seen, lit, alpha + (1 - alpha) * ink)
     for k in range(4):
@@ -166,10 +209,7 @@ cdef inline float _edge_between(const Sample *before, const Sample *own, const S
     if before.part != own.part or after.part != own.part:
         return max(_seam(own, before), _seam(own, after))
     if own.normal[0] == after.normal[0] and own.normal[1] == after.normal[1] and own.normal[2] == after.normal[2]:
-        # One part can stand in front of itself, as the arm of an L does.
-        if fabs(after.depth - own.depth) > 2 * fabs(own.depth - before.depth) + 2:
-            return SEAM
-        return 0
+        return SEAM if _is_step(before, own, after) and _is_alike(before, own) else 0
     cdef float along = _dot(own.normal, after.normal)
     cdef float lengths = _dot(own.normal, own.normal) * _dot(after.normal, after.normal)
     return CREASE if along <= 0 or along * along < CREASE_COSINE * CREASE_COSINE * lengths else 0
@@ -178,6 +218,6 @@ cdef inline float _edge_between(const Sample *before, const Sample *own, const S
 cdef inline float _seam(const Sample *own, const Sample *other) noexcept:
     if other.part == own.part:
         return 0
-    if other.depth - own.depth > 3:
+    if other.depth - own.depth > STEP:
         return OUTLINE
-    return SEAM if other.depth - own.depth >= -3 and own.part > other.part else 0
+    return SEAM if other.depth - own.depth >= -STEP and own.part > other.part else 0

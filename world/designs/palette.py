@@ -140,7 +140,7 @@ def _plain(text: str) -> Floats:
     words = arguments.replace(",", " ").replace("/", " ").split()
     alpha = _fraction(words[3]) if len(words) > 3 else 1.0
     if function.startswith("rgb") and len(words) >= 3:
-        return np.array([*(number(word, whole=255) / 255 for word in words[:3]), 1]).clip(0, 1) * alpha
+        return _multiplied([number(word, whole=255) for word in words[:3]], alpha)
     if function.startswith("hsl") and len(words) >= 3:
         saturation, lightness = (min(max(number(word, whole=100), 0), 100) for word in words[1:3])
         function = f"hsl({number(words[0]) % 360:.1f},{abs(saturation):.1f}%,{abs(lightness):.1f}%)"
@@ -148,7 +148,11 @@ def _plain(text: str) -> Floats:
         red, green, blue, *rest = ImageColor.getrgb(function)
     except ValueError:
         return _NOTHING
-    return np.array([red / 255, green / 255, blue / 255, 1]) * alpha * (rest[0] / 255 if rest else 1)
+    return _multiplied([red, green, blue], rest[0] / 255 if rest else alpha)
+
+
+def _multiplied(channels: list[float], alpha: float) -> Floats:
+    return np.array([min(max(channel / 255, 0), 1) * alpha for channel in (*channels, 255)])
 
 
 def _fraction(text: str | None) -> float:

@@ -16,12 +16,13 @@ _UP = (0.0, 1.0, 0.0)
 _LEFT, _TOP, _RIGHT, _BOTTOM = 48, 26, 12, 28
 _PADDING = 16
 _PERSON_ROOM_M = 0.62
+_FOOT_M = 0.14
 _LEAST_PERSON_ROOM = 44
 # Beside anything smaller, a whole person would leave too little to see, so the picture shows their legs.
 _SMALLEST_BESIDE_A_WHOLE_PERSON_M = 0.7
 # Views whose scales are this near to the widest view's take its scale, so that they can be compared.
 _NEAR_IN_SCALE = 1.5
-_SKY, _EARTH, _GRID, _PERSON = (240, 245, 250), (226, 221, 208), (220, 227, 235), (150, 163, 180)
+_SKY, _EARTH, _GRID, _PERSON = (240, 245, 250), (226, 221, 208), (220, 227, 235), (164, 176, 191)
 # The right half, in metres, from the neck round to the crotch.
 _BODY = (
     (0.045, 1.56), (0.05, 1.49), (0.17, 1.455), (0.21, 1.42), (0.228, 1.35), (0.25, 1.08), (0.258, 0.84),
@@ -56,7 +57,8 @@ def elevation_frame(low: Floats, high: Floats, view: str, size: tuple[int, int])
     side, extent = SIDES[view], high - low
     bottom, top = min(low[1], 0), max(high[1], 0)
     largest_m = max(extent[0], top - bottom, extent[2])
-    room_m = min(_PERSON_ROOM_M, 0.6 * largest_m)
+    room_m = max(0.6 * largest_m, _FOOT_M)
+    top = max(top, _FOOT_M)
     if largest_m >= _SMALLEST_BESIDE_A_WHOLE_PERSON_M:
         room_m, top = _PERSON_ROOM_M, max(top, PERSON_M * 1.03)
     across, up = size[0] - _LEFT - _RIGHT - 2 * _PADDING, size[1] - _TOP - _BOTTOM - 2 * _PADDING
@@ -66,7 +68,7 @@ def elevation_frame(low: Floats, high: Floats, view: str, size: tuple[int, int])
             max((width_m + room_m) / across, width_m / (across - _LEAST_PERSON_ROOM), (top - bottom) / up)
         )
 
-    own, widest = fitting(abs(extent @ side.rightward)), fitting(max(extent[0], extent[2]))
+    own, widest = fitting(extent["XYZ".index(side.axis)]), fitting(max(extent[0], extent[2]))
     scale = widest if widest < own * _NEAR_IN_SCALE else own
     centre = (low + high) / 2
     centre += side.rightward * (max(room_m, _LEAST_PERSON_ROOM * scale) + (_RIGHT - _LEFT) * scale) / 2
@@ -93,8 +95,7 @@ def draw_elevation(scene: Scene, view: str, frame: Frame) -> Image.Image:
 
     # Over the viewer's left shoulder, so that every side is lit alike.
     sun = unit(*(np.multiply(side.direction, -0.8) - 0.4 * side.rightward + (0, 0.55, 0)))
-    design = render(scene, frame, sun, dimming=0.3)
-    picture.paste(design, mask=design)
+    render(picture, scene, frame, sun, dimming=0.3)
     pen.line((0, ground, width, ground), INK)
 
     for margin in (
@@ -156,4 +157,4 @@ def _draw_person(picture: Image.Image, design_right: float, ground: int, scale: 
     if is_whole:
         write(picture, (middle, ground - max(tall, 12) - 9), f"{PERSON_M} m", size=12, colour=FAINT_INK)
     else:
-        write(picture, (label_at, _TOP + 10), f"beside a {PERSON_M} m person", "rm", 12)
+        write(picture, (label_at, _TOP + 10), f"part of a {PERSON_M} m person", "rm", 12)

@@ -13,9 +13,9 @@ from world.workshop.scenes import Scene
 # Short of a true isometric's 45° and 35°: the front shows more, and edges do not hide one another.
 _BEARING, _RISE = math.radians(36), math.radians(28)
 _DIRECTION = (-math.sin(_BEARING) * math.cos(_RISE), -math.sin(_RISE), -math.cos(_BEARING) * math.cos(_RISE))
-_SUN = unit(-0.22, 0.8, 0.62)
+_SUN = unit(-0.16, 0.86, 0.52)
 _FILLED = 0.84
-_GROUND, _SHADOW = (238, 240, 236), (178, 186, 194)
+_GROUND, _SHADOW = (238, 240, 236), (192, 199, 205)
 _PIXELS_TO_A_SHADOW_SAMPLE = 2
 
 
@@ -33,8 +33,9 @@ def draw_isometric(scene: Scene, frame: Frame) -> Image.Image:
     picture = Image.new("RGB", frame.size, _GROUND)
     on_ground = shadows.falling_on(_ground_under(frame), blur=2)
     picture.paste(_SHADOW, mask=on_ground.resize(frame.size, Image.Resampling.BILINEAR))
-    design = render(scene, frame, _SUN, shadows=shadows)
-    picture.paste(design, mask=design)
+    low, high = scene.bounds()
+    # Footings are left in the ground, but a design that is largely under it is shown whole.
+    render(picture, scene, frame, _SUN, shadows=shadows, hides_underground=0 < -low[1] < 0.7 * high[1])
     write(picture, (frame.size[0] / 2, 13), "From the north-east, above", size=15)
     _draw_compass(picture)
     return picture

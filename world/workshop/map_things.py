@@ -23,7 +23,7 @@ DOWN, NORTH = (0.0, -1.0, 0.0), (0.0, 0.0, 1.0)
 CUT_ABOVE_FEET_M = 1.8
 """Just over a person's head, so that any doorway they fit through shows as a gap."""
 _DRAPE_STEP_M = 1.0
-_MOST_DRAPE_STEPS = 128
+_MOST_STEPS_IN_A_RIBBON, _MOST_STEPS_IN_ALL = 128, 65_536
 
 
 @frozen
@@ -50,6 +50,8 @@ def lay(things: Sequence[MapThing], ground_at: GroundAt, ticks: int) -> Laid:
     """There must be at least one thing."""
     builder, groups = SceneBuilder(), []
     is_draped: list[bool] = []
+    ribbons = sum(part.draped for thing in things for part in thing.visual.parts)
+    most_steps = min(_MOST_STEPS_IN_ALL // max(ribbons, 1), _MOST_STEPS_IN_A_RIBBON)
     frames = frames_of((thing.transform.position, thing.transform.rotation) for thing in things)
     for thing, frame in zip(things, frames, strict=True):
         frame[:, :3] *= thing.scale
@@ -58,7 +60,7 @@ def lay(things: Sequence[MapThing], ground_at: GroundAt, ticks: int) -> Laid:
                 [_as_now(part, thing.parts.get(part.id), ticks) for part in thing.visual.parts]
             ).parts
             parts = builder.parts_of(placed, thing.visual).moved(frame)
-            _drape(parts, placed, frame, ground_at, builder)
+            _drape(parts, placed, frame, ground_at, builder, most_steps)
             _hide(parts, placed, thing.parts)
             is_draped += [each.part.draped for each in placed]
         else:
@@ -100,12 +102,17 @@ def _hide(parts: Parts, placed: Sequence[PlacedPart], states: Mapping[str, PartS
 
 
 def _drape(
-    parts: Parts, placed: Sequence[PlacedPart], frame: Floats, ground_at: GroundAt, builder: SceneBuilder
+    parts: Parts,
+    placed: Sequence[PlacedPart],
+    frame: Floats,
+    ground_at: GroundAt,
+    builder: SceneBuilder,
+    most_steps: int,
 ) -> None:
     for index, each in enumerate(placed):
         own = parts.frames[index]
         if each.part.draped:
-            flat = _in_short_steps(each.part)
+            flat = _in_short_steps(each.part, most_steps)
             vertices = flat.vertices @ own[:, :3].T + own[:, 3]
             vertices[:, 1] += ground_at(vertices[:, 0], vertices[:, 2]) - frame[1, 3]
             # About its pivot, since single precision is too coarse for a place in the world.
@@ -116,10 +123,10 @@ def _drape(
             own[1, 3] += ground_at(spot[:1], spot[2:])[0] - frame[1, 3]
 
 
-def _in_short_steps(ribbon: AssetPart) -> Mesh:
+def _in_short_steps(ribbon: AssetPart, most_steps: int) -> Mesh:
     left, right = map(np.array, ribbon_edges(ribbon))
     along = np.concatenate([[0], np.linalg.norm(np.diff(left + right, axis=0) / 2, axis=1).cumsum()])
-    count = min(int(along[-1] / _DRAPE_STEP_M) + 2, _MOST_DRAPE_STEPS)
+    count = min(int(along[-1] / _DRAPE_STEP_M) + 2, most_steps)
     corners = np.arange(len(left))
     stops = np.union1d(corners, np.interp(np.linspace(0, along[-1], count), along, corners))
     left, right = (

@@ -14,7 +14,7 @@ from world.workshop.scenes import Scene
 
 _SAMPLES_ACROSS_A_PIXEL = 2
 # A pass that would take more, as thousands of parts that each fill the frame do, is made at a lower resolution.
-_MOST_WORK = 100e6
+_MOST_WORK = 60e6
 _SUN_SAMPLES = 900
 
 
@@ -38,6 +38,11 @@ class Frame:
     def pixel_of(self, point: Triple) -> tuple[float, float]:
         column, row, _ = self.view() @ (*point, 1)
         return float(column), float(row)
+
+    def cropped(self, left: int, top: int, right: int, bottom: int) -> "Frame":
+        shift = np.array((left + right - self.size[0], top + bottom - self.size[1], 0)) / 2
+        centre = self.centre + self.metres_per_pixel * shift @ axes_of(self.direction, self.up)[:, :3]
+        return evolve(self, centre=tuple(centre.tolist()), size=(right - left, bottom - top))
 
 
 @frozen(eq=False)
@@ -91,6 +96,7 @@ def shadows_of(
 
 
 def render(
+    picture: Image.Image,
     scene: Scene,
     frame: Frame,
     sun: Triple,
@@ -98,19 +104,32 @@ def render(
     shadows: Shadows | None = None,
     dimming: float = 0.0,
     cuts_m: Floats | None = None,
-) -> Image.Image:
-    """Clear where there is nothing. The furthest of the scene is darker than the nearest by `dimming`."""
-    canvas, view = rasterise(scene, frame, _SAMPLES_ACROSS_A_PIXEL, cuts_m=cuts_m)
-    near, far = (corner[2] for corner in scene.bounds(view)) if dimming else (0.0, 0.0)
+    hides_underground: bool = False,
+) -> None:
+    """Over what the picture has. The furthest of the scene is darker than the nearest by `dimming`."""
+    low, high = scene.bounds(frame.view())
+    # With a margin, since the bounds are those of coarser meshes than may be drawn.
+    margin = 2 + 0.02 * (high - low).max()
+    left, top = (low[:2] - margin).clip(0, frame.size).astype(int).tolist()
+    right, bottom = (high[:2] + margin).clip(0, frame.size).astype(int).tolist()
+    if left == right or top == bottom:
+        return
+    window = frame.cropped(left, top, right, bottom)
+    canvas, view = rasterise(scene, window, _SAMPLES_ACROSS_A_PIXEL, cuts_m=cuts_m)
+    to_scene = np.linalg.inv(np.vstack([view, (0, 0, 0, 1)]))
+    if hides_underground:
+        canvas.erase_below(*to_scene[1] + (0, 0, 0, frame.metres_per_pixel / 10))
     seen_by_sun = None
     if shadows is not None:
-        from_canvas = shadows.view @ np.linalg.inv(np.vstack([view, (0, 0, 0, 1)]))
         turn = shadows.view[:, :3] / np.linalg.norm(shadows.view[0, :3])
-        seen_by_sun = shadows.depths, from_canvas, turn
-    samples = _SAMPLES_ACROSS_A_PIXEL if canvas.width == _SAMPLES_ACROSS_A_PIXEL * frame.size[0] else 1
+        seen_by_sun = shadows.depths, shadows.view @ to_scene, turn
+    samples = float(np.linalg.norm(view[0, :3])) * frame.metres_per_pixel
     # A shallow scene is dimmed less, or a hair's depth would count for the whole.
-    pixels = shade(canvas, samples, sun, near, dimming / max(far - near, canvas.height / 2), seen_by_sun)
-    return Image.fromarray(pixels).resize(frame.size, Image.Resampling.BILINEAR)
+    dimming /= samples * max(high[2] - low[2], frame.size[1] / 2)
+    averaged = _SAMPLES_ACROSS_A_PIXEL if math.isclose(samples, _SAMPLES_ACROSS_A_PIXEL) else 1
+    pixels = shade(canvas, averaged, sun, low[2] * samples, dimming, seen_by_sun)
+    drawn = Image.fromarray(pixels).resize(window.size, Image.Resampling.BILINEAR)
+    picture.paste(drawn, (left, top), drawn)
 
 
 def rasterise(

@@ -17,7 +17,7 @@ from world.workshop.paints import Painter
 AS_IT_IS = np.eye(3, 4)
 # A round part gets the next number of sides at each of these widths, in samples.
 _SIDES = (8, 16, 32, 64)
-_FINER_FROM = (8, 32, 200)
+_FINER_FROM = (10, 64, 220)
 _MOST_TRIANGLES = 1_500_000
 
 
