@@ -6,7 +6,7 @@ SOURCE_BYTES = 32 * 1024
 INSTRUCTIONS_PER_EVENT = 200_000
 # Backstops for work that instructions do not measure: in Lua alone, and with the host's share.
 LUA_TIME_S = 0.020
-EVENT_TIME_S = 0.060
+EVENT_TIME_S = 0.050
 
 # Plain data in one call, or in the store.
 DATA_DEPTH = 16

@@ -1,7 +1,8 @@
 """One script in a Lua state of its own, within the limits of `lua.limits`."""
 
 import gc
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
 from typing import Any, NoReturn
 
 from lupa.lua55 import LuaMemoryError, LuaRuntime
@@ -30,6 +31,18 @@ _FIRST_FILES = tuple(BYTECODE[file] for file in (b"meter", b"library", b"events"
 
 def _deny(_object: object, _name: object, _setting: bool) -> NoReturn:
     raise AttributeError("Python objects are closed to Lua")
+
+
+@contextmanager
+def _collector_paused() -> Iterator[None]:
+    """A pass of Python's collector over the whole server must not be charged to one script."""
+    was_collecting = gc.isenabled()
+    gc.disable()
+    try:
+        yield
+    finally:
+        if was_collecting:
+            gc.enable()
 
 
 class Sandbox:
@@ -88,6 +101,7 @@ class Sandbox:
         writer = Writer(self._runtime)
         self._store(writer.write(store or {}), writer.wrote_zero_byte)
 
+    @_collector_paused()
     def take_store(self) -> Plain:
         """What `store` holds now."""
         self._require_alive()
@@ -113,11 +127,9 @@ class Sandbox:
         self._dead = True
         self._runtime = self._enter = self._store = self._same = None
 
+    @_collector_paused()
     def _run(self, host: Host, entry: bytes, zero_byte: bool, *arguments: Any) -> None:
         meter, services = self._meter, self._services
-        # A pass of Python's collector over the whole server must not be charged to this script.
-        collecting = gc.isenabled()
-        gc.disable()
         # Until the event has ended well; this also turns away a host that calls back in.
         self._dead = True
         meter.runtime, services.host, services.same = self._runtime, host, self._same
@@ -130,8 +142,6 @@ class Sandbox:
             meter.uncap()
             meter.runtime = None
             del services.host, services.same
-            if collecting:
-                gc.enable()
         if failure is not None:
             limit, message, place = failure
             raise self._die(

@@ -22,6 +22,7 @@
 ---@field owner string
 ---@field name string Its design's name, or for somebody's body, their login name.
 ---@field body? string Only on somebody's body, which is their `Who` as well.
+---@field growing? true Only on a tree that is not yet mature.
 
 ---@class Sighting: Thing
 ---@field distance number
@@ -141,6 +142,13 @@ function world.self() end
 ---@return string reason # Only with nil.
 ---@overload fun(): Position
 function world.position(entity) end
+
+---The terrain's height at a place, whatever is built on it.
+---@param x number
+---@param z number
+---@return number? y
+---@return string reason # Only with nil.
+function world.ground(x, z) end
 
 ---Needs `energy`.
 ---@return number? share # From 0 to 1.

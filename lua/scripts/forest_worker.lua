@@ -21,7 +21,7 @@ local function next_tree()
     if ends <= world.time() then skipped[id] = nil end
   end
   for _, tree in ipairs(world.scan("tree")) do
-    if not skipped[tree.id] and apart(tree, store.home) <= RANGE_M then return tree end
+    if not (tree.growing or skipped[tree.id]) and apart(tree, store.home) <= RANGE_M then return tree end
   end
 end
 

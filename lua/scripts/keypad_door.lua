@@ -4,6 +4,7 @@ local OPEN_S = 10
 local TRIES, LOCKOUT_S = 3, 300
 local MOST_REMEMBERED = 64
 local CODE_FIELD = { { name = "code", label = "Code" } }
+local CANCEL = { name = "cancel", label = "Cancel" }
 
 -- Those who have lately been wrong, oldest first: { owner, count, ends }.
 store.misses = store.misses or {}
@@ -36,12 +37,12 @@ local function ask_for_code(who, question)
   elseif misses_of(who) >= TRIES then
     world.ask(who, "Too many wrong codes. Try again in a few minutes.")
   else
-    world.ask(who, question, { { name = "enter", label = "Enter" } }, CODE_FIELD)
+    world.ask(who, question, { { name = "enter", label = "Enter" }, CANCEL }, CODE_FIELD)
   end
 end
 
 local function ask_for_new_code(who, question)
-  world.ask(who, question, { { name = "save", label = "Save" } }, CODE_FIELD)
+  world.ask(who, question, { { name = "save", label = "Save" }, CANCEL }, CODE_FIELD)
 end
 
 local function try(who, code)
@@ -59,7 +60,7 @@ events.on("use", function(who)
   world.ask(who, store.code and "The door has a code." or "The door has no code yet.", {
     { name = "open", label = "Open" },
     { name = "set", label = "Set the code" },
-    { name = "cancel", label = "Cancel" },
+    CANCEL,
   })
 end)
 

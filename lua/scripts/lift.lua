@@ -15,28 +15,26 @@ local function show(text)
   world.setReadout("floor", text)
 end
 
--- Sets the car down on whatever is beneath it. Returns whether it could.
-local function settle()
-  local here = world.position()
-  local ok = world.teleport(here.x, here.y, here.z)
-  store.at = world.position()
-  return ok
+local function count_floors_from(y)
+  store.heights = {}
+  for floor = 1, #FLOORS do
+    store.heights[floor] = y + (floor - 1) * STOREY_M
+  end
 end
 
 local function count_floors_from_here()
-  store.at, store.heights = world.position(), {}
-  for floor = 1, #FLOORS do
-    store.heights[floor] = store.at.y + (floor - 1) * STOREY_M
-  end
+  store.at = world.position()
+  store.is_on_the_ground = math.abs(store.at.y - world.ground(store.at.x, store.at.z)) < 0.01
+  count_floors_from(store.at.y)
   show(FLOORS[1].label)
 end
 
--- It may have been teleported, evicted, or lifted by the ground.
+-- It may have been teleported, evicted, or lifted by the ground. It then starts again from whatever is beneath it.
 local function notice_being_moved()
   local here, at = world.position(), store.at
   local rise = store.riding and 0 or here.y - at.y
   if not here.moving and math.abs(here.x - at.x) + math.abs(here.z - at.z) + math.abs(rise) > 0.01 then
-    settle()
+    world.teleport(here.x, here.y, here.z)
     count_floors_from_here()
     -- Nobody can be carried in the event that teleports the car, so it sets off in the next.
     world.after(0, "wait")
@@ -52,6 +50,9 @@ end
 local function set_off()
   local call, here = store.calls[1], world.position()
   if not call or here.moving or world.timer("wait") then return end
+  -- Landings stay where they were built, but the ground can move.
+  if store.is_on_the_ground then store.heights[1] = world.ground(here.x, here.z) end
+  if store.heights[1] > store.heights[2] - 1 then count_floors_from(store.heights[1]) end
   local riders = world.riders()
   local ok, reason = world.move(here.x, store.heights[call.floor], here.z)
   if ok then
@@ -62,8 +63,6 @@ local function set_off()
     show("Going to the " .. FLOORS[call.floor].label:lower())
   else
     world.say("The lift cannot go there: " .. reason)
-    -- The ground may have risen over that floor, so start afresh from the ground as it is.
-    if settle() then count_floors_from_here() end
     finish_call()
     world.after(WAIT_S, "wait")
   end
@@ -76,11 +75,6 @@ local function stopped()
   store.riding, store.at = nil, world.position()
   local floor = store.calls[1].floor
   if math.abs(store.at.y - store.heights[floor]) < 0.01 then
-    if floor == 1 then
-      -- Landings stay where they were built, but the ground can move.
-      settle()
-      store.heights[1] = store.at.y
-    end
     show(FLOORS[floor].label)
     finish_call()
   end

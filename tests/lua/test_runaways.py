@@ -63,7 +63,7 @@ class SlowHost(MockHost):
 
 def test_time_in_the_host_counts_only_towards_the_sixty_millisecond_backstop():
     host = SlowHost()
-    with pytest.raises(ScriptError, match=r"^/main.lua:1: .*60 ms"):
+    with pytest.raises(ScriptError, match=r"^/main.lua:1: .*50 ms"):
         started("while true do pcall(world.time) for _ = 1, 500 do end end", host, clock=lambda: host.now_s)
     assert len(host.calls) == 9
 

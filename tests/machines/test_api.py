@@ -240,3 +240,22 @@ def test_no_arguments_cause_a_fault_in_the_server(player, world):
             )
             assert attempt(player, entity, "\n".join(calls)) is None
             run_for(world, 1)
+
+
+def test_a_script_reads_the_ground_and_tells_a_sapling_from_a_tree():
+    world = fresh_world(generated(1))
+    player, spawn = Player(world), world.terrain.spawn
+    tree = next(
+        each
+        for each in world.entities.touching([ChunkId.containing(spawn.x, spawn.z)])
+        if each.entity_type == "tree"
+    )
+    x, y, z = tree.position.x, tree.position.y, tree.position.z
+    robot = machine(player, "", Movement(1), Sensor(1), at=(x + 0.9, y, z))
+    player.do(a.RemoveNatural(tree.id))
+    run_for(world, 11 * 60)
+    assert result_of(player, robot, f"world.ground({x}, {z}), world.scan('tree')[1].growing") == [
+        approx(y),
+        True,
+    ]
+    assert "beyond the world's limit" in refusal_of(player, robot, "world.ground(1e9, 0)")

@@ -93,8 +93,8 @@ def test_a_sensor_that_sets_off_loads_no_land_far_along_beside_its_way(player, w
     eye = sensor(player, 64, 64, Movement(), *weight, range_m=128)
     player.set_off(eye, 2000, 64)
     run_for(world, 1)
-    assert ChunkId(1, 1) in world.entities._populated
-    assert ChunkId(9, 1) not in world.entities._populated
+    assert ChunkId(1, 1) in world.entities._recalled
+    assert ChunkId(9, 1) not in world.entities._recalled
 
 
 def test_a_sensor_whose_region_has_left_memory_still_senses(player, world):

@@ -59,7 +59,7 @@ def test_three_wrong_codes_lock_that_person_out_for_five_minutes(world, player, 
     assert "Too many" in prompt.question and not is_open(world, door)
     [other] = players(world, "other")
     other.body((21, 10, 22))
-    assert options_of(use(other, door)) == ["enter"]
+    assert options_of(use(other, door)) == ["enter", "cancel"]
     run_for(world, 298)
     assert options_of(use(visitor, door)) == ["OK"]
     run_for(world, 2)
@@ -68,7 +68,7 @@ def test_three_wrong_codes_lock_that_person_out_for_five_minutes(world, player, 
 
 
 def test_a_blank_code_is_asked_for_again(player, door):
-    assert options_of(set_code(player, door, " ")) == ["save"]
+    assert options_of(set_code(player, door, " ")) == ["save", "cancel"]
     assert "code" not in store_of(player, door)
 
 
@@ -90,3 +90,9 @@ def test_it_remembers_only_the_last_64_who_were_wrong(world, player, door):
     assert [miss["owner"] for miss in store_of(player, door)["misses"]] == [
         each.actor.owner for each in guessers[2:]
     ]
+
+
+def test_one_can_cancel_without_typing_a_code_and_it_is_no_wrong_guess(player, visitor, door, body):
+    set_code(player, door)
+    choose(visitor, door, "cancel")
+    assert not store_of(player, door)["misses"]

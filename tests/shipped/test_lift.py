@@ -147,13 +147,30 @@ def test_it_comes_down_to_ground_that_has_moved(world, player, lift, rise_m):
     assert (send(player, lift, "first"), height(world, body)) == approx((13, 13.2))
 
 
-def test_it_starts_afresh_when_its_ground_floor_is_buried(world, player, lift, said):
+def test_it_starts_afresh_when_its_ground_floor_is_buried(world, player, lift):
     choose(player, lift, "second")
     for y in (11.5, 13):
         player.build(box("mist", (0, 1, 0), (8, 2, 8), solid=False), at=(20, y, 20))
     run_until_still(world)
     assert [send(player, lift, floor) for floor in ("ground", "first")] == approx([13, 16])
-    assert "under the ground" in said[0]
+
+
+def test_built_in_mid_air_it_keeps_its_own_ground_floor(world, player):
+    lift = player.spawn("Lift", (40, 15, 20))
+    assert [send(player, lift, floor) for floor in ("first", "ground")] == [18, 15]
+
+
+def test_a_tower_evicted_in_mid_ride_takes_its_car_along(world, player, visitor):
+    claim(visitor, (0, 0))
+    visitor.do(SetAccess("builder", Permission.BUILD, at=at(20, 20)))
+    tower = player.spawn("Lift Tower", (20, 10, 20))
+    lift = pieces_by_tag(world, tower)["lift"]
+    choose(player, lift, "second")
+    run_for(world, 1)
+    visitor.do(EvictEntity(tower))
+    run_until_still(world)
+    assert min(position_of(world, lift)[::2]) < 0
+    assert send(player, lift, "first") == approx(13)
 
 
 def test_it_keeps_its_floors_while_the_land_is_closed_to_it(world, player, visitor, lift, said):

@@ -68,6 +68,7 @@ class Entities:
         self._changes = changes
         self._used = used
         self._residents: dict[EntityId, Resident] = {}
+        self._recalled: set[ChunkId] = set()
         self._populated: set[ChunkId] = set()
         self._touching, self._naturals = _ByChunk(), _ByChunk()
         self._draped, self._sensing = _ByChunk(), _ByChunk()
@@ -145,7 +146,7 @@ class Entities:
         found: set[str] = set()
         for area in areas:
             for chunk in area.chunks():
-                self.populate(chunk)
+                self.recall(chunk)
             found.update(self._crowd.near(area.west, area.south, area.east, area.north))
         return [self._residents[EntityId(entity)].entity for entity in sorted(found)]
 
@@ -154,7 +155,7 @@ class Entities:
         if self._residents[entity].entity.has(Parked):
             return None
         for chunk in sorted(self._residents[entity].bodily_chunks):
-            self.populate(chunk)
+            self.recall(chunk)
         meeting = self._crowd.next_meeting(entity, now)
         return meeting and (meeting[0], EntityId(meeting[1]))
 
@@ -206,12 +207,18 @@ class Entities:
                 self._install(old)
         self.reseat_riders(self._changes.pads)
 
-    def populate(self, chunk: ChunkId) -> None:
+    def recall(self, chunk: ChunkId) -> None:
+        """The stored half of `populate`, for whatever has no use for trees, which are slow to generate."""
         self._used(chunk)
+        if chunk not in self._recalled:
+            for entity in self._store.touching(chunk):
+                self.get(entity)
+            self._recalled.add(chunk)
+
+    def populate(self, chunk: ChunkId) -> None:
+        self.recall(chunk)
         if chunk in self._populated:
             return
-        for entity in self._store.touching(chunk):
-            self.get(entity)
         felled = self._store.felled(chunk)
         for index, natural in self._generated(chunk):
             if index not in felled:
@@ -223,20 +230,21 @@ class Entities:
 
     def warm(self, chunk: ChunkId) -> Iterator[None]:
         """Does the slow part of `populate` a thing at a time. The world may change between the pieces."""
-        for entity in () if chunk in self._populated else self._store.touching(chunk):
+        for entity in () if chunk in self._recalled else self._store.touching(chunk):
             if self._is_only_stored(entity):
                 self.get(entity)
                 yield
 
     def depopulate(self, chunk: ChunkId) -> None:
         """Only for between steps."""
+        self._recalled.discard(chunk)
         self._populated.discard(chunk)
         if naturals := self._naturals.get(chunk):
             self.summaries[chunk] = len(naturals)
             if len(self.summaries) > _MOST_SUMMARIES:
                 del self.summaries[next(iter(self.summaries))]
         for entity in list(self._touching.get(chunk, ())):
-            if self._populated.isdisjoint(self._residents[entity].chunks):
+            if self._recalled.isdisjoint(self._residents[entity].chunks):
                 self._evict(entity)
 
     def _generated(self, chunk: ChunkId) -> Iterator[tuple[int, Entity]]:
@@ -252,8 +260,9 @@ class Entities:
 
     def _listed(self, index: _ByChunk, chunks: Iterable[ChunkId]) -> list[Entity]:
         found: set[EntityId] = set()
+        load = self.recall if index is self._sensing else self.populate
         for chunk in chunks:
-            self.populate(chunk)
+            load(chunk)
             found.update(index.get(chunk, ()))
         return [self._residents[entity].entity for entity in sorted(found)]
 

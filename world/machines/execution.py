@@ -42,7 +42,9 @@ class Executor:
                 else:
                     self._deliver(call, errand)
         except (ScriptError, Refusal) as failure:
-            error = str(failure)
+            # What is wrong with the store, or with the file itself, is on no one line.
+            path, error = process_of(call.machine, program.pid).script_path, str(failure)
+            error = error if error.startswith("/") else f"{path}: {error}"
         except StoreError:
             raise
         except Exception:

@@ -1,7 +1,5 @@
 """Going straight up or down, and taking people along."""
 
-import math
-
 from attrs import evolve
 
 from protocol.components import Journey, Movement, Transform, Waypoint
@@ -20,11 +18,9 @@ from world.rules.authority import name_of, permissions, require_permission
 from world.rules.bounds import require_in_world
 from world.rules.crossing import halted
 from world.rules.siting import ON_THE_TERRAIN_M
+from world.rules.standing import support_under
 from world.rules.walking import controlled, follow_journey, require_able_to_travel, require_own_feet, stand
 
-# A walker is held by anything under its footprint, so its edges are tried as well as its middle.
-_FOOTPRINT_M = ((0, 0), (0.125, 0), (-0.125, 0), (0, 0.125), (0, -0.125))
-_ON_IT_M = 0.06
 _MAY_BE_THERE = Permission.BUILD | Permission.TELEPORT
 
 
@@ -62,7 +58,8 @@ def riders_on(world: World, carrier: Entity) -> dict[EntityId, WorldPosition]:
     for body in world.entities.movers_near(area):
         at = body.transform_at(world.now).position
         is_afoot = not (body.is_flying or body.has(Carried) or body.id == carrier.id)
-        if is_afoot and _stands_on(world, at, carrier) and is_body(world, body):
+        support = is_afoot and support_under(world, at)
+        if support and support[0].id == carrier.id and is_body(world, body):
             riders[body.id] = seen_from(carrier.position, carrier[Transform].rotation, at)
     return riders
 
@@ -99,15 +96,6 @@ def _still_aboard(world: World, carrier: Entity) -> list[tuple[Entity, WorldPosi
     riders = carrier[Carrying].riders if carrier.has(Carrying) else {}
     found = ((world.entities.get(EntityId(identity)), offset) for identity, offset in riders.items())
     return [(rider, offset) for rider, offset in found if rider and rider.get(Carried) == Carried(carrier.id)]
-
-
-def _stands_on(world: World, at: WorldPosition, carrier: Entity) -> bool:
-    feet = ((at.x + east, at.y, at.z + north) for east, north in _FOOTPRINT_M)
-    return any(
-        (world.space.support(*foot) or (None,))[0] == carrier.id
-        and math.isclose(world.space.surface(*foot), at.y, abs_tol=_ON_IT_M)
-        for foot in feet
-    )
 
 
 def _riding(world: World, carrier: Entity, rider: Entity, offset: WorldPosition) -> Entity:

@@ -10,7 +10,7 @@ from protocol.geometry import add, is_upright
 from protocol.limits import HEIGHTMAP_SPACING_M, SEA_LEVEL_M, WORLD_REACH_M
 from protocol.values import ChunkId, OwnerId, PersistenceClass, WorldPosition
 from world.core.area import Area, box_area, design_area
-from world.core.entity import Entity, Parked
+from world.core.entity import Entity, Goal, Parked
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
@@ -65,7 +65,7 @@ def _fixed_together(world: World, entity: Entity) -> list[Entity]:
 
 
 def _loose_among(world: World, pieces: list[Entity]) -> list[Entity]:
-    """The pieces that could have left a composite and have not, such as its furniture."""
+    """The pieces that could have left a composite and have not, such as its furniture, or one going up or down."""
     if can_move(pieces[0]):
         return []
     areas = [_room_for(world, piece) for piece in pieces]
@@ -73,7 +73,7 @@ def _loose_among(world: World, pieces: list[Entity]) -> list[Entity]:
         piece
         for piece in _fellows(world, pieces[0])
         if can_move(piece)
-        and not piece.is_travelling
+        and not (piece.has(Goal) or piece.is_flying)
         and any(area.contains(piece.position.x, piece.position.z) for area in areas)
     ]
 

@@ -84,7 +84,7 @@ def answering(answerers: Mapping[type[Action], Answerer]) -> Callable[[World, Ac
         names = [choice.name for choice in prompt.options]
         if action.option not in names:
             raise Refusal(f"Option cannot be {quoted(action.option)}; {choices(action.option, names)}")
-        values = _filled_in(prompt, action.values)
+        values = _filled_in(prompt, action.values, may_be_blank=action.option != names[0])
         _withdraw(world, prompt.id)
         answerers[type(prompt.cause)](world, prompt, prompt.cause, action.option, values)
         return Outcome()
@@ -106,8 +106,11 @@ def _withdraw(world: World, prompt: PromptId) -> None:
     world.schedule.cancel(EXPIRY_ALARM, EntityId(prompt))
 
 
-def _filled_in(prompt: Prompt, given: Mapping[str, str]) -> dict[str, str]:
-    """Each field's value, checked against its kind. One that is left out keeps what was filled in for it."""
+def _filled_in(prompt: Prompt, given: Mapping[str, str], *, may_be_blank: bool) -> dict[str, str]:
+    """Each field's value, checked against its kind. One that is left out keeps what was filled in for it.
+
+    The fields are for the first option, so that nobody has to fill them in to say no.
+    """
     fields = {field.name.lower(): field for field in prompt.needs}
     values = {field.name: field.value for field in prompt.needs}
     for name, text in given.items():
@@ -115,7 +118,8 @@ def _filled_in(prompt: Prompt, given: Mapping[str, str]) -> dict[str, str]:
             known = choices(name, (field.name for field in prompt.needs))
             raise Refusal(f"Values has an unknown field {quoted(name)}; {known}")
         values[fields[name.lower()].name] = text
-    return {field.name: _checked(field, values[field.name]) for field in prompt.needs}
+    wanted = [field for field in prompt.needs if values[field.name] or not may_be_blank]
+    return {field.name: _checked(field, values[field.name]) for field in wanted}
 
 
 def _checked(field: InputField, text: str | None) -> str:

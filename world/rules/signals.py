@@ -3,7 +3,7 @@
 import math
 from typing import Any
 
-from protocol.components import Journey
+from protocol.components import Growth, Journey
 from protocol.values import OwnerId
 from world.core.changes import Disturbance
 from world.core.computing import ERRAND_EVENT, Errand, Program
@@ -98,5 +98,7 @@ def person(world: World, owner: OwnerId) -> dict[str, Any]:
 def thing(world: World, entity: Entity) -> dict[str, Any]:
     """What a script is told of an entity. For somebody's body, it is their `who` as well."""
     described = {"id": entity.id, "type": entity.entity_type, "owner": entity.owner, **place(world, entity)}
+    if entity.has(Growth):
+        described["growing"] = True
     who = person(world, entity.owner) if can_move(entity) else {}
     return described | (who if who.get("body") == entity.id else {"name": world.entities.design(entity).name})

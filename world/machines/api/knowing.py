@@ -7,13 +7,14 @@ from protocol.components import Energy, Group
 from protocol.gauges import charge_wh
 from protocol.geometry import AXES, rotate
 from protocol.limits import TICKS_PER_SECOND
-from protocol.values import ChunkId, Permission
+from protocol.values import ChunkId, Permission, WorldPosition
 from world.core.entity import Entity
 from world.core.outcome import Actor, Refusal
 from world.machines.api.offering import READING, SEARCHING, Offer, Thing
 from world.machines.host import Call
 from world.rules import sensing
 from world.rules.authority import commands, name_of, permissions
+from world.rules.bounds import require_within_reach
 from world.rules.signals import place, thing
 
 offer = Offer("world")
@@ -35,6 +36,12 @@ def position(call: Call, entity: Thing | None = None) -> dict[str, Any]:
     ahead = rotate(subject.transform_at(call.world.now).rotation, AXES["z"])
     yaw = math.degrees(math.atan2(ahead.x, ahead.z)) % 360
     return place(call.world, subject) | {"yaw": yaw, "moving": subject.is_travelling}
+
+
+@offer("ground", SEARCHING)
+def ground(call: Call, x: float, z: float) -> float:
+    require_within_reach("that place", WorldPosition(x, 0.0, z))
+    return call.world.space.ground(x, z)
 
 
 @offer("self", READING)
