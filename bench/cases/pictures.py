@@ -73,9 +73,9 @@ def _read(model: Model, runs: int) -> Reading:
     """From the model to five PNG files, meshing included."""
     times_ms = []
     for _ in range(runs):
-        began_s = time.perf_counter()
+        began_s = time.process_time()
         pictures = draw_views(model)
-        times_ms.append(1000 * (time.perf_counter() - began_s))
+        times_ms.append(1000 * (time.process_time() - began_s))
     for view in VIEWS:
         pixels = np.asarray(Image.open(io.BytesIO(pictures[view])), int)
         if (pixels[:, :, 0] - pixels[:, :, 2] > 30).mean() < 0.005:
