@@ -10,6 +10,7 @@ import trio
 from anyio import BrokenWorkerProcess, to_process
 
 from world.core.outcome import Refusal
+from world.server.studio_process import do_job
 from world.workshop.models import Model
 
 log = logging.getLogger(__name__)
@@ -19,6 +20,8 @@ T = TypeVar("T")
 MOST_WAITING = 64
 LONGEST_JOB_S = 60
 CACHE_BYTES = 64 << 20
+RETRY_AFTER = {"Retry-After": "5"}
+"""The header that goes with `Busy` over HTTP."""
 
 
 class Busy(Refusal):
@@ -60,8 +63,9 @@ class Studio:
 async def _run_away(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
     with trio.move_on_after(LONGEST_JOB_S):
         try:
-            return await to_process.run_sync(work, *arguments, cancellable=True)
-        except BrokenWorkerProcess:
-            log.exception("the workshop's process died")
+            return await to_process.run_sync(do_job, work, arguments, cancellable=True)
+        # A process that is still starting has yet to ignore Ctrl-C, and hands it back as the job's failure.
+        except (BrokenWorkerProcess, KeyboardInterrupt):
+            log.warning("the workshop's process died")
             raise Busy("the workshop's process died; try again") from None
     raise Refusal(f"that took the workshop more than {LONGEST_JOB_S} s, so it was given up")

@@ -1,0 +1,41 @@
+"""How the studio's process behaves: it gives way to the server, and ends when the server does."""
+
+import os
+import select
+import signal
+import threading
+import traceback
+from collections.abc import Callable
+from functools import cache
+from typing import Any, TypeVar
+
+T = TypeVar("T")
+
+_NICENESS = 5
+_PIPE_FROM_SERVER = 0
+
+
+def do_job(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+    _settle_in()
+    try:
+        return work(*arguments)
+    except Exception as error:
+        # A traceback is not pickled with its exception, and the server's log would not say where.
+        error.add_note("".join(traceback.format_tb(error.__traceback__)))
+        raise
+
+
+@cache
+def _settle_in() -> None:
+    # Ctrl-C reaches the whole process group, and it is for the server to act on.
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    os.nice(_NICENESS)
+    threading.Thread(target=_end_with_the_server, daemon=True).start()
+
+
+def _end_with_the_server() -> None:
+    """A server that is killed cannot stop the job under way, but its end of the pipe closes."""
+    pipe = select.poll()
+    pipe.register(_PIPE_FROM_SERVER, select.POLLHUP)
+    pipe.poll()
+    os._exit(0)
