@@ -12,8 +12,8 @@ _STYLE = (files("world.server") / "templates/style.css").read_text(encoding="utf
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
 _HEADERS = {
     "Content-Security-Policy": (
-        f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src data:; "
-        "base-uri 'none'; form-action 'none'; frame-ancestors 'none'"
+        f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src 'self' data:; "
+        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
     ),
     "X-Content-Type-Options": "nosniff",
 }
@@ -31,5 +31,5 @@ def render(template: str, **context: object) -> bytes:
     return _TEMPLATES.get_template(template).render(style=Markup(_STYLE), **context).encode()
 
 
-def page_response(page: bytes) -> HTMLResponse:
-    return HTMLResponse(page, headers=_HEADERS)
+def page_response(page: bytes, status: int = 200) -> HTMLResponse:
+    return HTMLResponse(page, status, _HEADERS)

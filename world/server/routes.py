@@ -4,11 +4,13 @@ from typing import Any
 
 from prometheus_client.exposition import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
+from starlette.middleware import Middleware
 from starlette.requests import Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from protocol.codec import encode
+from world.server.design_routes import design_routes
 from world.server.docs import docs_routes
 from world.server.hall import Hall
 from world.server.mcp_door import McpDoor
@@ -16,6 +18,7 @@ from world.server.metrics import measure, prometheus_text
 from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
 from world.server.studio import Studio
+from world.server.unread_bodies import DiscardUnreadBodies
 from world.server.visitors import Visitors
 
 _PROMETHEUS_TYPES = ("text/plain", "application/openmetrics-text")
@@ -55,7 +58,9 @@ def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starle
             Route("/ws", not_upgraded),
             Route("/mcp", McpDoor(scheduler, visitors)),
             *docs_routes(scheduler),
-        ]
+            *design_routes(scheduler, studio),
+        ],
+        middleware=[Middleware(DiscardUnreadBodies)],
     )
 
 

@@ -1,0 +1,52 @@
+"""What a design can do, in plain sentences."""
+
+from collections.abc import Iterator, Mapping
+
+from protocol import components
+from protocol.values import JsonText
+from world.designs.components import authored_components
+
+
+def abilities_of(declared: Mapping[str, JsonText]) -> list[str]:
+    return [words for each in authored_components(declared).values() for words in _sentences(each)]
+
+
+def _sentences(component: components.Component) -> Iterator[str]:
+    match component:
+        case components.Movement(walk_speed, swim_speed):
+            swims = f", and swims at {swim_speed:g} m/s" if swim_speed else ""
+            yield f"It travels at up to {walk_speed:g} m/s{swims}."
+        case components.Physics(_, bounce, _, rolls, floats, swims_in_water):
+            ways = {"bounces": bounce, "rolls": rolls is not None, "floats": floats, "swims": swims_in_water}
+            yield "It has weight, so it falls and can be thrown."
+            if does := [verb for verb, is_so in ways.items() if is_so]:
+                yield f"It {_listed(does)}."
+        case components.Sensor(range_m):
+            yield f"It notices things within {range_m:g} m."
+        case components.Inventory(slots, items, named):
+            yield f"It holds {_holding(slots, items)}."
+            for name, it in named.items():
+                yield f"Its compartment “{name}” holds {_holding(it.slots, it.items)}."
+        case components.Energy(capacity_wh, draw_w):
+            yield f"It has a battery of {capacity_wh:,g} Wh{f', and draws {draw_w:,g} W' if draw_w else ''}."
+        case components.Computer(storage_bytes):
+            yield f"It has a computer, with room for {storage_bytes:,} bytes of files."
+        case components.Script(path, auto_start):
+            yield f"It runs {path} {'as soon as it is built' if auto_start else 'when it is started'}."
+        case components.Interactable(verb, range_m, when_used, back_after_s):
+            yield f"It offers “{verb}” to people within {range_m:g} m."
+            if changed := list(dict.fromkeys(each.part for each in when_used)):
+                undone = f", for {back_after_s:g} s" if back_after_s else ""
+                yield f"Using it changes {_listed(changed)}{undone}."
+        case components.Readouts(by_key) if by_key:
+            yield f"It shows {_listed([f'“{it.label or key}”' for key, it in by_key.items()])} above itself."
+
+
+def _holding(slots: int, items: tuple[components.Item, ...]) -> str:
+    room = "1 stack of goods" if slots == 1 else f"{slots} stacks of goods"
+    stock = [f"{each.quantity:,} × {each.name}" for each in items]
+    return f"{room}, and comes with {_listed(stock)}" if stock else room
+
+
+def _listed(words: list[str]) -> str:
+    return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
