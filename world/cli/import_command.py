@@ -14,6 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from protocol.limits import WORLD_REACH_M
 from protocol.problems import quoted
 from world.cli.options import world_options
+from world.cli.printing import counted
 from world.importers.geojson import Remark
 from world.importers.limits import UnusableFile
 from world.importers.survey import Survey, survey_file
@@ -89,11 +90,11 @@ def _progress_bar() -> Iterator[Callable[[int, int], None]]:
 
 
 def _summary(survey: Survey, report: Report, at: Pair) -> Iterator[str]:
-    yield f"Built {_counted(report.buildings, 'building')} and {_counted(report.roads, 'road')}."
+    yield f"Built {counted(report.buildings, 'building')} and {counted(report.roads, 'road')}."
     if report.without_door:
         yield f"No free side, or no room for a doorway: {_features(report.without_door)}."
     if report.already_there:
-        yield f"Already there, and left alone: {_counted(report.already_there, 'feature')}."
+        yield f"Already there, and left alone: {counted(report.already_there, 'feature')}."
     yield from _listed("Skipped", report.skipped)
     yield from _listed("Warnings", survey.warnings)
     if survey.origin is not None:
@@ -117,7 +118,3 @@ def _features(indices: Sequence[int]) -> str:
     shown = ", ".join(map(str, indices[:_MOST_FEATURES_SHOWN]))
     hidden = len(indices) - _MOST_FEATURES_SHOWN
     return f"feature{'s' * (len(indices) > 1)} {shown}" + (f" and {hidden:,} more" if hidden > 0 else "")
-
-
-def _counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

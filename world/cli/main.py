@@ -7,6 +7,7 @@ from typing import NoReturn
 
 import click
 
+from world.cli.printing import printable
 from world.core.store import StoreError
 from world.storage.opening import OpeningError
 
@@ -14,6 +15,9 @@ from world.storage.opening import OpeningError
 _COMMANDS = {
     "serve": "world.cli.serve_command:serve_command",
     "import": "world.cli.import_command:import_command",
+    "design": "world.cli.design_command:design_command",
+    "account": "world.cli.account_command:account_command",
+    "mcp": "world.cli.mcp_command:mcp_command",
 }
 _INTERRUPTED = 130
 
@@ -50,7 +54,5 @@ def main() -> NoReturn:
 
 
 def _fail(cause: str, status: int = 1) -> NoReturn:
-    # A cause may quote a file's name or contents, which must neither break the line nor drive the terminal.
-    line = "".join(char if char.isprintable() else repr(char)[1:-1] for char in cause)
-    click.echo(f"stillworld: {line}", err=True)
+    click.echo(f"stillworld: {printable(cause)}", err=True)
     sys.exit(status)

@@ -1,5 +1,7 @@
 """`stillworld serve`."""
 
+from contextlib import ExitStack
+
 import click
 import trio
 
@@ -8,6 +10,7 @@ from world.core.store import StoreError
 from world.core.world import Quotas
 from world.server.listening import ListeningError
 from world.server.running import serve
+from world.storage.lock import served_at
 from world.storage.opening import WorldOptions, open_world
 
 
@@ -27,16 +30,18 @@ def serve_command(
     options: WorldOptions, host: str, port: int, no_rate_limits: bool, no_scripts: bool
 ) -> None:
     """Run a world until it is interrupted."""
-    with open_world(options, None if no_rate_limits else Quotas(), holds_scripts=no_scripts) as world:
+    quotas = None if no_rate_limits else Quotas()
+    with open_world(options, quotas, holds_scripts=no_scripts) as world, ExitStack() as while_serving:
+
+        def announce(url: str) -> None:
+            while_serving.enter_context(served_at(options.data, url))
+            click.echo(f"Stillworld is ready at {url}")
+
         try:
-            trio.run(serve, world, host, port, not no_rate_limits, _announce)
+            trio.run(serve, world, host, port, not no_rate_limits, announce)
         except ListeningError as error:
             raise click.ClickException(str(error)) from error
         except StoreError as error:
             raise click.ClickException(
                 f"stopped, because storage failed: {error}. Nothing that was acknowledged is lost"
             ) from error
-
-
-def _announce(url: str) -> None:
-    click.echo(f"Stillworld is ready at {url}")

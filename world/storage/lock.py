@@ -9,6 +9,7 @@ from collections.abc import Iterator
 from pathlib import Path
 
 _NOTE = "world.lock"
+_SERVING = "serving at "
 _MOST_NOTE_CHARS = 300
 
 
@@ -40,9 +41,32 @@ def locked(directory: Path) -> Iterator[None]:
         os.close(descriptor)
 
 
+@contextlib.contextmanager
+def served_at(directory: Path, url: str) -> Iterator[None]:
+    """For the holder: adds its address to the note, under a lock that tells it from one that a crash left."""
+    with (directory / _NOTE).open("a", encoding="utf-8") as note:
+        note.write(f"{_SERVING}{url}\n")
+        note.flush()
+        fcntl.flock(note, fcntl.LOCK_EX)
+        yield
+
+
+def serving_url(directory: Path) -> str | None:
+    """Where the server that holds the directory listens, if one does."""
+    try:
+        with (directory / _NOTE).open(encoding="utf-8", errors="replace") as note:
+            try:
+                fcntl.flock(note, fcntl.LOCK_SH | fcntl.LOCK_NB)
+            except BlockingIOError:
+                return note.read().rpartition(_SERVING)[2].strip() or None
+    except (FileNotFoundError, NotADirectoryError):
+        pass
+    return None
+
+
 def _holder(note: Path) -> str:
     try:
         written = note.read_text(encoding="utf-8", errors="replace")
     except OSError:
         written = ""
-    return written.strip()[:_MOST_NOTE_CHARS] or "another process"
+    return written.strip().replace(f"\n{_SERVING}", f", {_SERVING}")[:_MOST_NOTE_CHARS] or "another process"

@@ -68,6 +68,16 @@ def open_world(
         yield world
 
 
+@contextmanager
+def scratch_world() -> Iterator[World]:
+    """Flat ground and the shipped designs, in memory alone."""
+    with closing(SqliteStore(":memory:")) as store:
+        flat = _AskedTerrain(TerrainKind.FLAT)
+        world = _found(store, WorldOptions(Path(), seed=0), flat, partial(assemble, store, _wall_time, None))
+        with closing(world.scripts):
+            yield world
+
+
 def _check_seed_and_name(options: WorldOptions) -> None:
     if options.seed is not None and not -(2**63) <= options.seed < 2**63:
         raise OpeningError("--seed must fit in a signed 64-bit integer")
