@@ -61,11 +61,11 @@ class SlowHost(MockHost):
         return super().call(name, arguments)
 
 
-def test_time_in_the_host_counts_only_towards_the_sixty_millisecond_backstop():
+def test_time_in_the_host_counts_only_towards_the_fifty_millisecond_backstop():
     host = SlowHost()
     with pytest.raises(ScriptError, match=r"^/main.lua:1: .*50 ms"):
         started("while true do pcall(world.time) for _ = 1, 500 do end end", host, clock=lambda: host.now_s)
-    assert len(host.calls) == 9
+    assert len(host.calls) == 8
 
 
 def test_twenty_milliseconds_in_lua_end_the_script():

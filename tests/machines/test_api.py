@@ -251,8 +251,8 @@ def test_a_script_reads_the_ground_and_tells_a_sapling_from_a_tree():
         if each.entity_type == "tree"
     )
     x, y, z = tree.position.x, tree.position.y, tree.position.z
-    robot = machine(player, "", Movement(1), Sensor(1), at=(x + 0.9, y, z))
     player.do(a.RemoveNatural(tree.id))
+    robot = machine(player, "", Movement(1), Sensor(1), at=(x + 0.9, y, z))
     run_for(world, 11 * 60)
     assert result_of(player, robot, f"world.ground({x}, {z}), world.scan('tree')[1].growing") == [
         approx(y),
