@@ -24,9 +24,8 @@ def model(*parts, includes=()):
 
 
 def pixels(png):
-    picture = Image.open(io.BytesIO(png))
-    assert picture.format == "PNG"
-    return np.asarray(picture.convert("RGB"), int)
+    Image.open(io.BytesIO(png), formats=["PNG"]).verify()
+    return np.asarray(Image.open(io.BytesIO(png)), int)
 
 
 def where(picture, colour):

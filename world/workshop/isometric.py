@@ -16,7 +16,7 @@ _DIRECTION = (-math.sin(_BEARING) * math.cos(_RISE), -math.sin(_RISE), -math.cos
 _SUN = unit(-0.16, 0.86, 0.52)
 _FILLED = 0.84
 _GROUND, _SHADOW = (238, 240, 236), (192, 199, 205)
-_PIXELS_TO_A_SHADOW_SAMPLE = 2
+_PIXELS_TO_A_SHADOW_SAMPLE = 3
 
 
 def isometric_frame(scene: Scene, size: tuple[int, int]) -> Frame:
@@ -31,7 +31,7 @@ def isometric_frame(scene: Scene, size: tuple[int, int]) -> Frame:
 def draw_isometric(scene: Scene, frame: Frame) -> Image.Image:
     shadows = shadows_of(scene, _SUN)
     picture = Image.new("RGB", frame.size, _GROUND)
-    on_ground = shadows.falling_on(_ground_under(frame), blur=2)
+    on_ground = shadows.falling_on(_ground_under(frame), blur=1.4)
     picture.paste(_SHADOW, mask=on_ground.resize(frame.size, Image.Resampling.BILINEAR))
     low, high = scene.bounds()
     # Footings are left in the ground, but a design that is largely under it is shown whole.

@@ -1,6 +1,5 @@
 """Words, scales and smooth marks on a picture."""
 
-import io
 import math
 from collections.abc import Sequence
 from functools import cache, lru_cache
@@ -53,13 +52,6 @@ def multiples(step: float, low: float, high: float) -> list[float]:
 
 def figure(metres: float) -> str:
     return f"{metres:.10g}"
-
-
-def png_of(picture: Image.Image) -> bytes:
-    file = io.BytesIO()
-    # The default level is much slower, and saves little.
-    picture.save(file, "PNG", compress_level=3)
-    return file.getvalue()
 
 
 @cache

@@ -15,7 +15,6 @@ from world.workshop.lettering import (
     Spot,
     figure,
     multiples,
-    png_of,
     round_step,
     width_of,
     write,
@@ -24,6 +23,7 @@ from world.workshop.map_ground import SUN, MapGround
 from world.workshop.map_marks import draw_labels, draw_viewer
 from world.workshop.map_things import CUT_ABOVE_FEET_M, DOWN, NORTH, Laid, MapThing, lay, parts_to_cut
 from world.workshop.meshes import Floats
+from world.workshop.png import png_of
 from world.workshop.rendering import Frame, render, shadows_of
 
 __all__ = ["MapScene", "MapThing", "draw_map", "pixel_of"]

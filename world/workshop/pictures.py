@@ -7,8 +7,9 @@ from PIL import Image, ImageDraw
 from protocol.problems import choices, quoted
 from world.workshop.elevations import SIDES, draw_elevation, elevation_frame
 from world.workshop.isometric import draw_isometric, isometric_frame
-from world.workshop.lettering import FAINT_INK, PAPER, png_of, write
+from world.workshop.lettering import FAINT_INK, PAPER, write
 from world.workshop.models import Model
+from world.workshop.png import png_of
 from world.workshop.rendering import Frame
 from world.workshop.scenes import Scene, scene_of
 

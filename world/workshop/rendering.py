@@ -15,7 +15,7 @@ from world.workshop.scenes import Scene
 _SAMPLES_ACROSS_A_PIXEL = 2
 # A pass that would take more, as thousands of parts that each fill the frame do, is made at a lower resolution.
 _MOST_WORK = 60e6
-_SUN_SAMPLES = 900
+_SUN_SAMPLES = 640
 
 
 @frozen
