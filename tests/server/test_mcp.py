@@ -75,11 +75,11 @@ async def test_a_model_mends_a_steep_stair_builds_its_house_and_walks_upstairs(s
         assert "Door" in (await model.call("world_move", via=[{"x": 0, "z": -2}], x=0, z=-8))["stoppedBy"]
         await model.call("world_use", entity=built["pieces"][0]["entity"])
         await model.call("world_wait", **{"for": "time", "seconds": 0.1})
-        stair = [{"x": 0, "z": -7.4}, {"x": -2.2, "z": -7.4}, {"x": -2.2, "z": -12.7}]
-        assert (await model.call("world_route", via=stair, x=1, z=-12.7))["reaches"]
-        assert (await model.call("world_move", via=stair, x=1, z=-12.7))["arrived"]
+        stair = [{"x": 0, "z": -7.4}, {"x": 2.2, "z": -7.4}, {"x": 2.2, "z": -12.7}]
+        assert (await model.call("world_route", via=stair, x=-1, z=-12.7))["reaches"]
+        assert (await model.call("world_move", via=stair, x=-1, z=-12.7))["arrived"]
         seen = await model.call("world_look")
-    assert seen["position"] == {"x": 1, "y": 13, "z": -12.7}
+    assert seen["position"] == {"x": -1, "y": 13, "z": -12.7}
     assert (seen["standingOn"]["part"], seen["standingOn"]["entity"]) == ("loft", built["entity"])
     assert len(model.pictures) == 1
 

@@ -1,5 +1,6 @@
 """From the friendly vocabulary to a draft, which then passes the same check as one from the socket."""
 
+import re
 import uuid
 from collections import Counter
 from collections.abc import Iterator
@@ -36,6 +37,22 @@ _NEEDS = {
     **dict.fromkeys(("whenUsed", "useRange"), ("useVerb",)),
     "andBackAfter": ("whenUsed",),
 }
+# The validator speaks of the wire's fields. Any not listed differs only in its first letter.
+_SPELLINGS = {
+    "Visual.Name": "name",
+    "EntityType": "type",
+    "SemanticTag": "tag",
+    "Scale.X": "width",
+    "Scale.Y": "height",
+    "Scale.Z": "depth",
+    "AndBackAfterSeconds": "andBackAfter",
+    "DrawW": "powerDrawW",
+    "Items": "stock",
+}
+_QUOTED_OR_FIELD = re.compile(
+    r"""(?<!\w)'(?:\\.|[^'\\])*'|"(?:\\.|[^"\\])*"|\b([A-Z][a-z]+(?:\.?[A-Z][a-z]*)*)\b"""
+)
+_NOT_FIELDS = ("Unicode", "Open", "KiB")
 
 
 @frozen
@@ -65,12 +82,27 @@ def read_design(plain: object) -> Submission:
         problems += [f"{count} {what} {quoted(name)}" for name, count in Counter(names).items() if count > 1]
     checked = check_design(_draft(design, problems))
     included = tuple(include.design for include in design.includes)
-    return Submission((*problems, *checked.problems), checked.draft, included, design.revises)
+    return Submission(
+        (*problems, *dict.fromkeys(map(_respelled, checked.problems))),
+        checked.draft,
+        included,
+        design.revises,
+    )
 
 
 def colour_from_hex(text: str) -> PartColour:
     digits = text[1:] if len(text) > 4 else "".join(digit * 2 for digit in text[1:])
     return PartColour(*(round(channel / 255, 3) for channel in bytes.fromhex(digits)))
+
+
+def _respelled(problem: str) -> str:
+    def respell(found: re.Match[str]) -> str:
+        field = found[1]
+        if field is None or field in _NOT_FIELDS:
+            return found[0]
+        return _SPELLINGS.get(field) or field[0].lower() + field[1:]
+
+    return _QUOTED_OR_FIELD.sub(respell, problem)
 
 
 def _draft(design: FriendlyDesign, problems: list[str]) -> SaveBlueprint:
