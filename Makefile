@@ -2,36 +2,51 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 BUILD_INPUTS := pyproject.toml setup.py $(wildcard world/*.pyx world/*.pxd)
+WEB := world/web
+NPM := npm --prefix $(WEB) --silent
+# Without Node.js everything but the browser client still builds and runs.
+CLIENT := $(if $(shell command -v npm),$(WEB)/static/client.js)
 
 .PHONY: run test lint bench clean
 
 # Flags for the server go in ARGS: make run ARGS="--port 9000 --terrain flat"
 run: $(VENV)/.built
+	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT) >&2)
 	$(BIN)/stillworld serve $(ARGS)
 
 test: $(VENV)/.built-dev
+	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT))
 	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
 
-lint: $(VENV)/.built-dev
+lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint world/*.pyx world/*.pxd
 	$(BIN)/lint-imports
 	$(BIN)/mypy
+	$(BIN)/python -m protocol._reference | $(NPM) run types
+	$(NPM) run check
 
 bench: $(VENV)/.built-dev
 	$(BIN)/python -m bench $(ARGS)
 
 clean:
-	rm -rf $(VENV) build *.egg-info world/*.so
+	rm -rf $(VENV) build *.egg-info world/*.so $(WEB)/node_modules $(WEB)/static
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
 
-$(VENV)/.built: $(BUILD_INPUTS) | $(BIN)/python
+$(VENV)/.built: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
 	$(BIN)/pip install --quiet --editable . >&2
 	touch $@
 
-$(VENV)/.built-dev: $(BUILD_INPUTS) | $(BIN)/python
+$(VENV)/.built-dev: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]" >&2
 	touch $@ $(VENV)/.built
+
+$(WEB)/node_modules/.dev: $(WEB)/package-lock.json | $(VENV)/.built-dev
+	$(NPM) ci --include=dev
+	touch $@
+
+$(WEB)/static/client.js: $(shell find $(WEB)/src -type f ! -name generated.d.ts)
+	$(NPM) run build

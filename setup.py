@@ -1,18 +1,52 @@
-"""Compiles the kernels. STILLWORLD_CHECKED=1 builds them with bounds checks."""
+"""Compiles the kernels and bundles the browser client. STILLWORLD_CHECKED=1 adds bounds checks to the kernels."""
 
 import os
+import shutil
+import subprocess
 from pathlib import Path
 
 import numpy
 from Cython.Build import cythonize
-from setuptools import Extension, setup
+from setuptools import Command, Extension, setup
+from setuptools.command.build import build
 
 CHECKED = os.environ.get("STILLWORLD_CHECKED") == "1"
 
 # Fused multiply-add would make the same inputs give different worlds on different processors.
 COMPILER_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-g0", "-Wno-unused-function"]
 
+WEB = Path("world/web")
+
+
+class BuildWeb(Command):
+    """Without Node.js the server is built all the same, and its front page says what is missing."""
+
+    editable_mode = False
+
+    def initialize_options(self):
+        self.build_lib = None
+
+    def finalize_options(self):
+        self.set_undefined_options("build_py", ("build_lib", "build_lib"))
+
+    def run(self):
+        npm = shutil.which("npm")
+        if npm is None:
+            self.warn("npm was not found, so there will be no browser client")
+            return
+        installed = WEB / "node_modules/.package-lock.json"
+        if not installed.exists() or installed.stat().st_mtime < (WEB / "package-lock.json").stat().st_mtime:
+            subprocess.run([npm, "ci", "--omit=dev", "--ignore-scripts"], cwd=WEB, check=True)
+        static = Path("" if self.editable_mode else self.build_lib, WEB, "static").resolve()
+        subprocess.run([npm, "run", "--silent", "build", "--", static], cwd=WEB, check=True)
+
+
+class Build(build):
+    sub_commands = (*build.sub_commands, ("build_web", None))
+
+
 setup(
+    cmdclass={"build": Build, "build_web": BuildWeb},
     ext_modules=cythonize(
         [
             Extension(

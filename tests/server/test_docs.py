@@ -18,7 +18,7 @@ from world.designs import limits as design_limits
 from world.designs import svg
 from world.server.docs import build_docs
 
-PAGES = ("/", "/docs/messages", "/docs/schema")
+PAGES = ("/about", "/docs/messages", "/docs/schema")
 
 
 class Page(HTMLParser):
@@ -118,7 +118,7 @@ def test_every_link_leads_somewhere_on_this_server(flat_server, pages):
             target, anchor = urldefrag(urljoin(path, link))
             assert target.startswith("/")
             assert anchor in pages[target].text if target in pages else flat_server.get(target).status == 200
-    assert {"docs/messages", "docs/schema", "docs/schema.json"} <= set(pages["/"].links)
+    assert {"docs/messages", "docs/schema", "docs/schema.json"} <= set(pages["/about"].links)
 
 
 @pytest.mark.parametrize("path", PAGES)

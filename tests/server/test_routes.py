@@ -20,11 +20,11 @@ def test_the_world_is_described(flat_server):
     assert world["clock"]["SimulationTimeTicks"] < flat_server.json("/world")["clock"]["SimulationTimeTicks"]
 
 
-def test_the_front_page_gives_the_socket_and_keeps_text_as_text(flat_server):
-    page = flat_server.get("/").read().decode()
+def test_the_about_page_gives_the_socket_and_keeps_text_as_text(flat_server):
+    page = flat_server.get("/about").read().decode()
     assert f"ws://127.0.0.1:{flat_server.port}/ws" in page
     assert "A &lt;b&gt;" in page
-    assert "<i>" not in flat_server.get("/", Host="<i>").read().decode()
+    assert "<i>" not in flat_server.get("/about", Host="<i>").read().decode()
 
 
 @pytest.mark.parametrize("accept", ["*/*", "application/json, text/plain, */*", "text/html,*/*;q=0.8"])

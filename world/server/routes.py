@@ -10,12 +10,12 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from protocol.codec import encode
+from world.server.client_routes import client_routes
 from world.server.design_routes import design_routes
 from world.server.docs import docs_routes
 from world.server.hall import Hall
 from world.server.mcp_door import McpDoor
 from world.server.metrics import measure, prometheus_text
-from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
 from world.server.studio import Studio
 from world.server.unread_bodies import DiscardUnreadBodies
@@ -25,11 +25,6 @@ _PROMETHEUS_TYPES = ("text/plain", "application/openmetrics-text")
 
 
 def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starlette:
-    async def front_page(request: Request) -> Response:
-        name = await scheduler.ask(lambda hall: hall.world.info.name)
-        socket = f"ws://{request.headers.get('host', 'localhost')}/ws"
-        return page_response(render("front.html", name=name, socket=socket))
-
     async def healthz(_: Request) -> Response:
         # Through the scheduler, since a server whose scheduler is stuck is not alive.
         return _json(await scheduler.ask(lambda _: {"status": "ok"}))
@@ -51,7 +46,7 @@ def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starle
 
     return Starlette(
         routes=[
-            Route("/", front_page),
+            *client_routes(scheduler),
             Route("/healthz", healthz),
             Route("/world", world),
             Route("/metrics", metrics),

@@ -1,0 +1,87 @@
+/** Keeps the chunks round a moving point watched, nearest first. */
+import type { Connection } from "../wire/connection";
+import type { ChunkId } from "../wire/generated";
+import type { Mirror } from "./mirror";
+import { CHUNK_M, chunkKey, type Vec } from "./space";
+
+// A thing can reach this far beyond the chunk that it is streamed with.
+const OVERHANG_M = 64;
+// So that pacing to and fro at the edge fetches nothing twice.
+const KEPT_BEYOND_M = 64;
+const WORLD_REACH_M = 100_000;
+const RETRY_MS = 1000;
+
+export class Streaming {
+  private readonly watched = new Set<string>();
+  private isBusy = false;
+
+  constructor(
+    private readonly connection: Connection,
+    private readonly mirror: Mirror,
+    private readonly focus: () => Vec,
+    /** How far from the focus everything must be known. */
+    readonly sightM: number,
+  ) {}
+
+  get isComplete(): boolean {
+    return this.nextWanted() === undefined && !this.isBusy;
+  }
+
+  /** For a new socket. What is held stays in view until its snapshot replaces it. */
+  restart(): void {
+    this.watched.clear();
+    this.update();
+  }
+
+  update(): void {
+    if (!this.isBusy && this.connection.isOpen) void this.catchUp();
+  }
+
+  private async catchUp(): Promise<void> {
+    this.isBusy = true;
+    try {
+      for (let next = this.nextWanted(); next; next = this.nextWanted()) {
+        this.dropDistant();
+        await this.connection.ask({ type: "chunk_subscribe", Chunks: [next] }, "chunk_snapshot", (snapshot) =>
+          Boolean(next && chunkKey(snapshot.Chunk) === chunkKey(next)),
+        );
+        this.watched.add(chunkKey(next));
+      }
+    } catch {
+      setTimeout(() => this.update(), RETRY_MS);
+    } finally {
+      this.isBusy = false;
+    }
+  }
+
+  private nextWanted(): ChunkId | undefined {
+    const [focus, reachM] = [this.focus(), this.sightM + OVERHANG_M];
+    const span = (middle: number) => {
+      const first = Math.floor(Math.max(middle - reachM, -WORLD_REACH_M) / CHUNK_M);
+      const last = Math.floor(Math.min(middle + reachM, WORLD_REACH_M) / CHUNK_M);
+      return Array.from({ length: last - first + 1 }, (_, index) => first + index);
+    };
+    return span(focus.X)
+      .flatMap((X) => span(focus.Z).map((Z) => ({ X, Z })))
+      .filter((chunk) => !this.watched.has(chunkKey(chunk)) && distanceM(chunk, focus) <= reachM)
+      .sort((a, b) => distanceM(a, focus) - distanceM(b, focus))[0];
+  }
+
+  private dropDistant(): void {
+    const furthestM = this.sightM + OVERHANG_M + KEPT_BEYOND_M;
+    const distant = [...this.mirror.chunks.values()]
+      .map(({ id }) => id)
+      .filter((id) => distanceM(id, this.focus()) > furthestM);
+    if (distant.length === 0) return;
+    this.connection.tell({ type: "chunk_unsubscribe", Chunks: distant });
+    for (const id of distant) {
+      this.watched.delete(chunkKey(id));
+      this.mirror.forget(id);
+    }
+  }
+}
+
+function distanceM(chunk: ChunkId, to: Vec): number {
+  const gap = (index: number, at: number) => Math.max(index * CHUNK_M - at, 0, at - (index + 1) * CHUNK_M);
+  return Math.hypot(gap(chunk.X, to.X), gap(chunk.Z, to.Z));
+}

@@ -1,0 +1,25 @@
+/** The drawn world, as the controls and the panels use it. */
+import type { Game } from "../game";
+import { Landscape } from "./landscape/landscape";
+import { nearer, type Pick, type Ray } from "./pick";
+import type { Quality } from "./quality";
+import { Stage } from "./stage";
+import { type RayFilter, Things } from "./things/things";
+
+export class View {
+  readonly stage: Stage;
+  readonly landscape: Landscape;
+  readonly things: Things;
+
+  constructor(canvas: HTMLCanvasElement, quality: Quality, game: Game) {
+    this.stage = new Stage(canvas, quality, game.session.clock);
+    this.landscape = new Landscape(this.stage, game);
+    this.things = new Things(this.stage, game);
+    game.session.speed.subscribe(() => this.stage.requestFrame());
+    game.session.ready.on(() => this.stage.requestFrame());
+  }
+
+  cast(ray: Ray, filter?: RayFilter): Pick | null {
+    return nearer(this.things.cast(ray, filter), this.landscape.cast(ray));
+  }
+}

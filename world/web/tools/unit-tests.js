@@ -1,0 +1,31 @@
+// Runs tests/*.test.ts, or those named, under Node's own runner.
+import { spawnSync } from "node:child_process";
+import { mkdtemp, readdir, rm } from "node:fs/promises";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { fileURLToPath } from "node:url";
+import { build } from "esbuild";
+
+const folder = fileURLToPath(new URL("../tests", import.meta.url));
+const named = process.argv.slice(2);
+const tests = (await readdir(folder)).filter(
+  (name) => name.endsWith(".test.ts") && (named.length === 0 || named.includes(name.split(".")[0])),
+);
+if (tests.length === 0) throw new Error(`there is no test called ${named.join(" or ")}`);
+const outdir = await mkdtemp(join(tmpdir(), "stillworld-web-"));
+try {
+  await build({
+    entryPoints: tests.map((name) => join(folder, name)),
+    outdir,
+    outExtension: { ".js": ".mjs" },
+    bundle: true,
+    platform: "node",
+    format: "esm",
+    sourcemap: "inline",
+  });
+  const files = (await readdir(outdir)).map((name) => join(outdir, name));
+  const options = ["--enable-source-maps", "--test", "--test-reporter=spec"];
+  process.exitCode = spawnSync(process.execPath, [...options, ...files], { stdio: "inherit" }).status ?? 1;
+} finally {
+  await rm(outdir, { recursive: true });
+}
