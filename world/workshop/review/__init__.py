@@ -58,6 +58,6 @@ def review(model: Model) -> Review:
     if unfinished := ["the walk"] * survey.is_cut_short + [
         name for name, left in work.items() if left.is_spent
     ]:
-        words = f"The design is too intricate to review whole, so faults may be missed. Cut short: {', '.join(unfinished)}."
+        words = f"The design is too intricate to review whole, and faults may be missed in: {', '.join(unfinished)}."
         findings.append(Finding("cut_short", Severity.NOTE, (), None, words))
     return Review(digest(findings), tuple(floors))

@@ -27,7 +27,7 @@ def find_blocker(survey: Survey, floor: Patch, corners: Allowance) -> Blocker:
     walls = {
         body: grown(keep_out(body, floor.y), 0.02)
         for body in in_the_way(survey.course.solids, floor.plan, floor.y, CLEARANCE_M + 0.02)
-        if not body.is_moved_by_use and corners.spend(8)
+        if not body.is_moved_by_use and corners.spend(8 * body.intricacy)
     }
     open_edge = without(floor.plan.boundary, list(walls.values()), corners)
     reached = [
@@ -59,7 +59,8 @@ def find_blocker(survey: Survey, floor: Patch, corners: Allowance) -> Blocker:
     below = max((patch for patch in reached if patch.y < floor.y), key=lambda patch: patch.y, default=None)
     rise_m = floor.y - (below.y if below else 0)
     words = (
-        f"It is {metres(rise_m)} above {listing(below.names if below else ())}, and no stair or ramp arrives at it. Add "
+        f"It is {metres(rise_m)} above {listing(below.names if below else ())}, "
+        "and no stair or ramp arrives at it. Add "
         f"a flight of solid treads, each at most {metres(STEP_M)} above the last, with an opening to come through."
     )
     return Blocker([], rise_m, words)
@@ -108,11 +109,15 @@ def _walled_in(floor: Patch, enclosing: list[Body], level: list[Patch]) -> Block
         ]
         if not under and any(patch.plan.distance(beam.plan) <= 2 * CLEARANCE_M for patch in level):
             headroom_m = beam.bottom - floor.y
-            words = f"'{beam.name}' is only {metres(headroom_m)} above it, and a Settler needs {metres(SETTLER_M)}. Raise it."
+            words = (
+                f"'{beam.name}' is only {metres(headroom_m)} above it, "
+                f"and a Settler needs {metres(SETTLER_M)}. Raise it."
+            )
             return Blocker([beam], headroom_m, words)
     words = (
         f"It is shut in by {listing(body.name for body in enclosing)}, with no gap as wide as "
-        f"{metres(2 * CLEARANCE_M)}. A door drawn on a wall makes no hole in it: split one wall into two piers 0.9 m or "
+        f"{metres(2 * CLEARANCE_M)}. A door drawn on a wall makes no hole in it: "
+        "split one wall into two piers 0.9 m or "
         "more apart, with a lintel 2.1 m or more above the floor."
     )
     return Blocker(enclosing, None, words)

@@ -16,7 +16,7 @@ from protocol.values import PrimitiveShape as Shape
 from protocol.values import WorldPosition, WorldRotation
 from world.designs.placement import prism_outline, vertical_extent
 from world.designs.ribbons import ribbon_edges
-from world.workshop.review.plans import Floats, breadth_m
+from world.workshop.review.plans import Floats, breadth_m, edges_of
 
 BOXES = (Shape.CUBE, Shape.BEVELED_CUBE)
 ROUND = (Shape.SPHERE, Shape.CYLINDER, Shape.CONE)
@@ -96,7 +96,7 @@ class Body:
 
     @cached_property
     def half(self) -> Floats:
-        return np.array((self.part.scale.x, self.part.scale.y, self.part.scale.z)) / 2
+        return np.array((self.part.scale.x / 2, self.part.scale.y / 2, self.part.scale.z / 2))
 
     @cached_property
     def outline(self) -> Floats:
@@ -106,12 +106,12 @@ class Body:
         if self.shape == Shape.RIBBON:
             left, right = ribbon_edges(self.part)
             return np.array(right + left[::-1])
-        return (_CIRCLE if self.shape in ROUND else _SQUARE) * self.half[::2]
+        return np.asarray((_CIRCLE if self.shape in ROUND else _SQUARE) * self.half[::2])
 
     def ring(self, y: float, outline: Floats | None = None) -> Floats:
         """Its outline at a height in its own frame, as points of the model."""
         corners = self.outline if outline is None else outline
-        return corners @ self.axes[::2] + (self.pivot + y * self.axes[1])
+        return np.asarray(corners @ self.axes[::2] + (self.pivot + y * self.axes[1]))
 
     @cached_property
     def corners(self) -> Floats:
@@ -120,10 +120,23 @@ class Body:
         return np.concatenate((self.ring(under), upper[2:] if self.shape == Shape.WEDGE else upper))
 
     @cached_property
+    def intricacy(self) -> int:
+        """What it costs to compare it with another part, in boxes."""
+        return 1 + len(self.part.path or ()) ** 2 // 64
+
+    @cached_property
+    def is_tangled(self) -> bool:
+        """A ribbon that crosses itself so often that its true outline would take too long to find."""
+        if self.shape != Shape.RIBBON or len(self.outline) < 64:
+            return False
+        edges = edges_of([self.outline])
+        return bool(edges.query(edges.geometries).shape[1] > 24 * len(self.outline))
+
+    @cached_property
     def plan(self) -> BaseGeometry:
         """Its shadow from straight above. That of a tipped part may be somewhat too large."""
-        if not self.is_upright:
-            return shapely.multipoints(self.corners[:, ::2]).convex_hull
+        if not self.is_upright or self.is_tangled:
+            return shapely.MultiPoint(self.corners[:, ::2]).convex_hull
         # Rounded, so that parts which meet edge to edge still do once they are turned.
         plan = shapely.polygons(self.ring(0)[:, ::2].round(9))
         assert isinstance(plan, BaseGeometry)

@@ -3,8 +3,10 @@
 Standing room is cut into triangles, so the places are as dense as the design is detailed, whatever its size.
 """
 
+from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
+from itertools import pairwise
 
 import numpy as np
 import shapely
@@ -26,6 +28,7 @@ _INSET_M = 0.01
 _SPACING_M = 0.5
 _MOST_ALONG_AN_EDGE = 7
 _NEAR_M = 0.02
+_SQUARE_M = 2.0
 _LEVEL = np.zeros((65, 65), np.int32)
 
 
@@ -55,8 +58,12 @@ class Course:
 
         cut = shapely.constrained_delaunay_triangles(np.array([patch.plan for patch in self.patches], object))
         triangles, owners = shapely.get_parts(cut, return_index=True)
-        self._tree = shapely.STRtree(triangles)
         self._heights = np.array([patch.y for patch in self.patches])[owners]
+        # Patches come from the ground up, so each level's cells are together.
+        ys, firsts = (each.tolist() for each in np.unique(self._heights, return_index=True))
+        self._level_ys: list[float] = ys
+        self._levels = [(a, shapely.STRtree(triangles[a:b])) for a, b in pairwise([*firsts, len(triangles)])]
+        self._costs: dict[Point, int] = {}
         points = shapely.get_coordinates(triangles).reshape(-1, 4, 2)
         self.patch_of = [self.patches[owner] for owner in owners.tolist()]
         self.first_cells = {patch: cell for cell, patch in reversed(list(enumerate(self.patch_of)))}
@@ -73,10 +80,26 @@ class Course:
         self, spots: Floats, within_m: float = _NEAR_M, rise_m: float = 0.002
     ) -> list[tuple[int, int]]:
         """Pairs of one of n × 3 spots and a cell that it is on."""
-        x, y, z = spots.T
-        which, cells = self._tree.query(shapely.points(x, z), "dwithin", within_m)
-        is_level = np.abs(self._heights[cells] - y[which]) <= rise_m
-        return sorted(zip(which[is_level].tolist(), cells[is_level].tolist(), strict=True))
+        points = np.asarray(shapely.points(spots[:, ::2]))
+        found: list[tuple[int, int]] = []
+        for y in set(spots[:, 1].tolist()):
+            levels = self._levels[
+                bisect_left(self._level_ys, y - rise_m) : bisect_right(self._level_ys, y + rise_m)
+            ]
+            here = np.flatnonzero(spots[:, 1] == y)
+            for first, tree in levels:
+                which, cells = tree.query(points[here], "dwithin", within_m)
+                found += zip(here[which].tolist(), (cells + first).tolist(), strict=True)
+        return sorted(found)
+
+    def cost_of_a_walk(self, x: float, z: float) -> int:
+        """The kernels look at every solid over the same ground."""
+        square = (x // _SQUARE_M, z // _SQUARE_M)
+        if square not in self._costs:
+            low = np.array((square[0], -np.inf, square[1])) * _SQUARE_M
+            near = self.solids.within(low, np.array((low[0] + _SQUARE_M, np.inf, low[2] + _SQUARE_M)))
+            self._costs[square] = 1 + sum(4 + len(body.part.path or ()) for body in near) // 200
+        return self._costs[square]
 
     def _join(self, points: Floats, owners: list[int]) -> list[tuple[int, int]]:
         """Returns the sides of cells that no other shares."""

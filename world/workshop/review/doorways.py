@@ -15,7 +15,7 @@ from world.workshop.review.bodies import Body
 from world.workshop.review.causes import Cause
 from world.workshop.review.findings import finding
 from world.workshop.review.patches import HAIR_M, SETTLER_M, united
-from world.workshop.review.plans import Floats, polygons
+from world.workshop.review.plans import Floats, edges_of, polygons
 from world.workshop.review.rooms import is_roomy
 from world.workshop.review.survey import Survey
 from world.workshop.review.wording import metres, spot
@@ -67,9 +67,7 @@ def _openings(walls: BaseGeometry, corners: Allowance) -> Iterator[_Opening]:
     rings = [shapely.get_coordinates(ring) for ring in shapely.get_rings(outlines)] if outlines else []
     if not rings:
         return
-    edges = shapely.STRtree(
-        shapely.linestrings(np.concatenate([np.stack((r[:-1], r[1:]), axis=1) for r in rings]))
-    )
+    edges = edges_of(rings)
     for ring in rings:
         runs = np.diff(ring, axis=0)
         lengths = np.hypot(*runs.T)
@@ -117,7 +115,9 @@ def _judge(survey: Survey, opening: _Opening, y: float, walls: list[Body]) -> Ca
         return None
     jambs = sorted(walls, key=lambda body: body.plan.distance(centre))[:2]
     jambs = [body for body in jambs if body.plan.distance(centre) <= width_m / 2 + 0.01]
-    shuts_out = any(is_roomy(patch) and not survey.is_reached(patch) for side in sides for patch in side)
+    patches = [patch for side in sides for patch in side]
+    is_come_to = any(patch in survey.trails for patch in patches)
+    shuts_out = is_come_to and any(is_roomy(patch) and survey.is_shut_off(patch) for patch in patches)
     if not jambs or (
         not shuts_out and min(body.top for body in jambs) < sill_y + min(height_m, SETTLER_M) - 0.01
     ):

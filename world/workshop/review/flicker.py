@@ -25,7 +25,7 @@ _FAULT_M2 = 0.05
 # About what is taken off each edge of a bevelled cube: a share of its shortest side, up to a width.
 _BEVEL_SHARE, _WIDEST_BEVEL_M = 0.12, 0.1
 _MOST_NEIGHBOURS = 1_000
-_MOST_FACES = 20_000
+_MOST_FACES = 12_000
 
 
 @define(eq=False, slots=False)
@@ -68,7 +68,7 @@ def check_flicker(scene: Scene, pairs: Allowance) -> Iterator[Finding]:
                 a, b = face.body, other.body
                 if (a.piece and b.piece) or _look(a) == _look(b) or frozenset((a, b)) in reported:
                     continue
-                if not pairs.spend():
+                if not pairs.spend(1 + len(face.corners) * len(other.corners) // 64):
                     return
                 overlap = face.plan.intersection(other.plan)
                 if area_m2 := _area_seen(scene, face, overlap, pairs):

@@ -32,7 +32,7 @@ def find_flights(scene: Scene, pairs: Allowance) -> Iterator[list[Body]]:
     )
     taken: set[Body] = set()
     for first in sorted(blocks.all, key=lambda body: body.top):
-        if first in taken:
+        if first in taken or pairs.is_spent:
             continue
         flight = [first]
         while following := _next_tread(blocks, flight, taken, pairs):
@@ -57,7 +57,7 @@ def _next_tread(blocks: Bodies, flight: list[Body], taken: set[Body], pairs: All
         and _are_alike(last, body)
     ]
     for body in sorted(higher, key=lambda body: (round(body.top, 6), float(np.hypot(*way_up(last, body))))):
-        if pairs.spend() and _follows(flight, body):
+        if pairs.spend(last.intricacy + body.intricacy) and _follows(flight, body):
             return None if _has_a_landing_between(blocks, last, body, pairs) else body
     return None
 
@@ -69,7 +69,7 @@ def _has_a_landing_between(blocks: Bodies, lower: Body, upper: Body, pairs: Allo
     return any(
         max(body.plan.distance(lower.plan), body.plan.distance(upper.plan)) < _TOUCHING_M
         for body in blocks.over(lower.plan, lower.top - 0.01, upper.top, _TOUCHING_M)
-        if body is not lower and body.stops and body.top < upper.top - 0.01 and pairs.spend()
+        if body is not lower and body.stops and body.top < upper.top - 0.01 and pairs.spend(body.intricacy)
         if body.breadth_m >= _NARROWEST_M and body.plan.difference(lower.plan).area > body.plan.area / 2
     )
 

@@ -21,6 +21,8 @@ def check_floating(scene: Scene, excused: Collection[str], pairs: Allowance) -> 
     ground_y = max(0.0, float(scene.lows[:, 1].min()))
     for cluster in _clusters(scene, pairs):
         piece = scene.pieces[cluster[0].piece]
+        if pairs.is_spent:
+            return
         if (
             any(
                 body.bottom <= ground_y + TOUCHING_M or body.is_on_the_ground or body.name in excused
@@ -54,12 +56,15 @@ def _clusters(scene: Scene, pairs: Allowance) -> list[list[Body]]:
     """Bodies that hold together. An include is taken to be all of a piece."""
     cluster_of = {body: [body] for body in scene.own}
     for bodies in scene.by_piece[1:]:
-        cluster_of.update(dict.fromkeys(bodies, list(bodies)))
+        whole = list(bodies)
+        cluster_of.update((body, whole) for body in bodies)
     feet = [min(bodies, key=lambda body: body.bottom) for bodies in scene.by_piece[1:]]
     for body in (*scene.own, *feet):
         for other in scene.around(body, TOUCHING_M):
             mine, theirs = cluster_of[body], cluster_of[other]
-            if mine is not theirs and (not pairs.spend() or separation(body, other)[0] <= TOUCHING_M):
+            if mine is not theirs and (
+                not pairs.spend(other.intricacy) or separation(body, other)[0] <= TOUCHING_M
+            ):
                 small, large = sorted((mine, theirs), key=len)
                 large += small
                 cluster_of.update(dict.fromkeys(small, large))
@@ -76,7 +81,7 @@ def _judge(scene: Scene, cluster: list[Body], ground_y: float, pairs: Allowance)
         others = [other for other in scene.around(each, min(gap_m, _LOOK_M)) if other not in members]
         boxed = [(float(np.maximum(o.low - each.high, each.low - o.high).max()), o) for o in others[:256]]
         for least_m, other in sorted(boxed, key=lambda pair: pair[0]):
-            if least_m >= gap_m + 1e-6 or not pairs.spend():
+            if least_m >= gap_m + 1e-6 or not pairs.spend(other.intricacy):
                 break
             apart_m, direction = separation(each, other)
             apart_m = max(apart_m, least_m)

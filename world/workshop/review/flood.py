@@ -82,7 +82,7 @@ class Flood:
                 self._cross(self._waiting.popleft())
             elif self._leaving:
                 self._leave(self._leaving.popleft())
-            elif self._loose:
+            elif self._loose and len(self.patches) < len(self.course.patches):
                 (x, y, z), (east, north), trail = self._loose.pop()
                 for way_x, way_z in ((north, -east), (-north, east), (east, north)):
                     self._stride((x, y, z), (x + way_x * STRIDE_M, z + way_z * STRIDE_M), trail)
@@ -138,5 +138,5 @@ class Flood:
         return math.dist((x, y, z), (end[0], end_y, end[1])) <= _ARRIVED_M
 
     def _walk(self, start: Spot, end: Point) -> Walk:
-        self._walks.spend()
+        self._walks.spend(self.course.cost_of_a_walk(start[0], start[2]))
         return self.course.sweeper.walk(*start, *end, SETTLER_M, falls=True)

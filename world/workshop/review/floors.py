@@ -10,7 +10,7 @@ from world.workshop.review.causes import Cause
 from world.workshop.review.findings import Finding, Floor, Severity, finding
 from world.workshop.review.flood import Trail
 from world.workshop.review.patches import Patch
-from world.workshop.review.rooms import is_indoors, is_roomy
+from world.workshop.review.rooms import ROOM_M2, is_indoors, is_roomy
 from world.workshop.review.survey import Survey
 from world.workshop.review.wording import listing, metres
 
@@ -39,6 +39,8 @@ def check_floors(
     # The floor that is nearest to being reached is spoken of first, and those behind it follow from it.
     waiting.sort(key=lambda patch: (patch.y, not any(cause.explains(patch) for cause in causes)))
     for patch in waiting:
+        if survey.is_reached(patch) and _is_furniture(patch):
+            continue
         if survey.is_reached(patch):
             floors.append(
                 _floor(patch, True, f"Reached from outside{_by_way_of(survey.trails[patch], patch, treads)}.")
@@ -91,6 +93,10 @@ def _out_of_reach(
 def _is_meant_for_walking(patch: Patch) -> bool:
     is_a_platform = patch.y <= 3 * STEP_M and patch.area_m2 >= 8
     return is_a_platform or any(body.is_called(*_FLOOR_WORDS) for body in patch.bodies)
+
+
+def _is_furniture(patch: Patch) -> bool:
+    return patch.area_m2 < 2 * ROOM_M2 and _is_a_void(patch)
 
 
 def _is_a_void(patch: Patch) -> bool:

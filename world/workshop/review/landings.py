@@ -14,7 +14,7 @@ from world.workshop.review.flights import way_up
 from world.workshop.review.patches import FOOTPRINT_M, HAIR_M
 from world.workshop.review.plans import middle
 from world.workshop.review.survey import Survey
-from world.workshop.review.wording import heading, metres
+from world.workshop.review.wording import heading, metres, stem
 
 _LOOK_M = 1.5
 _SEAM_M = 0.005
@@ -55,9 +55,11 @@ def check_landing(survey: Survey, flight: list[Body], is_sure: bool) -> Iterator
     gap_m, rise_m = gaps[landing], landing.top - last.top
     if is_its_own_landing and is_served:
         return
-    if rise_m < -0.02 and gap_m < FOOTPRINT_M:
+    goes_down_again = stem(landing.name) == stem(last.name)
+    if rise_m < -0.02 and gap_m < FOOTPRINT_M and not goes_down_again:
         words = (
-            f"The flight climbs {metres(-rise_m)} past '{landing.name}': '{last.name}' has its top at {metres(last.top)}, "
+            f"The flight climbs {metres(-rise_m)} past '{landing.name}': '{last.name}' has its top at "
+            f"{metres(last.top)}, "
             f"and that is at {metres(landing.top)}. Take treads away, or lessen the rise, so that the two are level."
         )
         yield finding(
@@ -84,7 +86,7 @@ def check_landing(survey: Survey, flight: list[Body], is_sure: bool) -> Iterator
             shapely.shortest_line(last.plan, landing.plan)
         ).tolist()
         is_a_hole = gap_m >= FOOTPRINT_M - HAIR_M
-        effect = "falls through" if is_a_hole else "crosses it, but would fall through"
+        effect = "walking straight on falls through" if is_a_hole else "crosses it, but would fall through"
         words = (
             f"There is a gap of {metres(gap_m)} between the top tread, '{last.name}', and '{landing.name}'. A Settler "
             f"{effect} one of {metres(FOOTPRINT_M)} or more. Move the flight that far toward "

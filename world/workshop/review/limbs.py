@@ -1,6 +1,7 @@
 """Figures whose limbs would swing about the wrong point. A segment turns about the middle of its top face."""
 
 from collections.abc import Iterator, Mapping
+from itertools import pairwise
 
 import numpy as np
 
@@ -36,7 +37,7 @@ def check_limbs(scene: Scene) -> Iterator[Finding]:
         if chain[0] not in tagged:
             continue
         yield from _at_the_trunk(segments[0], tagged, is_arm="arm" in chain[0])
-        for upper, lower in zip(segments, segments[1:], strict=False):
+        for upper, lower in pairwise(segments):
             yield from _at_a_joint(upper, lower, is_last=lower.part.semantic_tag == chain[-1])
             ancestor = lower.part.parent
             while ancestor and ancestor != upper.part.id:
@@ -61,14 +62,10 @@ def _distance_m(point: Floats, body: Body) -> float:
 
 def _at_the_trunk(limb: Body, tagged: Mapping[str, Body], *, is_arm: bool) -> Iterator[Finding]:
     trunk = [tagged[tag] for tag in ("torso", "root") if tag in tagged]
-    if not trunk:
+    if "torso" not in tagged:
         return
     (far, joint), length_m = _ends(limb), limb.part.scale.y
-    holder = (
-        trunk[0]
-        if is_arm
-        else min(trunk, key=lambda body: _distance_m(limb.pivot + (0, length_m / 2, 0), body))
-    )
+    holder = trunk[0] if is_arm else min(trunk, key=lambda body: _distance_m(joint, body))
     off_m = min(_distance_m(joint, body) for body in trunk)
     girth_m = min(limb.part.scale.x, limb.part.scale.z)
     if limb.part.scale.x > 1.5 * length_m or (

@@ -23,7 +23,9 @@ HAIR_M = 1e-5
 STEEPEST_DEG = 45 + 1e-6
 FOOTPRINT_M = 0.25
 """A narrower gap is walked across."""
-_AT_ONCE = 12
+_FEW = 8
+_CORNERS_AT_ONCE = 60
+_COST_OF_A_CELL = 8
 
 
 @define(eq=False, slots=False)
@@ -57,24 +59,40 @@ def keep_out(body: Body, y: float) -> BaseGeometry:
 
 
 def without(plan: BaseGeometry, cuts: Sequence[BaseGeometry], corners: Allowance) -> BaseGeometry:
-    """A few cuts at a time, since outlines that cross can make far more corners than they have."""
-    for start in range(0, len(cuts), _AT_ONCE):
-        if plan.is_empty or corners.is_spent:
-            return Polygon()
-        cut = shapely.union_all(cuts[start : start + _AT_ONCE])
-        plan = plan.difference(cut)
-        corners.spend(_count([plan, cut, *cuts[start : start + _AT_ONCE]]))
+    """The largest cut goes first, since it often leaves nothing."""
+    if not cuts:
+        return plan
+    for some in ([cuts[int(shapely.area(cuts).argmax())]], cuts) if len(cuts) > _FEW else (cuts,):
+        cut = united(some, corners)
+        plan = plan.difference(cut) if corners.spend(_cost(plan, cut)) else Polygon()
+        if plan.is_empty:
+            break
     return plan
 
 
 def united(plans: Sequence[BaseGeometry], corners: Allowance) -> BaseGeometry:
-    whole: BaseGeometry = Polygon()
-    for start in range(0, len(plans), _AT_ONCE):
-        if corners.is_spent:
-            break
-        whole = shapely.union_all([whole, *plans[start : start + _AT_ONCE]])
-        corners.spend(_count([whole, *plans[start : start + _AT_ONCE]]))
-    return whole
+    wholes = list(_batches(plans, corners))
+    while len(wholes) > 1:
+        pairs = zip(wholes[::2], wholes[1::2], strict=False)
+        wholes = [a.union(b) for a, b in pairs if corners.spend(_cost(a, b))] + wholes[len(wholes) // 2 * 2 :]
+    return wholes[0] if wholes and not corners.is_spent else Polygon()
+
+
+def _batches(plans: Sequence[BaseGeometry], corners: Allowance) -> Iterator[BaseGeometry]:
+    """A few at a time, since outlines that cross can make far more corners than they have."""
+    start = count = 0
+    for end, each in enumerate(shapely.get_num_coordinates(plans).tolist(), 1):
+        count += each
+        if count >= _CORNERS_AT_ONCE or end == len(plans):
+            if not corners.spend(count):
+                return
+            yield plans[start] if end == start + 1 else shapely.union_all(plans[start:end])
+            start, count = end, 0
+
+
+def _cost(a: BaseGeometry, b: BaseGeometry) -> int:
+    first, second = shapely.get_num_coordinates([a, b]).tolist()
+    return int(first + second + first * second // 1_000)
 
 
 def find_patches(solids: Bodies, ground: Polygon, corners: Allowance) -> Iterator[Patch]:
@@ -84,31 +102,31 @@ def find_patches(solids: Bodies, ground: Polygon, corners: Allowance) -> Iterato
     def free(top: BaseGeometry, y: float) -> list[Polygon]:
         cuts: list[BaseGeometry] = []
         near = solids.over(top, y + HAIR_M, y + SETTLER_M - HAIR_M, CLEARANCE_M)
-        for body in near if corners.spend(len(near)) else ():
+        for body in near if corners.spend(sum(body.intricacy for body in near)) else ():
             is_wedge = body.shape == PrimitiveShape.WEDGE
             if body.top > y + STEP_M + HAIR_M:
-                if body.is_block and body not in margins:
+                if body.is_block and body not in margins and corners.spend(4 * body.intricacy):
                     margins[body] = keep_out(body, y)
-                cuts.append(margins[body] if body.is_block else keep_out(body, y))
+                if corners.spend(0 if body.is_block else 4 * body.intricacy):
+                    cuts.append(margins[body] if body.is_block else keep_out(body, y))
             elif body.is_block:
                 cuts.append(body.plan)
             if is_wedge and body.bottom <= y + STEP_M:
                 is_a_face = body.slope_deg > STEEPEST_DEG and body.top > y + STEP_M + HAIR_M
                 cuts.append(grown(body.section(y, body.top), CLEARANCE_M if is_a_face else 0))
-        cuts.sort(key=lambda cut: -cut.area)
         return [] if corners.is_spent else polygons(without(top, cuts, corners))
 
-    yield from (Patch(plan, 0.0, ()) for plan in free(ground, 0.0))
+    for plan in free(ground, 0.0):
+        if corners.spend(_COST_OF_A_CELL * int(shapely.get_num_coordinates(plan))):
+            yield Patch(plan, 0.0, ())
     blocks = sorted((body for body in solids.all if body.is_block and body.top > HAIR_M), key=lambda b: b.top)
     for _, group in groupby(blocks, key=lambda body: round(body.top, 6)):
+        if corners.is_spent:
+            return
         level = sorted(group, key=lambda body: -body.plan.area)
         plans = np.array([body.plan for body in level])
         for top in polygons(united(list(plans), corners)):
             for plan in free(top, level[0].top):
                 under = np.flatnonzero(shapely.intersects(plan, plans)).tolist()
-                if corners.spend(len(under)):
+                if corners.spend(len(under) + _COST_OF_A_CELL * int(shapely.get_num_coordinates(plan))):
                     yield Patch(plan, level[0].top, tuple(level[index] for index in under))
-
-
-def _count(plans: Sequence[BaseGeometry]) -> int:
-    return int(shapely.get_num_coordinates(plans).sum())

@@ -1,6 +1,7 @@
 """Measurements of outlines seen from above."""
 
 import math
+from collections.abc import Sequence
 
 import numpy as np
 import shapely
@@ -44,7 +45,13 @@ def scattered(plan: BaseGeometry, across: int = 5) -> Floats:
     return np.column_stack((xs[within], zs[within])) if within.any() else np.array([middle(plan)])
 
 
+def edges_of(rings: Sequence[Floats]) -> shapely.STRtree:
+    """Each straight stretch of some runs of points."""
+    ends = np.concatenate([np.stack((ring[:-1], ring[1:]), axis=1) for ring in rings])
+    return shapely.STRtree(np.asarray(shapely.linestrings(ends)))
+
+
 def along_edge(plan: BaseGeometry, count: int) -> Floats:
     """Points spread evenly round its boundary."""
     shares = (np.arange(count) + 0.5) / count
-    return shapely.get_coordinates(shapely.line_interpolate_point(plan.boundary, shares, normalized=True))
+    return shapely.get_coordinates(shapely.line_interpolate_point([plan.boundary], shares, normalized=True))

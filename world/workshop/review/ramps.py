@@ -60,7 +60,8 @@ def _plank(survey: Survey, body: Body) -> Cause | None:
     east, up, north = body.axes[int(body.half.argmin())].tolist()
     yaw = round(math.degrees(math.atan2(-east * up, -north * up))) % 360
     words = (
-        f"'{body.name}' is tipped {figure(round(body.slope_deg, 1))}°, and a part that is pitched or rolled holds nobody "
+        f"'{body.name}' is tipped {figure(round(body.slope_deg, 1))}°, "
+        "and a part that is pitched or rolled holds nobody "
         f"up. Make the ramp a wedge with yaw {yaw} and no pitch or roll, rising to {metres(body.top)} or to its floor."
     )
     return Cause(finding("tipped_solid", True, [body], body.height_m, words), body.plan, body.top)
@@ -69,14 +70,15 @@ def _plank(survey: Survey, body: Body) -> Cause | None:
 def _wedge(survey: Survey, body: Body) -> Cause | None:
     """Only one that stands between a floor which is reached and one which is not, or is called a ramp."""
     is_named = body.is_called("ramp")
-    above = [patch for patch in _floors_by(survey, body, body.top) if not survey.is_reached(patch)]
+    above = [patch for patch in _floors_by(survey, body, body.top) if survey.is_shut_off(patch)]
     starts = any(patch in survey.trails for patch in _floors_by(survey, body, max(body.bottom, 0)))
     if not is_named and (not (starts and above) or body.slope_deg > 65 or body.is_called("roof", "buttress")):
         return None
     low_end, high_end = (shapely.LineString(body.ring(0)[end : end + 2, ::2]) for end in (0, 2))
     if above and above[0].plan.distance(low_end) + body.half[2] < above[0].plan.distance(high_end):
         words = (
-            f"'{body.name}' rises toward {heading(*body.axes[2, ::2].tolist())}, away from {listing(above[0].names)}. A "
+            f"'{body.name}' rises toward {heading(*body.axes[2, ::2].tolist())}, "
+            f"away from {listing(above[0].names)}. A "
             "wedge rises toward its own +z: add 180 to its yaw."
         )
         found = finding("ramp_backwards", True, [body, *above[0].bodies[:1]], body.height_m, words)

@@ -16,6 +16,7 @@ from world.workshop.review.wording import metres
 
 _LOWEST_PARAPET_M = 0.1
 _SLIT_M = 0.3
+_EAVES_M = 0.6
 _LOOK_UP_M = 6.0
 _STATIONS = 9
 
@@ -59,7 +60,9 @@ def _through(wall: Body, roofs: list[Body], above: list[Body], pairs: Allowance)
     worst: tuple[float, Body] | None = None
     for roof in roofs:
         # What stands well clear of a roof is a chimney, a parapet or the wall that it leans on.
-        if not roof.bottom < wall.top <= roof.top + _LOWEST_PARAPET_M or not pairs.spend(4 + len(above)):
+        if not roof.bottom < wall.top <= roof.top + _LOWEST_PARAPET_M or not pairs.spend(
+            2 * (wall.intricacy + roof.intricacy) + len(above) + len(roofs)
+        ):
             continue
         overlap = wall.plan.intersection(roof.plan)
         if overlap.area < 0.05 or (is_pitched(roof) and breadth_m(overlap) < 0.8 * min(wall.breadth_m, 0.5)):
@@ -136,9 +139,11 @@ def _stations(wall: Body) -> Floats:
 def _shows_daylight(scene: Scene, wall: Body, spot: Floats, y: float) -> bool:
     """A partition or a bookcase that stops short has walls on both sides of it, and an outer wall has not."""
     across = wall.axes[2 if wall.half[0] >= wall.half[2] else 0, ::2]
+    nearest_m = []
     for way in (across, -across):
         ray = shapely.LineString([spot, spot + way * 128])
         level = [each for each in scene.over(ray, y, y) if each.is_upright and not is_roof(each)]
-        if not any(each.plan.intersects(ray) for each in level):
-            return True
-    return False
+        met = [each.plan.distance(shapely.Point(spot)) for each in level if each.plan.intersects(ray)]
+        nearest_m.append(min(met, default=np.inf))
+    # One that stands against a taller wall only shelters under the eaves.
+    return max(nearest_m) == np.inf and min(nearest_m) > wall.breadth_m / 2 + _EAVES_M

@@ -16,10 +16,11 @@ _MOST_LOOKED_AT = 96
 
 
 def is_roomy(patch: Patch) -> bool:
+    if patch.area_m2 < ROOM_M2 or patch.breadth_m >= _ROOM_BREADTH_M:
+        return patch.area_m2 >= ROOM_M2
     # Furniture makes a room's outline long, and so its breadth small.
-    return patch.area_m2 >= ROOM_M2 and (
-        patch.breadth_m >= _ROOM_BREADTH_M or patch.plan.buffer(-_ROOM_BREADTH_M / 2, quad_segs=1).area > 0
-    )
+    clear_m = shapely.distance(patch.plan.boundary, shapely.points(scattered(patch.plan, 9)))
+    return bool(clear_m.max() >= _ROOM_BREADTH_M / 2)
 
 
 def is_indoors(scene: Scene, plan: BaseGeometry, y: float, headroom_m: float = SETTLER_M) -> bool:
@@ -47,7 +48,6 @@ def walled_share(scene: Scene, plan: BaseGeometry, at_y: float) -> float:
         for body in scene.over(plan, at_y, at_y, 0.4)[: 4 * _MOST_LOOKED_AT]
         if body.is_block or (body.is_upright and body.shape == PrimitiveShape.RIBBON)
     ]
-    edge = shapely.points(
-        along_edge(shapely.Polygon(plan.exterior) if isinstance(plan, shapely.Polygon) else plan, 32)
-    )
+    outer = shapely.Polygon(plan.exterior) if isinstance(plan, shapely.Polygon) else plan
+    edge = np.asarray(shapely.points(along_edge(outer, 32)))
     return len(set(shapely.STRtree(sheer).query(edge, "dwithin", 0.4)[0].tolist())) / len(edge)

@@ -25,7 +25,12 @@ def check_solidity(survey: Survey, pairs: Allowance) -> Iterator[Finding]:
     walls = []
     for body in survey.scene.own:
         is_large = (body.high - body.low)[::2].max() >= 1
-        if not is_large or body.is_moved_by_use or body.is_on_the_ground or not pairs.spend(10):
+        if (
+            not is_large
+            or body.is_moved_by_use
+            or body.is_on_the_ground
+            or not pairs.spend(5 + body.intricacy)
+        ):
             continue
         if body.stops:
             yield from _solid_room(survey, body, pairs)
@@ -50,7 +55,7 @@ def _solid_room(survey: Survey, body: Body, pairs: Allowance) -> Iterator[Findin
         return
     inner = grown(body.plan, -0.95)
     near = scene.around(body, 0.15)
-    if inner.is_empty or body.is_called(*_MASSES) or not pairs.spend(len(near)):
+    if inner.is_empty or body.is_called(*_MASSES) or not pairs.spend(sum(each.intricacy for each in near)):
         return
     doors = [each for each in near if _is_a_door_on(each, body)]
     inside = [
@@ -92,7 +97,7 @@ def _low_ceiling(survey: Survey, floor: Body, pairs: Allowance) -> Iterator[Find
         for each in survey.course.solids.over(
             floor.plan, floor.top + _LOWEST_ROOM_M, floor.top + SETTLER_M - 1e-5
         )
-        if each.bottom >= floor.top + _LOWEST_ROOM_M and each.breadth_m >= 1.5 and pairs.spend()
+        if each.bottom >= floor.top + _LOWEST_ROOM_M and each.breadth_m >= 1.5 and pairs.spend(each.intricacy)
     ]
     covered_m2 = sum(each.plan.intersection(floor.plan).area for each in over)
     if covered_m2 < 0.7 * floor.plan.area or not pairs.spend(50):

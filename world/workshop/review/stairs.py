@@ -32,11 +32,13 @@ def check_flight(survey: Survey, flight: list[Body], corners: Allowance) -> Iter
     # Three like blocks in a row may be crates.
     is_sure = is_named or len(flight) > 3
     if scenery := [body for body in flight if not body.part.solid]:
-        words = f"{listing(body.name for body in scenery)} would be walked through, not up. Give each tread solid: true."
+        words = (
+            f"{listing(body.name for body in scenery)} would be walked through. Give each tread solid: true."
+        )
         above = survey.patches_near(
             flight[-1].plan, FOOTPRINT_M, flight[-1].top - STEP_M, flight[-1].top + STEP_M
         )
-        is_needed = any(is_roomy(patch) and not survey.is_reached(patch) for patch in above)
+        is_needed = any(is_roomy(patch) and survey.is_shut_off(patch) for patch in above)
         found = [finding("not_solid", is_named or is_needed, scenery, None, words)]
     else:
         found = [
@@ -44,7 +46,8 @@ def check_flight(survey: Survey, flight: list[Body], corners: Allowance) -> Iter
             *_gaps(flight, is_sure),
             *_obstructions(survey, flight, corners),
         ]
-    found += check_landing(survey, flight, is_sure)
+    if not survey.is_cut_short:
+        found += check_landing(survey, flight, is_sure)
     yield from (Cause(each, flight[-1].plan, flight[-1].top, 1.55) for each in found)
 
 
@@ -93,7 +96,8 @@ def _gaps(flight: list[Body], is_sure: bool) -> Iterator[Finding]:
     effect = "falls through" if is_a_hole else "crosses it, but would fall through"
     words = (
         f"There is a gap of {metres(gap_m)} between '{lower.name}' and '{upper.name}'. A Settler {effect} one of "
-        f"{metres(FOOTPRINT_M)} or more. Make the treads {metres(gap_m)} deeper, or the repeat's step that much shorter."
+        f"{metres(FOOTPRINT_M)} or more. Make the treads {metres(gap_m)} deeper, "
+        "or the repeat's step that much shorter."
     )
     parts = [body for each_m, *pair in gaps if each_m > gap_m - _SEAM_M for body in pair]
     yield finding("tread_gap", is_a_hole and is_sure, parts, gap_m, words)
@@ -113,7 +117,7 @@ def _obstructions(survey: Survey, flight: list[Body], corners: Allowance) -> Ite
             for b in in_the_way(survey.course.solids, top, tread.top)
             if b not in treads and not b.is_moved_by_use
         ]
-        margins = {body: keep_out(body, tread.top) for body in near if corners.spend(8)}
+        margins = {body: keep_out(body, tread.top) for body in near if corners.spend(8 * body.intricacy)}
         blockers.append([body for body, margin in margins.items() if margin.intersects(top)])
         free.append(without(top, [margins[body] for body in blockers[-1]], corners))
     for index in range(1, len(flight)):
@@ -151,12 +155,15 @@ def _obstruction(flight: list[Body], at: int, blocker: Body, beside: list[Body])
         other = min(others, key=lambda body: body.plan.distance(shapely.Point(x, z)))
         if 0 < (width_m := blocker.plan.distance(other.plan)) < 2 * CLEARANCE_M + 0.01:
             words = (
-                f"'{blocker.name}' and '{other.name}' leave only {metres(width_m)} between them at '{tread.name}', and a "
+                f"'{blocker.name}' and '{other.name}' leave only {metres(width_m)} "
+                f"between them at '{tread.name}', and a "
                 f"Settler needs {metres(2 * CLEARANCE_M)}. Move them 0.8 m or more apart."
             )
             return finding("stair_blocked", True, [blocker, other, tread], width_m, words)
     words = (
-        f"The flight runs into '{blocker.name}' at '{tread.name}', whose top is {metres(blocker.top - tread.top)} below "
-        f"that part's. Move the flight clear of it, or leave a gap in it. A Settler keeps {metres(CLEARANCE_M)} from a face."
+        f"The flight runs into '{blocker.name}' at '{tread.name}', "
+        f"whose top is {metres(blocker.top - tread.top)} below "
+        "that part's. Move the flight clear of it, or leave a gap in it. "
+        f"A Settler keeps {metres(CLEARANCE_M)} from a face."
     )
     return finding("stair_blocked", True, [blocker, tread], blocker.top - tread.top, words)

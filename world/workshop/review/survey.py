@@ -17,9 +17,9 @@ from world.workshop.review.patches import FOOTPRINT_M, HAIR_M, SETTLER_M, Patch
 from world.workshop.review.scene import Piece, Scene
 from world.workshop.review.wording import listing
 
-MOST_SOLIDS = 2_500
-MOST_CORNERS = 250_000
-MOST_WALKS = 400_000
+MOST_SOLIDS = 1_000
+MOST_CORNERS = 300_000
+MOST_WALKS = 300_000
 _MOST_ROUNDS = 12
 _MOST_CARS = 16
 _THICKEST_LEAF_M = 0.15
@@ -37,6 +37,7 @@ class Survey:
         self.scene = scene
         self._corners, self._walks = Allowance(MOST_CORNERS), Allowance(MOST_WALKS)
         self._numbers, self._left_some_out = _pieces_to_walk(scene)
+        self._left_some_out |= any(b.stops and b.is_tangled for n in self._numbers for b in scene.by_piece[n])
         self._floods: list[Flood] = []
         self._shared: list[int] = []
         self._movers = [body for body in scene.all if body.is_moved_by_use and body.part.solid]
@@ -63,6 +64,10 @@ class Survey:
     def is_reached(self, patch: Patch) -> bool:
         trail = self.trails.get(patch)
         return trail is not None and trail.unless is None and trail.beyond is None
+
+    def is_shut_off(self, patch: Patch) -> bool:
+        """Whether it is known that nothing leads there, even with a script's help."""
+        return patch not in self.trails and not self.is_cut_short
 
     def is_climbed(self, flight: Sequence[Body]) -> bool:
         """Whether the walk came to its top tread from its lower ones."""
