@@ -1,0 +1,42 @@
+export interface GuideSection {
+  readonly title: string;
+  readonly rows: readonly (readonly [keys: string, effect: string])[];
+}
+
+export const CONTROLS_GUIDE: readonly GuideSection[] = [
+  {
+    title: "Walking",
+    rows: [
+      ["Click the ground", "Walk there. Floors and stairs count"],
+      ["W A S D", "Walk ahead, left, back or right, as the camera faces"],
+      ["↑ ↓", "Walk ahead or back"],
+    ],
+  },
+  {
+    title: "Looking",
+    rows: [
+      ["Drag", "Swing the camera round"],
+      ["Q E, or ← →", "Turn left or right"],
+      ["Page Up, Page Down", "Look up or down"],
+      ["Wheel, pinch, or + −", "Zoom in or out"],
+    ],
+  },
+  {
+    title: "Things",
+    rows: [
+      ["Click a thing", "Select it, and see what can be done"],
+      ["Right-click", "Select anything, even a floor"],
+      ["F", "Use the nearest thing in reach"],
+      ["N, Shift N", "Select the next or the previous thing nearby"],
+    ],
+  },
+  {
+    title: "Touch",
+    rows: [
+      ["Tap", "Walk there, or select a thing"],
+      ["Press and hold", "Select anything, even a floor"],
+      ["The stick", "Walk"],
+      ["Drag, pinch", "Look round, zoom"],
+    ],
+  },
+];
