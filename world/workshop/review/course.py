@@ -82,12 +82,12 @@ class Course:
         """Pairs of one of n × 3 spots and a cell that it is on."""
         points = np.asarray(shapely.points(spots[:, ::2]))
         found: list[tuple[int, int]] = []
-        for y in set(spots[:, 1].tolist()):
-            levels = self._levels[
-                bisect_left(self._level_ys, y - rise_m) : bisect_right(self._level_ys, y + rise_m)
-            ]
-            here = np.flatnonzero(spots[:, 1] == y)
-            for first, tree in levels:
+        ys = spots[:, 1]
+        lowest = bisect_left(self._level_ys, ys.min(initial=np.inf) - rise_m)
+        for level in range(lowest, bisect_right(self._level_ys, ys.max(initial=-np.inf) + rise_m)):
+            here = np.flatnonzero(np.abs(ys - self._level_ys[level]) <= rise_m)
+            if here.size:
+                first, tree = self._levels[level]
                 which, cells = tree.query(points[here], "dwithin", within_m)
                 found += zip(here[which].tolist(), (cells + first).tolist(), strict=True)
         return sorted(found)
@@ -98,7 +98,7 @@ class Course:
         if square not in self._costs:
             low = np.array((square[0], -np.inf, square[1])) * _SQUARE_M
             near = self.solids.within(low, np.array((low[0] + _SQUARE_M, np.inf, low[2] + _SQUARE_M)))
-            self._costs[square] = 1 + sum(4 + len(body.part.path or ()) for body in near) // 200
+            self._costs[square] = 1 + sum(body.intricacy for body in near) // 50
         return self._costs[square]
 
     def _join(self, points: Floats, owners: list[int]) -> list[tuple[int, int]]:

@@ -128,5 +128,6 @@ def find_patches(solids: Bodies, ground: Polygon, corners: Allowance) -> Iterato
         for top in polygons(united(list(plans), corners)):
             for plan in free(top, level[0].top):
                 under = np.flatnonzero(shapely.intersects(plan, plans)).tolist()
-                if corners.spend(len(under) + _COST_OF_A_CELL * int(shapely.get_num_coordinates(plan))):
+                cells = int(shapely.get_num_coordinates(plan))
+                if corners.spend(len(under) + cells * (_COST_OF_A_CELL + level[0].intricacy // 8)):
                     yield Patch(plan, level[0].top, tuple(level[index] for index in under))
