@@ -29,6 +29,7 @@ const STEEPEST_SLOPE = 0.8;
 export interface GaitState {
   doing: Doing | null;
   sinceTicks: number;
+  posedAtTicks: number;
   /** In leg lengths. */
   travelled: number;
   posture: Posture;
@@ -38,7 +39,15 @@ export interface GaitState {
 }
 
 export function newGaitState(): GaitState {
-  return { doing: null, sinceTicks: -Infinity, travelled: 0, posture: STANDING, leftover: null, last: null };
+  return {
+    doing: null,
+    sinceTicks: -Infinity,
+    posedAtTicks: -Infinity,
+    travelled: 0,
+    posture: STANDING,
+    leftover: null,
+    last: null,
+  };
 }
 
 export function isSettling(state: GaitState, ticks: number): boolean {
@@ -64,6 +73,9 @@ export function advance(
   state.doing = doing;
   // The clock is put back a little now and then, and a long way by a restored world.
   if (hasChanged || ticks < state.sinceTicks) state.sinceTicks = ticks;
+  if (setsOff)
+    state.sinceTicks = clamp(components.journey?.StartTimeTicks ?? ticks, state.posedAtTicks, ticks);
+  state.posedAtTicks = ticks;
   const wanted = postureOf(state, components, ticks, legM, state.travelled);
   if (hasChanged) {
     const atChange = postureOf(state, components, ticks, legM, state.travelled - movedLegs);
@@ -151,6 +163,9 @@ function eased(wanted: Posture, leftover: Posture, share: number, isHalting: boo
   const limbs = (side: "left" | "right") => {
     const from = leftover[side];
     const now = plus(wanted[side], from, 1 - ease(share));
+    // A foot that has to move must be off the ground at once.
+    if (!isHalting && from.footLift < 0)
+      return { ...now, footLift: wanted[side].footLift + from.footLift * Math.max(0, 1 - 4 * share) };
     if (!isHalting) return now;
     const stepped = leftIsFirst === (side === "left") ? ease(share, 0, 0.55) : ease(share, 0.45, 1);
     const clearance = 0.14 * Math.abs(from.footAhead) * Math.sin(Math.PI * stepped);

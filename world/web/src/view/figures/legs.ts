@@ -22,7 +22,8 @@ export function footingOf(leg: Leg, limbs: Limbs, legM: number): Footing {
   const pitch = limbs.footRoll - slope;
   const [sin, cos] = [Math.sin(pitch), Math.cos(pitch)];
   const contact = add(flat, vec(0, edge * Math.sin(slope) - below, edge * Math.cos(slope)));
-  return { ankle: add(contact, vec(0, below * cos + edge * sin, below * sin - edge * cos)), pitch };
+  const ankle = add(contact, vec(0, below * cos + edge * sin, below * sin - edge * cos));
+  return { ankle, pitch: pitch + limbs.footDroop };
 }
 
 /** How far a hip must come down for its leg to reach. */

@@ -8,6 +8,8 @@ const LIMBS_AT_EASE = {
   footLift: 0,
   /** Up on the toe, or when negative back on the heel. */
   footRoll: 0,
+  /** Toe down about the ankle, for a foot that is off the ground. */
+  footDroop: 0,
   /** The height and the slope of the ground under the foot. */
   groundRise: 0,
   groundSlope: 0,
@@ -69,7 +71,7 @@ export function walking(phase: number, riseAt: (ahead: number) => number): Postu
   };
   const trunk = {
     ...TRUNK_AT_EASE,
-    crouch: 0.03 + 0.026 * wave(2 * phase),
+    crouch: 0.024 + 0.021 * wave(2 * phase),
     twist: 0.09 * wave(phase),
     lean: 0.05,
     sway: 0.018 * wave(phase - 0.25),
@@ -97,15 +99,15 @@ export function swimming(cycles: number): Posture {
   const tuck = ease(phase, 0.3, 0.6) - ease(phase, 0.62, 0.85);
   const limbs = {
     ...LIMBS_AT_EASE,
-    footAhead: -0.08 - 0.14 * tuck,
-    footLift: 0.36 * tuck,
-    footRoll: 0.9,
+    footAhead: -0.08 - 0.26 * tuck,
+    footLift: 0.01 + 0.42 * tuck,
+    footDroop: 0.9,
     legSpread: 0.03 + 0.4 * (ease(phase, 0.4, 0.7) - ease(phase, 0.72, 1)),
-    armSwing: 2.65 - 1.9 * (ease(phase, 0.15, 0.55) - ease(phase, 0.55, 0.9)),
+    armSwing: 2.75 - 1.9 * (ease(phase, 0.15, 0.55) - ease(phase, 0.55, 0.9)),
     armSpread: -0.12 + 1.1 * (ease(phase, 0, 0.3) - ease(phase, 0.3, 0.65)),
     elbowBend: 0.1 + 1.5 * pull * ease(phase, 0.1, 0.5),
   };
-  const trunk = { ...TRUNK_AT_EASE, prone: 1.25 - 0.14 * pull, immersion: 1 - 0.05 * pull };
+  const trunk = { ...TRUNK_AT_EASE, prone: 1.3 - 0.14 * pull, immersion: 1 - 0.05 * pull };
   return { left: limbs, right: limbs, trunk };
 }
 
@@ -115,7 +117,7 @@ export function treading(phase: number, vigour: number): Posture {
     ...LIMBS_AT_EASE,
     footAhead: sign * (0.12 + 0.12 * vigour * wave(phase)),
     footLift: 0.16 + 0.1 * sign * vigour * wave(phase + 0.25),
-    footRoll: 0.5,
+    footDroop: 0.5,
     legSpread: 0.12,
     armSwing: 1.2,
     armSpread: 0.85 + 0.35 * vigour * wave(phase),
@@ -128,7 +130,7 @@ export function treading(phase: number, vigour: number): Posture {
 /** The arms go higher as the fall gets faster. */
 export function falling(downwardMetresPerSecond: number): Posture {
   const alarm = ease(downwardMetresPerSecond, -2, 7);
-  const limbs = { ...LIMBS_AT_EASE, footRoll: 0.4, legSpread: 0.08, armSwing: 0.3, elbowBend: 0.6 };
+  const limbs = { ...LIMBS_AT_EASE, footDroop: 0.4, legSpread: 0.08, armSwing: 0.3, elbowBend: 0.6 };
   const armSpread = 0.7 + 1.4 * alarm;
   return {
     left: { ...limbs, armSpread, footAhead: 0.2, footLift: 0.24 },
