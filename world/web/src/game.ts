@@ -39,7 +39,7 @@ export class Game {
   readonly programming = signal<EntityId | null>(null);
   /** Something to tell the player. A refusal is in the server's words. */
   readonly noticed = new Emitter<[words: string, kind: "refusal" | "news"]>();
-  /** The result of each action that was asked for through `attempt` and succeeded. */
+  /** The result of each action that was asked for through `attempt` or `perform`, and succeeded. */
   readonly acted = new Emitter<[action: Action, result: ActionResultMessage]>();
   private focusPoint = ORIGIN;
   private streamedAt = ORIGIN;
@@ -91,12 +91,17 @@ export class Game {
     return transformAt(entity.Components, this.session.clock.now());
   }
 
+  /** For a form that shows a refusal itself. Throws `Refused`. */
+  async perform(action: Action): Promise<ActionResultMessage> {
+    const result = await this.connection.act(action);
+    this.acted.emit(action, result);
+    return result;
+  }
+
   /** Null if it was refused, which the player is told. */
   async attempt(action: Action): Promise<ActionResultMessage | null> {
     try {
-      const result = await this.connection.act(action);
-      this.acted.emit(action, result);
-      return result;
+      return await this.perform(action);
     } catch (error) {
       this.report(error);
       return null;
