@@ -64,7 +64,10 @@ export function useLatest<T>(value: T): { current: T } {
 }
 
 /** Listens for as long as the component is mounted, always with the newest `listener`. */
-export function useEmitter<T extends unknown[]>(emitter: Emitter<T>, listener: (...values: T) => void): void {
+export function useEmitter<T extends unknown[]>(
+  emitter: Emitter<T>,
+  listener: NoInfer<(...values: T) => void>,
+): void {
   const latest = useLatest(listener);
   useLayoutEffect(() => emitter.on((...values) => latest.current(...values)), [emitter]);
 }

@@ -1,0 +1,65 @@
+/** The card that turns a spectator into a player. */
+import { useRef, useState } from "preact/hooks";
+import type { Client } from "../client";
+import { useAttempt } from "./asking";
+import { Refusal } from "./fields";
+
+export function Entry({ client: { game, view }, onClose }: { client: Client; onClose(): void }) {
+  const [[hasToken, setHasToken], [text, setText]] = [useState(false), useState("")];
+  const [input, { refusal, run }] = [useRef<HTMLInputElement>(null), useAttempt()];
+  const enter = async () => {
+    try {
+      await game.session.enter(hasToken ? { Token: text.trim() } : { LoginName: text.trim() });
+    } catch (error) {
+      // Once signed in this card has gone, so a body that was refused is reported elsewhere.
+      if (!game.session.player.value) throw error;
+      game.report(error);
+    }
+    view.stage.canvas.focus();
+    if (!hasToken) game.noticed.emit("Welcome. Click to walk, or press Escape for the controls.", "news");
+  };
+  const swap = () => {
+    setHasToken(!hasToken);
+    setText("");
+    void run(async () => input.current?.focus());
+  };
+  return (
+    <form
+      class="card entry stack"
+      aria-label="Enter the world"
+      onSubmit={(event) => {
+        event.preventDefault();
+        void run(enter);
+      }}
+    >
+      <h2>Welcome to {game.session.bootstrap.value?.PlanetName}</h2>
+      <div class="row ends">
+        <label class="field grow">
+          <span>{hasToken ? "Your token" : "Choose a name"}</span>
+          <input
+            ref={input}
+            required
+            pattern=".*\S.*"
+            autoComplete="off"
+            autoCapitalize="off"
+            spellcheck={false}
+            value={text}
+            onInput={(event) => setText(event.currentTarget.value)}
+          />
+        </label>
+        <button type="submit" class="primary">
+          Enter
+        </button>
+      </div>
+      <Refusal words={refusal} />
+      <div class="pair">
+        <button type="button" class="quiet faint" onClick={swap}>
+          {hasToken ? "Choose a new name" : "I have a token"}
+        </button>
+        <button type="button" class="quiet faint" onClick={onClose}>
+          Just watch
+        </button>
+      </div>
+    </form>
+  );
+}
