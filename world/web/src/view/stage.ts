@@ -1,7 +1,7 @@
 /** The canvas, the camera and the frame loop. A frame is drawn only when something asks for one. */
 import { PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
 import { Emitter } from "../model/emitter";
-import type { Vec } from "../model/space";
+import { length, subtract, type Vec } from "../model/space";
 import type { Clock } from "../wire/clock";
 import { fromThree, toThree } from "./axes";
 import type { Ray } from "./pick";
@@ -16,6 +16,8 @@ export interface Frame {
 
 const FIELD_OF_VIEW_DEG = 55;
 const NEAREST_M = 0.1;
+// Depth is as fine as the near plane is far, so that plane draws back with the camera.
+const NEAREST_PER_M_AWAY = 0.01;
 const LONGEST_FRAME_S = 0.25;
 
 export class Stage {
@@ -37,6 +39,8 @@ export class Stage {
     this.renderer = new WebGLRenderer({ canvas, antialias: quality.isSmoothed });
     this.camera = new PerspectiveCamera(FIELD_OF_VIEW_DEG, 1, NEAREST_M, quality.sightM * 4);
     new ResizeObserver(() => this.fit()).observe(canvas);
+    // three.js uploads everything again by itself, but only when it next draws.
+    canvas.addEventListener("webglcontextrestored", () => this.requestFrame());
   }
 
   get isAtRest(): boolean {
@@ -53,6 +57,10 @@ export class Stage {
     toThree(eye, this.camera.position);
     this.camera.lookAt(toThree(target));
     this.camera.updateMatrixWorld();
+    const awayM = length(subtract(target, eye));
+    this.camera.near = Math.max(NEAREST_M, awayM * NEAREST_PER_M_AWAY);
+    this.camera.far = awayM + this.quality.sightM * 4;
+    this.camera.updateProjectionMatrix();
   }
 
   rayThrough(clientX: number, clientY: number): Ray {
