@@ -1,0 +1,101 @@
+/** A design in the friendly vocabulary, and that vocabulary's schema. Whatever was typed may be in either. */
+export type Json = null | boolean | number | string | readonly Json[] | Words;
+
+export interface Words {
+  readonly [word: string]: Json | undefined;
+}
+
+export interface Schema {
+  readonly type: string | readonly string[];
+  readonly description?: string;
+  readonly default?: Json;
+  readonly enum?: readonly string[];
+  readonly minimum?: number;
+  readonly maximum?: number;
+  readonly maxLength?: number;
+  readonly maxItems?: number;
+  readonly items?: Schema;
+  readonly properties?: Readonly<Record<string, Schema>>;
+  readonly required?: readonly string[];
+}
+
+const LONGEST_ID = 32;
+
+export const STARTER: Words = {
+  name: "My shelter",
+  type: "shelter",
+  parts: [
+    { id: "floor", shape: "cube", y: 0.1, width: 4, height: 0.2, depth: 3, material: "stone", solid: true },
+    {
+      id: "wall",
+      shape: "cube",
+      y: 1.4,
+      z: -1.4,
+      width: 4,
+      height: 2.4,
+      depth: 0.2,
+      colour: "#e8dcc4",
+      solid: true,
+    },
+    {
+      ...{ id: "post", shape: "cylinder", x: -1.8, y: 1.4, z: 1.3, width: 0.2, height: 2.4, depth: 0.2 },
+      ...{ material: "wood", solid: true, repeat: { count: 2, step: { x: 3.6 } } },
+    },
+    { id: "roof", shape: "wedge", y: 3, width: 4.6, height: 0.8, depth: 3.6, colour: "#b5533c" },
+  ],
+};
+
+export const isWords = (value: Json | undefined): value is Words =>
+  typeof value === "object" && value !== null && !Array.isArray(value);
+export const asWords = (value: Json | undefined): Words => (isWords(value) ? value : {});
+export const asList = (value: Json | undefined): readonly Json[] => (Array.isArray(value) ? value : []);
+export const asText = (value: Json | undefined): string => (typeof value === "string" ? value : "");
+export const kindOf = (schema: Schema): string => [schema.type].flat()[0] ?? "";
+export const idsOf = (design: Words): string[] =>
+  asList(design.parts).map((part) => asText(asWords(part).id));
+export const written = (design: Words): string => JSON.stringify(design, null, 2);
+
+/** The design, or why the text is not one. */
+export function read(text: string): Words | string {
+  try {
+    const value: Json = JSON.parse(text);
+    return isWords(value) ? value : "A design is a JSON object, in { and }.";
+  } catch (error) {
+    return `This is not JSON yet: ${(error as Error).message}`;
+  }
+}
+
+/** The least that has each required word. */
+export function blank(schema: Schema): Json {
+  const kind = kindOf(schema);
+  if (kind === "string") return schema.enum?.[0] ?? "";
+  if (kind !== "object") return schema.minimum ?? 0;
+  const required = Object.entries(schema.properties ?? {}).filter(([word]) =>
+    schema.required?.includes(word),
+  );
+  return Object.fromEntries(required.map(([word, each]) => [word, blank(each)]));
+}
+
+/** It never ends in `_` and a number, as a repeat's copies do. */
+export function freshId(like: string, taken: readonly string[]): string {
+  const stem = like.replace(/[_\d]+$/, "").slice(0, LONGEST_ID - 4) || "part";
+  for (let number = 1; ; number++) {
+    const id = number === 1 ? stem : `${stem}${number}`;
+    if (!taken.includes(id)) return id;
+  }
+}
+
+/** The part as written that a built one came from, which for a repeat's copy has a shorter name. */
+export function authoredAs(built: string, ids: readonly string[]): string | null {
+  if (ids.includes(built)) return built;
+  const shorter = built.replace(/_\d+$/, "");
+  return shorter === built ? null : authoredAs(shorter, ids);
+}
+
+/** `walkSpeed` is "Walk speed". */
+export function captionOf(word: string): string {
+  const spaced = word
+    .replace(/(?!Wh?$)[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`)
+    .replace(/(Wh?)$/, " ($1)");
+  return spaced.charAt(0).toUpperCase() + spaced.slice(1);
+}
