@@ -16,6 +16,7 @@ export function keep(key: string, value: string | null, place: Place = "localSto
   try {
     if (value === null) window[place].removeItem(`stillworld.${key}`);
     else window[place].setItem(`stillworld.${key}`, value);
+    inMemory.delete(key);
   } catch {
     inMemory.set(key, value);
   }
