@@ -1,32 +1,128 @@
 import type { Game } from "../game";
-import { add, type Vec, vec } from "../model/space";
+import { transformAt } from "../model/motion";
+import type { Vec } from "../model/space";
+import type { Frame } from "../view/stage";
 import type { View } from "../view/view";
+import type { EntityId, EntitySnapshot } from "../wire/generated";
+import { Camera } from "./camera";
+import { Gestures } from "./gestures";
+import { type Command, Keyboard } from "./keyboard";
+import { Marker } from "./marker";
+import { Pointing } from "./pointing";
+import { Reach } from "./reach";
+import { Spectator } from "./spectator";
+import { Steering } from "./steering";
+import { Stick } from "./stick";
+import { Walker } from "./walker";
+
+const DRAG_RAD_PER_PX = 0.006;
+const TURN_RAD_PER_S = 1.9;
+const TILT_RAD_PER_S = 1;
+// A tap can begin and end between two frames, and should still be seen to do something.
+const TAP_S = 0.03;
+const ZOOM_PER_PRESS = 1.2;
 
 /** The camera, and walking by pointer, keys and touch. */
 export class Controls {
-  /** The compass bearing that the camera looks along. */
-  bearingRad = 0;
+  private readonly camera: Camera;
+  private readonly spectator: Spectator;
+  private readonly walker: Walker;
+  private readonly reach: Reach;
+  private readonly keyboard: Keyboard;
+  private readonly stick: Stick;
 
   constructor(
     private readonly game: Game,
     private readonly view: View,
   ) {
-    view.stage.aiming.on(() => {
-      if (game.body) game.focus = game.transformOf(game.body).Position;
-      view.stage.look(add(game.focus, vec(0, 6, -12)), add(game.focus, vec(0, 1.5, 0)));
-    });
+    this.camera = new Camera(game, view);
+    this.spectator = new Spectator(game, view);
+    this.walker = new Walker(game);
+    this.reach = new Reach(game, view, this.walker);
+    const marker = new Marker(view);
+    this.walker.headed.on((end) => marker.showAt(end));
+
+    const steering = new Steering(game, this.walker, () => this.headingRad);
+    const changed = () => {
+      steering.update();
+      view.stage.requestFrame();
+    };
+    this.keyboard = new Keyboard((command, event) => this.obey(command, event), changed);
+    this.stick = new Stick(view.stage.canvas, changed);
+    addEventListener("blur", () => this.letGo());
+    document.addEventListener("visibilitychange", () => document.hidden && this.letGo());
+    this.followGestures();
+    view.stage.aiming.on((frame) => this.aim(frame));
+  }
+
+  /** The compass bearing that the camera looks along. */
+  get bearingRad(): number {
+    return this.camera.orbit.bearingRad;
   }
 
   /** Walks the body toward a point, or takes a spectator's view there. */
   goTo(point: Vec): void {
-    const body = this.game.body;
-    if (body) void this.game.attempt({ action: "move_entity", Entity: body.Id, Destination: point });
-    else this.game.focus = point;
+    if (this.game.session.bodyId.value) void this.walker.walkTo(point);
+    else this.spectator.goTo(point);
+  }
+
+  /** Walks until a thing is within its range of use. False if it cannot, or the player goes elsewhere. */
+  approach(entity: EntitySnapshot | EntityId): Promise<boolean> {
+    return this.reach.approach(typeof entity === "string" ? entity : entity.Id);
   }
 
   /** Puts the camera at once at a bearing, an angle above the level and a distance from the focus. */
-  frame(bearingRad: number, _pitchRad: number, _distanceM: number): void {
-    this.bearingRad = bearingRad;
-    this.view.stage.requestFrame();
+  frame(bearingRad: number, pitchRad: number, distanceM: number): void {
+    this.camera.frame(bearingRad, pitchRad, distanceM);
+  }
+
+  /** The compass bearing that the keys or the stick are holding. */
+  private get headingRad(): number | null {
+    const [right, ahead] = [this.keyboard.axis("right", "left"), this.keyboard.axis("ahead", "back")];
+    const offRad = right || ahead ? Math.atan2(right, ahead) : this.stick.angleRad;
+    return offRad === null ? null : this.bearingRad + offRad;
+  }
+
+  private aim({ ticks, seconds }: Frame): void {
+    const { game, camera } = this;
+    this.turnByKeys(seconds);
+    if (game.body) game.focus = transformAt(game.body.Components, ticks).Position;
+    else if (game.session.bootstrap.value && !game.session.bodyId.value)
+      this.spectator.advance(this.headingRad, camera.orbit.distanceM, seconds);
+    camera.aim(seconds);
+  }
+
+  private turnByKeys(seconds: number): void {
+    const [turn, tilt] = [
+      this.keyboard.axis("turnRight", "turnLeft"),
+      this.keyboard.axis("lookDown", "lookUp"),
+    ];
+    if (turn || tilt) this.camera.turn(turn * TURN_RAD_PER_S * seconds, tilt * TILT_RAD_PER_S * seconds);
+  }
+
+  private obey(command: Command, { repeat, shiftKey }: KeyboardEvent): void {
+    if (command === "zoomIn") this.camera.zoom(1 / ZOOM_PER_PRESS);
+    else if (command === "zoomOut") this.camera.zoom(ZOOM_PER_PRESS);
+    else if (repeat) return;
+    else if (command === "use") this.reach.useNearest();
+    else if (command === "next") this.reach.cycle(shiftKey ? -1 : 1);
+    else this.turnByKeys(TAP_S);
+  }
+
+  private letGo(): void {
+    this.keyboard.releaseAll();
+    this.stick.release();
+  }
+
+  private followGestures(): void {
+    const pointing = new Pointing(this.game, this.view, this.camera, (point) => this.goTo(point));
+    new Gestures(this.view.stage.canvas, {
+      hover: (spot) => pointing.hover(spot),
+      click: (spot) => pointing.click(spot),
+      rightClick: (spot) => pointing.rightClick(spot),
+      longPress: (spot) => pointing.longPress(spot),
+      drag: (rightPx, downPx) => this.camera.turn(rightPx * DRAG_RAD_PER_PX, downPx * DRAG_RAD_PER_PX),
+      zoom: (factor) => this.camera.zoom(factor),
+    });
   }
 }

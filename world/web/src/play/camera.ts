@@ -1,0 +1,128 @@
+/** Follows the body, or a spectator's focus, and keeps out of whatever is in the way. */
+import type { Game } from "../game";
+import { Emitter } from "../model/emitter";
+import { isTravelling } from "../model/motion";
+import { add, clamp, length, ORIGIN, scaled, subtract, type Vec, vec } from "../model/space";
+import { prefersStillness } from "../view/quality";
+import type { View } from "../view/view";
+import type { AssetPart, EntitySnapshot } from "../wire/generated";
+import { eased, Orbit } from "./orbit";
+import { screensTheView } from "./screens";
+
+const OPENING = { bearingRad: -0.2, pitchRad: 0.3, distanceM: 15 };
+const FOLLOWING_M = 7;
+const PERSON_M = 1.75;
+const EYE_SHARE = 0.86;
+const RISE_RATE = 7;
+const MOST_LAG_M = 1;
+const RETURN_RATE = 3;
+const OFF_A_WALL_M = 0.12;
+const HIDES_BODY_WITHIN_M = 0.8;
+// Under a walker's clearance, so that no feeler starts inside the wall that it stands against.
+const WIDEST_FEELER_M = 0.135;
+const FEELERS = [
+  [0, 0],
+  [-1, -1],
+  [-1, 1],
+  [1, -1],
+  [1, 1],
+] as const;
+
+export class Camera {
+  readonly orbit = new Orbit();
+  readonly moved = new Emitter();
+  /** The body, while the camera is too close to draw it. */
+  hidden: string | null = null;
+  private pivotY: number | null = null;
+  /** How far out a wall has left it. */
+  private heldAtM = Number.POSITIVE_INFINITY;
+  private eye = ORIGIN;
+
+  constructor(
+    private readonly game: Game,
+    private readonly view: View,
+  ) {
+    this.orbit.set(OPENING.bearingRad, OPENING.pitchRad, OPENING.distanceM);
+    game.session.bodyId.subscribe((id) => {
+      if (id) this.orbit.zoomTo(FOLLOWING_M);
+      view.stage.requestFrame();
+    });
+    game.mirror.entityChanged.on((now) => {
+      if (now && now === game.body) view.stage.requestFrame();
+    });
+  }
+
+  frame(bearingRad: number, pitchRad: number, distanceM: number): void {
+    this.orbit.set(bearingRad, pitchRad, distanceM);
+    [this.pivotY, this.heldAtM] = [null, Number.POSITIVE_INFINITY];
+    this.view.stage.requestFrame();
+  }
+
+  turn(byBearingRad: number, byPitchRad: number): void {
+    this.orbit.turn(byBearingRad, byPitchRad);
+    this.view.stage.requestFrame();
+  }
+
+  zoom(factor: number): void {
+    this.orbit.zoom(factor, this.heldAtM);
+    this.view.stage.requestFrame();
+  }
+
+  /** Once a frame, after the focus has been moved. */
+  aim(seconds: number): void {
+    const { game, orbit, view } = this;
+    const body = game.body;
+    const easingSeconds = prefersStillness() ? Number.POSITIVE_INFINITY : seconds;
+    orbit.advance(easingSeconds);
+    const heightM = (body && view.things.boundsOf(body)?.high.Y) ?? PERSON_M;
+    const head = add(game.focus, vec(0, Math.max(heightM * EYE_SHARE, 2 * OFF_A_WALL_M), 0));
+    const pivot = this.pivotFor(head, seconds);
+    const clearM = this.clearBehind(pivot);
+    const outM = Math.min(clearM, eased(Math.min(this.heldAtM, clearM), clearM, RETURN_RATE, easingSeconds));
+    this.heldAtM = outM < orbit.distanceM ? outM : Number.POSITIVE_INFINITY;
+
+    const eye = add(pivot, scaled(orbit.axes.back, outM));
+    view.stage.look(eye, subtract(eye, orbit.axes.back));
+    this.hide(body && outM < HIDES_BODY_WITHIN_M ? body.Id : null);
+    if (length(subtract(eye, this.eye)) > 0) this.moved.emit();
+    this.eye = eye;
+    const isUnderWay = body && isTravelling(body.Components) && game.session.speed.value > 0;
+    if (isUnderWay || orbit.isZooming || outM < clearM || this.pivotY !== head.Y) view.stage.requestFrame();
+  }
+
+  /** Its height trails the head's, which takes the jolt out of steps and lifts. */
+  private pivotFor(head: Vec, seconds: number): Vec {
+    const trailingY = eased(this.pivotY ?? head.Y, head.Y, RISE_RATE, seconds);
+    this.pivotY = clamp(trailingY, head.Y - MOST_LAG_M, head.Y + MOST_LAG_M);
+    const lagM = this.pivotY - head.Y;
+    if (lagM === 0) return head;
+    const way = vec(0, Math.sign(lagM), 0);
+    return add(head, scaled(way, this.clearAlong(head, way, Math.abs(lagM))));
+  }
+
+  /** Feels along the middle and the corners of the near plane. */
+  private clearBehind(pivot: Vec): number {
+    const { near, fov, aspect } = this.view.stage.camera;
+    const halfHeightM = 1.15 * near * Math.tan((fov * Math.PI) / 360);
+    const halfWidthM = Math.min(halfHeightM * aspect, WIDEST_FEELER_M);
+    const { back, right, up } = this.orbit.axes;
+    return FEELERS.reduce((clearM, [across, above]) => {
+      const offset = add(scaled(right, across * halfWidthM), scaled(up, above * halfHeightM));
+      return this.clearAlong(add(pivot, offset), back, clearM);
+    }, this.orbit.distanceM);
+  }
+
+  private clearAlong(origin: Vec, direction: Vec, mostM: number): number {
+    const met = this.view.cast({ origin, direction, lengthM: mostM + OFF_A_WALL_M }, this.isInTheWay);
+    return met ? clamp(met.distanceM - OFF_A_WALL_M, 0, mostM) : mostM;
+  }
+
+  private readonly isInTheWay = (entity: EntitySnapshot, part: AssetPart): boolean =>
+    entity.Id !== this.game.session.bodyId.value &&
+    screensTheView(entity, part, this.view.things.boundsOf(entity));
+
+  private hide(id: string | null): void {
+    if (id !== this.hidden) this.view.things.hide(id);
+    this.hidden = id;
+  }
+}

@@ -1,0 +1,86 @@
+/** What pointing at the world means: a tool's business, a walk or a selection. */
+import type { Game } from "../game";
+import { stateOf } from "../model/placement";
+import type { Vec } from "../model/space";
+import type { Pick } from "../view/pick";
+import type { View } from "../view/view";
+import type { Camera } from "./camera";
+import type { Spot } from "./gestures";
+
+// The cosine of the steepest slope that can be walked up.
+const WALKABLE_NORMAL_Y = Math.SQRT1_2 - 1e-3;
+const CURSOR_EVERY_MS = 80;
+
+export class Pointing {
+  private hovered: Spot | null = null;
+  private isCursorDue = false;
+
+  constructor(
+    private readonly game: Game,
+    private readonly view: View,
+    private readonly camera: Camera,
+    private readonly goTo: (point: Vec) => void,
+  ) {
+    // The world moves under a still pointer too. A tool is told outside the signal, whose readers it may change.
+    const again = () => queueMicrotask(() => this.hovered && this.hover(this.hovered));
+    camera.moved.on(again);
+    game.tool.subscribe(again);
+  }
+
+  hover(spot: Spot | null): void {
+    this.hovered = spot;
+    // A ghost stays where it was while the pointer is away on the tool's own buttons.
+    if (spot) this.game.tool.value?.hover(this.pick(spot));
+    if (this.isCursorDue) return;
+    this.isCursorDue = true;
+    setTimeout(() => this.showCursor(), CURSOR_EVERY_MS);
+  }
+
+  click(spot: Spot): void {
+    const [tool, pick] = [this.game.tool.value, this.pick(spot)];
+    if (tool) {
+      tool.hover(pick);
+      tool.click(pick);
+    } else if (pick && this.isUnderfoot(pick)) {
+      this.game.selected.value = null;
+      this.goTo(pick.point);
+    } else this.game.selected.value = pick?.entity ?? null;
+  }
+
+  rightClick(spot: Spot): void {
+    if (this.game.tool.value) this.game.tool.value.cancel();
+    else this.longPress(spot);
+  }
+
+  longPress(spot: Spot): void {
+    const [tool, pick] = [this.game.tool.value, this.pick(spot)];
+    if (tool) tool.hover(pick);
+    else this.game.selected.value = pick?.entity ?? null;
+  }
+
+  private pick({ x, y }: Spot): Pick | null {
+    const unseen = this.game.tool.value ? this.game.session.bodyId.value : this.camera.hidden;
+    return this.view.cast(this.view.stage.rayThrough(x, y), (entity) => entity.Id !== unseen);
+  }
+
+  private isUnderfoot(pick: Pick): boolean {
+    if (pick.entity === null) return true;
+    const entity = this.game.mirror.entities.get(pick.entity);
+    const part = entity && this.game.designs.of(entity)?.Visual.Parts.find(({ Id }) => Id === pick.part);
+    if (!part || entity.Components.interactable || entity.Components.physics) return false;
+    const isSolid = stateOf(entity.Components.visual?.Parts ?? {}, part.Id)?.Solid ?? part.Solid;
+    return part.Draped || ((isSolid || part.Primitive === "Ribbon") && pick.normal.Y > WALKABLE_NORMAL_Y);
+  }
+
+  private showCursor(): void {
+    this.isCursorDue = false;
+    const { style } = this.view.stage.canvas;
+    if (this.game.tool.value) {
+      style.cursor = "crosshair";
+      return;
+    }
+    const pick = this.hovered && this.pick(this.hovered);
+    if (pick) style.cursor = this.isUnderfoot(pick) ? "default" : "pointer";
+    else style.cursor = "grab";
+  }
+}

@@ -1,0 +1,120 @@
+/** The things round the player: using the nearest, choosing among them, and walking up to one. */
+import type { Game } from "../game";
+import { isTravelling } from "../model/motion";
+import {
+  add,
+  between,
+  clamp,
+  inverse,
+  levelDistance,
+  ORIGIN,
+  rotate,
+  subtract,
+  type Vec,
+  vec,
+} from "../model/space";
+import type { View } from "../view/view";
+import type { EntityId, EntitySnapshot } from "../wire/generated";
+import type { Walker } from "./walker";
+
+const ARMS_LENGTH_M = 8;
+const NEARBY_M = 20;
+// An approach aims well within range, since the ground on the way may rise or fall.
+const WELL_WITHIN = 0.75;
+const MOST_TRIES = 3;
+
+const rangeOf = (thing: EntitySnapshot): number =>
+  thing.Components.interactable?.RangeMeters ?? ARMS_LENGTH_M;
+
+export class Reach {
+  constructor(
+    private readonly game: Game,
+    private readonly view: View,
+    private readonly walker: Walker,
+  ) {}
+
+  useNearest(): void {
+    const { game } = this;
+    const thing = this.nearestFirst(
+      (each) => each.Components.interactable !== undefined && this.isInRange(each),
+    )[0];
+    if (!thing) {
+      game.noticed.emit("There is nothing to use within reach.", "news");
+      return;
+    }
+    game.selected.value = thing.Id;
+    if (game.body) void game.attempt({ action: "use_entity", Entity: thing.Id });
+  }
+
+  cycle(step: 1 | -1): void {
+    const things = this.nearestFirst((each) => this.gapTo(each).distanceM <= NEARBY_M);
+    const index = things.findIndex(({ Id }) => Id === this.game.selected.value);
+    const next = index < 0 ? Math.min(step, 0) : (index + step) % things.length;
+    this.game.selected.value = things.at(next)?.Id ?? null;
+  }
+
+  async approach(id: EntityId): Promise<boolean> {
+    const { game, walker } = this;
+    for (let tries = 0; ; tries++) {
+      const thing = game.mirror.entities.get(id);
+      if (!thing || !game.body) return false;
+      if (this.isInRange(thing)) return true;
+      if (tries === MOST_TRIES) return false;
+      const [here, { nearest, aboveM }] = [this.here, this.gapTo(thing)];
+      const shortM = WELL_WITHIN * Math.sqrt(Math.max(0, rangeOf(thing) ** 2 - aboveM ** 2));
+      const share = Math.min(1, shortM / Math.max(levelDistance(here, nearest), 1e-6));
+      const walking = walker.walkTo(between(nearest, here, share));
+      const order = walker.orders;
+      if (!(await walking)) return false;
+      await this.comingToRest(order);
+      if (walker.orders !== order) return false;
+    }
+  }
+
+  private async comingToRest(order: number): Promise<void> {
+    const { game } = this;
+    // Its answer comes after the delta that shows the journey.
+    await game.connection.ask({ type: "clock_request" }, "clock").catch(() => null);
+    await new Promise<void>((resolve) => {
+      const look = () => {
+        if (game.body && isTravelling(game.body.Components) && this.walker.orders === order) return;
+        stopLooking();
+        resolve();
+      };
+      const stopLooking = game.mirror.entityChanged.on(look);
+      look();
+    });
+  }
+
+  private get here(): Vec {
+    return this.game.body ? this.game.transformOf(this.game.body).Position : this.game.focus;
+  }
+
+  private isInRange(thing: EntitySnapshot): boolean {
+    return this.gapTo(thing).distanceM <= rangeOf(thing);
+  }
+
+  private nearestFirst(isWanted: (thing: EntitySnapshot) => boolean): EntitySnapshot[] {
+    return [...this.game.mirror.entities.values()]
+      .filter((thing) => thing !== this.game.body && isWanted(thing))
+      .map((thing) => ({ thing, distanceM: this.gapTo(thing).distanceM }))
+      .sort((a, b) => a.distanceM - b.distanceM)
+      .map(({ thing }) => thing);
+  }
+
+  /** As the server measures it: from the body's upright line to the box round the thing. */
+  private gapTo(thing: EntitySnapshot): { distanceM: number; aboveM: number; nearest: Vec } {
+    const { game, view } = this;
+    const { Position, Rotation } = game.transformOf(thing);
+    const { low, high } = view.things.boundsOf(thing) ?? { low: ORIGIN, high: ORIGIN };
+    const heightM = (game.body && view.things.boundsOf(game.body)?.high.Y) ?? 0;
+    const from = rotate(inverse(Rotation), subtract(this.here, Position));
+    const to = vec(clamp(from.X, low.X, high.X), clamp(from.Y, low.Y, high.Y), clamp(from.Z, low.Z, high.Z));
+    const aboveM = Math.max(low.Y - from.Y - heightM, 0, from.Y - high.Y);
+    return {
+      distanceM: Math.hypot(levelDistance(from, to), aboveM),
+      aboveM,
+      nearest: add(Position, rotate(Rotation, to)),
+    };
+  }
+}

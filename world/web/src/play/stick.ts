@@ -1,0 +1,50 @@
+/** The thumb's stick, which the style sheet shows only on a touch screen. */
+import "./stick.css";
+
+const THROW_PX = 40;
+const DEAD_PX = 10;
+
+export class Stick {
+  /** Clockwise from straight ahead, or null at rest. */
+  angleRad: number | null = null;
+  private readonly base = document.createElement("div");
+  private readonly knob = document.createElement("div");
+
+  constructor(
+    canvas: HTMLCanvasElement,
+    private readonly changed: () => void,
+  ) {
+    const { base, knob } = this;
+    base.className = "walking-stick";
+    base.ariaHidden = "true";
+    base.append(knob);
+    canvas.after(base);
+    base.addEventListener("pointerdown", (event) => {
+      base.setPointerCapture(event.pointerId);
+      this.follow(event);
+    });
+    base.addEventListener(
+      "pointermove",
+      (event) => base.hasPointerCapture(event.pointerId) && this.follow(event),
+    );
+    base.addEventListener("lostpointercapture", () => this.release());
+    base.addEventListener("contextmenu", (event) => event.preventDefault());
+  }
+
+  release(): void {
+    this.push(0, 0);
+  }
+
+  private follow({ clientX, clientY }: PointerEvent): void {
+    const { left, top, width, height } = this.base.getBoundingClientRect();
+    this.push(clientX - left - width / 2, clientY - top - height / 2);
+  }
+
+  private push(rightPx: number, downPx: number): void {
+    const outPx = Math.hypot(rightPx, downPx);
+    const share = THROW_PX / Math.max(outPx, THROW_PX);
+    this.knob.style.translate = `${rightPx * share}px ${downPx * share}px`;
+    this.angleRad = outPx < DEAD_PX ? null : Math.atan2(rightPx, -downPx);
+    this.changed();
+  }
+}

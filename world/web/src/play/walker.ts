@@ -1,0 +1,93 @@
+/** Every request to walk or stop goes through here, one at a time. */
+import type { Game } from "../game";
+import { Emitter } from "../model/emitter";
+import type { Vec } from "../model/space";
+import type { Action, EntitySnapshot } from "../wire/generated";
+import { foreseeRefusal, type Hindrance, isCarried, withinAJourney } from "./foresight/foresight";
+
+/** A player who is falling, riding or against a wall can see why. */
+const EXPLANATIONS: Partial<Record<Hindrance, string>> = {
+  battery: "Your battery is flat.",
+  water: "That is open water, and you cannot swim.",
+};
+
+export class Walker {
+  /** Where a walk to a chosen place will end, or null when there is none. */
+  readonly headed = new Emitter<[end: Vec | null]>();
+  /** Rises with each order, so that an errand can tell that it has been overruled. */
+  orders = 0;
+  private inFlight: Promise<unknown> | null = null;
+  private isMarked = false;
+  /** A result comes before the delta that shows its journey. */
+  private isJourneyDue = false;
+
+  constructor(private readonly game: Game) {
+    game.mirror.entityChanged.on((now, before) => {
+      if ((now ?? before)?.Id !== game.session.bodyId.value) return;
+      this.isJourneyDue = false;
+      const isWalking = this.isMarked && now && !isCarried(now);
+      this.headed.emit((isWalking && now.Components.journey?.Waypoints.at(-1)) || null);
+    });
+  }
+
+  get isBusy(): boolean {
+    return this.inFlight !== null;
+  }
+
+  hindrance(body: EntitySnapshot, to: Vec): Hindrance | null {
+    return foreseeRefusal(this.game, body, to, this.game.session.clock.now());
+  }
+
+  explain(hindrance: Hindrance): void {
+    const words = EXPLANATIONS[hindrance];
+    if (words) this.game.noticed.emit(words, "news");
+  }
+
+  /** Walks to a chosen place. False if the walk was withheld, refused or overruled. */
+  walkTo(point: Vec): Promise<boolean> {
+    return this.inTurn(async (body) => {
+      const to = withinAJourney(this.game.transformOf(body).Position, point);
+      const hindrance = this.hindrance(body, to);
+      if (hindrance) this.explain(hindrance);
+      return !hindrance && this.setOff(body, to, true, false);
+    });
+  }
+
+  /** One stretch of a steered walk, which its caller has found worth asking for. */
+  stride(to: Vec, isQuiet: boolean): Promise<boolean> {
+    return this.inTurn((body) => this.setOff(body, to, false, isQuiet));
+  }
+
+  stop(): Promise<boolean> {
+    return this.inTurn(async (body) => {
+      const isWalking = (body.Components.journey || this.isJourneyDue) && !isCarried(body);
+      return Boolean(isWalking) && this.send({ action: "stop_entity", Entity: body.Id }, true);
+    });
+  }
+
+  private async setOff(body: EntitySnapshot, to: Vec, isMarked: boolean, isQuiet: boolean): Promise<boolean> {
+    this.isMarked = isMarked;
+    const Destination = { X: to.X, Y: to.Y, Z: to.Z };
+    const isAccepted = await this.send({ action: "move_entity", Entity: body.Id, Destination }, isQuiet);
+    this.isJourneyDue ||= isAccepted;
+    return isAccepted;
+  }
+
+  private async send(action: Action, isQuiet: boolean): Promise<boolean> {
+    const { game } = this;
+    return (await (isQuiet ? game.connection.act(action).catch(() => null) : game.attempt(action))) !== null;
+  }
+
+  /** Of the orders given while one is in flight, only the last is carried out. */
+  private async inTurn(order: (body: EntitySnapshot) => Promise<boolean>): Promise<boolean> {
+    const number = ++this.orders;
+    while (this.inFlight) await this.inFlight;
+    const body = this.game.body;
+    if (!body || number !== this.orders) return false;
+    const done = order(body).finally(() => {
+      this.inFlight = null;
+    });
+    this.inFlight = done;
+    return done;
+  }
+}
