@@ -125,7 +125,9 @@ async def test_an_authors_text_stays_text(flat_server):
     for path in (f"/designs/{saved}", f"/designs?q={markup}", '/designs/"><script>'):
         page = Page(flat_server, path)
         assert '"><script>' in page.text
-        assert not {"script", "svg", "rect"} & {tag for tag, _ in page.tags}
+        assert not {"svg", "rect"} & {tag for tag, _ in page.tags}
+        scripts = [attributes.get("src") for tag, attributes in page.tags if tag == "script"]
+        assert scripts in ([], ["../static/design-page.js"])
         assert not any("style" in attributes for _, attributes in page.tags)
         assert flat_server.get(path).headers["Content-Security-Policy"].startswith("default-src 'none';")
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from PIL import Image
 
+from world.server.design_redrawing import redrawing_of
 from world.server.pages import render
 from world.workshop.descriptions import describe
 from world.workshop.dossiers import Dossier
@@ -31,7 +32,12 @@ def linked_description(model: Model, dossier: Dossier) -> dict[str, Any]:
 def render_design(model: Model, dossier: Dossier) -> bytes:
     described = linked_description(model, dossier)
     return render(
-        "design.html", it=described, scripts=dossier.definition.scripts, swatch=_swatch, figures=_figures
+        "design.html",
+        it=described,
+        scripts=dossier.definition.scripts,
+        redrawing=redrawing_of(model, dossier),
+        swatch=_swatch,
+        figures=_figures,
     )
 
 

@@ -1,4 +1,4 @@
-"""HTML pages: templates that escape what they are given, served under a policy that lets nothing run."""
+"""HTML pages: templates that escape what they are given, served under a policy that lets nothing inline run."""
 
 import base64
 import hashlib
@@ -10,13 +10,12 @@ from starlette.responses import HTMLResponse
 
 _STYLE = (files("world.server") / "templates/style.css").read_text(encoding="utf-8")
 _STYLE_HASH = base64.b64encode(hashlib.sha256(_STYLE.encode()).digest()).decode()
-_HEADERS = {
-    "Content-Security-Policy": (
-        f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src 'self' data:; "
-        "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
-    ),
-    "X-Content-Type-Options": "nosniff",
-}
+_POLICY = (
+    f"default-src 'none'; style-src 'sha256-{_STYLE_HASH}'; img-src 'self' data:; "
+    "base-uri 'none'; form-action 'self'; frame-ancestors 'none'"
+)
+_SCRIPTED_POLICY = f"{_POLICY}; script-src 'self'; connect-src 'self'"
+_SCRIPTED_ENDING = b"</script>\n</body>\n</html>"
 _TEMPLATES = Environment(
     loader=PackageLoader("world.server"),
     autoescape=True,
@@ -32,4 +31,8 @@ def render(template: str, **context: object) -> bytes:
 
 
 def page_response(page: bytes, status: int = 200) -> HTMLResponse:
-    return HTMLResponse(page, status, _HEADERS)
+    """Only a page that ends with a script may run one. Its end is the template's, whatever an author wrote."""
+    policy = _SCRIPTED_POLICY if page.endswith(_SCRIPTED_ENDING) else _POLICY
+    return HTMLResponse(
+        page, status, {"Content-Security-Policy": policy, "X-Content-Type-Options": "nosniff"}
+    )
