@@ -61,7 +61,7 @@ export function Aiming({ client: { game, view, controls }, entity, errand, onClo
   };
   return (
     <Step verb={`${errand} it`} onSubmit={goByNumbers} onClose={onClose}>
-      <p>Point at where it should go, or say how far.</p>
+      <p class="aiming">Point at where it should go, or say how far.</p>
       <div class="row">
         <NumberField label="Metres" value={distance} set={setDistance} />
         <NumberField label="Bearing (90 is east)" value={bearing} set={setBearing} />

@@ -34,7 +34,7 @@ export function useAnswer<T>(game: Game, ask: () => Promise<T>, changes: unknown
   };
   useEmitter(game.session.ready, refresh);
   useEmitter(game.acted, refresh);
-  useEffect(() => void refresh(), [game.session.owner.value, ...changes]);
+  useEffect(() => void refresh(), [game.session.owner.value, game.session.bodyId.value, ...changes]);
   useEvery(LOOK_AGAIN_MS, refresh);
   return answer;
 }

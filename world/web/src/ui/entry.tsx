@@ -3,6 +3,7 @@ import { useRef, useState } from "preact/hooks";
 import type { Client } from "../client";
 import { useAttempt } from "./asking";
 import { Refusal } from "./fields";
+import { isTouch } from "./kit";
 
 export function Entry({ client: { game, view }, onClose }: { client: Client; onClose(): void }) {
   const [[hasToken, setHasToken], [text, setText]] = [useState(false), useState("")];
@@ -16,7 +17,11 @@ export function Entry({ client: { game, view }, onClose }: { client: Client; onC
       game.report(error);
     }
     view.stage.canvas.focus();
-    if (!hasToken) game.noticed.emit("Welcome. Click to walk, or press Escape for the controls.", "news");
+    if (!hasToken)
+      game.noticed.emit(
+        isTouch() ? "Tap the ground to walk." : "Click to walk. Escape lists the controls.",
+        "news",
+      );
   };
   const swap = () => {
     setHasToken(!hasToken);

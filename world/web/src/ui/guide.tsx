@@ -2,6 +2,7 @@
 import { useId, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Game } from "../game";
 import { CONTROLS_GUIDE, type GuideSection } from "../play/guide";
+import { isTouch } from "./kit";
 
 const PANEL_KEYS: GuideSection = {
   title: "Panels",
@@ -20,29 +21,21 @@ const PANEL_KEYS: GuideSection = {
 };
 const SECTIONS = [...CONTROLS_GUIDE, PANEL_KEYS];
 
-function sectionInUse(game: Game): number {
-  const isTouch = matchMedia("(pointer: coarse)").matches;
-  const title = isTouch
-    ? "Touch"
-    : game.selected.value
-      ? "Things"
-      : document.querySelector(".panel")
-        ? "Panels"
-        : game.body
-          ? "Walking"
-          : "Looking";
-  return Math.max(
-    SECTIONS.findIndex((section) => section.title === title),
-    0,
-  );
+function titleInUse(game: Game): string {
+  if (isTouch()) return "Touch";
+  if (game.selected.value) return "Things";
+  if (game.tool.value || document.querySelector(".panel")) return "Panels";
+  return game.body ? "Walking" : "Looking";
 }
 
 export function Guide({ game, onClose }: { game: Game; onClose(): void }) {
-  const [dialog, id, [shown, setShown]] = [
-    useRef<HTMLDialogElement>(null),
-    useId(),
-    useState(() => sectionInUse(game)),
-  ];
+  const [dialog, id] = [useRef<HTMLDialogElement>(null), useId()];
+  const [shown, setShown] = useState(() =>
+    Math.max(
+      SECTIONS.findIndex(({ title }) => title === titleInUse(game)),
+      0,
+    ),
+  );
   useLayoutEffect(() => dialog.current?.showModal(), []);
   useLayoutEffect(() => document.getElementById(`${id}-${shown}`)?.focus(), [shown]);
   const moveAmongTabs = (event: KeyboardEvent) => {

@@ -92,4 +92,6 @@ export function isTyping({ target }: KeyboardEvent): boolean {
   return target instanceof Element && target.matches(fields);
 }
 
+export const isTouch = (): boolean => matchMedia("(pointer: coarse)").matches;
+
 export const wordsOf = (error: unknown): string => (error instanceof Error ? error.message : String(error));

@@ -3,9 +3,10 @@ import { signal } from "@preact/signals";
 import { createContext } from "preact";
 import { useContext } from "preact/hooks";
 import type { Game } from "../game";
-import type { OwnerId, ServerMessage } from "../wire/generated";
+import type { ConnectedPlayer, OwnerId, ServerMessage } from "../wire/generated";
 
 const ASK_AGAIN_MS = 5000;
+const MOST_MET_AT_ONCE = 32;
 
 export class Names {
   private readonly known = signal<ReadonlyMap<OwnerId, string>>(new Map());
@@ -37,12 +38,21 @@ export class Names {
   }
 
   private hear(message: ServerMessage): void {
-    if (message.type === "player_list")
-      for (const { Body, LoginName } of message.Players)
-        this.note(this.game.mirror.entities.get(Body ?? "")?.Owner, LoginName);
+    if (message.type === "player_list") this.meet(message.Players);
     if (message.type !== "action_result") return;
     this.note(message.Land?.Holder, message.Land?.HolderName);
     for (const grant of message.Grants ?? []) this.note(grant.To, grant.ToName);
+  }
+
+  /** The list gives no owners, but a body does. */
+  private meet(players: readonly ConnectedPlayer[]): void {
+    const met = new Set(this.known.peek().values());
+    const strangers = players.filter(({ Body, LoginName }) => Body && LoginName && !met.has(LoginName));
+    for (const { Body, LoginName } of strangers.slice(0, MOST_MET_AT_ONCE))
+      this.game.connection.act({ action: "inspect_entity", Entity: Body as string }).then(
+        ({ Entity }) => this.note(Entity?.Owner, LoginName),
+        () => {},
+      );
   }
 
   private note(owner?: OwnerId | null, name?: string | null): void {

@@ -2,6 +2,7 @@ import type { ComponentChildren } from "preact";
 import { useLayoutEffect, useRef } from "preact/hooks";
 import { useAttempt } from "./asking";
 import { Refusal } from "./fields";
+import { isTouch } from "./kit";
 
 interface StepProps {
   /** On the button that carries it out. */
@@ -18,7 +19,9 @@ export function Step({ verb, isGrave, onSubmit, onClose, children }: StepProps) 
   const [form, { refusal, run }] = [useRef<HTMLFormElement>(null), useAttempt()];
   useLayoutEffect(() => {
     const [opener, element] = [document.activeElement, form.current];
-    element?.querySelector<HTMLElement>("input, select, textarea, [type=button]")?.focus();
+    // A phone's keyboard would hide the rest of the form, and the world.
+    const first = isTouch() ? "[type=button]" : "input, select, textarea, [type=button]";
+    element?.querySelector<HTMLElement>(first)?.focus();
     element?.scrollIntoView({ block: "nearest" });
     return () => {
       if (opener instanceof HTMLElement && element?.contains(document.activeElement)) opener.focus();
