@@ -1,5 +1,6 @@
 /** The drawn world, as the controls and the panels use it. */
 import type { Game } from "../game";
+import { People } from "./labels/people";
 import { Landscape } from "./landscape/landscape";
 import { nearer, type Pick, type Ray } from "./pick";
 import type { Quality } from "./quality";
@@ -10,11 +11,13 @@ export class View {
   readonly stage: Stage;
   readonly landscape: Landscape;
   readonly things: Things;
+  readonly people: People;
 
   constructor(canvas: HTMLCanvasElement, quality: Quality, game: Game) {
     this.stage = new Stage(canvas, quality, game.session.clock);
     this.landscape = new Landscape(this.stage, game);
     this.things = new Things(this.stage, game);
+    this.people = new People(game);
     game.session.speed.subscribe(() => this.stage.requestFrame());
     game.session.ready.on(() => this.stage.requestFrame());
   }
