@@ -10,6 +10,7 @@ import { useShortcuts } from "./keys";
 import { closeTopPanel, Panel } from "./kit";
 import { Land } from "./land";
 import { Making } from "./making/making";
+import { Minimap } from "./minimap/minimap";
 import { Names, NamesContext } from "./names";
 import { Players } from "./players";
 import { Prompts } from "./prompts";
@@ -86,7 +87,11 @@ export function App({ client }: { client: Client }) {
       </div>
       {isSpectator && hasEntry && <Entry client={client} onClose={() => setHasEntry(false)} />}
       <Toolbar tools={tools} world={view.stage.canvas} />
-      {hasMap && <div class="map-corner"></div>}
+      {hasMap && (
+        <div class="map-corner">
+          <Minimap client={client} />
+        </div>
+      )}
       {docked && Content && (
         <Panel key={docked} title={docked} onClose={() => undock(docked)}>
           <Content client={client} talk={talk} />
