@@ -1,53 +1,165 @@
 import type { Game } from "../../game";
-import type { Turn, Vec } from "../../model/space";
-import type {
-  AssetPart,
-  EntitySnapshot,
-  ProceduralAssetDefinition,
-  TransformComponent,
-} from "../../wire/generated";
-import type { Pick, Ray } from "../pick";
-import type { Stage } from "../stage";
+import { CHUNK_M, length, scaled, subtract, type Vec } from "../../model/space";
+import type { ChunkId, EntityId, EntitySnapshot } from "../../wire/generated";
+import { nearer, type Pick, type Ray } from "../pick";
+import type { Piece } from "../shapes/design-object";
+import { partMaterials } from "../shapes/materials";
+import { Patterns } from "../shapes/patterns";
+import type { Frame, Stage } from "../stage";
+import { castAt, passesThrough, type RayFilter } from "./casting";
+import { type Ghost, newGhost } from "./ghost";
+import { Highlight } from "./highlight";
+import { Layer } from "./layer";
+import { Loose } from "./loose";
+import { type Ball, Sight } from "./sight";
+import { Stills } from "./stills";
+import { Thing } from "./thing";
+import { Wardrobe } from "./wardrobe";
 
-/** Whether a ray stops at this part. */
-export type RayFilter = (entity: EntitySnapshot, part: AssetPart) => boolean;
+export type { Ghost, Piece, RayFilter };
 
-/** A design, or one that it includes, in the root's frame. */
-export interface Piece {
-  readonly visual: ProceduralAssetDefinition;
-  readonly offset: Vec;
-  readonly rotation: Turn;
-}
+const ORIGIN_WITHIN_M = 512;
 
-/** A see-through design that is not in the world. */
-export interface Ghost {
-  /** Null hides it. */
-  moveTo(transform: TransformComponent | null, isAllowed: boolean): void;
-  dispose(): void;
-}
-
-/** Every entity in view. It highlights `game.selected`. */
+/**
+ * Every entity in view. It highlights `game.selected`.
+ *
+ * A thing is merged into its chunk until it first moves or changes. From then on it is loose, so that a door or
+ * a blinking lamp never has a chunk rebuilt.
+ */
 export class Things {
-  constructor(_stage: Stage, _game: Game) {}
+  private readonly all = new Map<EntityId, Thing>();
+  private readonly awaitingDesigns = new Set<Thing>();
+  private readonly patterns: Patterns;
+  private readonly wardrobe: Wardrobe;
+  private readonly sight: Sight;
+  private readonly layer: Layer;
+  private readonly loose: Loose;
+  private readonly stills: Stills;
+  private readonly highlight: Highlight;
+  private hidden: EntityId | null = null;
+
+  constructor(
+    private readonly stage: Stage,
+    private readonly game: Game,
+  ) {
+    this.patterns = new Patterns(() => stage.requestFrame());
+    const [merged, instanced] = [
+      partMaterials(this.patterns, "baked"),
+      partMaterials(this.patterns, "baked"),
+    ];
+    this.wardrobe = new Wardrobe(this.patterns);
+    this.sight = new Sight(stage, () => game.focus);
+    this.layer = new Layer({ baked: merged, stretched: partMaterials(this.patterns, "stretched") });
+    this.loose = new Loose(this.layer, stage, this.sight, game.session);
+    this.stills = new Stills({ merged, instanced }, stage, this.sight, game.session.clock);
+    this.highlight = new Highlight(this.patterns);
+    stage.scene.add(this.layer.group, this.highlight.layer.group);
+
+    game.mirror.entityChanged.on((now, before) => (now ? this.put(now) : before && this.remove(before.Id)));
+    game.mirror.groundChanged.on((id, chunk) => chunk && this.followGround(id));
+    game.designs.arrived.on(({ Id: id }) => {
+      for (const { entity } of [...this.awaitingDesigns])
+        if (entity.Components.visual?.Blueprint === id) this.put(entity);
+    });
+    // Its placeholder has stood in until now.
+    this.stills.shown.on(({ entity }) => this.loose.remove(entity.Id));
+    game.selected.subscribe(() => stage.requestFrame());
+    stage.posing.on((frame) => this.pose(frame));
+  }
 
   /** Everything whose design has arrived is drawn as it should be. */
   get isSettled(): boolean {
-    return true;
+    return this.stills.isSettled && this.patterns.isSettled;
   }
 
-  cast(_ray: Ray, _filter?: RayFilter): Pick | null {
-    return null;
+  /** It passes through hidden parts, and the entity that `hide` names. */
+  cast(ray: Ray, filter?: RayFilter): Pick | null {
+    const stills = this.stills.within((ball) => passesThrough(ray, ball));
+    return nearer(castAt(stills, ray, filter), castAt(this.loose.things(), ray, filter));
   }
 
   /** The box round an entity's design, in its own frame and at its scale, once the design has arrived. */
-  boundsOf(_entity: EntitySnapshot): { low: Vec; high: Vec } | null {
-    return null;
+  boundsOf(entity: EntitySnapshot): { low: Vec; high: Vec } | null {
+    const thing = this.all.get(entity.Id);
+    if (!thing || this.awaitingDesigns.has(thing)) return null;
+    const [{ low, high }, { scale }] = [thing.design.model.box, thing.stance];
+    return { low: scaled(low, scale), high: scaled(high, scale) };
   }
 
   /** Leaves one entity undrawn, for a camera that is inside it. */
-  hide(_entity: string | null): void {}
+  hide(entity: string | null): void {
+    if (entity === this.hidden) return;
+    this.hidden = entity;
+    const thing = this.all.get(entity ?? "");
+    if (thing) this.loosen(thing);
+    this.loose.hide(entity);
+  }
 
-  ghost(_pieces: readonly Piece[]): Ghost {
-    return { moveTo() {}, dispose() {} };
+  ghost(pieces: readonly Piece[]): Ghost {
+    return newGhost(pieces, this.stage, this.patterns, this.game.mirror);
+  }
+
+  private put(entity: EntitySnapshot): void {
+    const [known, visual] = [this.all.get(entity.Id), this.game.designs.of(entity)?.Visual];
+    const ticks = this.game.session.clock.now();
+    if (known && (visual ? known.design.model.visual === visual : this.awaitingDesigns.has(known))) {
+      const wasSeen = this.sight.sees(known);
+      if (!known.update(entity, ticks)) return;
+      if (wasSeen) this.stage.requestFrame();
+      this.loosen(known);
+      return;
+    }
+    const thing = new Thing(entity, this.wardrobe.acquire(visual), this.game.mirror, ticks);
+    if (known) this.forget(known);
+    this.all.set(entity.Id, thing);
+    if (!visual) this.awaitingDesigns.add(thing);
+    if (!visual || thing.isLively || entity.Id === this.hidden) this.loose.put(thing);
+    else this.stills.put(thing);
+  }
+
+  private remove(id: EntityId): void {
+    const thing = this.all.get(id);
+    if (thing) this.forget(thing);
+    this.all.delete(id);
+    this.loose.remove(id);
+  }
+
+  private forget(thing: Thing): void {
+    this.stills.remove(thing);
+    this.awaitingDesigns.delete(thing);
+    this.wardrobe.release(thing.design);
+  }
+
+  private loosen(thing: Thing): void {
+    this.stills.remove(thing);
+    this.loose.put(thing);
+  }
+
+  private followGround(chunk: ChunkId): void {
+    const overlaps = ({ centre, radiusM }: Ball) =>
+      Math.max(
+        Math.abs(centre.X - (chunk.X + 0.5) * CHUNK_M),
+        Math.abs(centre.Z - (chunk.Z + 0.5) * CHUNK_M),
+      ) <=
+      CHUNK_M / 2 + radiusM;
+    for (const thing of [...this.stills.within(overlaps), ...this.loose.things()]) {
+      // A figure may turn out to be afloat.
+      if (!(thing.design.model.followsGround || thing.design.figure) || !overlaps(thing)) continue;
+      thing.unsettle();
+      if (this.stills.has(thing)) this.stills.put(thing);
+      else this.loose.put(thing);
+    }
+  }
+
+  private pose({ ticks, seconds }: Frame): void {
+    this.sight.update();
+    if (length(subtract(this.game.focus, this.layer.origin)) > ORIGIN_WITHIN_M) {
+      for (const layer of [this.layer, this.highlight.layer]) layer.moveOrigin(this.game.focus);
+      this.loose.showAllAgain();
+    }
+    this.stills.leaveOutHazed();
+    this.loose.advance(ticks, seconds);
+    const selected = this.game.selected.peek();
+    this.highlight.follow(selected === this.hidden ? undefined : this.all.get(selected ?? ""), ticks);
   }
 }
