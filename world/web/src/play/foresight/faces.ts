@@ -73,12 +73,23 @@ export class Faces {
   private along(near: Near, start: number, end: number): Contact | null {
     const [low, high] = [near.solid.bottom - this.heightM + GRACE, near.solid.top - STEP_M - GRACE];
     for (const stretch of this.footing.path) {
+      if (stretch.start >= start && stretch.start < end && this.risesInto(near, stretch))
+        return this.overhead(stretch, stretch.start);
       const span = [Math.max(start, stretch.start), Math.min(end, stretch.end)] as const;
       const [from, to] = narrowed(span, stretch.y, stretch.rise, low, high);
       const met = from < to && this.within(near, stretch, from, to);
       if (met) return met;
     }
     return null;
+  }
+
+  /** A short body could otherwise hop from under a shelf to over it. */
+  private risesInto(near: Near, stretch: Stretch): boolean {
+    if (this.heightM >= 2 * STEP_M) return false;
+    const [low, high] = [this.feetBefore(stretch.start), heightAt(stretch, stretch.start)];
+    const feetThatFit = near.solid.bottom - this.heightM + GRACE;
+    if (feetThatFit < low || feetThatFit >= high) return false;
+    return near.cut(low + STEP_M, high + this.heightM).gapAt(stretch.start).distance < GRACE;
   }
 
   private within(near: Near, stretch: Stretch, start: number, end: number): Contact | null {

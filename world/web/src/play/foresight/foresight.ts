@@ -21,6 +21,7 @@ const MOST_SLIDES = 2;
 const LOOK_BEYOND_M = 0.5;
 // Nothing further on can stop a body where it stands.
 const FIRST_LOOK_M = 5;
+const LOWEST_HEAD_M = STEP_M + 0.01;
 const ON_ITS_FEET_M = 0.06;
 
 interface Walking extends Gait {
@@ -61,12 +62,9 @@ export function foreseeRefusal(
   const swims = physics?.Swims ?? false;
   const mayBeWet = !swims && (world.mirror.groundHeight(to.X, to.Z) ?? 0) < 0;
   const lookM = Math.max(FIRST_LOOK_M, mayBeWet ? levelDistance(from, to) + LOOK_BEYOND_M : 0);
-  const [solids, heightM] = [
-    solidsNear(world, body.Id, from, lookM + CLEARANCE_M),
-    design && heightOf(design),
-  ];
-  // The server has rules of its own for a body that a step could lift right over a shelf.
-  if (!solids || !heightM || heightM < 2 * STEP_M) return null;
+  const solids = solidsNear(world, body.Id, from, lookM + CLEARANCE_M);
+  if (!solids || !design) return null;
+  const heightM = Math.max(heightOf(design), LOWEST_HEAD_M);
   const walking = { world, from, heightM, solids, swims, falls: physics !== undefined };
   if (mayBeWet && endsInWater(walking, to)) return "water";
   return getsNowhere(walking, to) ? "blocked" : null;
