@@ -2,21 +2,17 @@
 
 import gzip
 import hashlib
-import os
 from functools import lru_cache
-from importlib.resources import files
-from pathlib import Path
 
 import trio
 from starlette.requests import Request
 from starlette.responses import HTMLResponse, PlainTextResponse, Response
 from starlette.routing import Route
 
+from world.server.bundle import BUNDLE, bundled
 from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
 
-# The variable lets a developer serve a bundle that was built elsewhere.
-_BUNDLE = Path(os.environ.get("STILLWORLD_WEB_BUNDLE") or str(files("world.web") / "static"))
 _MEDIA_TYPES = {"js": "text/javascript", "css": "text/css"}
 # A design's drawings are only ever images, from data: addresses.
 _POLICY = (
@@ -28,7 +24,7 @@ _HEADERS = {"Cache-Control": "no-cache", "X-Content-Type-Options": "nosniff"}
 
 def client_routes(scheduler: Scheduler) -> list[Route]:
     async def client(request: Request) -> Response:
-        if "client.js" not in _bundled():
+        if "client.js" not in bundled():
             return await about(request)
         page = render("client.html", name=await scheduler.ask(lambda hall: hall.world.info.name))
         return HTMLResponse(page, headers=_HEADERS | {"Content-Security-Policy": _POLICY})
@@ -36,11 +32,11 @@ def client_routes(scheduler: Scheduler) -> list[Route]:
     async def about(request: Request) -> Response:
         name = await scheduler.ask(lambda hall: hall.world.info.name)
         socket = f"ws://{request.headers.get('host', 'localhost')}/ws"
-        return page_response(render("about.html", name=name, socket=socket, has_client=bool(_bundled())))
+        return page_response(render("about.html", name=name, socket=socket, has_client=bool(bundled())))
 
     async def static(request: Request) -> Response:
         name = request.path_params["name"]
-        if name not in _bundled():
+        if name not in bundled():
             return PlainTextResponse("Not Found", 404)
         plain, packed, tag = await trio.to_thread.run_sync(_prepared, name)
         headers = _HEADERS | {"ETag": tag, "Vary": "Accept-Encoding"}
@@ -54,14 +50,9 @@ def client_routes(scheduler: Scheduler) -> list[Route]:
     return [Route("/", client), Route("/about", about), Route("/static/{name}", static)]
 
 
-def _bundled() -> set[str]:
-    """Nothing, where the package was built without Node.js."""
-    return {each.name for each in _BUNDLE.iterdir()} if _BUNDLE.is_dir() else set()
-
-
 def _prepared(name: str) -> tuple[bytes, bytes, str]:
     """The file is read each time, so that a new bundle needs no restart."""
-    plain = (_BUNDLE / name).read_bytes()
+    plain = (BUNDLE / name).read_bytes()
     return plain, *_packed(plain)
 
 

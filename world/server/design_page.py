@@ -35,7 +35,7 @@ def render_design(model: Model, dossier: Dossier) -> bytes:
         "design.html",
         it=described,
         scripts=dossier.definition.scripts,
-        redrawing=redrawing_of(model, dossier),
+        redrawing=redrawing_of(model),
         swatch=_swatch,
         figures=_figures,
     )

@@ -10,7 +10,7 @@ from protocol.blueprints import PartColour
 from protocol.codec import to_plain
 from protocol.values import MaterialId
 from world.server.bundle import bundled
-from world.workshop.dossiers import Dossier
+from world.workshop.isometric import has_footings
 from world.workshop.models import Model
 from world.workshop.paints import Paint, Painter
 from world.workshop.pictures import VIEWS, Frame, frame_of
@@ -19,18 +19,15 @@ from world.workshop.scenes import scene_of
 _WHITE = PartColour(1, 1, 1, 1)
 
 
-def redrawing_of(model: Model, dossier: Dossier) -> str | None:
+def redrawing_of(model: Model) -> str | None:
     """The JSON that `world/web/src/pages/plan.ts` reads. None if no part wears a drawing, or there is no script."""
     if "design-page.js" not in bundled() or not (colours := dict(_colours_standing_in(model))):
         return None
-    low, high = scene_of(model).bounds()
-    # As the isometric picture does with footings.
-    hides_underground = bool(0 < -low[1] < 0.7 * high[1])
+    hides_underground = has_footings(scene_of(model))
     plan = {
-        "root": dossier.definition.id,
-        "included": [each.id for each in dossier.included],
         "placings": [
-            {"offset": to_plain(each.offset), "rotation": to_plain(each.rotation)} for each in model.pieces
+            {"id": each.id, "offset": to_plain(each.offset), "rotation": to_plain(each.rotation)}
+            for each in model.pieces
         ],
         "colours": colours,
         "cameras": {

@@ -33,9 +33,7 @@ def draw_isometric(scene: Scene, frame: Frame) -> Image.Image:
     picture = Image.new("RGB", frame.size, _GROUND)
     on_ground = shadows.falling_on(_ground_under(frame), blur=1.4)
     picture.paste(_SHADOW, mask=on_ground.resize(frame.size, Image.Resampling.BILINEAR))
-    low, high = scene.bounds()
-    # Footings are left in the ground, but a design that is largely under it is shown whole.
-    render(picture, scene, frame, _SUN, shadows=shadows, hides_underground=0 < -low[1] < 0.7 * high[1])
+    render(picture, scene, frame, _SUN, shadows=shadows, hides_underground=has_footings(scene))
     write(picture, (frame.size[0] / 2, 13), "From the north-east, above", size=15)
     _draw_compass(picture)
     return picture
@@ -61,3 +59,9 @@ def _draw_compass(picture: Image.Image) -> None:
         needle = (hub + 3 * across, hub + 34 * along, hub - 3 * across, hub - 4 * along)
         fill(picture, [tuple(corner) for corner in needle], FAINT_INK)
         write(picture, tuple(hub + 34 * along + 10 * along / np.linalg.norm(along)), letter)
+
+
+def has_footings(scene: Scene) -> bool:
+    """Those are left in the ground, but a design that is largely under it is shown whole."""
+    low, high = scene.bounds()
+    return bool(0 < -low[1] < 0.7 * high[1])

@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from attrs import frozen
 
 from protocol.blueprints import ProceduralAssetDefinition
-from protocol.values import ORIGIN, UNTURNED, JsonText, WorldPosition, WorldRotation
+from protocol.values import ORIGIN, UNTURNED, BlueprintId, JsonText, WorldPosition, WorldRotation
 
 
 @frozen
@@ -18,6 +18,7 @@ class ModelPiece:
     offset: WorldPosition = ORIGIN
     rotation: WorldRotation = UNTURNED
     tag: str | None = None
+    id: BlueprintId | None = None
 
 
 @frozen

@@ -66,7 +66,9 @@ def model_of(world: World, design: Design) -> Model:
     pieces, versions = [], hashlib.blake2b(digest_size=12)
     for piece in pieces_of(world, design):
         it = piece.design.definition
-        pieces.append(ModelPiece(it.name, it.visual, it.components, piece.offset, piece.rotation, piece.tag))
+        pieces.append(
+            ModelPiece(it.name, it.visual, it.components, piece.offset, piece.rotation, piece.tag, it.id)
+        )
         versions.update(f"{it.id} {it.created_at} ".encode())
     return Model(tuple(pieces), "" if design.id == EMPTY_ID else versions.hexdigest())
 
