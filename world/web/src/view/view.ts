@@ -1,5 +1,6 @@
 /** The drawn world, as the controls and the panels use it. */
 import type { Game } from "../game";
+import { Labels } from "./labels/labels";
 import { People } from "./labels/people";
 import { Landscape } from "./landscape/landscape";
 import { nearer, type Pick, type Ray } from "./pick";
@@ -18,6 +19,7 @@ export class View {
     this.landscape = new Landscape(this.stage, game);
     this.things = new Things(this.stage, game);
     this.people = new People(game);
+    new Labels(this, game);
     game.session.speed.subscribe(() => this.stage.requestFrame());
     game.session.ready.on(() => this.stage.requestFrame());
   }
