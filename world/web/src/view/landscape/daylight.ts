@@ -12,9 +12,9 @@ import { clamp } from "../../model/space";
 import type { Stage } from "../stage";
 
 // A light of intensity π shows a surface that faces it in exactly its own colour.
-const SUN = 0.8 * Math.PI;
-const SKY = 0.52 * Math.PI;
-const BOUNCE = 0.16 * Math.PI;
+const SUN = 0.88 * Math.PI;
+const SKY = 0.56 * Math.PI;
+const BOUNCE = 0.24 * Math.PI;
 
 const LEAST_REACH_M = 64;
 const REACH_PER_M_AWAY = 2.2;
@@ -34,7 +34,7 @@ const FADED_AT_EDGE = /* glsl */ `
   return mix(1.0, shadow, shadowIntensity * inside);`;
 
 export class Daylight {
-  private readonly sun = new DirectionalLight("#fff0d6", SUN);
+  private readonly sun = new DirectionalLight("#ffefd2", SUN);
   /** From the side away from the sun, so that two shaded walls differ and a room has corners. */
   private readonly bounce = new DirectionalLight("#f2f1ff", BOUNCE);
   private readonly sunAxes = new Matrix4();
@@ -53,7 +53,7 @@ export class Daylight {
     renderer.shadowMap.enabled = this.sun.castShadow = quality.hasShadows;
     this.sun.shadow.mapSize.setScalar(quality.shadowTexels);
     this.sun.shadow.radius = 1.6;
-    scene.add(this.sun, this.sun.target, this.bounce, new HemisphereLight("#dfebff", "#dccfb4", SKY));
+    scene.add(this.sun, this.sun.target, this.bounce, new HemisphereLight("#d8e6ff", "#f0e4cc", SKY));
   }
 
   update(toSun: Vector3, focus: Vector3): void {

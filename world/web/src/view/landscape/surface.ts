@@ -80,13 +80,13 @@ function withMargin(mirror: Mirror, id: ChunkId): { heights: Float32Array; colou
   for (let at = 0; at < WIDE * WIDE; at++) {
     const row = Math.floor(at / WIDE) - MARGIN;
     const column = (at % WIDE) - MARGIN;
-    const north = Number(row > CELLS) - Number(row < 0);
-    const east = Number(column > CELLS) - Number(column < 0);
-    const neighbour = around[4 + 3 * north + east];
-    const point = neighbour
-      ? (row - north * CELLS) * POINTS + column - east * CELLS
-      : clamp(row, 0, CELLS) * POINTS + clamp(column, 0, CELLS);
-    const heightmap = neighbour ?? around[4];
+    let north = Number(row > CELLS) - Number(row < 0);
+    let east = Number(column > CELLS) - Number(column < 0);
+    // Where there is no neighbour, the nearest edge stands in.
+    if (!around[4 + 3 * north + east] && !around[4 + 3 * north]) north = 0;
+    if (!around[4 + 3 * north + east]) east = 0;
+    const point = clamp(row - north * CELLS, 0, CELLS) * POINTS + clamp(column - east * CELLS, 0, CELLS);
+    const heightmap = around[4 + 3 * north + east];
     heights[at] = heightmap?.Heights[point] ?? 0;
     (BIOME_COLOURS[heightmap?.Biomes[point] as BiomeType] ?? BIOME_COLOURS.Grassland).toArray(
       colours,
