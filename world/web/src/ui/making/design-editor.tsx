@@ -7,7 +7,7 @@ import type { Draft } from "./draft";
 import { usePreview } from "./preview";
 import { PreviewCanvas } from "./preview-canvas";
 import { Review } from "./review";
-import { authoredAs, idsOf } from "./words";
+import { authoredAs, idsOf, type Words } from "./words";
 import type { Workbench } from "./workbench";
 import "./editors.css";
 
@@ -27,6 +27,11 @@ export function DesignEditor({ bench, draft, onClose }: { bench: Workbench; draf
     const first = lit.map((id) => authoredAs(id, ids)).find(Boolean);
     setChosen({ index: first ? ids.indexOf(first) : chosen.index, lit });
     if (first && tab !== "JSON") setTab("Parts");
+  };
+  const change = (to: Words) => {
+    draft.change(to);
+    // A highlight would hide a change of colour.
+    setChosen({ index: chosen.index, lit: [] });
   };
   const save = async () => {
     if (!preview?.verdict.valid) return;
@@ -71,7 +76,7 @@ export function DesignEditor({ bench, draft, onClose }: { bench: Workbench; draf
             <DesignForm
               tab={tab}
               design={design}
-              onChange={(to) => draft.change(to)}
+              onChange={change}
               chosen={chosen.index}
               onChoose={(index, id) => setChosen({ index, lit: [id] })}
             />

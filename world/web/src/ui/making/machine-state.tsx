@@ -89,8 +89,12 @@ export function Store({ machine }: { machine: Machine }) {
     <>
       <h3>Store</h3>
       <section aria-label="Store" class="well machine-store">
-        <pre>{machine.snapshot.value?.Store}</pre>
+        <pre>{spaced(machine.snapshot.value?.Store ?? "")}</pre>
       </section>
     </>
   );
 }
+
+/** Parsing it would round Lua's large integers. */
+const spaced = (json: string): string =>
+  json.replace(/("(?:[^"\\]|\\.)*")|[,:]/g, (mark, quoted) => quoted ?? `${mark} `);

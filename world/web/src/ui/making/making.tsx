@@ -1,5 +1,5 @@
 /** Choosing, placing and editing designs, and programming machines. */
-import { useMemo } from "preact/hooks";
+import { useLayoutEffect, useMemo } from "preact/hooks";
 import type { Client } from "../../client";
 import { useLatest } from "../kit";
 import { Chooser } from "./chooser";
@@ -21,6 +21,13 @@ export function Making({ client, isOpen, onClose }: MakingProps) {
   const bench = useMemo(() => new Workbench(client, () => close.current()), [client]);
   const { game } = client;
   const [draft, placing, machine] = [bench.draft.value, bench.placing, game.programming.value];
+  // They take the same room, so the later puts the earlier away.
+  useLayoutEffect(() => {
+    if (isOpen) game.programming.value = null;
+  }, [isOpen]);
+  useLayoutEffect(() => {
+    if (machine) onClose();
+  }, [machine]);
   return (
     <>
       {isOpen && !draft && <Chooser bench={bench} onClose={onClose} />}

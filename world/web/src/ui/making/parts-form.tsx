@@ -22,7 +22,10 @@ const FIRST_WORDS = [
   "depth",
   "material",
   "colour",
-  "tag",
+  "surface",
+  "yaw",
+  "pitch",
+  "roll",
 ];
 const PATH_WORDS = ["path", "draped"];
 

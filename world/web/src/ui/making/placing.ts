@@ -9,8 +9,9 @@ import type { BlueprintDefinition, TransformComponent } from "../../wire/generat
 import { Footprint } from "./footprint";
 import type { Land } from "./land";
 
-export const TURN_DEG = 15;
+const TURN_DEG = 15;
 const CLEAR_OF_PLAYER_M = 1.5;
+const FURTHEST_AHEAD_M = 50;
 const CLEAR_OF_WALL_M = 0.3;
 const STEP_UP_M = 0.5;
 const LEVEL_ENOUGH = 0.7;
@@ -113,7 +114,7 @@ export class Placing implements PointerTool {
   private get ahead(): Vec {
     const { game, controls } = this.client;
     const from = game.body ? game.transformOf(game.body).Position : game.focus;
-    const away = vec(0, 0, this.footprint.radiusM + CLEAR_OF_PLAYER_M);
+    const away = vec(0, 0, Math.min(this.footprint.radiusM + CLEAR_OF_PLAYER_M, FURTHEST_AHEAD_M));
     return add(from, rotate(facing(controls.bearingRad), away));
   }
 
@@ -134,6 +135,7 @@ export class Placing implements PointerTool {
     };
     this.site = site;
     if (height < seaLevel) this.show("Nothing can be built on open water.");
+    else if (!this.client.game.session.player.value) this.show("Enter with a name to build.");
     else void this.checkLand(site);
   }
 

@@ -21,30 +21,6 @@ export interface Schema {
 
 const LONGEST_ID = 32;
 
-export const STARTER: Words = {
-  name: "My shelter",
-  type: "shelter",
-  parts: [
-    { id: "floor", shape: "cube", y: 0.1, width: 4, height: 0.2, depth: 3, material: "stone", solid: true },
-    {
-      id: "wall",
-      shape: "cube",
-      y: 1.4,
-      z: -1.4,
-      width: 4,
-      height: 2.4,
-      depth: 0.2,
-      colour: "#e8dcc4",
-      solid: true,
-    },
-    {
-      ...{ id: "post", shape: "cylinder", x: -1.8, y: 1.4, z: 1.3, width: 0.2, height: 2.4, depth: 0.2 },
-      ...{ material: "wood", solid: true, repeat: { count: 2, step: { x: 3.6 } } },
-    },
-    { id: "roof", shape: "wedge", y: 3, width: 4.6, height: 0.8, depth: 3.6, colour: "#b5533c" },
-  ],
-};
-
 export const isWords = (value: Json | undefined): value is Words =>
   typeof value === "object" && value !== null && !Array.isArray(value);
 export const asWords = (value: Json | undefined): Words => (isWords(value) ? value : {});

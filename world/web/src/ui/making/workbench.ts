@@ -8,8 +8,9 @@ import { Land } from "./land";
 import { piecesOf } from "./pieces";
 import { Placing } from "./placing";
 import { fetchWords } from "./routes";
+import STARTER from "./starter.json";
 import { Unsaved } from "./unsaved";
-import { asText, STARTER, written } from "./words";
+import { asText, written } from "./words";
 
 const LONGEST_NAME = 64;
 const COPY = " (copy)";
