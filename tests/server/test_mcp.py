@@ -162,6 +162,32 @@ async def test_a_caller_is_in_the_player_list_and_talks_with_a_socket_client(ser
     assert (waited["timedOut"], [line["text"] for line in waited["heard"]]) == (False, ["and to you"])
 
 
+async def test_calls_that_were_given_up_hold_no_place_and_swallow_no_chat(server):
+    async with calling(server, await new_token(server)) as model, joined(server.url) as wire:
+
+        async def is_full():
+            return (await model.client.call_tool("world_help", {})).is_error
+
+        async def keep_a_wait_going():
+            # One can be turned away while the probe has its place.
+            while (await model.client.call_tool("world_wait", {"for": "chat", "seconds": 45})).is_error:
+                pass
+
+        with trio.fail_after(20):
+            async with trio.open_nursery() as nursery:
+                for _ in range(visitors.MOST_CALLS_AT_ONCE):
+                    nursery.start_soon(keep_a_wait_going)
+                while not await is_full():
+                    pass
+                nursery.cancel_scope.cancel()
+            while await is_full():
+                pass
+        await wire.heard({"type": "chat_send", "Text": "still there?"})
+        assert [line["text"] for line in (await model.call("world_look", map=False))["heard"]] == [
+            "still there?"
+        ]
+
+
 async def test_what_a_tool_acknowledged_outlasts_a_kill(tmp_path):
     with serving(tmp_path, "--terrain", "flat") as first:
         token = await new_token(first)
@@ -186,7 +212,9 @@ async def test_an_idle_caller_leaves_and_comes_back_with_its_next_call(autojump_
 
     async def look():
         return (
-            await callers.call(account, False, lambda visit: begin(visit, "world_look", {"map": False}))
+            await callers.call(
+                account, False, lambda visit: begin(visit, "world_look", {"map": False}), trio.Event()
+            )
         ).data
 
     body = (await look())["entity"]

@@ -11,6 +11,7 @@ from pathlib import Path
 
 import pytest
 import trio
+import trio.testing
 from starlette.applications import Starlette
 
 from tests.support.jobs import unrepeatable
@@ -43,6 +44,27 @@ async def test_a_result_is_kept_by_stamp_and_arguments_while_there_is_room(monke
     monkeypatch.setattr(studios, "CACHE_BYTES", 0)
     await studio.run(unrepeatable, stored, "east")
     assert await studio.run(unrepeatable, stored, "north") != first
+
+
+async def test_an_account_waits_behind_one_anonymous_job_however_many_there_are(monkeypatch, nursery):
+    done, may_work = [], trio.Event()
+
+    async def run_away(work, arguments):
+        await may_work.wait()
+        done.append(work)
+
+    monkeypatch.setattr(studios, "_run_away", run_away)
+    studio = Studio()
+    for _ in range(studios.MOST_WAITING):
+        nursery.start_soon(studio.run, "anonymous")
+    await trio.testing.wait_all_tasks_blocked()
+    with pytest.raises(Busy):
+        await studio.run("one more")
+    nursery.start_soon(lambda: studio.run("ada's", asker="player:ada"))
+    await trio.testing.wait_all_tasks_blocked()
+    may_work.set()
+    await trio.testing.wait_all_tasks_blocked()
+    assert (done.index("ada's"), len(done)) == (1, studios.MOST_WAITING + 1)
 
 
 async def test_a_job_that_dies_or_overruns_costs_the_next_nothing(monkeypatch):

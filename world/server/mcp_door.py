@@ -1,6 +1,7 @@
 """`/mcp`: who is calling, and whether they may. The SDK takes over a second to load, so it waits for a caller."""
 
 import importlib
+from collections.abc import Callable
 from functools import partial
 from types import ModuleType
 from urllib.parse import urlsplit
@@ -10,10 +11,12 @@ from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
+from world.core.records import Account
 from world.rules.accounts import account_with_token
 from world.server.operators import is_operator
 from world.server.scheduler import Scheduler
 from world.server.visitors import Visitors
+from world.tools.kit import Reply, Run, Visit
 
 _INVALID_REQUEST = -32600
 
@@ -41,8 +44,30 @@ class McpDoor:
                     importlib.import_module, "world.server.mcp_service"
                 )
             from_operator = is_operator(scope["client"][0], scope["server"][1], scope["headers"])
-            call = partial(self._visitors.call, account, from_operator)
+            call = partial(self._call, account, from_operator, receive)
             await self._service.answer(call, scope, receive, send)
+
+    async def _call(
+        self, account: Account | None, from_operator: bool, receive: Receive, begin: Callable[[Visit], Run]
+    ) -> Reply:
+        """The SDK stops listening once it has the body, and so would never learn that its client had gone."""
+        has_left = trio.Event()
+
+        async def listen() -> None:
+            while (await receive())["type"] != "http.disconnect":
+                pass
+            has_left.set()
+
+        async with trio.open_nursery() as nursery:
+            nursery.start_soon(listen)
+            try:
+                return await self._visitors.call(account, from_operator, begin, has_left)
+            except Exception as error:
+                # Raised here, it would come out wrapped in a group.
+                failure = error
+            finally:
+                nursery.cancel_scope.cancel()
+        raise failure
 
 
 def _is_from_another_site(request: Request) -> bool:

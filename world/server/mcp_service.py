@@ -73,7 +73,7 @@ async def _call_tool(context: Context, call: types.CallToolRequestParams) -> typ
         log.exception("the tool %s met a fault", quoted(call.name))
         return _error("this call met a fault in the server, which has been logged")
     content: list[types.ContentBlock] = [
-        types.TextContent(text=reply.text or orjson.dumps(reply.data).decode())
+        types.TextContent(text=orjson.dumps(reply.data).decode() if reply.text is None else reply.text)
     ]
     for caption, png in reply.pictures.items():
         content.append(types.TextContent(text=caption))

@@ -89,15 +89,21 @@ class Visitors:
         self._present: dict[OwnerId | None, Visitor] = {}
         self._sleep = trio.CancelScope()
 
-    async def call(self, account: Account | None, is_operator: bool, begin: Callable[[Visit], Run]) -> Reply:
-        """Raises `Refusal`. Callers with no account share one session, which can only look."""
+    async def call(
+        self, account: Account | None, is_operator: bool, begin: Callable[[Visit], Run], has_left: trio.Event
+    ) -> Reply:
+        """Raises `Refusal`. Callers with no account share one session, which can only look.
+
+        Once `has_left` is set, the tool takes no further step.
+        """
         visitor = await self._scheduler.ask(lambda hall: self._admit(hall, account))
         if visitor.calls >= MOST_CALLS_AT_ONCE:
-            raise Refusal(f"an account may have {MOST_CALLS_AT_ONCE} calls under way; wait for one to end")
+            who = "an account" if account else "all who have no token"
+            raise Refusal(f"{who} may have {MOST_CALLS_AT_ONCE} calls under way; wait for one to end")
         visitor.calls += 1
         try:
             run = begin(Visit(visitor.hall.world, Actor(account.owner if account else None), visitor))
-            return await self._drive(visitor, run, is_operator and account is not None)
+            return await self._drive(visitor, run, is_operator and account is not None, has_left)
         finally:
             visitor.calls, visitor.leaves_s = visitor.calls - 1, trio.current_time() + IDLE_S
 
@@ -121,7 +127,7 @@ class Visitors:
         self._present[owner].leaves_s = hall.now_s + IDLE_S
         return self._present[owner]
 
-    async def _drive(self, visitor: Visitor, run: Run, is_operator: bool) -> Reply:
+    async def _drive(self, visitor: Visitor, run: Run, is_operator: bool, has_left: trio.Event) -> Reply:
         """The tool's own code runs in the session's turns, and whatever it yields is done in between."""
         session, result = visitor.session, None
         if session.rate_limit and not session.rate_limit.admits(trio.current_time()):
@@ -135,13 +141,24 @@ class Visitors:
             except StopIteration as finished:
                 return finished.value, visitor.has_news
 
-        while True:
+        while not has_left.is_set():
             step, has_news = await self._scheduler.do(session, resume)
             if isinstance(step, Reply):
                 return step
+            result = None
             if isinstance(step, Away):
-                result = await self._studio.run(step.work, *step.arguments)
-            else:
-                result = None
+                result = await self._studio.run(step.work, *step.arguments, asker=session.actor.owner)
+            elif step.real_s:
                 with trio.move_on_after(step.real_s):
-                    await has_news.wait()
+                    await _either(has_news, has_left)
+        raise Refusal("the caller has gone")
+
+
+async def _either(*events: trio.Event) -> None:
+    async def end_with(event: trio.Event) -> None:
+        await event.wait()
+        nursery.cancel_scope.cancel()
+
+    async with trio.open_nursery() as nursery:
+        for event in events:
+            nursery.start_soon(end_with, event)
