@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping
 
-from attrs import frozen
+from attrs import Factory, frozen
 
 from protocol.blueprints import ProceduralAssetDefinition
 from protocol.values import ORIGIN, UNTURNED, BlueprintId, JsonText, WorldPosition, WorldRotation
@@ -19,6 +19,8 @@ class ModelPiece:
     rotation: WorldRotation = UNTURNED
     tag: str | None = None
     id: BlueprintId | None = None
+    scripts: Mapping[str, str] = Factory(dict)
+    """Only the root has them."""
 
 
 @frozen

@@ -70,6 +70,7 @@ def model_of(world: World, design: Design) -> Model:
             ModelPiece(it.name, it.visual, it.components, piece.offset, piece.rotation, piece.tag, it.id)
         )
         versions.update(f"{it.id} {it.created_at} ".encode())
+    pieces[0] = evolve(pieces[0], scripts=design.definition.scripts)
     return Model(tuple(pieces), "" if design.id == EMPTY_ID else versions.hexdigest())
 
 

@@ -13,6 +13,7 @@ from world.workshop.review.limbs import check_limbs
 from world.workshop.review.ramps import check_ramps
 from world.workshop.review.roofs import check_roofs
 from world.workshop.review.scene import Scene
+from world.workshop.review.scripts import check_lua
 from world.workshop.review.siting import check_siting
 from world.workshop.review.solidity import check_solidity
 from world.workshop.review.stairs import check_flight
@@ -46,6 +47,7 @@ def review(model: Model) -> Review:
         f.parts[1] for f in roofs if f.check == "wall_short_of_roof"
     }
     findings = [
+        *check_lua(model.root),
         *check_siting(scene),
         *check_solidity(survey, work["solidity"]),
         *(cause.finding for cause in causes),
