@@ -147,7 +147,7 @@ def _part(part: Part, drawings: tuple[SvgMaterial, ...], problems: list[str]) ->
     problems += colour_faults
     named = [drawing.id for drawing in drawings if drawing.name == part.surface]
     if part.surface is not None and len(named) != 1:
-        known = choices(part.surface, [drawing.name for drawing in drawings])
+        known = choices(part.surface, [each.name for each in drawings]) if drawings else "it has none"
         fault = (
             "two of the design's materials share" if named else f"the design's materials do not have; {known}"
         )

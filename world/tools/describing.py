@@ -9,7 +9,7 @@ from protocol.geometry import AXES, rotate
 from protocol.limits import SEA_LEVEL_M
 from protocol.snapshots import PromptSnapshot
 from protocol.values import WorldPosition
-from world.core.entity import Entity, InUse
+from world.core.entity import Carried, Entity, InUse
 from world.core.world import World
 from world.rules.accounts import is_body
 from world.rules.authority import login_name
@@ -44,7 +44,7 @@ def whereabouts(world: World, entity: Entity) -> dict[str, Any]:
         "entity": entity.id,
         "position": point(at),
         "facing": bearing_deg(world, entity),
-        "standingOn": underfoot(world, at),
+        "standingOn": _carrier(world, entity) or underfoot(world, at),
         "moving": entity.is_travelling,
     }
 
@@ -99,9 +99,18 @@ def news(visit: Visit) -> dict[str, Any]:
     return {key: value for key, value in (("prompts", prompts), ("heard", heard)) if value}
 
 
+def _carrier(world: World, entity: Entity) -> dict[str, Any] | None:
+    """A thing that is under way has no solid parts to be found on."""
+    ride = entity.get(Carried)
+    carrier = world.entities.get(ride.by) if ride else None
+    if carrier is None:
+        return None
+    return {"what": "carrier", "entity": carrier.id, "name": world.entities.design(carrier).name}
+
+
 def _reading(world: World, entity: Entity, readout: Readout) -> str:
     value = given_value(readout, world.now)
     if readout.source == "energy":
         value = charge_wh(entity[Energy], world.now)
-    shown = readout.text or ("" if value is None else f"{value:.4g}")
+    shown = readout.text or ("" if value is None else f"{round(value, 3):.15g}")
     return f"{readout.label}: {shown}" if readout.label else shown

@@ -6,23 +6,31 @@ from collections import Counter
 from typing import Any
 
 import numpy as np
-from attrs import frozen
+from attrs import astuple, frozen
 
 from protocol.codec import to_plain
 from protocol.components import Visual
-from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_SPACING_M, HIGHEST_Y_M, LOWEST_Y_M, WORLD_REACH_M
+from protocol.limits import (
+    CHUNK_SIZE_M,
+    HEIGHTMAP_SPACING_M,
+    HIGHEST_Y_M,
+    LOWEST_Y_M,
+    TICKS_PER_SECOND,
+    WORLD_REACH_M,
+)
 from protocol.values import ChunkId, PersistenceClass, WorldPosition
 from world.core.area import Area
 from world.core.entity import Entity, Parked
+from world.core.outcome import Refusal
 from world.core.world import World
 from world.designs.limits import COORDINATE_M, Bounds
 from world.designs.words import word
 from world.rules.authority import login_name, owner_of, permissions
-from world.rules.reach import distance_from
 from world.rules.standing import compass_point
 from world.terrain.source import BIOMES
 from world.tools.describing import bearing_deg, news, point, summary, underfoot, whereabouts
-from world.tools.kit import Away, Pause, Reply, Run, Visit
+from world.tools.kit import Away, Reply, Run, Visit
+from world.tools.surroundings import things_near
 from world.workshop.maps import MapScene, MapThing, draw_map
 
 HEIGHT_M = Bounds(LOWEST_Y_M, HIGHEST_Y_M)
@@ -32,6 +40,8 @@ _MOST_IN_WORDS = 8
 _MOST_MAPPED = 600
 _MAP_POINTS = 129
 _PAGE = 50
+_MOST_TRIES = 3
+_STILL_HERE_M = 1.0
 
 
 @frozen
@@ -39,7 +49,7 @@ class Look:
     range: float = word("Metres.", 32.0, Bounds(4, 128))
     x: float | None = word("With z, looks at another place instead of round you.", None, COORDINATE_M)
     z: float | None = word("Metres north.", None, COORDINATE_M)
-    type: str | None = word("Lists only things of this type, such as house or tree.", None)
+    type: str | None = word("Lists only this type, such as house. Trees and rocks are listed only so.", None)
     map: bool = word("Whether to draw the map.", True)
 
 
@@ -63,33 +73,28 @@ def look(visit: Visit, asked: Look) -> Run:
     draws a map with north at the top. Also gives waiting prompts and chat. x is east, y up and z north, in metres.
     You are given a body at the spawn if you have none."""
     world = visit.world
-    body = visit.body() if visit.actor.owner and asked.x is None and asked.z is None else None
-    x, z = (
-        (world.terrain.spawn.x if asked.x is None else asked.x),
-        (world.terrain.spawn.z if asked.z is None else asked.z),
-    )
-    here = body.transform_at(world.now).position if body else WorldPosition(x, world.space.ground(x, z), z)
-    chunks = _within(here, asked.range).chunks()
-    for chunk in chunks:
-        for _ in world.entities.warm(chunk):
-            yield Pause(0)
-    body = body and visit.body()
-    here = body.transform_at(world.now).position if body else here
-    distances = {
-        entity.id: (distance_from(world, here, 0.0, entity), entity)
-        for entity in world.entities.touching(chunks)
-        if not entity.has(Parked) and entity.id != (body and body.id)
-    }
-    near = sorted(
-        (pair for pair in distances.values() if pair[0] <= asked.range * math.sqrt(2)),
-        key=lambda pair: pair[0],
-    )
+    if (asked.x is None) != (asked.z is None):
+        raise Refusal("give both x and z to look at another place, or neither to look round you")
+    # The body can be sent elsewhere, or demolished, while its surroundings are measured.
+    body, here = _viewpoint(visit, asked)
+    for _ in range(_MOST_TRIES):
+        measured_from, measured = here, (yield from things_near(world, here, asked.range))
+        body, here = _viewpoint(visit, asked)
+        if math.dist(astuple(here), astuple(measured_from)) <= _STILL_HERE_M:
+            break
+    near = [
+        (metres, entity)
+        for metres, identity in measured
+        if (entity := world.entities.get(identity))
+        and not entity.has(Parked)
+        and identity != (body and body.id)
+    ]
     in_range = [(metres, entity) for metres, entity in near if metres <= asked.range]
     wanted = [
         (metres, entity)
         for metres, entity in in_range
         if (
-            entity.entity_type == asked.type
+            entity.entity_type == asked.type.lower()
             if asked.type
             else entity.persistence is not PersistenceClass.NATURAL
         )
@@ -102,30 +107,36 @@ def look(visit: Visit, asked: Look) -> Run:
     data: dict[str, Any] = {
         "world": world.info.name,
         **(
-            whereabouts(world, body)
+            whereabouts(world, body) | {"holding": summary(world, body).get("holds", [])}
             if body
             else {"position": point(here), "standingOn": underfoot(world, here)}
         ),
-        "holding": summary(world, body).get("holds", []) if body else [],
         "ground": _ground(visit, here),
         "things": things,
         "counts": dict(Counter(entity.entity_type for _, entity in in_range).most_common(MOST_LISTED)),
-        **news(visit),
     }
     reply = {"words": _in_words(data, asked.range, body is not None), **data}
     if not asked.map:
-        return Reply(reply)
+        return Reply(reply | news(visit))
     labels = {str(thing["entity"]): str(thing["number"]) for thing in things}
     mapped = sorted((entity for _, entity in near), key=lambda entity: entity.id not in labels)[:_MOST_MAPPED]
     png = yield Away(draw_map, (_scene(world, here, asked.range, mapped, labels, body),))
-    return Reply(reply, {"The map. North is up, and its numbers are those of `things`.": png})
+    # Chat is told only once, so it is taken when nothing more can fail.
+    return Reply(reply | news(visit), {"The map. North is up, and its numbers are those of `things`.": png})
 
 
 def list_of(visit: Visit, asked: List) -> Reply:
-    """Lists the designs that anybody can build, the things that you own, who is here, or the server's counts."""
+    """Lists the designs that anybody can build, the things that you own, who is here, or the server's counts
+    and clock."""
     world, page = visit.world, slice(asked.offset, asked.offset + _PAGE)
     if asked.what == Listable.METRICS:
-        return Reply({"metrics": to_plain(visit.company.metrics()), "speed": world.speed})
+        return Reply(
+            {
+                "metrics": to_plain(visit.company.metrics()),
+                "speed": world.speed,
+                "clockSeconds": world.now / TICKS_PER_SECOND,
+            }
+        )
     if asked.what == Listable.MY_THINGS:
         owned = world.store.owned_by(visit.require_token())
         total, entries = len(owned), [summary(world, world.entities.existing(each)) for each in owned[page]]
@@ -156,11 +167,14 @@ def list_of(visit: Visit, asked: List) -> Reply:
     return Reply({asked.what.value: entries, "total": total})
 
 
-def _within(centre: WorldPosition, range_m: float) -> Area:
-    x, z = (
-        min(max(metres, range_m - WORLD_REACH_M), WORLD_REACH_M - range_m) for metres in (centre.x, centre.z)
-    )
-    return Area(x, z, x, z).grown(range_m)
+def _viewpoint(visit: Visit, asked: Look) -> tuple[Entity | None, WorldPosition]:
+    world = visit.world
+    if asked.x is None and visit.actor.owner:
+        body = visit.body()
+        return body, body.transform_at(world.now).position
+    spawn = world.terrain.spawn
+    x, z = (spawn.x, spawn.z) if asked.x is None or asked.z is None else (asked.x, asked.z)
+    return None, WorldPosition(x, world.space.ground(x, z), z)
 
 
 def _direction(world: World, here: WorldPosition, entity: Entity) -> str:
@@ -188,12 +202,14 @@ def _ground(visit: Visit, at: WorldPosition) -> dict[str, Any]:
 def _in_words(data: dict[str, Any], range_m: float, is_there: bool) -> str:
     at, on, ground = data["position"], data["standingOn"], data["ground"]
     footing = f"part {on['part']!r} of {on['name']!r}" if on["what"] == "part" else on["what"]
+    footing = repr(on["name"]) if on["what"] == "carrier" else footing
     land = f"land held by {ground['heldBy']!r}" if ground["heldBy"] else "free land"
     where = (
         f"x {at['x']:.1f}, y {at['y']:.1f}, z {at['z']:.1f}, on {footing}, in {ground['biome']}, on {land}"
     )
     nearest = [
-        f"{each['owner' if each.get('person') else 'name']!r} {each['distance']:g} m {each['direction']}"
+        f"{each['owner' if each.get('person') else 'name']!r} "
+        + (f"{each['distance']:g} m {each['direction']}" if each["distance"] else "here")
         for each in data["things"][:_MOST_IN_WORDS]
     ]
     counts = ", ".join(f"{count} {kind}" for kind, count in data["counts"].items()) or "nothing"

@@ -4,7 +4,6 @@ import json
 from collections.abc import Mapping
 from typing import Any
 
-import orjson
 from attrs import evolve
 
 from protocol.codec import decode
@@ -13,7 +12,8 @@ from world.core.outcome import Refusal
 from world.designs.vocabulary import FriendlyDesign
 from world.designs.words import read_words
 from world.tools import acting, designing, guides, looking, routes, travelling, waiting
-from world.tools.kit import MOST_REPLY_CHARS, Reply, Run, Tool, Visit
+from world.tools.fitting import bounded
+from world.tools.kit import Reply, Run, Tool, Visit
 
 TOOLS: Mapping[str, Tool] = {
     tool.name: tool
@@ -56,7 +56,7 @@ def begin(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Run:
             raise Refusal("\n".join(problems))
     started = tool.run(visit, given)
     reply = started if isinstance(started, Reply) else (yield from started)
-    return evolve(reply, data=_bounded(reply.data))
+    return evolve(reply, data=bounded(reply.data))
 
 
 def _within_limits(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -67,23 +67,3 @@ def _within_limits(arguments: Mapping[str, Any]) -> Mapping[str, Any]:
         raise Refusal("\n".join(error.lines("the call"))) from None
     except ValueError:
         raise Refusal("every number in a call must be finite") from None
-
-
-def _bounded(data: Mapping[str, Any]) -> Mapping[str, Any]:
-    """Cuts the longest lists and strings, and says so where it does, until the reply fits."""
-    most_entries, cut = 256, data
-    while len(orjson.dumps(cut)) > MOST_REPLY_CHARS and most_entries:
-        cut, most_entries = _cut(data, most_entries), most_entries // 2
-    return cut
-
-
-def _cut(value: Any, most_entries: int) -> Any:
-    if isinstance(value, str):
-        return Reply.clipped(value, most_entries * 128)
-    if isinstance(value, dict):
-        kept = {key: _cut(each, most_entries) for key, each in list(value.items())[: max(most_entries, 32)]}
-        return kept | ({"…": f"{len(value) - len(kept):,} more"} if len(kept) < len(value) else {})
-    if isinstance(value, list | tuple):
-        more = [f"… ({len(value) - most_entries:,} more)"] if len(value) > most_entries else []
-        return [*(_cut(each, most_entries) for each in value[:most_entries]), *more]
-    return value
