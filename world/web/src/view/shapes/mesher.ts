@@ -26,6 +26,8 @@ export class Mesher {
   private readonly ofParts = new WeakMap<AssetPart, Sized>();
   private readonly madeToMeasure = new Map<string, Shape>();
 
+  constructor(private readonly mostSides = Infinity) {}
+
   sized(part: AssetPart): Sized {
     const sized = this.ofParts.get(part) ?? this.make(part);
     this.ofParts.set(part, sized);
@@ -33,7 +35,7 @@ export class Mesher {
   }
 
   private make(part: AssetPart): Sized {
-    const sides = part.Primitive in ROUND ? sidesFor(part.Scale) : 0;
+    const sides = part.Primitive in ROUND ? Math.min(sidesFor(part.Scale), this.mostSides) : 0;
     const [shapes, key, stretch] = isStock(part)
       ? [stock, `${part.Primitive} ${sides}`, part.Scale]
       : [this.madeToMeasure, JSON.stringify([part.Primitive, part.Scale, part.Path]), UNSTRETCHED];

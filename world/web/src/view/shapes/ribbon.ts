@@ -116,7 +116,8 @@ function addFace(
       // Inside a tight bend the edge runs backward, which must not turn the light over.
       const slope = normalAt(grid, row, column);
       const normal = slope.Y === 0 ? unit(offset) : scaled(slope, Math.sign(slope.Y * offset.Y));
-      const last = builder.vertex(add(point, offset), normal, ...uvOf(point));
+      const [u, v] = uvOf(point);
+      const last = builder.vertex(add(point, offset), normal, u * Math.sign(offset.Y), v);
       if (row && column) builder.quad(last - points.length - 1, last - 1, last, last - points.length);
     });
   });

@@ -4,12 +4,14 @@ import { subtract, type Vec } from "../../model/space";
 import { toThree } from "../axes";
 import { Baker, bake, COATS, type Coat, coatOf, shadowed } from "../shapes/baker";
 import type { Materials } from "../shapes/materials";
+import { Mesher } from "../shapes/mesher";
 import type { LaidPart } from "../shapes/model";
 import { stand } from "./layer";
 import type { Thing } from "./thing";
 
 // Copies of a design get a draw call of their own once that saves this many vertices.
 const WORTH_INSTANCING = 3000;
+const DISTANT_SIDES = 8;
 const NOWHERE = new Matrix4().makeScale(0, 0, 0);
 
 export interface StillMaterials {
@@ -21,6 +23,7 @@ export interface StillMaterials {
 export class Merged {
   readonly group = new Group();
   private readonly meshes: Mesh[] = [];
+  private readonly details = new Map<InstancedMesh, { near: BufferGeometry; far: BufferGeometry }>();
   private readonly erasers = new Map<Thing, (() => void)[]>();
 
   constructor(
@@ -42,7 +45,7 @@ export class Merged {
       const vertices = parts.reduce((sum, { shape }) => sum + shape.positions.length / 3, 0);
       if (vertices * (copies.length - 1) < WORTH_INSTANCING)
         for (const copy of copies) singles.push([copy, parts]);
-      else for (const coat of COATS) yield this.instance(bake(parts, coat), copies, coat);
+      else for (const coat of COATS) yield this.instance(parts, copies, coat);
     }
     for (const coat of COATS) yield* this.merge(singles, coat);
   }
@@ -53,18 +56,27 @@ export class Merged {
     this.erasers.delete(thing);
   }
 
-  dispose(): void {
-    this.group.removeFromParent();
-    for (const mesh of this.meshes) {
-      mesh.geometry.dispose();
-      if (mesh instanceof InstancedMesh) mesh.dispose();
-    }
+  /** Round shapes in repeated designs, which are most of a wood's triangles, have fewer sides from afar. */
+  showFrom(distance: "near" | "far"): void {
+    for (const [mesh, geometries] of this.details) mesh.geometry = geometries[distance];
   }
 
-  private instance(geometry: BufferGeometry | null, copies: readonly Thing[], coat: Coat): void {
-    if (!geometry) return;
+  dispose(): void {
+    this.group.removeFromParent();
+    for (const { geometry } of this.meshes) geometry.dispose();
+    for (const [mesh, { near, far }] of this.details) for (const each of [mesh, near, far]) each.dispose();
+  }
+
+  private instance(parts: readonly LaidPart[], copies: readonly Thing[], coat: Coat): void {
+    const mesher = new Mesher(DISTANT_SIDES);
+    const near = bake(parts, coat);
+    const far = bake(
+      parts.map((laid) => ({ ...laid, ...mesher.sized(laid.part) })),
+      coat,
+    );
+    if (!near || !far) return;
     const [mesh, copy] = [
-      new InstancedMesh(geometry, this.materials.instanced[coat], copies.length),
+      new InstancedMesh(near, this.materials.instanced[coat], copies.length),
       new Object3D(),
     ];
     copies.forEach((thing, index) => {
@@ -74,7 +86,8 @@ export class Merged {
       this.erasers.get(thing)?.push(instanceEraser(mesh, index));
     });
     mesh.computeBoundingSphere();
-    this.keep(mesh);
+    this.details.set(mesh, { near, far });
+    this.group.add(shadowed(mesh));
   }
 
   private *merge(singles: readonly [Thing, readonly LaidPart[]][], coat: Coat): Generator<void> {
@@ -96,10 +109,7 @@ export class Merged {
       this.erasers.get(thing)?.push(rangeEraser(geometry, ends[index - 1] ?? 0, ends[index] ?? 0));
     });
     geometry.computeBoundingSphere();
-    this.keep(new Mesh(geometry, this.materials.merged[coat]));
-  }
-
-  private keep(mesh: Mesh): void {
+    const mesh = new Mesh(geometry, this.materials.merged[coat]);
     this.meshes.push(mesh);
     this.group.add(shadowed(mesh));
   }

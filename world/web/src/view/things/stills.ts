@@ -11,11 +11,14 @@ import {
   vec,
 } from "../../model/space";
 import type { Clock } from "../../wire/clock";
+import { fromThree } from "../axes";
 import type { Stage } from "../stage";
 import { Merged, type StillMaterials } from "./merging";
 import type { Ball, Sight } from "./sight";
 import type { Thing } from "./thing";
 
+// Of the distance that can be seen.
+const DETAILED_SHARE = 0.25;
 const SLICE_MS = 6;
 // While a town's designs stream in, a chunk would otherwise be rebuilt for each one.
 const REBUILT_EVERY_MS = 400;
@@ -91,9 +94,17 @@ export class Stills {
     this.outdated.delete(plot);
   }
 
-  leaveOutHazed(): void {
-    for (const plot of this.plots.values())
-      if (plot.merged) plot.merged.group.visible = this.sight.isClearOfHaze(plot);
+  /** Leaves out what the haze hides, and detail that is too far off to see. */
+  suitTheCamera(): void {
+    const eye = fromThree(this.stage.camera.position);
+    for (const plot of this.plots.values()) {
+      if (!plot.merged) continue;
+      const { X, Y, Z } = subtract(plot.centre, eye);
+      const beyond = (offsetM: number) => Math.max(Math.abs(offsetM) - CHUNK_M / 2, 0);
+      const isFar = Math.hypot(beyond(X), beyond(Y), beyond(Z)) > this.stage.quality.sightM * DETAILED_SHARE;
+      plot.merged.group.visible = this.sight.isClearOfHaze(plot);
+      plot.merged.showFrom(isFar ? "far" : "near");
+    }
   }
 
   private resume(afterMs: number): void {

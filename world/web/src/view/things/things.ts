@@ -157,7 +157,7 @@ export class Things {
       for (const layer of [this.layer, this.highlight.layer]) layer.moveOrigin(this.game.focus);
       this.loose.showAllAgain();
     }
-    this.stills.leaveOutHazed();
+    this.stills.suitTheCamera();
     this.loose.advance(ticks, seconds);
     const selected = this.game.selected.peek();
     this.highlight.follow(selected === this.hidden ? undefined : this.all.get(selected ?? ""), ticks);
