@@ -1,7 +1,7 @@
 /** The canvas, the camera and the frame loop. A frame is drawn only when something asks for one. */
 import { PerspectiveCamera, Scene, Vector3, WebGLRenderer } from "three";
 import { Emitter } from "../model/emitter";
-import { length, subtract, type Vec } from "../model/space";
+import type { Vec } from "../model/space";
 import type { Clock } from "../wire/clock";
 import { fromThree, toThree } from "./axes";
 import type { Ray } from "./pick";
@@ -57,7 +57,10 @@ export class Stage {
     toThree(eye, this.camera.position);
     this.camera.lookAt(toThree(target));
     this.camera.updateMatrixWorld();
-    const awayM = length(subtract(target, eye));
+  }
+
+  /** For the rest of this frame, suits the range of depth to a camera this far from its subject. */
+  fitDepth(awayM: number): void {
     this.camera.near = Math.max(NEAREST_M, awayM * NEAREST_PER_M_AWAY);
     this.camera.far = awayM + this.quality.sightM * 4;
     this.camera.updateProjectionMatrix();
@@ -95,6 +98,8 @@ export class Stage {
     const seconds =
       this.lastFrameMs === null ? 1 / 60 : Math.min((nowMs - this.lastFrameMs) / 1000, LONGEST_FRAME_S);
     const frame = { ticks: this.clock.now(), seconds };
+    // The camera keeps its near plane out of walls, so that plane must not depend on where the camera was.
+    this.fitDepth(0);
     this.aiming.emit(frame);
     this.posing.emit(frame);
     this.renderer.render(this.scene, this.camera);

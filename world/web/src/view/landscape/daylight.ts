@@ -13,8 +13,8 @@ import type { Stage } from "../stage";
 
 // A light of intensity π shows a surface that faces it in exactly its own colour.
 const SUN = 0.88 * Math.PI;
-const SKY = 0.56 * Math.PI;
-const BOUNCE = 0.24 * Math.PI;
+const SKY = 0.68 * Math.PI;
+const BOUNCE = 0.18 * Math.PI;
 
 const LEAST_REACH_M = 64;
 const REACH_PER_M_AWAY = 2.2;
@@ -53,7 +53,7 @@ export class Daylight {
     renderer.shadowMap.enabled = this.sun.castShadow = quality.hasShadows;
     this.sun.shadow.mapSize.setScalar(quality.shadowTexels);
     this.sun.shadow.radius = 1.6;
-    scene.add(this.sun, this.sun.target, this.bounce, new HemisphereLight("#d8e6ff", "#f0e4cc", SKY));
+    scene.add(this.sun, this.sun.target, this.bounce, new HemisphereLight("#c9d8f2", "#fff3e2", SKY));
   }
 
   update(toSun: Vector3, focus: Vector3): void {

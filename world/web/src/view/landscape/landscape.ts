@@ -37,6 +37,7 @@ export class Landscape {
       toThree(sunDirection(ticks), toSun);
       toThree(game.focus, focus);
       if (!prefersStillness()) rippleSeconds.value += seconds;
+      stage.fitDepth(stage.camera.position.distanceTo(focus));
       ground.update(game.focus, sightM);
       haze.update(stage.camera.position, focus);
       daylight.update(toSun, focus);

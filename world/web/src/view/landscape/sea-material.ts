@@ -13,11 +13,11 @@ const TINT = /* glsl */ `
   vec4 swell = texture2D(noiseMap, mat2(3.0, 2.0, -1.0, 5.0) * tile + seconds * 0.008) - 0.5;
   vec4 ripple = texture2D(noiseMap, mat2(9.0, -7.0, 4.0, 19.0) * tile - seconds * 0.02) - 0.5;
   float lap = depth + swell.r * 0.22 + ripple.r * 0.14;
-  float foam = max(1.0 - smoothstep(0.03, 0.1, lap), 0.4 * (1.0 - smoothstep(0.0, 0.05, abs(lap - 0.27))));
+  float foam = max(1.0 - smoothstep(0.03, 0.1, lap), 0.7 * (1.0 - smoothstep(0.0, 0.025, abs(lap - 0.27))));
   foam *= 0.75 + ripple.g;
-  vec3 water = mix(vec3(0.07, 0.46, 0.46), vec3(0.015, 0.14, 0.33), 1.0 - exp(-depth * 0.22));
+  vec3 water = mix(vec3(0.04, 0.38, 0.48), vec3(0.015, 0.14, 0.33), 1.0 - exp(-depth * 0.22));
   diffuseColor.rgb = mix(water, vec3(0.95), foam);
-  diffuseColor.a = max(1.0 - 0.8 * exp(-depth * 0.6), foam * 0.85) * smoothstep(0.0, 0.025, depth);
+  diffuseColor.a = max(1.0 - 0.8 * exp(-depth * 0.9), foam * 0.85) * smoothstep(0.0, 0.025, depth);
 `;
 
 // After the change of colour space, where the sky's own colours are.
@@ -26,7 +26,7 @@ const REFLECTION = /* glsl */ `
   vec3 facet = normalize(vec3(swell.ba * 0.26 + ripple.ba * 0.22, 1.0).xzy);
   vec3 mirrored = reflect(gaze, facet);
   mirrored.y = abs(mirrored.y);
-  float fresnel = 0.04 + 0.7 * pow(1.0 - min(abs(dot(gaze, facet)), 1.0), 4.0);
+  float fresnel = 0.03 + 0.55 * pow(1.0 - min(abs(dot(gaze, facet)), 1.0), 4.0);
   float glint = pow(max(dot(mirrored, toSun), 0.0), 350.0);
   float shine = (1.0 - foam) * smoothstep(0.0, 0.15, depth);
   gl_FragColor = mix(gl_FragColor, vec4(skyColour(mirrored), 1.0), fresnel * shine);

@@ -1,6 +1,6 @@
 import { type Vec, vec } from "../../model/space";
 
-const BEARING_RAD = (232 * Math.PI) / 180;
+const BEARING_RAD = (243 * Math.PI) / 180;
 const ELEVATION_RAD = (38 * Math.PI) / 180;
 
 /** The unit vector toward the sun at a time on the world's clock. It is always mid-afternoon. */

@@ -17,8 +17,8 @@ export const BIOME_COLOURS: Readonly<Record<BiomeType, Color>> = {
   Beach: new Color("#e6d5a4"),
   Grassland: new Color("#86ad58"),
   Forest: new Color("#5f8c47"),
-  Rock: new Color("#97918a"),
-  Snow: new Color("#f1f4f8"),
+  Rock: new Color("#999289"),
+  Snow: new Color("#e2e6ec"),
 };
 
 const CELLS = POINTS - 1;
