@@ -49,7 +49,7 @@ export function PlacingBar({ placing }: { placing: Placing }) {
         <button type="button" aria-label="Turn right" title="R" onClick={() => placing.turn(1)}>
           ↻
         </button>
-        <button ref={build} type="button" class="primary grow" onClick={() => placing.build()}>
+        <button ref={build} type="button" class="primary" onClick={() => placing.build()}>
           Build here
         </button>
         <button type="button" onClick={() => placing.cancel()}>
