@@ -115,9 +115,14 @@ def ride_the_lift(ada, other, body):
     expect(question).to_contain_text("Which floor?")
     press(question, "First floor")
     expect(question).to_have_count(0)
+    # Not sooner, since the question expires by the world's clock.
+    set_speed(ada, "50×")
+    expect(other.page.get_by_text("running at 50× speed")).to_be_visible()
     assert rests(other, body, f"at.Y > {y + 3}")[1] == pytest.approx(y + 3.2, abs=0.02)
     expect(panel(ada, "Lift")).to_contain_text("First floor")
     ada.page.keyboard.press("Escape")
+    ada.act("teleport_entity", Entity=body, Destination=point(x, y, z))
+    rests(ada, body, f"at.Y < {y + 1}")
 
 
 def turn_down_a_gift(ada, body):
@@ -150,10 +155,8 @@ def test_a_visit_from_choosing_a_name_to_a_restart(browser, tmp_path):
             enter(other, "Choose a name", ADA.upper())
             expect(other.page.get_by_role("alert")).to_contain_text(re.compile("ada", re.IGNORECASE))
             other.settle()
-            set_speed(ada, "10×")
-            expect(other.page.get_by_text("running at 10× speed")).to_be_visible()
-            ball = throw_the_ball(ada, other)
             ride_the_lift(ada, other, body)
+            ball = throw_the_ball(ada, other)
             assert rests(other, ball, "true") == rests(ada, ball, "true")
 
             say(ada, LINE)
