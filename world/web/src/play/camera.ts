@@ -9,7 +9,7 @@ import type { AssetPart, EntitySnapshot } from "../wire/generated";
 import { eased, Orbit } from "./orbit";
 import { screensTheView } from "./screens";
 
-const OPENING = { bearingRad: -0.2, pitchRad: 0.3, distanceM: 15 };
+const OPENING = { bearingRad: -0.06, pitchRad: 0.22, distanceM: 12 };
 const FOLLOWING_M = 7;
 const PERSON_M = 1.75;
 const EYE_SHARE = 0.86;
@@ -31,8 +31,6 @@ const FEELERS = [
 export class Camera {
   readonly orbit = new Orbit();
   readonly moved = new Emitter();
-  /** The body, while the camera is too close to draw it. */
-  hidden: string | null = null;
   private pivotY: number | null = null;
   /** How far out a wall has left it. */
   private heldAtM = Number.POSITIVE_INFINITY;
@@ -77,13 +75,13 @@ export class Camera {
     const heightM = (body && view.things.boundsOf(body)?.high.Y) ?? PERSON_M;
     const head = add(game.focus, vec(0, Math.max(heightM * EYE_SHARE, 2 * OFF_A_WALL_M), 0));
     const pivot = this.pivotFor(head, seconds);
-    const clearM = this.clearBehind(pivot);
+    const clearM = this.clearBehind(pivot, heightM * (1 - EYE_SHARE));
     const outM = Math.min(clearM, eased(Math.min(this.heldAtM, clearM), clearM, RETURN_RATE, easingSeconds));
     this.heldAtM = outM < orbit.distanceM ? outM : Number.POSITIVE_INFINITY;
 
     const eye = add(pivot, scaled(orbit.axes.back, outM));
     view.stage.look(eye, subtract(eye, orbit.axes.back));
-    this.hide(body && outM < HIDES_BODY_WITHIN_M ? body.Id : null);
+    view.things.hide(body && outM < HIDES_BODY_WITHIN_M ? body.Id : null);
     if (length(subtract(eye, this.eye)) > 0) this.moved.emit();
     this.eye = eye;
     const isUnderWay = body && isTravelling(body.Components) && game.session.speed.value > 0;
@@ -100,16 +98,17 @@ export class Camera {
     return add(head, scaled(way, this.clearAlong(head, way, Math.abs(lagM))));
   }
 
-  /** Feels along the middle and the corners of the near plane. */
-  private clearBehind(pivot: Vec): number {
+  /** Feels along the middle and the corners of the near plane, and overhead, to keep under a ceiling's beams. */
+  private clearBehind(pivot: Vec, headroomM: number): number {
     const { near, fov, aspect } = this.view.stage.camera;
     const halfHeightM = 1.15 * near * Math.tan((fov * Math.PI) / 360);
     const halfWidthM = Math.min(halfHeightM * aspect, WIDEST_FEELER_M);
     const { back, right, up } = this.orbit.axes;
+    const overheadM = this.clearAlong(add(pivot, vec(0, headroomM, 0)), back, this.orbit.distanceM);
     return FEELERS.reduce((clearM, [across, above]) => {
       const offset = add(scaled(right, across * halfWidthM), scaled(up, above * halfHeightM));
       return this.clearAlong(add(pivot, offset), back, clearM);
-    }, this.orbit.distanceM);
+    }, overheadM);
   }
 
   private clearAlong(origin: Vec, direction: Vec, mostM: number): number {
@@ -120,9 +119,4 @@ export class Camera {
   private readonly isInTheWay = (entity: EntitySnapshot, part: AssetPart): boolean =>
     entity.Id !== this.game.session.bodyId.value &&
     screensTheView(entity, part, this.view.things.boundsOf(entity));
-
-  private hide(id: string | null): void {
-    if (id !== this.hidden) this.view.things.hide(id);
-    this.hidden = id;
-  }
 }

@@ -1,7 +1,7 @@
 /** What pointing at the world means: a tool's business, a walk or a selection. */
 import type { Game } from "../game";
 import { stateOf } from "../model/placement";
-import type { Vec } from "../model/space";
+import { add, scaled, type Vec } from "../model/space";
 import type { Pick } from "../view/pick";
 import type { View } from "../view/view";
 import type { Camera } from "./camera";
@@ -18,7 +18,7 @@ export class Pointing {
   constructor(
     private readonly game: Game,
     private readonly view: View,
-    private readonly camera: Camera,
+    camera: Camera,
     private readonly goTo: (point: Vec) => void,
   ) {
     // The world moves under a still pointer too. A tool is told outside the signal, whose readers it may change.
@@ -59,8 +59,12 @@ export class Pointing {
   }
 
   private pick({ x, y }: Spot): Pick | null {
-    const unseen = this.game.tool.value ? this.game.session.bodyId.value : this.camera.hidden;
-    return this.view.cast(this.view.stage.rayThrough(x, y), (entity) => entity.Id !== unseen);
+    const { stage } = this.view;
+    const ray = stage.rayThrough(x, y);
+    // What is nearer than the near plane is not drawn, and so cannot have been meant.
+    const origin = add(ray.origin, scaled(ray.direction, stage.camera.near));
+    const ignored = this.game.tool.value && this.game.session.bodyId.value;
+    return this.view.cast({ ...ray, origin }, (entity) => entity.Id !== ignored);
   }
 
   private isUnderfoot(pick: Pick): boolean {
