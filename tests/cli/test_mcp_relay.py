@@ -46,6 +46,7 @@ async def test_the_printed_settings_give_a_client_that_outlives_the_server(tmp_p
 
             second = servers.enter_context(serving(tmp_path))
             read = await client.call_tool("world_read_design", {"design": "Block"})
+            assert not read.is_error, (read.content[0].text, second.log)
             assert read.structured_content["id"] == saved["id"]
 
         stranger = StdioServerParameters(
