@@ -13,7 +13,7 @@ from tests.support.servers import dial, joined, serving
 from tests.support.worlds import Player, make_world
 from world.core.entity import Parked
 from world.rules.accounts import account_of
-from world.server import visitors
+from world.server import hypercorn_bridge, mcp_door, visitors
 from world.server.hall import Hall
 from world.server.scheduler import Scheduler
 from world.server.studio import Studio
@@ -186,6 +186,20 @@ async def test_calls_that_were_given_up_hold_no_place_and_swallow_no_chat(server
         assert [line["text"] for line in (await model.call("world_look", map=False))["heard"]] == [
             "still there?"
         ]
+
+
+async def test_a_client_that_only_waits_past_the_read_timeout_has_not_left(autojump_clock):
+    class Callers:
+        async def call(self, account, is_operator, begin, has_left):
+            await trio.sleep(45)
+            return has_left.is_set()
+
+    async def receive():
+        await trio.sleep(hypercorn_bridge._READ_TIMEOUT_S)
+        return {"type": "http.disconnect"}
+
+    until_s = trio.current_time() + mcp_door._BELIEVED_WITHIN_S
+    assert await mcp_door.McpDoor(None, Callers())._call(None, False, receive, until_s, None) is False
 
 
 async def test_what_a_tool_acknowledged_outlasts_a_kill(tmp_path):
