@@ -8,6 +8,7 @@ from mcp.shared.exceptions import MCPError
 
 from tests.support.servers import COMMAND, PATIENCE_S, serving
 from tests.support.terminal import terminal
+from world.server.visitors import MOST_CALLS_AT_ONCE
 from world.storage.opening import WorldOptions, open_world
 
 BLOCK = {"name": "Block", "parts": [{"id": "block", "shape": "cube", "y": 0.5}]}
@@ -34,6 +35,24 @@ async def test_the_printed_settings_give_a_client_that_outlives_the_server(tmp_p
 
             async def wait():
                 ended["wait"] = await client.call_tool("world_wait", {"for": "time", "seconds": 30})
+
+            async def is_full():
+                return (await client.call_tool("world_help", {})).is_error
+
+            async def keep_waiting():
+                while True:
+                    await wait()
+
+            async with trio.open_nursery() as cancelled:
+                for _ in range(MOST_CALLS_AT_ONCE):
+                    cancelled.start_soon(keep_waiting)
+                while not await is_full():
+                    pass
+                cancelled.cancel_scope.cancel()
+            with trio.fail_after(20):
+                while await is_full():
+                    pass
+            ended.clear()
 
             async with trio.open_nursery() as nursery:
                 nursery.start_soon(wait)

@@ -13,9 +13,10 @@ from tests.support.servers import dial, joined, serving
 from tests.support.worlds import Player, make_world
 from world.core.entity import Parked
 from world.rules.accounts import account_of
-from world.server import hypercorn_bridge, mcp_door, visitors
+from world.server import visitors
 from world.server.hall import Hall
 from world.server.scheduler import Scheduler
+from world.server.slow_bodies import EndStalledBodies
 from world.server.studio import Studio
 from world.tools.toolbox import TOOLS, begin
 
@@ -188,18 +189,22 @@ async def test_calls_that_were_given_up_hold_no_place_and_swallow_no_chat(server
         ]
 
 
-async def test_a_client_that_only_waits_past_the_read_timeout_has_not_left(autojump_clock):
-    class Callers:
-        async def call(self, account, is_operator, begin, has_left):
-            await trio.sleep(45)
-            return has_left.is_set()
+@pytest.mark.parametrize(("more_body", "waited_s"), [(True, 10), (False, 45)])
+async def test_silence_ends_a_request_only_while_its_body_is_due(autojump_clock, more_body, waited_s):
+    pieces = [{"type": "http.request", "body": b"{", "more_body": more_body}]
 
     async def receive():
-        await trio.sleep(hypercorn_bridge._READ_TIMEOUT_S)
+        if pieces:
+            return pieces.pop()
+        await trio.sleep(45)
         return {"type": "http.disconnect"}
 
-    until_s = trio.current_time() + mcp_door._BELIEVED_WITHIN_S
-    assert await mcp_door.McpDoor(None, Callers())._call(None, False, receive, until_s, None) is False
+    async def app(scope, receive, send):
+        while (await receive())["type"] != "http.disconnect":
+            pass
+
+    await EndStalledBodies(app)({}, receive, None)
+    assert trio.current_time() == waited_s
 
 
 async def test_what_a_tool_acknowledged_outlasts_a_kill(tmp_path):

@@ -14,7 +14,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from world.cli.remote import ServerError, ask, server_options, url_serving
+from world.cli.remote import Line, ServerError, ask, server_options, url_serving
 from world.tools.guides import INSTRUCTIONS
 
 R = TypeVar("R", bound=types.Result)
@@ -51,10 +51,13 @@ class _Relay:
     def _relaying(self, method: str, result: type[R]) -> Callable[[object, Any], Awaitable[R]]:
         async def relay(_: object, params: types.RequestParams | None) -> R:
             plain = params.model_dump(by_alias=True, exclude_none=True, exclude={"meta"}) if params else {}
+            line = Line()
             try:
-                answer = await trio.to_thread.run_sync(self._ask, method, plain, abandon_on_cancel=True)
+                answer = await trio.to_thread.run_sync(self._ask, method, plain, line, abandon_on_cancel=True)
             except ServerError as error:
                 raise MCPError(error.code or types.INTERNAL_ERROR, error.message) from None
+            finally:
+                line.hang_up()
             return result.model_validate(answer)
 
         return relay
@@ -66,11 +69,11 @@ class _Relay:
         except MCPError as error:
             return types.CallToolResult(content=[types.TextContent(text=error.message)], is_error=True)
 
-    def _ask(self, method: str, params: dict[str, Any]) -> dict[str, Any]:
+    def _ask(self, method: str, params: dict[str, Any], line: Line) -> dict[str, Any]:
         # Looked for each time, since a server may come back on another port.
         url = self.url or url_serving(self.data)
         if url is None:
             raise ServerError(
                 f"no server is running the world in {self.data}; start `stillworld serve` on it"
             )
-        return ask(url, self.token, method, params)
+        return ask(url, self.token, method, params, line)

@@ -2,8 +2,9 @@
 
 import http.client
 import json
+import socket
 from collections.abc import Callable, Mapping
-from contextlib import closing
+from contextlib import closing, suppress
 from pathlib import Path
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
@@ -88,7 +89,28 @@ def url_serving(data: Path) -> str | None:
     return url
 
 
-def ask(url: str, token: str | None, method: str, params: Mapping[str, Any]) -> dict[str, Any]:
+class Line:
+    """Lets another thread hang up on a request, which is how the server learns that it is not wanted."""
+
+    def __init__(self) -> None:
+        self._socket: socket.socket | None = None
+        self._is_hung_up = False
+
+    def carry(self, connected: socket.socket) -> None:
+        self._socket = connected
+        if self._is_hung_up:
+            self.hang_up()
+
+    def hang_up(self) -> None:
+        self._is_hung_up = True
+        if self._socket is not None:
+            with suppress(OSError):
+                self._socket.shutdown(socket.SHUT_RDWR)
+
+
+def ask(
+    url: str, token: str | None, method: str, params: Mapping[str, Any], line: Line | None = None
+) -> dict[str, Any]:
     """One JSON-RPC request's result. It follows no redirect and uses no proxy, so the token goes nowhere else."""
     request = {"jsonrpc": "2.0", "id": 1, "method": method, "params": params}
     body = json.dumps(request, separators=(",", ":")).encode()
@@ -96,7 +118,7 @@ def ask(url: str, token: str | None, method: str, params: Mapping[str, Any]) -> 
         raise ServerError(
             f"the request is {len(body):,} bytes, and the limit is {MAX_MESSAGE_BYTES >> 20} MiB"
         )
-    status, reply = _post(url, token, body)
+    status, reply = _post(url, token, body, line or Line())
     try:
         answer = json.loads(reply)
     except ValueError:
@@ -119,7 +141,7 @@ def call_tool(url: str, token: str | None, name: str, arguments: Mapping[str, An
     raise ServerError(f"{url}/mcp did not answer as a Stillworld server does")
 
 
-def _post(url: str, token: str | None, body: bytes) -> tuple[int, bytes]:
+def _post(url: str, token: str | None, body: bytes, line: Line) -> tuple[int, bytes]:
     parts = urlsplit(url)
     headers = {
         "Content-Type": "application/json",
@@ -132,6 +154,7 @@ def _post(url: str, token: str | None, body: bytes) -> tuple[int, bytes]:
     try:
         with closing(kind(parts.netloc, timeout=_CONNECTING_S)) as connection:
             connection.connect()
+            line.carry(connection.sock)
             failure = f"the server at {url} went away ({{}}), and may or may not have done what was asked"
             connection.sock.settimeout(_ANSWERING_S)
             connection.request("POST", f"{parts.path}/mcp", body, headers)

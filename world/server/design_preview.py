@@ -42,13 +42,15 @@ async def _preview(scheduler: Scheduler, studio: Studio, request: Request) -> by
     if pictures not in _SWITCH:
         raise HTTPException(400, f"pictures must be true or false, not {quoted(pictures)}")
     actor = await _asker(scheduler, request)
-    submission = await studio.run(design_jobs.submission, await _body(request))
+    submission = await studio.run(design_jobs.submission, await _body(request), asker=actor.owner)
 
     def gather(hall: Hall) -> tuple[Model, SaveBlueprint]:
         draft = settled_draft(hall.world, actor, submission)
         return model_of_draft(hall.world, actor, draft), draft
 
-    return await studio.run(design_jobs.preview, *await scheduler.ask(gather), _SWITCH[pictures])
+    return await studio.run(
+        design_jobs.preview, *await scheduler.ask(gather), _SWITCH[pictures], asker=actor.owner
+    )
 
 
 async def _asker(scheduler: Scheduler, request: Request) -> Actor:

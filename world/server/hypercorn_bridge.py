@@ -10,8 +10,6 @@ from hypercorn.trio.worker_context import WorkerContext
 
 from world.server.streams import SharedStream
 
-_READ_TIMEOUT_S = 10
-
 
 class HttpServer:
     def __init__(self, app: Any) -> None:
@@ -20,7 +18,6 @@ class HttpServer:
         self._config = Config()
         self._config.errorlog = logging.getLogger(__name__)
         self._config.include_server_header = False
-        self._config.read_timeout = _READ_TIMEOUT_S
         # A connection is routed by its first request, so an upgrade must never be its second.
         self._config.keep_alive_max_requests = 1
 

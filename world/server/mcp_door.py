@@ -19,9 +19,6 @@ from world.server.visitors import Visitors
 from world.tools.kit import Reply, Run, Visit
 
 _INVALID_REQUEST = -32600
-# Hypercorn also reports a disconnection when a client that is only waiting has sent nothing for its read timeout,
-# so one is believed only well before that.
-_BELIEVED_WITHIN_S = 5
 
 
 class McpDoor:
@@ -31,7 +28,7 @@ class McpDoor:
         self._service: ModuleType | None = None
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        request, believed_until_s = Request(scope), trio.current_time() + _BELIEVED_WITHIN_S
+        request = Request(scope)
         scheme, _, token = request.headers.get("authorization", "").strip().partition(" ")
         account = await self._scheduler.ask(lambda hall: account_with_token(hall.world, token.strip()))
         if _is_from_another_site(request):
@@ -47,7 +44,7 @@ class McpDoor:
                     importlib.import_module, "world.server.mcp_service"
                 )
             from_operator = is_operator(scope["client"][0], scope["server"][1], scope["headers"])
-            call = partial(self._call, account, from_operator, receive, believed_until_s)
+            call = partial(self._call, account, from_operator, receive)
             await self._service.answer(call, scope, receive, send)
 
     async def _call(
@@ -55,7 +52,6 @@ class McpDoor:
         account: Account | None,
         from_operator: bool,
         receive: Receive,
-        believed_until_s: float,
         begin: Callable[[Visit], Run],
     ) -> Reply:
         """The SDK stops listening once it has the body, and so would never learn that its client had gone."""
@@ -64,8 +60,7 @@ class McpDoor:
         async def listen() -> None:
             while (await receive())["type"] != "http.disconnect":
                 pass
-            if trio.current_time() < believed_until_s:
-                has_left.set()
+            has_left.set()
 
         async with trio.open_nursery() as nursery:
             nursery.start_soon(listen)

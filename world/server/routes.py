@@ -17,6 +17,7 @@ from world.server.hall import Hall
 from world.server.mcp_door import McpDoor
 from world.server.metrics import measure, prometheus_text
 from world.server.scheduler import Scheduler
+from world.server.slow_bodies import EndStalledBodies
 from world.server.studio import Studio
 from world.server.unread_bodies import DiscardUnreadBodies
 from world.server.visitors import Visitors
@@ -55,7 +56,7 @@ def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starle
             *docs_routes(scheduler),
             *design_routes(scheduler, studio),
         ],
-        middleware=[Middleware(DiscardUnreadBodies)],
+        middleware=[Middleware(DiscardUnreadBodies), Middleware(EndStalledBodies)],
     )
 
 

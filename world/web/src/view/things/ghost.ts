@@ -18,7 +18,7 @@ export interface Ghost {
   dispose(): void;
 }
 
-const ALLOWED = { colour: "#e6fff0", glow: "#1f5c3d" };
+const ALLOWED = { colour: "#b4ffcf", glow: "#1d7a45" };
 const REFUSED = { colour: "#ff8a7a", glow: "#8f1a10" };
 const OPACITY = 0.65;
 // After the sea, the glass and all else that is seen through.
