@@ -19,6 +19,7 @@ const DRAG_RAD_PER_PX = 0.006;
 const TURN_RAD_PER_S = 1.9;
 const TILT_RAD_PER_S = 1;
 // A tap can begin and end between two frames, and should still be seen to do something.
+const OVERLOOK = { pitchRad: 0.5, distanceM: 70 };
 const TAP_S = 0.03;
 const ZOOM_PER_PRESS = 1.2;
 
@@ -87,8 +88,11 @@ export class Controls {
     const { game, camera } = this;
     this.turnByKeys(seconds);
     if (game.body) game.focus = transformAt(game.body.Components, ticks).Position;
-    else if (game.session.bootstrap.value && !game.session.bodyId.value)
+    else if (game.session.bootstrap.value && !game.session.bodyId.value) {
+      if (this.spectator.climbOffTheSpawn())
+        camera.frame(this.bearingRad, OVERLOOK.pitchRad, OVERLOOK.distanceM);
       this.spectator.advance(this.headingRad, camera.orbit.distanceM, seconds);
+    }
     camera.aim(seconds);
   }
 

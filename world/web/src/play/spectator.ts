@@ -9,6 +9,8 @@ const GLIDE_RATE = 4;
 const SLOWEST_M_PER_S = 4;
 const WORLD_REACH_M = 100_000;
 const STEP_M = 0.6;
+const HEADROOM_M = 2.2;
+const TALLEST_M = 200;
 
 export class Spectator {
   private goal: Vec | null = null;
@@ -27,6 +29,17 @@ export class Spectator {
     this.goal = isInSight && !prefersStillness() ? point : null;
     if (!this.goal) this.moveTo(point);
     this.view.stage.requestFrame();
+  }
+
+  /** An imported town may have a building on the spawn, whose inside is a poor first sight. True if it had. */
+  climbOffTheSpawn(): boolean {
+    const spawn = this.game.session.bootstrap.value?.SpawnPosition;
+    if (!spawn || this.game.focus !== spawn) return false;
+    const origin = add(spawn, vec(0, TALLEST_M, 0));
+    const down = { origin, direction: vec(0, -1, 0), lengthM: TALLEST_M - HEADROOM_M };
+    const roof = this.view.things.cast(down, (_, part) => part.Solid);
+    if (roof) this.moveTo(roof.point);
+    return Boolean(roof);
   }
 
   /** Once a frame. The further out the camera is, the faster the keys move it. */
