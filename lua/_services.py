@@ -1,6 +1,7 @@
 """What the trusted Lua asks of Python. Each answer starts with a status that `ask` in meter.lua reads."""
 
 from collections.abc import Callable
+from itertools import islice
 from typing import Any
 
 from lua import limits
@@ -16,8 +17,9 @@ _Answer = tuple[Any, ...]
 
 
 class Services:
-    __slots__ = ("_api", "_meter", "host", "paths", "same")
+    __slots__ = ("_api", "_meter", "host", "outgoing", "paths", "same")
     host: Host
+    outgoing: Any
     same: Callable[[Any, Any], bool]
 
     def __init__(self, api: Api, meter: Meter) -> None:
@@ -48,12 +50,15 @@ class Services:
             self.paths += (path,)
         return path.encode(errors="replace"), text, may_hold_zero_byte(text)
 
-    def _call(self, name: bytes, count: int, packed: Any) -> _Answer:
+    def _call(self, name: bytes, count: int) -> _Answer:
+        # Indexing a table of the main thread's would return whatever else is on that thread's stack as well.
+        [table] = self.outgoing.values()
+        packed = dict(islice(table.items(), limits.DATA_VALUES + 1))
         reader = Reader(self._meter.event_late)
         arguments = []
         for place in range(1, count + 1):
             try:
-                arguments.append(reader.read(packed[place]))
+                arguments.append(reader.read(packed.get(place)))
             except NotPlain as fault:
                 raise BadCall(fault.describe(f"argument {place}", self.same)) from None
         writer = Writer(self._meter.runtime)

@@ -48,7 +48,7 @@ def _collector_paused() -> Iterator[None]:
 class Sandbox:
     """After a ScriptError, or any other exception out of an event, only `close` and `memory_bytes` work."""
 
-    __slots__ = ("_dead", "_enter", "_meter", "_runtime", "_same", "_services", "_store")
+    __slots__ = ("_dead", "_enter", "_meter", "_outgoing", "_runtime", "_same", "_services", "_store")
 
     def __init__(self, api: Api, seed: int, processor_s: Callable[[], float]) -> None:
         """`seed` decides `math.random`, and the order in which `pairs` visits string keys."""
@@ -65,7 +65,7 @@ class Sandbox:
             string_hash_seed=seed % 2**32,
         )
         libraries = " ".join(sorted({name.partition(".")[0] for name in api.functions})).encode()
-        self._enter, self._store, self._same = self._runtime.execute(_BOOT, *_FIRST_FILES)(
+        self._enter, self._store, self._same, self._outgoing = self._runtime.execute(_BOOT, *_FIRST_FILES)(
             meter.late, meter.cap, meter.uncap, meter.used_bytes, self._services, seed % 2**63, libraries
         )
         self._runtime.gccollect()
@@ -125,7 +125,7 @@ class Sandbox:
     def close(self) -> None:
         """Frees the Lua state at once, running no script code."""
         self._dead = True
-        self._runtime = self._enter = self._store = self._same = None
+        self._runtime = self._enter = self._store = self._same = self._outgoing = None
 
     @_collector_paused()
     def _run(self, host: Host, entry: bytes, zero_byte: bool, *arguments: Any) -> None:
@@ -133,6 +133,7 @@ class Sandbox:
         # Until the event has ended well; this also turns away a host that calls back in.
         self._dead = True
         meter.runtime, services.host, services.same = self._runtime, host, self._same
+        services.outgoing = self._outgoing
         try:
             meter.begin(limits.LUA_TIME_S)
             failure = self._enter(entry, zero_byte, *arguments)
@@ -141,7 +142,7 @@ class Sandbox:
         finally:
             meter.uncap()
             meter.runtime = None
-            del services.host, services.same
+            del services.host, services.same, services.outgoing
         if failure is not None:
             limit, message, place = failure
             raise self._die(

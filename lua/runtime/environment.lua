@@ -55,5 +55,5 @@ function boot(...)
   for name in string.gmatch("boot on debug dofile io loadfile os package print python require warn", "%S+") do
     _ENV[name] = nil
   end
-  return enter, access_store, rawequal
+  return enter, access_store, rawequal, outgoing
 end

@@ -16,7 +16,8 @@ end
 function host_function(name, cost)
   return function(...)
     charge(cost)
-    return ask(name, "call", name, select("#", ...), { ... })
+    outgoing[1] = { ... }
+    return ask(name, "call", name, select("#", ...))
   end
 end
 

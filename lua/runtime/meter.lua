@@ -91,7 +91,12 @@ function new_thread(body)
   return coroutine.create(body)
 end
 
+-- Only scalars may be passed to `ask`. lupa ties a table to the thread that passed it, and crashes if Python lets
+-- go of it after that thread is freed. Python fetches a table from here, on the main thread.
+outgoing = {}
+
 local function answer(name, status, ...)
+  outgoing[1] = nil
   cap()
   if status == 1 then
     saw_zero_byte()

@@ -1,6 +1,10 @@
 import gc
+import os
 import re
+import subprocess
+import sys
 import weakref
+from pathlib import Path
 
 import pytest
 
@@ -124,6 +128,30 @@ def test_a_failure_of_the_host_passes_the_script_by(failure):
     assert raised.value is failure
     assert host.lines == []
     assert gc.isenabled()
+
+
+def test_an_error_that_outlives_the_coroutine_that_called_the_host_is_safe_to_drop():
+    # In a process of its own, because the failure is a segmentation fault.
+    program = """
+from tests.lua.hosts import BadCall, MockHost, started
+
+class Hoarder(MockHost):
+    def call(self, name, arguments):
+        self.lines.append(BadCall("no"))
+        raise self.lines[-1]
+
+for _ in range(20):
+    _, host = started("for i = 1, 50 do pcall(coroutine.wrap(world.echo), {{}}) end", Hoarder())
+    assert len(host.lines) == 50
+    host.lines.clear()
+"""
+    environment = os.environ | {"MALLOC_PERTURB_": "165"}
+    assert (
+        subprocess.run(
+            [sys.executable, "-c", program], env=environment, cwd=Path(__file__).parents[2]
+        ).returncode
+        == 0
+    )
 
 
 def test_closing_frees_the_state_without_the_collector_and_no_host_is_kept():
