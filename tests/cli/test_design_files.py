@@ -109,7 +109,7 @@ MISTAKES = [
     ("[" * 5000, "nested more than 64 deep"),
     ('// mine\n{"name": "A"}', "d:1: this is not valid JSON: it has no comments"),
     ("name:\N{NO-BREAK SPACE}A\nparts: []", "d:1: a no-break space"),
-    (PART + "type: Big Shed", "d:5: the design's EntityType"),
+    (PART + "type: Big Shed", "d:5: the design's type"),
     ("# nothing\n", "d: the file is empty"),
     ("- 1", "must be an object"),
     ("glTF\2\0\0\0", "not text"),

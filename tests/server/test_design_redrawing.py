@@ -37,7 +37,7 @@ def test_a_page_with_drawings_may_run_its_own_script_and_has_no_svg(world):
     assert set(policy) - set(page_of(world, "Settler")[1]) == {"script-src 'self'", "connect-src 'self'"}
     assert "<svg" not in html.unescape(page)
     plan = json.loads(html.unescape(re.search('data-redrawing="([^"]*)"', page)[1]))
-    assert (plan["root"], plan["included"]) == (shipped_id("House"), [shipped_id("Door")])
+    assert [each["id"] for each in plan["placings"]] == [shipped_id("House"), shipped_id("Door")]
     assert plan["cameras"]["north"]["direction"] == {"X": 0, "Y": 0, "Z": -1}
 
 

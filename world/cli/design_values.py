@@ -28,9 +28,7 @@ class DesignValues:
         """Of the longest path that the problem begins with."""
         if unknown := _match_unknown_word(problem):
             problem = f"{unknown[1]}.{unknown[2]} ".removeprefix("the design.")
-        problem = re.sub(r"^the design's (Visual\.)?Name", "name", problem).replace(
-            "the design's EntityType", "type"
-        )
+        problem = problem.removeprefix("the design's ")
         ends = [found.start() for found in re.finditer(r"[ .:\[,]", problem[:400])]
         return next(
             (self._lines[problem[:end]] for end in reversed(ends) if problem[:end] in self._lines), None
