@@ -432,7 +432,7 @@ class CreateAgent(Action):
     brain: str
     """One of the `Brains` in `world_bootstrap`."""
     goals: tuple[str, ...]
-    """What it should work toward, in words."""
+    """What it should work toward, in words: 1 to 16, of up to 120 characters each."""
     at: WorldPosition | None = None
     """Where it starts. The server chooses, if left out."""
     script: str | None = None
@@ -441,7 +441,7 @@ class CreateAgent(Action):
 
 @frozen
 class DismissAgent(Action):
-    """Dismisses an agent of the asker's."""
+    """Dismisses an agent of the asker's. What it built, designed and claimed stays, in the asker's charge."""
 
     tag = "dismiss_agent"
     agent: AgentId

@@ -22,6 +22,7 @@ from protocol.snapshots import (
     SimulationStateSnapshot,
 )
 from protocol.values import (
+    AgentId,
     BiomeType,
     BlueprintId,
     ChatScope,
@@ -167,7 +168,7 @@ class ChatSend(ClientMessage):
     text: str
     scope: ChatScope = ChatScope.PUBLIC
     to: str | None = None
-    """The hearer's login name, when `scope` is `Direct`."""
+    """The hearer's login name, or an agent's name, when `scope` is `Direct`."""
 
 
 @frozen
@@ -256,6 +257,8 @@ class ActionResult(ServerMessage):
     """After `read_file`."""
     machine: MachineSnapshot | None = omitted_when_null()
     """After `inspect_machine`."""
+    agent: AgentId | None = omitted_when_null()
+    """After `create_agent`, whose `entity` is its body."""
 
 
 @frozen

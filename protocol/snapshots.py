@@ -219,7 +219,7 @@ class AgentSummary:
     name: str
     brain: str
     state: str
-    """What its brain is doing, in one word."""
+    """`Idle`, `Waiting`, `Thinking`, `Finished` or `Failed`."""
     thought_count: int
     """Turns that its brain has taken."""
     body: EntityId

@@ -42,6 +42,10 @@ def player_owner(player: PlayerId) -> OwnerId:
     return OwnerId(f"player:{player}")
 
 
+def agent_owner(agent: AgentId) -> OwnerId:
+    return OwnerId(f"agent:{agent}")
+
+
 class PrimitiveShape(enum.StrEnum):
     """The form of a part. Most fill the box that the part's `Scale` gives."""
 

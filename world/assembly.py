@@ -5,6 +5,8 @@ from datetime import datetime
 from functools import partial
 
 from protocol import actions
+from world.agents import employing, thoughts
+from world.agents.brain_api import BRAINS
 from world.core.store import Store
 from world.core.world import Quotas, Rulebook, World
 from world.machines.runner import HELD, Runner, Scripting, restart_programs
@@ -74,6 +76,8 @@ RULEBOOK = Rulebook(
         actions.ProgramEntity: programs.program_entity,
         actions.StartScript: programs.start_script,
         actions.StopScript: programs.stop_script,
+        actions.CreateAgent: employing.create_agent,
+        actions.DismissAgent: employing.dismiss_agent,
         actions.WriteFile: files.write_file,
         actions.ReadFile: files.read_file,
         actions.DeleteFile: files.delete_file,
@@ -86,6 +90,7 @@ RULEBOOK = Rulebook(
         parts.PARTS_EVENT: parts.PARTS_RULE,
         presence.PARKING_EVENT: presence.PARKING_RULE,
         energy.BATTERY_EVENT: energy.BATTERY_RULE,
+        signals.THINK: thoughts.THINK_RULE,
         woods.GROWN_EVENT: woods.GROWN_RULE,
     },
     alarms={prompts.EXPIRY_ALARM: prompts.expire, woods.SPROUT_ALARM: woods.sprout},
@@ -109,7 +114,7 @@ def assemble(
     lay_village: bool = False,
 ) -> World:
     """The world in `store`, with the shipped designs up to date. Nothing is committed."""
-    world = World(store, RULEBOOK, wall_time, quotas, partial(Runner, scripting))
+    world = World(store, RULEBOOK, wall_time, quotas, partial(Runner, scripting, BRAINS))
     restart_programs(world)
     founding.stock_catalogue(world)
     presence.everybody_has_left(world)

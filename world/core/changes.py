@@ -4,11 +4,11 @@ from typing import Any, Generic, TypeVar
 
 from attrs import Factory, define
 
-from protocol.values import BlueprintId, ChunkId, EntityId, PlayerId, PromptId
+from protocol.values import AgentId, BlueprintId, ChunkId, EntityId, PlayerId, PromptId
 from world.core.area import Area
 from world.core.computing import MachineChanges
 from world.core.entity import Entity
-from world.core.records import Account, Claim, Event, Pad, Prompt, Speech, StoredDesign
+from world.core.records import Account, Agent, Claim, Event, Pad, Prompt, Speech, StoredDesign
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -47,6 +47,7 @@ class Changes:
     pads: Ledger[ChunkId, tuple[Pad, ...]] = Factory(Ledger)
     designs: Ledger[BlueprintId, StoredDesign | None] = Factory(Ledger)
     accounts: dict[PlayerId, Account] = Factory(dict)
+    agents: dict[AgentId, Agent | None] = Factory(dict)
     claims: dict[int, Claim] = Factory(dict)
     prompts: dict[PromptId, Prompt | None] = Factory(dict)
     machines: MachineChanges = Factory(MachineChanges)
@@ -70,6 +71,7 @@ class Changes:
             self.pads,
             self.designs,
             self.accounts,
+            self.agents,
             self.claims,
             self.prompts,
             self.speech,

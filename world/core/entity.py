@@ -107,6 +107,23 @@ class Carried(Component):
 
 
 @frozen
+class Mind(Component):
+    """Marks an agent's home. Its scripts act as the agent."""
+
+    key = "mind"
+    is_outside: bool = False
+    """The thinking is done by something that the server supplies, and not by a script."""
+
+
+@frozen
+class Embodies(Component):
+    """Marks an agent's body. What happens to it is told to the agent's home."""
+
+    key = "embodies"
+    home: EntityId
+
+
+@frozen
 class Parked(Component):
     """Out of the world for now: neither seen nor in the way."""
 
@@ -140,6 +157,8 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     IncludedBy,
     Carrying,
     Carried,
+    Mind,
+    Embodies,
 )
 """Stored with an entity, and never sent."""
 

@@ -4,7 +4,7 @@ from attrs import frozen
 
 from protocol.blueprints import DesignResult
 from protocol.snapshots import EntityAffordance, Grant, LandSnapshot, MachineSnapshot, PromptSnapshot
-from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission
+from protocol.values import WORLD_OWNER, AgentId, EntityId, ItemId, OwnerId, Permission
 from world.core.entity import Entity
 
 
@@ -45,4 +45,5 @@ class Outcome:
     public_permissions: Permission | None = None
     item: ItemId | None = None
     text: str | None = None
+    agent: AgentId | None = None
     machine: MachineSnapshot | None = None

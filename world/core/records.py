@@ -1,18 +1,19 @@
 """What a world stores besides its entities."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from datetime import datetime
 
 import numpy as np
-from attrs import frozen
+from attrs import Factory, frozen
 from numpy.typing import NDArray
 
 from protocol.actions import Action
 from protocol.blueprints import BlueprintDefinition
 from protocol.limits import TICKS_PER_SECOND
 from protocol.messages import Chat
-from protocol.snapshots import InputField, PromptChoice, PromptSnapshot
+from protocol.snapshots import AgentGoalSummary, InputField, PromptChoice, PromptSnapshot
 from protocol.values import (
+    AgentId,
     BlueprintId,
     ChunkId,
     EntityId,
@@ -20,6 +21,7 @@ from protocol.values import (
     PlanetId,
     PlayerId,
     PromptId,
+    agent_owner,
     player_owner,
 )
 from world.core.entity import Access
@@ -72,6 +74,36 @@ class Account:
     @property
     def owner(self) -> OwnerId:
         return player_owner(self.id)
+
+    @property
+    def name(self) -> str:
+        return self.login_name
+
+
+@frozen
+class Agent:
+    id: AgentId
+    name: str
+    brain: str
+    employer: OwnerId
+    home: EntityId
+    body: EntityId | None
+    goals: tuple[AgentGoalSummary, ...]
+    memory: Mapping[str, str] = Factory(dict)
+    thought_count: int = 0
+    reasoning: str | None = None
+    last_actions: tuple[str, ...] = ()
+    heard: tuple[str, ...] = ()
+    """For a brain outside the world: what has been said to it since its last thought."""
+    is_thinking: bool = False
+    is_finished: bool = False
+    has_failed: bool = False
+    is_dismissed: bool = False
+    """It is then kept only to say whose its things are."""
+
+    @property
+    def owner(self) -> OwnerId:
+        return agent_owner(self.id)
 
 
 @frozen

@@ -27,6 +27,10 @@ class Schedule:
             heapq.heappop(self._heap)
         return None
 
+    def ticks_of(self, kind: str, entity: EntityId) -> int | None:
+        pending = self._pending.get((kind, entity))
+        return pending.ticks if pending else None
+
     def set_if_sooner(self, kind: str, entity: EntityId, ticks: int) -> None:
         pending = self._pending.get((kind, entity))
         if pending is None or ticks < pending.ticks:

@@ -10,7 +10,7 @@ from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, P
 from world.core.changes import Changes
 from world.core.computing import MachineStore
 from world.core.entity import Entity
-from world.core.records import Account, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
+from world.core.records import Account, Agent, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
 
 
 class StoreError(Exception):
@@ -18,7 +18,10 @@ class StoreError(Exception):
 
 
 class Store(Protocol):
-    """Reads see every step that has been written, whether or not it has been committed."""
+    """Reads see every step that has been written, whether or not it has been committed.
+
+    A count for one owner includes what belongs to that owner's agents.
+    """
 
     @property
     def writes(self) -> int:
@@ -64,6 +67,17 @@ class Store(Protocol):
     def account_named(self, login_name: str) -> Account | None: ...
     def account_with_token(self, token_hash: bytes) -> Account | None: ...
     def accounts_present(self) -> list[Account]: ...
+
+    def agent(self, owner: OwnerId) -> Agent | None:
+        """Dismissed or not."""
+        ...
+
+    def employer_of(self, owner: OwnerId) -> OwnerId | None: ...
+    def agents(self, employer: OwnerId | None = None, name: str | None = None) -> list[Agent]:
+        """Those not dismissed, oldest first."""
+        ...
+
+    def count_agents(self) -> int: ...
 
     def claim_over(self, chunk: ChunkId) -> Claim | None: ...
     def count_claimed(self, holder: OwnerId | None = None) -> tuple[int, int]:

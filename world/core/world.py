@@ -16,7 +16,7 @@ from attrs import define, evolve, frozen
 from numpy.typing import NDArray
 
 from protocol.actions import Action
-from protocol.values import ChunkId, EntityId, PromptId
+from protocol.values import AgentId, ChunkId, EntityId, PromptId
 from world._flight import Flights
 from world._spatial import Space
 from world._sweep import Sweeper
@@ -27,7 +27,7 @@ from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
 from world.core.outcome import Actor, Outcome, Refusal
-from world.core.records import Account, Claim, Event, Progress, Prompt, Speech
+from world.core.records import Account, Agent, Claim, Event, Progress, Prompt, Speech
 from world.core.regions import Regions, chunks_of
 from world.core.schedule import Schedule
 from world.core.store import Store, StoreError
@@ -61,9 +61,12 @@ class Rulebook:
 
 @frozen
 class Quotas:
+    """For an account and its agents together."""
+
     things: int = 10_000
     designs: int = 1_000
     claimed_chunks: int = 64
+    agents: int = 8
     processes: int = 256
     lua_bytes: int = 64 << 20
     lua_share: float = 0.2
@@ -79,6 +82,7 @@ class Counters:
     grown_to_maturity: int = 0
     lua_executions: int = 0
     lua_errors: int = 0
+    thoughts: int = 0
 
 
 class World:
@@ -95,6 +99,8 @@ class World:
         self.wall_time = wall_time
         self.quotas = quotas
         self.counters = Counters()
+        self.outside_brains: dict[str, Callable[[AgentId], None]] = {}
+        """By name. Each is told when an agent's thought is due, and only takes note of it."""
         self._rulebook = rulebook
         self._committed = store.progress()
         self.now, self.speed, self._serial = (
@@ -235,6 +241,9 @@ class World:
 
     def put_account(self, account: Account) -> None:
         self._changes.accounts[account.id] = account
+
+    def put_agent(self, identity: AgentId, agent: Agent | None) -> None:
+        self._changes.agents[identity] = agent
 
     def put_claim(self, claim: Claim) -> None:
         self._changes.claims[claim.serial] = claim

@@ -5,15 +5,18 @@ from collections.abc import Callable
 
 from lua.sandbox import Sandbox, ScriptError
 from world.core.computing import Errand, Program, Shelf, State
+from world.core.entity import Mind
 from world.core.outcome import Refusal
 from world.core.plain import plain_from, plain_text
 from world.core.store import StoreError
 from world.core.world import World
-from world.machines.api import API, FUNCTIONS
+from world.machines.api import MACHINES
+from world.machines.api.offering import Dialect
 from world.machines.failures import note_failure
 from world.machines.host import WAKE, Call, Voices
 from world.machines.runtimes import Runtime, Runtimes
 from world.rules import sensing
+from world.rules.accounts import answerable_for
 from world.rules.files import source_of
 from world.rules.programs import START, process_of, show_state
 from world.rules.signals import drop
@@ -24,7 +27,10 @@ MOST_STORE_BYTES = 64 * 1024
 
 
 class Executor:
-    def __init__(self, world: World, runtimes: Runtimes, processor_s: Callable[[], float]) -> None:
+    def __init__(
+        self, world: World, runtimes: Runtimes, processor_s: Callable[[], float], brains: Dialect
+    ) -> None:
+        self._brains = brains
         self._world = world
         self._rows = world.store.machines
         self._runtimes = runtimes
@@ -34,11 +40,12 @@ class Executor:
     def run(self, program: Program, errand: Errand | None) -> None:
         """Runs an errand, or with none, the program from the top."""
         world = self._world
-        call, error = Call(world, program, FUNCTIONS, self._voices), None
+        dialect = self._brains if world.entities.existing(program.machine).has(Mind) else MACHINES
+        call, error = dialect.call(world, program, dialect.functions, self._voices), None
         try:
             with world.script_event():
                 if errand is None:
-                    self._start(call)
+                    self._start(call, dialect)
                 else:
                     self._deliver(call, errand)
         except (ScriptError, Refusal) as failure:
@@ -51,18 +58,15 @@ class Executor:
             log.exception("a script of %s met a fault, and was undone", program.machine)
             world.counters.events_failed += 1
             error = "a fault in the server, which has been logged"
-        if error is None and not call.printed:
-            return
         with world.step():
             if error is not None:
                 world.counters.lua_errors += 1
                 self._runtimes.release(program.machine, program.pid)
                 call.log(error)
                 note_failure(world, call.machine, program, errand, error)
-            # Outside the event, so that what led up to a failure can be read.
-            world.machines.logs[program.machine] = list(call.printed)
+            call.conclude(error)
 
-    def _start(self, call: Call) -> None:
+    def _start(self, call: Call, dialect: Dialect) -> None:
         world, program = self._world, call.program
         with world.step():
             for key in (START, *self._rows.errand_keys(program.machine, program.pid, WAKE)):
@@ -70,7 +74,7 @@ class Executor:
             machine = show_state(world, call.machine, program.pid, State.RUNNING)
         path = process_of(machine, program.pid).script_path
         source, seed = source_of(world, machine, path), int(world.new_id().replace("-", ""), 16)
-        runtime = Runtime(Sandbox(API, seed, self._processor_s), program.owner)
+        runtime = Runtime(Sandbox(dialect.api, seed, self._processor_s), answerable_for(world, program.owner))
         self._runtimes.add(program.machine, program.pid, runtime)
         call.listens = set()
         self._in_lua(call, runtime, lambda: runtime.sandbox.start(call, path, source))
@@ -89,6 +93,7 @@ class Executor:
                 crossed := sensing.look_at(world, call.machine, program, *arguments)
             ):
                 event, arguments = crossed[0], crossed[1:]
+        call.event = event if event == WAKE or event in call.listens else None
         if event == WAKE:
             self._in_lua(call, runtime, lambda: runtime.sandbox.wake(call, *arguments))
         elif event in call.listens:

@@ -59,18 +59,33 @@ class Call:
     ) -> None:
         self.world = world
         self.program = program
-        self.actor = Actor(program.owner, program.machine)
         self.listens = set(program.listens or ())
         self.printed: deque[LogLine] = deque(maxlen=LOG_LINES_KEPT)
         self.passengers: list[EntityId] = []
         """Those whom `world.carry` has named in this event."""
+        self.event: str | None = None
+        """What the script was told, if it was told anything. None for its start."""
         self._functions = functions
         self._voices = voices
+
+    @cached_property
+    def actor(self) -> Actor:
+        return Actor(self.program.owner, self.program.machine)
 
     @property
     def machine(self) -> Entity:
         """As it is now."""
         return self.world.entities.existing(self.program.machine)
+
+    @property
+    def itself(self) -> Entity:
+        """What a function acts on when it is given no entity."""
+        return self.machine
+
+    def conclude(self, error: str | None) -> None:
+        """Called in a step of its own, once the event has stood or been undone, so that a failure keeps its log."""
+        if self.printed:
+            self.world.machines.logs[self.program.machine] = list(self.printed)
 
     @cached_property
     def stood_on_it(self) -> dict[EntityId, WorldPosition]:

@@ -11,10 +11,12 @@ from protocol.values import EMPTY_ID, EntityId, OwnerId
 from world.core.computing import BOOT_EVENT, ERRAND_EVENT, TURN_EVENT, State
 from world.core.store import StoreError
 from world.core.world import World
+from world.machines.api.offering import Dialect
 from world.machines.budget import SHARE_FOR_ALL, Budgets, Queues
 from world.machines.execution import Executor
 from world.machines.failures import LONGEST_BACK_OFF_S
 from world.machines.runtimes import MEMORY_FOR_ALL_BYTES, Runtimes
+from world.rules.accounts import answerable_for
 from world.rules.crossing import SOONEST_TICKS
 from world.rules.programs import show_state
 from world.rules.signals import keep
@@ -46,7 +48,7 @@ def restart_programs(world: World) -> None:
 
 
 class Runner:
-    def __init__(self, scripting: Scripting, world: World) -> None:
+    def __init__(self, scripting: Scripting, brains: Dialect, world: World) -> None:
         self.are_held = scripting.is_held
         self._world = world
         self._rows = world.store.machines
@@ -54,7 +56,7 @@ class Runner:
         self._budgets = Budgets(world.quotas.lua_share if world.quotas else SHARE_FOR_ALL)
         self._queues = Queues()
         self._runtimes = Runtimes(scripting.memory_bytes, world.quotas.lua_bytes if world.quotas else None)
-        self._executor = Executor(world, self._runtimes, scripting.processor_s)
+        self._executor = Executor(world, self._runtimes, scripting.processor_s, brains)
         self._unbooted = self._rows.every_program()[::-1]
 
     def happen(self, kind: str, subject: EntityId) -> None:
@@ -122,7 +124,7 @@ class Runner:
             if errand is None or errand.ticks > world.now or self.are_held:
                 return self._wait_for_first_errand(machine)
             [program] = [each for each in self._rows.programs_of(machine) if each.pid == errand.pid]
-            owner = program.owner
+            owner = answerable_for(world, program.owner)
             if program.resumes_ticks > world.now:
                 with world.step():
                     keep(world, evolve(errand, ticks=program.resumes_ticks))

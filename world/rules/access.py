@@ -13,7 +13,7 @@ from world.core.entity import Access, Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Prompt
 from world.core.world import World
-from world.rules.accounts import account_named
+from world.rules.accounts import account_named, answerable_for
 from world.rules.authority import (
     Subject,
     access_to,
@@ -73,7 +73,7 @@ def request_access(world: World, actor: Actor, action: RequestAccess) -> Outcome
         "Permissions", "What to allow", InputFieldKind.PERMISSIONS, value=str(action.permissions)
     )
     topic = f"claim {claim.serial}" if claim else str(action.entity)
-    ask(world, actor, owner, question, action, topic, REQUEST_LASTS_S, (field,))
+    ask(world, actor, answerable_for(world, owner), question, action, topic, REQUEST_LASTS_S, (field,))
     return Outcome()
 
 

@@ -11,7 +11,7 @@ from protocol.problems import quoted
 from protocol.values import OwnerId, PlayerId
 from world.core.entity import Entity
 from world.core.outcome import Refusal
-from world.core.records import Account
+from world.core.records import Account, Agent
 from world.core.world import World
 
 
@@ -26,7 +26,7 @@ def sign_in(world: World, hello: Hello, fresh_token: str) -> SignIn | None:
 
     `fresh_token` becomes the token of a new account.
     """
-    display_name = None if hello.display_name is None else _checked_name("DisplayName", hello.display_name)
+    display_name = None if hello.display_name is None else checked_name("DisplayName", hello.display_name)
     if hello.login_name is None:
         if not hello.token:
             return None
@@ -34,7 +34,7 @@ def sign_in(world: World, hello: Hello, fresh_token: str) -> SignIn | None:
         if account is None:
             raise Refusal("Token belongs to no account here")
     else:
-        login_name = _checked_name("LoginName", hello.login_name)
+        login_name = checked_name("LoginName", hello.login_name)
         account = world.store.account_named(login_name)
         if account is None:
             return SignIn(_register(world, login_name, display_name or login_name, fresh_token), True)
@@ -53,23 +53,36 @@ def account_of(world: World, owner: OwnerId) -> Account | None:
     return world.store.account(PlayerId(player)) if kind == "player" else None
 
 
+def agent_of(world: World, owner: OwnerId) -> Agent | None:
+    return world.store.agent(owner) if owner.startswith("agent:") else None
+
+
+def somebody_of(world: World, owner: OwnerId) -> Account | Agent | None:
+    return account_of(world, owner) or agent_of(world, owner)
+
+
+def answerable_for(world: World, owner: OwnerId) -> OwnerId:
+    """An agent's employer, or any other owner themselves. Quotas are theirs."""
+    return world.store.employer_of(owner) or owner
+
+
 def account_with_token(world: World, token: str) -> Account | None:
     return world.store.account_with_token(_hashed(token))
 
 
 def account_named(world: World, field: str, login_name: str) -> Account | None:
     """For a name that a client sent. Its length is checked first, since folding a long one is slow."""
-    return world.store.account_named(_checked_name(field, login_name))
+    return world.store.account_named(checked_name(field, login_name))
 
 
 def body_of(world: World, owner: OwnerId) -> Entity | None:
-    account = account_of(world, owner)
-    return world.entities.get(account.body) if account and account.body else None
+    somebody = somebody_of(world, owner)
+    return world.entities.get(somebody.body) if somebody and somebody.body else None
 
 
 def is_body(world: World, entity: Entity) -> bool:
-    account = account_of(world, entity.owner)
-    return account is not None and account.body == entity.id
+    somebody = somebody_of(world, entity.owner)
+    return somebody is not None and somebody.body == entity.id
 
 
 def _register(world: World, login_name: str, display_name: str, token: str) -> Account:
@@ -84,7 +97,7 @@ def _hashed(token: str) -> bytes:
     return hashlib.sha256(token.encode()).digest()
 
 
-def _checked_name(field: str, name: str) -> str:
+def checked_name(field: str, name: str) -> str:
     name = name.strip()
     if not 1 <= len(name) <= MAX_NAME_CHARS:
         raise Refusal(f"{field} must be 1 to {MAX_NAME_CHARS} characters long, not {len(name)}")

@@ -20,11 +20,11 @@ from protocol.values import (
     PersistenceClass,
     WorldPosition,
 )
-from world.core.entity import Carried, Entity
+from world.core.entity import Carried, Entity, Mind
 from world.core.outcome import Actor
 from world.core.world import World
 from world.rules.accounts import body_of
-from world.rules.authority import EVERYTHING, Subject, access_to, owner_of, permissions
+from world.rules.authority import EVERYTHING, Subject, access_to, is_in_charge, owner_of, permissions
 from world.rules.files import file_sizes
 from world.rules.goods import holds_goods
 from world.rules.land import came_after, claims_under
@@ -57,7 +57,7 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
         yield from _sorting(entity[Inventory], about)
     if Permission.PROGRAM in held and entity.has(Computer):
         yield from _programming(world, entity, about)
-    if Permission.DESTROY in held:
+    if Permission.DESTROY in held and not entity.has(Mind):
         yield from _demolishing(world, actor, entity, about)
     if entity.owner != actor.owner and any(
         came_after(world, entity, c) for c in claims_under(world, entity, actor.owner)
@@ -77,7 +77,7 @@ def of_land(world: World, actor: Actor, at: WorldPosition, held: Permission) -> 
     holder, chunks = owner_of(world, chunk), {"Chunks": [to_plain(chunk)]}
     if holder is None:
         yield _button("claim", actions.ClaimLand, "Claim", "Hold this chunk as yours.", _BUILDING, chunks)
-    elif holder == actor.owner:
+    elif is_in_charge(world, actor, holder):
         yield _button("release", actions.ReleaseLand, "Release", "Give this chunk up.", _BUILDING, chunks)
     yield from _sharing(world, actor, chunk, held, {"At": to_plain(at)}, Permission.BUILD)
 
@@ -162,7 +162,7 @@ def _sharing(
     world: World, actor: Actor, subject: Subject, held: Permission, about: dict[str, Any], likely: Permission
 ) -> Iterator[EntityAffordance]:
     owner = owner_of(world, subject)
-    if owner == actor.owner:
+    if is_in_charge(world, actor, owner):
         for name, hint, granting in (
             ("share", "Let somebody in.", True),
             ("revoke", "Take a grant back.", False),

@@ -12,7 +12,8 @@ from world.core.records import StoredDesign
 from world.core.world import World
 from world.designs.limits import MAX_INCLUDES
 from world.designs.validation import check_design
-from world.rules.authority import require_account
+from world.rules.accounts import answerable_for
+from world.rules.authority import is_in_charge, require_account
 from world.rules.composites import pieces_of
 
 
@@ -20,7 +21,8 @@ def save_blueprint(world: World, actor: Actor, action: SaveBlueprint) -> Outcome
     creator = require_account(actor)
     if action.revises is None:
         return Outcome(design=_result(create_design(world, creator, action), DesignOutcome.CREATED))
-    return Outcome(design=_revise(world, creator, _own_design(world, creator, action.revises), action))
+    old = _own_design(world, creator, action.revises)
+    return Outcome(design=_revise(world, old.definition.creator, old, action))
 
 
 def delete_blueprint(world: World, actor: Actor, action: DeleteBlueprint) -> Outcome:
@@ -84,14 +86,15 @@ def _is_within_a_strangers(world: World, design: Design) -> bool:
 
 def _own_design(world: World, creator: OwnerId, blueprint: BlueprintId) -> Design:
     design = world.catalogue.require(blueprint)
-    if design.definition.creator != creator:
+    if not is_in_charge(world, Actor(creator), design.definition.creator):
         raise Refusal(f"{quoted(design.name)} is not yours: it was designed by {design.definition.creator}")
     return design
 
 
 def _require_room(world: World, creator: OwnerId) -> None:
-    if world.quotas and creator != WORLD_OWNER and world.store.count_designs(creator) >= world.quotas.designs:
-        raise Refusal(f"an account may keep {world.quotas.designs:,} designs; delete one first")
+    quotas = world.quotas if creator != WORLD_OWNER else None
+    if quotas and world.store.count_designs(answerable_for(world, creator)) >= quotas.designs:
+        raise Refusal(f"an account may keep {quotas.designs:,} designs; delete one first")
 
 
 def _checked(world: World, draft: SaveBlueprint) -> SaveBlueprint:

@@ -2,11 +2,11 @@
 
 from protocol.components import Group
 from protocol.problems import quoted
-from protocol.values import WORLD_OWNER, ChunkId, EntityId, OwnerId, Permission, PersistenceClass, PlayerId
+from protocol.values import WORLD_OWNER, ChunkId, EntityId, OwnerId, Permission, PersistenceClass
 from world.core.entity import Access, Entity, IncludedBy
 from world.core.outcome import Actor, Refusal
 from world.core.world import World
-from world.rules.accounts import is_body
+from world.rules.accounts import answerable_for, is_body, somebody_of
 
 EVERYTHING = ~Permission.NONE
 ON_ANY_THING = Permission.INSPECT | Permission.USE
@@ -26,13 +26,20 @@ def permissions(world: World, actor: Actor, subject: Subject) -> Permission:
     owner = owner_of(world, subject)
     if owner is None:
         return ON_FREE_GROUND
-    if actor == Actor(owner):
+    if is_in_charge(world, actor, owner):
         return EVERYTHING
     access = access_to(world, subject)
     held = Permission.INSPECT | access.public | access.grants.get(actor.party, Permission.NONE)
     if actor.machine and isinstance(subject, Entity) and commands(world, actor.machine, subject):
         return held | (~Permission.HANDLE if _is_borrowed_body(world, subject) else EVERYTHING)
     return held
+
+
+def is_in_charge(world: World, actor: Actor, owner: OwnerId | None) -> bool:
+    """Of what this owner has: the owner is, and so is an agent's employer."""
+    return (
+        owner is not None and actor.machine is None and actor.owner in (owner, answerable_for(world, owner))
+    )
 
 
 def commands(world: World, machine: EntityId, thing: Entity) -> bool:
@@ -82,7 +89,8 @@ def require_permission(world: World, actor: Actor, subject: Subject, needed: Per
 
 
 def require_owner(world: World, actor: Actor, subject: Subject) -> None:
-    if owner_of(world, subject) != require_account(actor):
+    require_account(actor)
+    if not is_in_charge(world, actor, owner_of(world, subject)):
         raise Refusal(f"{name_of(world, subject)} is not yours")
 
 
@@ -108,12 +116,14 @@ def name_of(world: World, subject: Subject) -> str:
 
 
 def login_name(world: World, party: str) -> str | None:
-    kind, _, player = party.partition(":")
-    account = world.store.account(PlayerId(player)) if kind == "player" else None
-    return account.login_name if account else None
+    """Or an agent's name."""
+    somebody = somebody_of(world, OwnerId(party))
+    return somebody.name if somebody else None
 
 
 def owner_name(world: World, owner: OwnerId) -> str:
     """The login name, since a display name can be anybody's."""
     name = login_name(world, owner)
-    return quoted(name) if name else "the world" if owner == WORLD_OWNER else owner
+    if name is None:
+        return "the world" if owner == WORLD_OWNER else owner
+    return f"the agent {quoted(name)}" if owner.startswith("agent:") else quoted(name)

@@ -1,17 +1,18 @@
-"""An account's one body."""
+"""An account's or an agent's one body."""
 
 from attrs import evolve
 
 from protocol.actions import TakeBody
-from protocol.components import Movement, Transform
+from protocol.components import Movement, Readout, Readouts, Transform
 from protocol.problems import quoted
 from protocol.values import ChunkId, EntityId, Permission, WorldPosition
 from world.core.catalogue import Design
-from world.core.entity import Newcomer
+from world.core.entity import Embodies, Entity, Newcomer
 from world.core.outcome import Actor, Outcome, Refusal
+from world.core.records import Agent
 from world.core.world import World
 from world.designs.shipped import shipped_id
-from world.rules.accounts import account_of, body_of
+from world.rules.accounts import body_of, somebody_of
 from world.rules.authority import require_account, require_permission
 from world.rules.bounds import require_in_world
 from world.rules.building import new_entity, require_room
@@ -29,15 +30,12 @@ _ROUNDING_M = 1e-6
 
 def take_body(world: World, actor: Actor, action: TakeBody) -> Outcome:
     owner = require_account(actor)
-    account = account_of(world, owner)
-    if account is None:
-        raise Refusal("only an account can take a body")
+    somebody = somebody_of(world, owner)
+    if somebody is None:
+        raise Refusal("only an account or an agent can take a body")
     if body := body_of(world, owner):
         return describe(world, actor, body)
-    if action.blueprint is None:
-        design = world.catalogue.newest(world.catalogue.require(shipped_id("Settler")))
-    else:
-        design = world.catalogue.require(action.blueprint)
+    design = settler(world) if action.blueprint is None else world.catalogue.require(action.blueprint)
     _require_fit_for_a_body(design)
     require_room(world, owner, 1)
     position = (
@@ -45,12 +43,32 @@ def take_body(world: World, actor: Actor, action: TakeBody) -> Outcome:
     )
 
     body = new_entity(world, EntityId(world.new_id()), owner, design, Transform(position))
-    paid = None if account.has_had_purse else with_purse(world, body)
-    body = world.entities.put((paid or body) if action.at else (paid or body).having(Newcomer()))
+    body = body if action.at else body.having(Newcomer())
+    if isinstance(somebody, Agent):
+        # No purse, or employing and dismissing would mint coins.
+        body = as_body_of(world, somebody, body)
+        world.put_agent(somebody.id, evolve(somebody, body=body.id))
+    else:
+        paid = None if somebody.has_had_purse else with_purse(world, body)
+        body = paid or body
+        world.put_account(
+            evolve(somebody, body=body.id, has_had_purse=somebody.has_had_purse or paid is not None)
+        )
+    body = world.entities.put(body)
     start_draining(world, body)
     start_automatically(world, [body])
-    world.put_account(evolve(account, body=body.id, has_had_purse=account.has_had_purse or paid is not None))
     return describe(world, actor, world.entities.require(body.id))
+
+
+def as_body_of(world: World, agent: Agent, body: Entity) -> Entity:
+    return body.having(
+        Embodies(agent.home),
+        Readouts({"name": Readout(label="agent", text=agent.name, as_of_ticks=world.now)}),
+    )
+
+
+def settler(world: World) -> Design:
+    return world.catalogue.newest(world.catalogue.require(shipped_id("Settler")))
 
 
 def _require_fit_for_a_body(design: Design) -> None:

@@ -11,10 +11,11 @@ from protocol.limits import SEA_LEVEL_M
 from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission, PersistenceClass
 from world.core.area import design_area
 from world.core.catalogue import Design
-from world.core.entity import Entity, IncludedBy
+from world.core.entity import Entity, IncludedBy, Mind
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
+from world.rules.accounts import answerable_for
 from world.rules.authority import name_of, require_account, require_permission
 from world.rules.bounds import require_in_world
 from world.rules.composites import pieces_of
@@ -44,6 +45,8 @@ def demolish_entity(world: World, actor: Actor, action: DemolishEntity) -> Outco
     require_permission(world, actor, entity, Permission.DESTROY)
     if entity.persistence is PersistenceClass.NATURAL:
         raise Refusal(f"{name_of(world, entity)} was not built; remove_natural takes it away")
+    if entity.has(Mind):
+        raise Refusal(f"{name_of(world, entity)} is where an agent thinks; dismiss_agent takes it away")
     doomed = [world.entities.require(piece) for piece in world.store.pieces_of(entity.id)] or [entity]
     for piece in doomed:
         require_permission(world, actor, piece, Permission.DESTROY)
@@ -120,7 +123,7 @@ def require_room(world: World, owner: OwnerId, count: int) -> None:
     if (
         world.quotas
         and owner != WORLD_OWNER
-        and world.store.count_entities(owner) + count > world.quotas.things
+        and world.store.count_entities(answerable_for(world, owner)) + count > world.quotas.things
     ):
         raise Refusal(f"an account may own {world.quotas.things:,} things; demolish some first")
 

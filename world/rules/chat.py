@@ -10,14 +10,14 @@ from protocol.messages import Chat, ChatSend
 from protocol.problems import quoted
 from protocol.values import WORLD_OWNER, ChatScope, OwnerId
 from world.core.area import Area
-from world.core.entity import Entity
+from world.core.entity import Embodies, Entity, Mind
 from world.core.outcome import Actor, Refusal
-from world.core.records import Speech
+from world.core.records import Account, Agent, Speech
 from world.core.tracks import triple
 from world.core.world import World
-from world.rules.accounts import account_named, account_of, body_of
+from world.rules.accounts import account_named, account_of, agent_of, answerable_for, body_of, somebody_of
 from world.rules.authority import require_account
-from world.rules.signals import person, signal
+from world.rules.signals import address, person, signal
 
 _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
 # Control codes, and the marks that reorder or hide a reader's text. Joiners stay: scripts and emoji need them.
@@ -38,11 +38,13 @@ def one_line(field: str, text: str, most_chars: int = MAX_CHAT_CHARS) -> str:
     return text
 
 
-def speak(world: World, actor: Actor, message: ChatSend, present: Collection[OwnerId]) -> Speech:
-    """The speaker always hears their own line. Raises `Refusal`."""
+def speak(
+    world: World, actor: Actor, message: ChatSend, present: Collection[OwnerId] | None = None
+) -> Speech:
+    """The speaker always hears their own line. Raises `Refusal`, also for a hearer who is not among `present`."""
     speaker = require_account(actor)
-    text, account = one_line("Text", message.text), account_of(world, speaker)
-    said = message.scope, speaker, account.display_name if account else speaker, text, world.wall_time()
+    text, somebody = one_line("Text", message.text), somebody_of(world, speaker)
+    said = message.scope, speaker, _shown_name(somebody) if somebody else speaker, text, world.wall_time()
     if message.scope == ChatScope.PUBLIC:
         return Speech(Chat(*said), lambda _: True)
     if message.scope == ChatScope.LOCAL:
@@ -50,29 +52,56 @@ def speak(world: World, actor: Actor, message: ChatSend, present: Collection[Own
             raise Refusal("a Local line is heard around your body; take_body first")
         return Speech(Chat(*said), _within_earshot(world, body))
     if not message.to:
-        raise Refusal("a Direct line needs To, a login name")
-    hearer = account_named(world, "To", message.to)
-    if hearer is None or hearer.owner not in present:
-        raise Refusal(f"nobody called {quoted(message.to)} is here")
+        raise Refusal("a Direct line needs To, a login name or an agent's name")
+    hearer = _hearer(world, speaker, message.to, present)
     return Speech(
-        Chat(*said, hearer.owner, hearer.display_name), lambda each: each.owner in (speaker, hearer.owner)
+        Chat(*said, hearer.owner, _shown_name(hearer)), lambda each: each.owner in (speaker, hearer.owner)
     )
 
 
 def say_aloud(world: World, speech: Speech) -> None:
-    """The nearest machines that listen overhear a person's line, unless it is Direct."""
+    """The nearest machines and agents that listen overhear a line, unless it is Direct."""
     world.say(speech)
     line, body = speech.line, body_of(world, speech.line.from_)
+    heard = "chat", person(world, line.from_), line.text
+    if line.to and (agent := agent_of(world, line.to)):
+        address(world, agent, line.from_, f"{line.from_name} says to you: {line.text}", *heard, True)
     if body is None or line.scope == ChatScope.DIRECT:
         return
     x, _, z = origin = _place_of(world, body)
-    listening = world.store.machines.listening("chat", Area(x, z, x, z).grown(LOCAL_CHAT_M).chunks())
-    machines = [machine for machine in map(world.entities.get, listening) if machine]
-    distances = {machine.id: math.dist(origin, _place_of(world, machine)) for machine in machines}
-    for machine in sorted(machines, key=lambda each: distances[each.id])[:MOST_MACHINES_HEARING]:
+    earshot = Area(x, z, x, z).grown(LOCAL_CHAT_M)
+    machines = map(world.entities.existing, world.store.machines.listening("chat", earshot.chunks()))
+    ears = [(machine, machine) for machine in machines if not machine.has(Mind)]
+    ears += [
+        (other, world.entities.existing(other[Embodies].home))
+        for other in world.entities.movers_near(earshot)
+        if other.has(Embodies) and other.id != body.id
+    ]
+    distances = {machine.id: math.dist(origin, _place_of(world, ear)) for ear, machine in ears}
+    for _, machine in sorted(ears, key=lambda each: distances[each[1].id])[:MOST_MACHINES_HEARING]:
         if distances[machine.id] <= LOCAL_CHAT_M:
             with contextlib.suppress(Refusal):
-                signal(world, machine, line.from_, "chat", person(world, line.from_), line.text)
+                signal(world, machine, line.from_, *heard)
+
+
+def _hearer(
+    world: World, speaker: OwnerId, name: str, present: Collection[OwnerId] | None
+) -> Account | Agent:
+    """A login name comes first, and then the speaker's own agent, and then the only agent so called."""
+    account = account_named(world, "To", name)
+    if account and (present is None or account.owner in present):
+        return account
+    agents = [] if account else world.store.agents(name=name.strip())
+    agents = [agent for agent in agents if agent.employer == answerable_for(world, speaker)] or agents
+    if len(agents) > 1:
+        raise Refusal(f"{len(agents)} agents are called {quoted(name)}, and none is yours")
+    if not agents:
+        raise Refusal(f"nobody called {quoted(name)} is here")
+    return agents[0]
+
+
+def _shown_name(somebody: Account | Agent) -> str:
+    return somebody.display_name if isinstance(somebody, Account) else somebody.name
 
 
 def machine_says(world: World, machine: Entity, text: str) -> None:
@@ -83,7 +112,8 @@ def machine_says(world: World, machine: Entity, text: str) -> None:
 
 
 def tell_privately(world: World, owner: OwnerId, text: str) -> None:
-    """A Direct line from the world, for somebody who may be connected."""
+    """A Direct line from the world, for somebody who may be connected. An agent's goes to its employer."""
+    owner = answerable_for(world, owner)
     if account := account_of(world, owner):
         said = world.info.name, cleaned(text)[:MAX_CHAT_CHARS], world.wall_time(), owner, account.display_name
         world.say(Speech(Chat(ChatScope.DIRECT, WORLD_OWNER, *said), lambda each: each.owner == owner))

@@ -10,7 +10,7 @@ from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
 from world.rules import stacks
-from world.rules.authority import commands, name_of, require_permission
+from world.rules.authority import commands, is_in_charge, name_of, require_permission
 from world.rules.reach import ARMS_LENGTH_M, distance_between
 from world.rules.signals import remind
 from world.rules.stacks import Wanted
@@ -137,7 +137,7 @@ def require_together(world: World, actor: Actor, a: Entity, b: Entity) -> None:
     if actor.machine:
         if commands(world, actor.machine, a) and commands(world, actor.machine, b):
             return
-    elif a.owner == b.owner == actor.owner:
+    elif is_in_charge(world, actor, a.owner) and is_in_charge(world, actor, b.owner):
         return
     if (distance_m := distance_between(world, a, b)) > ARMS_LENGTH_M:
         raise Refusal(

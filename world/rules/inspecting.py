@@ -9,7 +9,15 @@ from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome
 from world.core.world import World
 from world.rules import affordances
-from world.rules.authority import Subject, access_to, login_name, owner_of, permissions, require_permission
+from world.rules.authority import (
+    Subject,
+    access_to,
+    is_in_charge,
+    login_name,
+    owner_of,
+    permissions,
+    require_permission,
+)
 from world.rules.bounds import require_within_reach
 
 
@@ -36,7 +44,7 @@ def describe(world: World, actor: Actor, entity: Entity) -> Outcome:
 
 
 def _with_grants(world: World, actor: Actor, subject: Subject, outcome: Outcome) -> Outcome:
-    if actor.owner is None or actor.owner != owner_of(world, subject):
+    if not is_in_charge(world, actor, owner_of(world, subject)):
         return outcome
     access = access_to(world, subject)
     grants = tuple(

@@ -18,6 +18,7 @@ from world.core.records import Claim
 from world.core.world import World
 from world.designs.envelope import Box, envelope
 from world.designs.limits import MAX_SIDEWAYS_M, ROUNDING_M
+from world.rules.accounts import answerable_for
 from world.rules.authority import (
     ON_CLAIMED_GROUND,
     name_of,
@@ -31,7 +32,8 @@ from world.rules.authority import (
 
 def claim_land(world: World, actor: Actor, action: ClaimLand) -> Outcome:
     holder, chunks = require_account(actor), _distinct(action.chunks)
-    if world.quotas and world.store.count_claimed(holder)[1] + len(chunks) > world.quotas.claimed_chunks:
+    _, claimed = world.store.count_claimed(answerable_for(world, holder))
+    if world.quotas and claimed + len(chunks) > world.quotas.claimed_chunks:
         raise Refusal(f"an account may claim {world.quotas.claimed_chunks} chunks; release some first")
     for chunk in chunks:
         if held := world.store.claim_over(chunk):

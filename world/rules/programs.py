@@ -11,6 +11,7 @@ from world.core.computing import Program, Shelf, State
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
+from world.rules.accounts import answerable_for
 from world.rules.authority import name_of
 from world.rules.files import programmable, source_of
 from world.rules.signals import post
@@ -28,14 +29,14 @@ def program_entity(world: World, actor: Actor, action: ProgramEntity) -> Outcome
     require_room_to_run(world, machine.owner, 1 - len(replaced))
     for pid in replaced:
         machine = stop(world, machine, pid)
-    return Outcome(entity=_start(world, machine.having(evolve(script, path=path)), path))
+    return Outcome(entity=start(world, machine.having(evolve(script, path=path)), path))
 
 
 def start_script(world: World, actor: Actor, action: StartScript) -> Outcome:
     machine = programmable(world, actor, action.entity)
     source_of(world, machine, action.script_path)
     require_room_to_run(world, machine.owner, 1)
-    return Outcome(entity=_start(world, machine, action.script_path))
+    return Outcome(entity=start(world, machine, action.script_path))
 
 
 def stop_script(world: World, actor: Actor, action: StopScript) -> Outcome:
@@ -50,12 +51,15 @@ def start_automatically(world: World, built: Sequence[Entity]) -> None:
     if starting:
         require_room_to_run(world, starting[0].owner, len(starting))
     for machine in starting:
-        _start(world, world.entities.require(machine.id), machine[Script].path)
+        start(world, world.entities.require(machine.id), machine[Script].path)
 
 
 def require_room_to_run(world: World, owner: OwnerId, count: int) -> None:
     quotas = world.quotas if owner != WORLD_OWNER else None
-    if quotas and world.store.machines.count_programs(owner) + count > quotas.processes:
+    if (
+        quotas
+        and world.store.machines.count_programs(answerable_for(world, owner)) + count > quotas.processes
+    ):
         raise Refusal(f"an account may run {quotas.processes} Lua processes; stop some first")
 
 
@@ -86,7 +90,7 @@ def unstopped(machine: Entity) -> list[Process]:
     return [process for process in machine[Computer].processes if process.state != State.STOPPED]
 
 
-def _start(world: World, machine: Entity, path: str) -> Entity:
+def start(world: World, machine: Entity, path: str) -> Entity:
     listed = list(machine[Computer].processes)
     pid = listed[-1].pid + 1 if listed else 1
     if len(listed) == MOST_PROCESSES_LISTED:

@@ -12,8 +12,9 @@ from protocol.values import EMPTY_ID, EntityId, InputFieldKind, OwnerId, Permiss
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event, Prompt
 from world.core.world import World
-from world.rules.accounts import account_of
+from world.rules.accounts import agent_of, somebody_of
 from world.rules.authority import require_account, require_party
+from world.rules.signals import address
 from world.rules.visitors import require_lately_used
 
 EXPIRY_ALARM = "prompt"
@@ -44,9 +45,9 @@ def ask(
         from_ = actor.machine
         from_name = world.entities.design(world.entities.require(from_)).name
     else:
-        account = account_of(world, asker)
-        from_ = (account and account.body) or EntityId(EMPTY_ID)
-        from_name = account.login_name if account else asker
+        somebody = somebody_of(world, asker)
+        from_ = (somebody and somebody.body) or EntityId(EMPTY_ID)
+        from_name = somebody.name if somebody else asker
     for earlier in world.store.prompts_by(actor.party):
         if (earlier.to, earlier.topic, type(earlier.cause)) == (to, topic, type(cause)):
             _withdraw(world, earlier.id)
@@ -73,6 +74,8 @@ def ask(
     )
     world.put_prompt(prompt.id, prompt)
     world.schedule.set(EXPIRY_ALARM, EntityId(prompt.id), prompt.expires_ticks)
+    if agent := agent_of(world, to):
+        address(world, agent, asker, f"{from_name} asks: {question}", "prompt", _for_scripts(prompt))
     return prompt
 
 
@@ -99,6 +102,17 @@ def expire(world: World, event: Event) -> None:
 def waiting_for(world: World, actor: Actor) -> tuple[PromptSnapshot, ...]:
     prompts = world.store.prompts_to(actor.owner) if actor.owner else []
     return tuple(prompt.snapshot(world.now) for prompt in prompts)
+
+
+def _for_scripts(prompt: Prompt) -> dict[str, Any]:
+    return {
+        "id": prompt.id,
+        "from": prompt.from_,
+        "name": prompt.from_name,
+        "question": prompt.question,
+        "options": [option.name for option in prompt.options],
+        "fields": [field.name for field in prompt.needs],
+    }
 
 
 def _withdraw(world: World, prompt: PromptId) -> None:

@@ -3,20 +3,27 @@
 import math
 from typing import Any
 
+from attrs import evolve
+
 from protocol.components import Growth, Journey
+from protocol.problems import quoted
 from protocol.values import OwnerId
 from world.core.changes import Disturbance
 from world.core.computing import ERRAND_EVENT, Errand, Program
-from world.core.entity import Entity, Goal
+from world.core.entity import Embodies, Entity, Goal, Mind
 from world.core.outcome import Refusal
+from world.core.records import Agent
 from world.core.tracks import can_move
 from world.core.world import World
-from world.rules.accounts import account_of
+from world.rules.accounts import agent_of, somebody_of
 from world.rules.authority import name_of
 from world.rules.crossing import SOONEST_TICKS
 
 MOST_WAITING = 128
 MOST_WAITING_FROM_ONE = 32
+MOST_HEARD = 8
+THINK = "think"
+"""A script's errand, and the scheduled event of a brain outside the world."""
 _REACHED_M = 0.01
 
 
@@ -33,9 +40,35 @@ def signal(world: World, machine: Entity, sender: str, event: str, *arguments: A
 
 
 def remind(world: World, machine: Entity, event: str, *arguments: Any) -> None:
-    """For what happens to the machine itself. Only the latest of each kind waits."""
+    """For what happens to the machine itself, or to an agent's body. Only the latest of each kind waits."""
     for program in listening_for(world, machine, event):
         post(world, program, event, event, *arguments)
+    if machine.has(Embodies):
+        remind(world, world.entities.existing(machine[Embodies].home), event, *arguments)
+        agent = agent_of(world, machine.owner)
+        if agent and not agent.is_finished and event in ("arrived", "landed"):
+            think_at(world, agent, world.now)
+
+
+def address(world: World, agent: Agent, sender: str, words: str, event: str, *arguments: Any) -> None:
+    """For a line or a question that is meant for an agent. A script gets the event, and any other brain the words."""
+    home = world.entities.get(agent.home)
+    if home is None:
+        raise Refusal(f"the agent {quoted(agent.name)} has been dismissed")
+    if home[Mind].is_outside:
+        world.put_agent(agent.id, evolve(agent, heard=(*agent.heard, words)[-MOST_HEARD:]))
+        world.schedule.set_if_sooner(THINK, home.id, world.now + SOONEST_TICKS)
+    else:
+        signal(world, home, sender, event, *arguments)
+
+
+def think_at(world: World, agent: Agent, ticks: int) -> None:
+    """In place of whenever it was next to think."""
+    home = world.entities.existing(agent.home)
+    if home[Mind].is_outside:
+        world.schedule.set(THINK, home.id, max(ticks, world.now + SOONEST_TICKS))
+    for program in listening_for(world, home, THINK):
+        post(world, program, THINK, THINK, ticks=ticks)
 
 
 def post(
@@ -71,7 +104,7 @@ def listening_for(world: World, machine: Entity, *events: str) -> list[Program]:
 
 def announce_stops(world: World, disturbance: Disturbance) -> None:
     for identity, before in disturbance.moved.items():
-        machine = before and before.has_processes and world.entities.get(identity)
+        machine = before and (before.has_processes or before.has(Embodies)) and world.entities.get(identity)
         if not (before and machine):
             continue
         if before.has(Journey) and not machine.has(Journey):
@@ -90,9 +123,11 @@ def place(world: World, entity: Entity) -> dict[str, Any]:
 
 def person(world: World, owner: OwnerId) -> dict[str, Any]:
     """A script's `who`. The name is the login name, since a display name can be anybody's."""
-    account = account_of(world, owner)
-    who: dict[str, Any] = {"owner": owner, "name": account.login_name if account else owner}
-    return who | {"body": account.body} if account and account.body else who
+    somebody = somebody_of(world, owner)
+    who: dict[str, Any] = {"owner": owner, "name": somebody.name if somebody else owner}
+    if isinstance(somebody, Agent):
+        who["agent"] = True
+    return who | {"body": somebody.body} if somebody and somebody.body else who
 
 
 def thing(world: World, entity: Entity) -> dict[str, Any]:

@@ -18,9 +18,11 @@ _RINGS = 40
 _WIDER = 16
 
 
-def free_ground(world: World, design: Design, own: EntityId | None = None) -> WorldPosition:
-    """The nearest place to the spawn under open sky; failing that, under a roof or on one; or else further out."""
-    spawn = world.terrain.spawn
+def free_ground(
+    world: World, design: Design, own: EntityId | None = None, around: WorldPosition | None = None
+) -> WorldPosition:
+    """The nearest place to the spawn, or to `around`: under open sky; else under a roof or on one; else further."""
+    spawn = around or world.terrain.spawn
     searched = Area(spawn.x, spawn.z, spawn.x, spawn.z).grown(_RINGS * _ELBOW_ROOM_M)
     taken = {
         (round((at.x - spawn.x) / _ELBOW_ROOM_M), round((at.z - spawn.z) / _ELBOW_ROOM_M))
@@ -44,7 +46,8 @@ def free_ground(world: World, design: Design, own: EntityId | None = None) -> Wo
                 continue
             if not needs_sky or math.isclose(world.space.surface(x, HIGHEST_Y_M, z), stance.y):
                 return WorldPosition(x, stance.y, z)
-    raise Refusal("there is no free ground near the spawn; name another place")
+    where = "there" if around else "the spawn"
+    raise Refusal(f"there is no free ground near {where}; name another place")
 
 
 def _rings(spread: int) -> Iterator[tuple[int, int]]:

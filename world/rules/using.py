@@ -10,7 +10,7 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Prompt
 from world.core.world import World
 from world.rules.accounts import body_of
-from world.rules.authority import name_of, permissions, require_account, require_permission
+from world.rules.authority import is_in_charge, name_of, permissions, require_account, require_permission
 from world.rules.chat import one_line
 from world.rules.parts import toggle
 from world.rules.prompts import ask
@@ -26,7 +26,7 @@ def use_entity(world: World, actor: Actor, action: UseEntity) -> Outcome:
     entity = world.entities.require(action.entity)
     require_permission(world, actor, entity, Permission.USE)
     use, user = entity.get(Interactable) or Interactable(), require_account(actor)
-    if user != entity.owner:
+    if not is_in_charge(world, actor, entity.owner):
         _require_within_range(world, user, entity, use.range_meters)
     toggle(world, entity, use)
     _tell_scripts(world, entity, user, "use")

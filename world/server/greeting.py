@@ -10,6 +10,7 @@ from protocol.messages import Hello, PlayerList, PlayerListRequest, Prompt, Worl
 from protocol.problems import quoted
 from protocol.snapshots import ConnectedPlayer, PlayerSnapshot
 from protocol.values import WorldPosition
+from world.agents.employing import brains_of
 from world.core.outcome import Refusal
 from world.core.world import World
 from world.rules.accounts import SignIn, body_of, sign_in
@@ -85,7 +86,7 @@ def _bootstrap(hall: Hall, session: Session, player: PlayerSnapshot | None) -> W
         simulation=hall.simulation,
         spawn_position=hall.world.terrain.spawn,
         may_control_simulation=session.is_operator,
-        brains=(),
+        brains=brains_of(hall.world),
         player=player,
     )
 

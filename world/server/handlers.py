@@ -7,6 +7,7 @@ import attrs
 
 from protocol import messages
 from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
+from world.agents.thoughts import summaries
 from world.core.entities import is_in_world
 from world.core.outcome import Refusal
 from world.rules.prompts import waiting_for
@@ -81,7 +82,7 @@ def _blueprint_list_request(hall: Hall, session: Session, _: messages.BlueprintL
 
 
 def _agent_list_request(hall: Hall, session: Session, _: messages.AgentListRequest) -> None:
-    session.tell(messages.AgentList(()))
+    session.tell(messages.AgentList(summaries(hall.world)))
 
 
 def _prompt_list_request(hall: Hall, session: Session, _: messages.PromptListRequest) -> None:

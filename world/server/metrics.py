@@ -51,9 +51,8 @@ def measure(hall: Hall) -> ServerMetricsSnapshot:
         lua_processes=0 if world.scripts.are_held else world.store.machines.count_programs(),
         lua_executions=world.counters.lua_executions,
         lua_errors=world.counters.lua_errors,
-        # This server has no agents.
-        agent_count=0,
-        agent_think_count=0,
+        agent_count=world.store.count_agents(),
+        agent_think_count=world.counters.thoughts,
     )
 
 

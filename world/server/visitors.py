@@ -11,6 +11,7 @@ from protocol import messages
 from protocol.codec import decode_server_message
 from protocol.snapshots import AgentSummary, ConnectedPlayer, ServerMetricsSnapshot
 from protocol.values import OwnerId
+from world.agents.thoughts import summaries
 from world.core.outcome import Actor, Refusal
 from world.core.records import Account
 from world.server.dispatch import TOO_MANY_MESSAGES
@@ -73,7 +74,7 @@ class Visitor:
         return players_seen_by(self.hall, self.session)
 
     def agents(self) -> Sequence[AgentSummary]:
-        return ()
+        return summaries(self.hall.world)
 
     def metrics(self) -> ServerMetricsSnapshot:
         return measure(self.hall)

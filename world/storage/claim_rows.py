@@ -8,6 +8,7 @@ from protocol.codec import encode, from_plain
 from protocol.values import ChunkId, OwnerId
 from world.core.records import Claim
 from world.storage.database import Database
+from world.storage.rows import WITH_THEIR_AGENTS
 
 
 def claim_over(db: Database, chunk: ChunkId) -> Claim | None:
@@ -18,7 +19,9 @@ def claim_over(db: Database, chunk: ChunkId) -> Claim | None:
 
 def count_claimed(db: Database, holder: OwnerId | None) -> tuple[int, int]:
     sql = "SELECT count(*), total(chunk_count) FROM claims"
-    [(claims, chunks)] = db.rows(sql) if holder is None else db.rows(f"{sql} WHERE holder = ?", holder)
+    [(claims, chunks)] = (
+        db.rows(sql) if holder is None else db.rows(f"{sql} WHERE holder {WITH_THEIR_AGENTS}", holder)
+    )
     return claims, int(chunks)
 
 

@@ -10,7 +10,7 @@ from protocol.values import ChunkId, EntityId, OwnerId
 from world.core.computing import LOG_LINES_KEPT, Errand, MachineChanges, Program, Shelf
 from world.core.plain import plain_from, plain_text
 from world.storage.database import Database
-from world.storage.rows import PRESENT_IN_CHUNKS, chunks_text
+from world.storage.rows import PRESENT_IN_CHUNKS, WITH_THEIR_AGENTS, chunks_text
 
 
 class MachineRows:
@@ -27,7 +27,7 @@ class MachineRows:
     def count_programs(self, owner: OwnerId | None = None) -> int:
         if owner is None:
             return int(self._db.value("SELECT count(*) FROM programs"))
-        return int(self._db.value("SELECT count(*) FROM programs WHERE owner = ?", owner))
+        return int(self._db.value(f"SELECT count(*) FROM programs WHERE owner {WITH_THEIR_AGENTS}", owner))
 
     def every_program(self) -> list[tuple[EntityId, int]]:
         return self._db.rows("SELECT machine, pid FROM programs ORDER BY machine, pid")

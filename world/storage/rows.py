@@ -1,5 +1,6 @@
 """Entities and designs as rows. Their JSON is spelled as on the wire."""
 
+import unicodedata
 from collections.abc import Callable, Iterable
 from typing import Any
 
@@ -14,6 +15,8 @@ from world.core.entity import COMPONENT_KINDS, Entity
 ENTITY_COLUMNS = "id, type, owner, persistence, version, components"
 PRESENT_IN_CHUNKS = "json_each(?) CROSS JOIN presence ON chunk_x = value ->> 0 AND chunk_z = value ->> 1"
 """To select from. Its parameter is a `chunks_text`."""
+WITH_THEIR_AGENTS = "IN (SELECT ?1 UNION ALL SELECT owner FROM agents WHERE employer = ?1)"
+"""To follow a column of owners. Its parameter is an owner."""
 
 
 def chunks_text(chunks: Iterable[ChunkId]) -> str:
@@ -59,3 +62,8 @@ def definition_from_text(text: str, drawing: Callable[[str], str]) -> BlueprintD
     for material in plain["Visual"]["Materials"]:
         material["Svg"] = drawing(material["Id"])
     return from_plain(plain, BlueprintDefinition, strict=False)
+
+
+def name_key(name: str) -> str:
+    """Names that differ only in letter case, or in how a letter is composed, are one name."""
+    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())

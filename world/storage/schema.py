@@ -97,7 +97,20 @@ CREATE TABLE logs (
 ) STRICT, WITHOUT ROWID;
 """
 
-MIGRATIONS: Sequence[Migration] = (lambda db: db.execute(_FIRST_FORMAT), lambda db: db.execute(_MACHINES))
+_AGENTS = """
+CREATE TABLE agents (
+    owner TEXT PRIMARY KEY, employer TEXT NOT NULL, name_key TEXT NOT NULL, is_dismissed INTEGER NOT NULL,
+    record TEXT NOT NULL
+) STRICT;
+CREATE INDEX agents_by_employer ON agents (employer);
+CREATE INDEX agents_by_name ON agents (name_key);
+"""
+
+MIGRATIONS: Sequence[Migration] = (
+    lambda db: db.execute(_FIRST_FORMAT),
+    lambda db: db.execute(_MACHINES),
+    lambda db: db.execute(_AGENTS),
+)
 """Entry n takes format n to format n + 1, and format 0 is an empty file. A released entry never changes."""
 
 

@@ -1,6 +1,5 @@
 """The core's `Store`, in SQLite. Steps join one open transaction, so that a group of them costs one sync."""
 
-import unicodedata
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from datetime import datetime
@@ -15,21 +14,24 @@ from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, P
 from world.core.changes import Changes
 from world.core.entity import Entity
 from world.core.naturals import natural_address
-from world.core.records import Account, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
+from world.core.records import Account, Agent, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
 from world.core.store import StoreError
 from world.designs.shipped import shipped_designs
 from world.storage import claim_rows
+from world.storage.agent_rows import agents_where, write_agent
 from world.storage.database import Database
 from world.storage.machine_rows import MachineRows
 from world.storage.prompt_rows import prompts_where, write_prompt
 from world.storage.rows import (
     ENTITY_COLUMNS,
     PRESENT_IN_CHUNKS,
+    WITH_THEIR_AGENTS,
     chunks_text,
     definition_from_text,
     definition_text,
     entity_from_row,
     entity_row,
+    name_key,
 )
 from world.terrain.source import TerrainKind, TerrainSpec
 
@@ -96,7 +98,7 @@ class SqliteStore:
     def count_entities(self, owner: OwnerId | None = None) -> int:
         if owner is None:
             return self._entity_count
-        return int(self._db.value("SELECT count(*) FROM entities WHERE owner = ?", owner))
+        return int(self._db.value(f"SELECT count(*) FROM entities WHERE owner {WITH_THEIR_AGENTS}", owner))
 
     def count_built_from(self, blueprint: BlueprintId) -> int:
         return int(self._db.value("SELECT count(*) FROM entities WHERE blueprint = ?", blueprint))
@@ -170,19 +172,37 @@ class SqliteStore:
     def count_designs(self, creator: OwnerId | None = None) -> int:
         if creator is None:
             return int(self._db.value("SELECT count(DISTINCT line) FROM designs"))
-        return int(self._db.value("SELECT count(*) FROM designs WHERE creator = ?", creator))
+        return int(self._db.value(f"SELECT count(*) FROM designs WHERE creator {WITH_THEIR_AGENTS}", creator))
 
     def account(self, player: PlayerId) -> Account | None:
         return self._account_where("id = ?", player)
 
     def account_named(self, login_name: str) -> Account | None:
-        return self._account_where("login_key = ?", _login_key(login_name))
+        return self._account_where("login_key = ?", name_key(login_name))
 
     def account_with_token(self, token_hash: bytes) -> Account | None:
         return self._account_where("token_hash = ?", token_hash)
 
     def accounts_present(self) -> list[Account]:
         return self._accounts_where("is_present ORDER BY id")
+
+    def agent(self, owner: OwnerId) -> Agent | None:
+        return next(iter(agents_where(self._db, "owner = ?", owner)), None)
+
+    def employer_of(self, owner: OwnerId) -> OwnerId | None:
+        if not owner.startswith("agent:"):
+            return None
+        employer: OwnerId | None = self._db.value("SELECT employer FROM agents WHERE owner = ?", owner)
+        return employer
+
+    def agents(self, employer: OwnerId | None = None, name: str | None = None) -> list[Agent]:
+        wanted = {"employer": employer, "name_key": name and name_key(name)}
+        given = {column: value for column, value in wanted.items() if value is not None}
+        condition = " AND ".join(["NOT is_dismissed", *(f"{column} = ?" for column in given)])
+        return agents_where(self._db, condition, *given.values())
+
+    def count_agents(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM agents WHERE NOT is_dismissed"))
 
     def claim_over(self, chunk: ChunkId) -> Claim | None:
         return claim_rows.claim_over(self._db, chunk)
@@ -254,11 +274,13 @@ class SqliteStore:
             claim_rows.write_claim(self._db, claim)
         for identity, prompt in changes.prompts.items():
             write_prompt(self._db, identity, prompt)
+        for agent_id, agent in changes.agents.items():
+            write_agent(self._db, agent_id, agent)
         for account in changes.accounts.values():
             self._db.change("DELETE FROM accounts WHERE id = ?", account.id)
             self._db.change(
                 f"INSERT INTO accounts (login_key, {_ACCOUNT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                _login_key(account.login_name),
+                name_key(account.login_name),
                 *attrs.astuple(account),
             )
 
@@ -341,8 +363,3 @@ class SqliteStore:
     def _accounts_where(self, condition: str, *values: str | bytes) -> list[Account]:
         rows = self._db.rows(f"SELECT {_ACCOUNT_COLUMNS} FROM accounts WHERE {condition}", *values)
         return [Account(*row) for row in rows]
-
-
-def _login_key(login_name: str) -> str:
-    """Names that differ only in letter case, or in how a letter is composed, are one name."""
-    return unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", login_name).casefold())

@@ -7,6 +7,7 @@ from attrs import frozen
 from protocol.actions import SaveBlueprint
 from protocol.values import BlueprintId
 from world.designs.shipped import (
+    agent_home,
     houses,
     keypad_door,
     lift,
@@ -54,5 +55,6 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         scout_bot.scout_bot(),
         stall.market_stall(),
         keypad_door.keypad_door(),
+        agent_home.agent_home(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)

@@ -1,8 +1,8 @@
 """`world` and `fs`, as scripts see them. A function only translates: the rules decide."""
 
-from lua.sandbox import Api
 from world.machines.api import doing, files, goods, knowing, talking, timers
-from world.machines.api.offering import Function
+from world.machines.api.offering import Dialect, Function
+from world.machines.host import Call
 
 EVENTS = (
     "use",
@@ -22,4 +22,4 @@ FUNCTIONS: dict[str, Function] = {
     for module in (knowing, doing, talking, goods, timers, files)
     for name, function in module.offer.functions.items()
 }
-API = Api({name: function.cost for name, function in FUNCTIONS.items()}, EVENTS)
+MACHINES = Dialect(FUNCTIONS, EVENTS, Call)

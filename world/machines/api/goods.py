@@ -28,13 +28,13 @@ def inventory(call: Call, entity: Thing | None = None, name: str | None = None) 
 
 @offer("transfer", CHANGING)
 def transfer(call: Call, terms: Any) -> None:
-    own = call.program.machine
+    own = call.itself.id
     call.perform(_action(actions.TransferItems, {"from": own, "to": own, "quantity": 1}, terms))
 
 
 @offer("exchange", CHANGING)
 def exchange(call: Call, terms: Any) -> None:
-    defaults = {"a": call.program.machine, "givequantity": 1, "takequantity": 1}
+    defaults = {"a": call.itself.id, "givequantity": 1, "takequantity": 1}
     call.perform(_action(actions.ExchangeItems, defaults, terms))
 
 
@@ -43,7 +43,7 @@ def make_offer(call: Call, who: Actor, terms: Any) -> None:
     body = body_of(call.world, person_in(who))
     if body is None:
         raise Refusal("they have no body to hold goods in")
-    defaults = {"a": call.program.machine, "b": body.id, "givequantity": 1}
+    defaults = {"a": call.itself.id, "b": body.id, "givequantity": 1}
     is_a_trade = isinstance(terms, dict) and "take" in terms
     action = _action(actions.OfferItems, defaults | ({"takequantity": 1} if is_a_trade else {}), terms)
     with call.world.step():

@@ -22,7 +22,7 @@ _OF_THE_GROUND = Permission.BUILD | Permission.TELEPORT
 
 
 def subject_of(call: Call, entity: Thing | None) -> Entity:
-    return call.machine if entity is None else call.world.entities.require(entity)
+    return call.itself if entity is None else call.world.entities.require(entity)
 
 
 @offer("time", READING)
@@ -46,7 +46,7 @@ def ground(call: Call, x: float, z: float) -> float:
 
 @offer("self", READING)
 def itself(call: Call) -> dict[str, Any]:
-    return thing(call.world, call.machine)
+    return thing(call.world, call.itself)
 
 
 @offer("pieces", SEARCHING)

@@ -1,12 +1,12 @@
 """Offers a Python function to scripts, with its arguments read by its annotations."""
 
 import inspect
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from typing import Any, NewType, TypeVar, get_args
 
 from attrs import frozen
 
-from lua.sandbox import BadCall, Plain
+from lua.sandbox import Api, BadCall, Plain
 from protocol.codec import from_plain
 from protocol.problems import WireError
 from protocol.values import EntityId, OwnerId
@@ -36,6 +36,15 @@ class Function:
         arguments = [_argument(each, given, index) for index, each in enumerate(self.parameters)]
         result = self.run(call, *arguments)
         return result if isinstance(result, tuple) else (True if result is None else result,)
+
+
+class Dialect:
+    """What one kind of script can call and hear, and the host of each of its events."""
+
+    def __init__(self, functions: Mapping[str, Function], events: tuple[str, ...], call: type[Call]) -> None:
+        self.functions = functions
+        self.api = Api({name: function.cost for name, function in functions.items()}, events)
+        self.call = call
 
 
 class Offer:

@@ -1,0 +1,1 @@
+"""The shipped brains, a folder to each. They have no powers that a `Script` lacks."""

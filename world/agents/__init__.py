@@ -1,0 +1,1 @@
+"""Agents: employing them, their brains' view of the world, and the account that is given of each."""

@@ -1,0 +1,136 @@
+"""What an agent's thought leaves on record, whatever kind of brain had it."""
+
+from collections.abc import Sequence
+
+from attrs import evolve
+
+from protocol.components import Journey
+from protocol.limits import MAX_CHAT_CHARS, MAX_NAME_CHARS
+from protocol.problems import quoted
+from protocol.snapshots import AgentSummary
+from protocol.values import EMPTY_ID, EntityId, WorldPosition
+from world.core.computing import State
+from world.core.entity import Entity, Mind
+from world.core.outcome import Refusal
+from world.core.records import Agent, Event
+from world.core.world import EventRule, World
+from world.rules.accounts import agent_of, body_of
+from world.rules.chat import cleaned, one_line
+from world.rules.programs import unstopped
+from world.rules.signals import THINK, drop
+
+MOST_MEMORIES = 32
+MOST_ACTIONS_LISTED = 16
+_LONGEST_ACTION_CHARS = 300
+
+
+def note_thought(world: World, agent: Agent, actions: Sequence[str], failure: str | None = None) -> None:
+    """A refusal is never crowded out by what succeeded."""
+    listed = list(actions)
+    if len(listed) > MOST_ACTIONS_LISTED:
+        kept = sorted(range(len(listed)), key=lambda index: listed[index].endswith(": ok"))[
+            : MOST_ACTIONS_LISTED - 1
+        ]
+        listed = [*(listed[index] for index in sorted(kept)), f"and {len(listed) - len(kept)} more"]
+    world.counters.thoughts += 1
+    thought = evolve(
+        agent,
+        thought_count=agent.thought_count + 1,
+        last_actions=tuple(cleaned(action)[:_LONGEST_ACTION_CHARS] for action in listed),
+        reasoning=agent.reasoning if failure is None else cleaned(failure)[:MAX_CHAT_CHARS],
+        has_failed=failure is not None,
+        is_thinking=False,
+    )
+    world.put_agent(agent.id, thought)
+
+
+def action_line(what: str, refusal: str | None) -> str:
+    return f"{what}: ok" if refusal is None else f"{what}: refused: {refusal}"
+
+
+def remembering(agent: Agent, key: str, text: str | None) -> Agent:
+    """None forgets."""
+    key, memory = one_line("the key", key, MAX_NAME_CHARS), dict(agent.memory)
+    if text:
+        memory[key] = one_line("the memory", text)
+    else:
+        memory.pop(key, None)
+    if len(memory) > MOST_MEMORIES:
+        raise Refusal(f"an agent has room for {MOST_MEMORIES} memories; forget one first")
+    return evolve(agent, memory=memory)
+
+
+def completing(agent: Agent, goal: int | str) -> Agent:
+    """By its name, or its place from 1."""
+    found = [number for number, each in enumerate(agent.goals, 1) if goal in (number, each.name)]
+    if not found:
+        raise Refusal(f"it has no goal {quoted(str(goal))}")
+    goals = (
+        evolve(each, completed=each.completed or number in found)
+        for number, each in enumerate(agent.goals, 1)
+    )
+    return evolve(agent, goals=tuple(goals))
+
+
+def finish(world: World, agent: Agent) -> None:
+    """It thinks no more unless it is spoken to."""
+    world.put_agent(agent.id, evolve(agent, is_finished=True))
+    world.schedule.cancel(THINK, agent.home)
+    for program in world.store.machines.programs_of(agent.home):
+        drop(world, program, THINK)
+
+
+def summaries(world: World) -> tuple[AgentSummary, ...]:
+    return tuple(summary_of(world, agent) for agent in world.store.agents())
+
+
+def summary_of(world: World, agent: Agent) -> AgentSummary:
+    home, body = world.entities.existing(agent.home), body_of(world, agent.owner)
+    next_ticks, journey = _next_think_ticks(world, home), body and body.get(Journey)
+    end = journey.waypoints[-1] if journey else None
+    return AgentSummary(
+        id=agent.id,
+        name=agent.name,
+        brain=agent.brain,
+        employer=agent.employer,
+        state=_state(agent, home, next_ticks is not None or bool(body and body.is_travelling)),
+        thought_count=agent.thought_count,
+        next_think_time_ticks=next_ticks
+        if next_ticks is not None or not end or agent.is_finished
+        else end.ticks,
+        body=body.id if body else EntityId(EMPTY_ID),
+        home=home.id,
+        position=(body or home).transform_at(world.now).position,
+        destination=WorldPosition(end.x, end.y, end.z) if end else None,
+        goals=agent.goals,
+        memory=agent.memory,
+        reasoning=agent.reasoning,
+        last_actions=agent.last_actions,
+    )
+
+
+def _next_think_ticks(world: World, home: Entity) -> int | None:
+    if home[Mind].is_outside:
+        return world.schedule.ticks_of(THINK, home.id)
+    errand = None if world.scripts.are_held else world.store.machines.first_errand(home.id)
+    return errand.ticks if errand else None
+
+
+def _state(agent: Agent, home: Entity, is_expecting: bool) -> str:
+    if agent.is_thinking:
+        return "Thinking"
+    if agent.has_failed or any(process.state == State.FAILED for process in unstopped(home)):
+        return "Failed"
+    return "Finished" if agent.is_finished else "Waiting" if is_expecting else "Idle"
+
+
+def _hand_over(world: World, home: Entity, _: Event) -> None:
+    agent = agent_of(world, home.owner)
+    assert agent is not None
+    if brain := world.outside_brains.get(agent.brain):
+        brain(agent.id)
+    else:
+        note_thought(world, agent, (), f"this server no longer offers the brain {quoted(agent.brain)}")
+
+
+THINK_RULE = EventRule(_hand_over)
