@@ -25,6 +25,19 @@ _LONGEST_ACTION_CHARS = 300
 
 
 def note_thought(world: World, agent: Agent, actions: Sequence[str], failure: str | None = None) -> None:
+    world.counters.thoughts += 1
+    thought = evolve(
+        agent,
+        thought_count=agent.thought_count + 1,
+        last_actions=listed_actions(actions),
+        reasoning=agent.reasoning if failure is None else cleaned(failure)[:MAX_CHAT_CHARS],
+        has_failed=failure is not None,
+        is_thinking=False,
+    )
+    world.put_agent(agent.id, thought)
+
+
+def listed_actions(actions: Sequence[str]) -> tuple[str, ...]:
     """A refusal is never crowded out by what succeeded."""
     listed = list(actions)
     if len(listed) > MOST_ACTIONS_LISTED:
@@ -32,16 +45,7 @@ def note_thought(world: World, agent: Agent, actions: Sequence[str], failure: st
             : MOST_ACTIONS_LISTED - 1
         ]
         listed = [*(listed[index] for index in sorted(kept)), f"and {len(listed) - len(kept)} more"]
-    world.counters.thoughts += 1
-    thought = evolve(
-        agent,
-        thought_count=agent.thought_count + 1,
-        last_actions=tuple(cleaned(action)[:_LONGEST_ACTION_CHARS] for action in listed),
-        reasoning=agent.reasoning if failure is None else cleaned(failure)[:MAX_CHAT_CHARS],
-        has_failed=failure is not None,
-        is_thinking=False,
-    )
-    world.put_agent(agent.id, thought)
+    return tuple(cleaned(action)[:_LONGEST_ACTION_CHARS] for action in listed)
 
 
 def action_line(what: str, refusal: str | None) -> str:
@@ -78,6 +82,15 @@ def finish(world: World, agent: Agent) -> None:
     world.schedule.cancel(THINK, agent.home)
     for program in world.store.machines.programs_of(agent.home):
         drop(world, program, THINK)
+
+
+def resume_turns(world: World, brain: str) -> None:
+    """For a server that is starting: a turn that was cut off is had again, and so is one that found no model."""
+    with world.step():
+        for agent in world.store.agents():
+            if agent.brain == brain and (agent.is_thinking or agent.has_failed):
+                world.put_agent(agent.id, evolve(agent, is_thinking=False))
+                world.schedule.set(THINK, agent.home, world.now)
 
 
 def summaries(world: World) -> tuple[AgentSummary, ...]:

@@ -1,7 +1,7 @@
 """The server's tasks, from start to stop."""
 
 import signal
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
 
 import trio
@@ -17,11 +17,19 @@ from world.server.scheduler import Scheduler
 from world.server.studio import Studio
 from world.server.visitors import Visitors
 
+OutsideBrains = Callable[[Scheduler, Visitors], Awaitable[None]]
+"""Thinks for agents, for as long as the server runs."""
+
 _FAREWELL_S = 1.0
 
 
 async def serve(
-    world: World, host: str, port: int, limits_rates: bool, announce: Callable[[str], None]
+    world: World,
+    host: str,
+    port: int,
+    limits_rates: bool,
+    announce: Callable[[str], None],
+    brains: Sequence[OutsideBrains] = (),
 ) -> None:
     """Runs until SIGINT or SIGTERM. Raises `ListeningError`, or `StoreError` if the disk fails."""
     listeners, url = await listen(host, port)
@@ -30,14 +38,14 @@ async def serve(
         announce(url)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(_stop_on_signal, signals, scheduler)
-            failure = await serve_until_stopped(scheduler, listeners)
+            failure = await serve_until_stopped(scheduler, listeners, brains)
             nursery.cancel_scope.cancel()
     if failure:
         raise failure
 
 
 async def serve_until_stopped(
-    scheduler: Scheduler, listeners: list[trio.SocketListener]
+    scheduler: Scheduler, listeners: list[trio.SocketListener], brains: Sequence[OutsideBrains] = ()
 ) -> StoreError | None:
     """Returns what stopped the scheduler, if it was not asked to stop, once clients have been told."""
     studio = Studio()
@@ -50,6 +58,8 @@ async def serve_until_stopped(
                 partial(trio.serve_listeners, connections.serve, listeners, handler_nursery=conversations)
             )
             accepting.start_soon(visitors.dismiss_the_idle)
+            for think in brains:
+                accepting.start_soon(think, scheduler, visitors)
             try:
                 await scheduler.run()
             except StoreError as error:

@@ -13,7 +13,7 @@ from protocol.snapshots import AgentSummary, ConnectedPlayer, ServerMetricsSnaps
 from protocol.values import OwnerId
 from world.agents.thoughts import summaries
 from world.core.outcome import Actor, Refusal
-from world.core.records import Account
+from world.core.records import Account, Agent
 from world.server.dispatch import TOO_MANY_MESSAGES
 from world.server.greeting import players_seen_by
 from world.server.hall import Hall
@@ -33,7 +33,7 @@ CLIENT_NAME = "mcp"
 class Visitor:
     """A session's link, and the company that its tools keep."""
 
-    def __init__(self, hall: Hall, account: Account | None) -> None:
+    def __init__(self, hall: Hall, account: Account | Agent | None) -> None:
         self.hall = hall
         self.session: Session = hall.admit(self, is_operator=False)
         self.heard: deque[messages.Chat] = deque(maxlen=LINES_KEPT)
@@ -45,7 +45,10 @@ class Visitor:
 
     def sign_in(self) -> None:
         """Coming back changes the world, so it waits for the session's first turn."""
-        if self._account and not self.session.has_said_hello:
+        if isinstance(self._account, Agent):
+            # It is not a player, and it is always there.
+            self.session.actor, self.session.rate_limit = Actor(self._account.owner), None
+        elif self._account and not self.session.has_said_hello:
             self.hall.sign_in(self.session, self._account.owner)
             self.session.login_name, self.session.client_name = self._account.login_name, CLIENT_NAME
             self.session.has_said_hello = True
@@ -90,7 +93,9 @@ class Visitors:
         self._present: dict[OwnerId | None, Visitor] = {}
         self._sleep = trio.CancelScope()
 
-    async def call(self, account: Account | None, is_operator: bool, begin: Callable[[Visit], Run]) -> Reply:
+    async def call(
+        self, account: Account | Agent | None, is_operator: bool, begin: Callable[[Visit], Run]
+    ) -> Reply:
         """Raises `Refusal`. Callers with no account share one session, which can only look."""
         visitor = await self._scheduler.ask(lambda hall: self._admit(hall, account))
         if visitor.calls >= MOST_CALLS_AT_ONCE:
@@ -114,7 +119,7 @@ class Visitors:
                 elif visitor.leaves_s <= trio.current_time():
                     self._scheduler.hang_up(self._present.pop(owner).session)
 
-    def _admit(self, hall: Hall, account: Account | None) -> Visitor:
+    def _admit(self, hall: Hall, account: Account | Agent | None) -> Visitor:
         owner = account.owner if account else None
         if owner not in self._present:
             self._present[owner] = Visitor(hall, account)

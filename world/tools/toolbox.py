@@ -43,11 +43,11 @@ TOOLS: Mapping[str, Tool] = {
 }
 
 
-def begin(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Run:
+def begin(visit: Visit, name: str, arguments: Mapping[str, Any], tools: Mapping[str, Tool] = TOOLS) -> Run:
     """Nothing happens until the first `send`. Any `send` can raise `Refusal`."""
-    tool = TOOLS.get(name)
+    tool = tools.get(name)
     if tool is None:
-        raise Refusal(f"there is no tool {quoted(name)}; {choices(name, TOOLS)}")
+        raise Refusal(f"there is no tool {quoted(name)}; {choices(name, tools)}")
     given: Any = _within_limits(arguments)
     if not tool.reads_own_arguments:
         problems: list[str] = []

@@ -1,0 +1,132 @@
+"""What a language-model brain is told, and the tools that it has beyond those of MCP."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import orjson
+from attrs import evolve, frozen
+
+from protocol.limits import MAX_CHAT_CHARS, MAX_NAME_CHARS, TICKS_PER_SECOND
+from world.agents.employing import MOST_GOALS
+from world.agents.thoughts import completing, finish, remembering
+from world.core.outcome import Refusal
+from world.core.records import Agent
+from world.designs.limits import Bounds
+from world.designs.words import word
+from world.rules.accounts import agent_of
+from world.rules.authority import login_name
+from world.rules.signals import think_at
+from world.tools.describing import news
+from world.tools.guides import INSTRUCTIONS
+from world.tools.kit import Reply, Run, Tool, Visit
+from world.tools.toolbox import TOOLS, begin
+
+BRIEFING = (
+    f"{INSTRUCTIONS} You are an agent in this world, with a body of your own, employed to pursue your goals. You work in "
+    "turns, and keep nothing between them but your memory, so use agent_remember for ids and for how far you have got. "
+    "You see no pictures. End a turn with one sentence on what you did and why. Call agent_complete for each goal that "
+    "is met, and agent_finish when there is nothing more to do."
+)
+
+
+@frozen
+class Remember:
+    key: str = word("What the note is about.", most=MAX_NAME_CHARS)
+    text: str = word("The note. Empty forgets it.", "", most=MAX_CHAT_CHARS)
+
+
+@frozen
+class Complete:
+    goal: int = word("Its number.", bounds=Bounds(1, MOST_GOALS))
+
+
+@frozen
+class Rest:
+    seconds: float = word("Of the world's time.", bounds=Bounds(1, 30 * 24 * 3600))
+
+
+@frozen
+class Nothing:
+    pass
+
+
+def remember(visit: Visit, asked: Remember) -> Reply:
+    """Writes a note that you are shown at the start of every turn. Anybody can read it."""
+    return _keep(visit, remembering(employed(visit), asked.key, asked.text))
+
+
+def complete(visit: Visit, asked: Complete) -> Reply:
+    """Marks one of your goals as met. Check first that it really is."""
+    return _keep(visit, completing(employed(visit), asked.goal))
+
+
+def rest(visit: Visit, asked: Rest) -> Reply:
+    """Ends this turn, and has your next after a while, or sooner if somebody speaks to you."""
+    reply = _keep(visit, evolve(employed(visit), is_finished=False))
+    with visit.world.step():
+        think_at(visit.world, employed(visit), visit.world.now + round(asked.seconds * TICKS_PER_SECOND))
+    return reply
+
+
+def stop_working(visit: Visit, _: Nothing) -> Reply:
+    """Ends your work. You have no more turns unless somebody speaks to you."""
+    with visit.world.step():
+        finish(visit.world, employed(visit))
+    return Reply({"ok": True})
+
+
+ENDS_A_TURN = ("agent_rest", "agent_finish")
+AGENT_TOOLS: Mapping[str, Tool] = {
+    **TOOLS,
+    "agent_remember": Tool("agent_remember", remember, Remember),
+    "agent_complete": Tool("agent_complete", complete, Complete),
+    "agent_rest": Tool("agent_rest", rest, Rest),
+    "agent_finish": Tool("agent_finish", stop_working, Nothing),
+}
+
+
+def employed(visit: Visit) -> Agent:
+    agent = agent_of(visit.world, visit.require_token())
+    if agent is None or agent.is_dismissed:
+        raise Dismissed("the agent has been dismissed")
+    return agent
+
+
+class Dismissed(Refusal):
+    """Its turn ends at once."""
+
+
+def call_tool(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Run:
+    """A tool can wait, and the agent can be dismissed meanwhile, so that is checked at every step."""
+    run, result = begin(visit, name, arguments, AGENT_TOOLS), None
+    while True:
+        employed(visit)
+        try:
+            step = run.send(result)
+        except StopIteration as finished:
+            reply: Reply = finished.value
+            return reply
+        result = yield step
+
+
+def situation(visit: Visit, agent: Agent) -> str:
+    return orjson.dumps(
+        {
+            "you": agent.name,
+            "employer": login_name(visit.world, agent.employer),
+            "goals": [
+                {"number": n, "goal": each.name, "met": each.completed}
+                for n, each in enumerate(agent.goals, 1)
+            ],
+            "memory": agent.memory,
+            "lastTurn": {"said": agent.reasoning, "did": agent.last_actions},
+            "saidToYou": agent.heard,
+            **news(visit),
+        }
+    ).decode()
+
+
+def _keep(visit: Visit, agent: Agent) -> Reply:
+    with visit.world.step():
+        visit.world.put_agent(agent.id, agent)
+    return Reply({"ok": True})
