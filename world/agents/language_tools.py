@@ -22,10 +22,10 @@ from world.tools.kit import Reply, Run, Tool, Visit
 from world.tools.toolbox import TOOLS, begin
 
 BRIEFING = (
-    f"{INSTRUCTIONS} You are an agent in this world, with a body of your own, employed to pursue your goals. You work in "
-    "turns, and keep nothing between them but your memory, so use agent_remember for ids and for how far you have got. "
-    "You see no pictures. End a turn with one sentence on what you did and why. Call agent_complete for each goal that "
-    "is met, and agent_finish when there is nothing more to do."
+    f"{INSTRUCTIONS} You are an agent in this world, with a body of your own, employed to pursue your goals. "
+    "You work in turns, and keep nothing between them but your memory, so use agent_remember for ids and for how far "
+    "you have got. You see no pictures. End a turn with one sentence on what you did and why. "
+    "Call agent_complete for each goal that is met, and agent_finish when there is nothing more to do."
 )
 
 

@@ -1,4 +1,4 @@
-"""The record of a language-model brain's turn. Each of these is one step, made while the model is not being waited for."""
+"""The record of a language-model brain's turn. Each of these is one step."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def open_turn(visit: Visit) -> Reply:
 
 
 def note_progress(visit: Visit, answered: Sequence[str], actions: Sequence[str]) -> Reply:
-    """So that a turn that is cut off does not do the same again. What it has been told is forgotten once it has acted."""
+    """So that a turn that is cut off does not do the same again, or answer the same words twice."""
     agent = employed(visit)
     heard = tuple(line for line in agent.heard if line not in answered)
     with visit.world.step():
