@@ -52,6 +52,17 @@ class MoveEntity(Action):
 
 
 @frozen
+class NavigateEntity(Action):
+    """Finds a way round walls, through doorways and up stairs, and walks it as one journey."""
+
+    tag = "navigate_entity"
+    entity: EntityId
+    """Needs Control, and a `movement` component."""
+    destination: WorldPosition
+    """Its height picks the storey."""
+
+
+@frozen
 class StopEntity(Action):
     """Ends a journey where it has got to."""
 

@@ -42,6 +42,7 @@ cdef class Line:
     cdef Space space
     cdef double x, z, east, north, length
     cdef int own
+    cdef object passes  # None, or says by its thing, part and height whether to leave a solid out.
     cdef Near* nears
     cdef int near_count, near_capacity
     cdef int* cells

@@ -81,6 +81,8 @@ cdef class Line:
         near.reach = over_rectangle(&near, CLEARANCE)
         if max(near.reach.start, 0.0) > min(near.reach.end, self.length):
             return 0
+        if self.passes is not None and self.passes(*self.space.names(solid), solid.top - solid.bottom):
+            return 0
         reserve(<void**>&self.nears, &self.near_capacity, self.near_count + 1, sizeof(Near))
         cdef int slot = self.near_count
         while slot > 0 and self._precedes(&near, self.nears + slot - 1):

@@ -4,6 +4,7 @@ from world._spatial import Space
 STEP_M: float
 CLEARANCE_M: float
 RISER_RUN_M: float
+LOOK_AHEAD_M: float
 
 class Outcome:
     obstacle: Obstacle

@@ -20,6 +20,7 @@ cdef tuple OBSTACLES = tuple(Obstacle)
 cdef int MOST_SLIDES = 2
 # The footing is traced this far past the destination, so that a body also keeps clear of what lies beyond.
 cdef double LOOK_AHEAD = 0.5
+LOOK_AHEAD_M = LOOK_AHEAD
 # Nothing further on than this can make a contact come sooner.
 cdef double FURTHEST_INFLUENCE = 2.5
 cdef double FIRST_LOOK = 64

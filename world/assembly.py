@@ -26,6 +26,7 @@ from world.rules import (
     inspecting,
     land,
     meetings,
+    navigating,
     offers,
     parts,
     presence,
@@ -49,6 +50,7 @@ RULEBOOK = Rulebook(
         actions.InspectEntity: inspecting.inspect_entity,
         actions.TakeBody: bodies.take_body,
         actions.MoveEntity: walking.move_entity,
+        actions.NavigateEntity: navigating.navigate_entity,
         actions.StopEntity: walking.stop_entity,
         actions.TeleportEntity: walking.teleport_entity,
         actions.ThrowEntity: flight.throw_entity,
@@ -86,6 +88,7 @@ RULEBOOK = Rulebook(
     events={
         crossing.JOURNEY_EVENT: walking.JOURNEY_RULE,
         crossing.FLIGHT_EVENT: flight.FLIGHT_RULE,
+        crossing.SEARCH_EVENT: navigating.SEARCH_RULE,
         meetings.MEETING_EVENT: meetings.MEETING_RULE,
         parts.PARTS_EVENT: parts.PARTS_RULE,
         presence.PARKING_EVENT: presence.PARKING_RULE,
@@ -97,6 +100,7 @@ RULEBOOK = Rulebook(
     listeners=[
         carrying.follow_carriers,
         walking.plan_again,
+        navigating.follow_changes,
         flight.follow_changes,
         meetings.predict_meetings,
         signals.announce_stops,

@@ -114,7 +114,7 @@ events = {}
 ---@param name "use"
 ---@param handler fun(who: Who): ...
 ---@overload fun(name: "answer", handler: fun(who: Who, option: string, values: table<string, string>): ...)
----@overload fun(name: "arrived", handler: fun(place: Place, reached: boolean): ...)
+---@overload fun(name: "arrived", handler: fun(place: Place, reached: boolean, reason: string?): ...)
 ---@overload fun(name: "landed", handler: fun(place: Place): ...)
 ---@overload fun(name: "timer", handler: fun(name: string): ...)
 ---@overload fun(name: "chat", handler: fun(who: Who, text: string): ...)
@@ -184,6 +184,15 @@ function world.riders() end
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.move(x, y, z, entity) end
+
+---Finds a way round walls, through doorways and up stairs, and walks it. A long search fails later, through `arrived`.
+---@param x number
+---@param y number Picks the storey.
+---@param z number
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.navigate(x, y, z, entity) end
 
 ---Takes along somebody who stands on it, on the journey that this event starts.
 ---@param who Entity

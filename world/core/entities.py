@@ -92,6 +92,14 @@ class Entities:
         resident = self._residents.get(entity)
         return resident.entity if resident else None
 
+    def in_memory(self, entity: str) -> Entity | None:
+        """Loads nothing, so a kernel may ask in the middle of its work."""
+        resident = self._residents.get(EntityId(entity))
+        return resident.entity if resident else None
+
+    def is_populated(self, chunk: ChunkId) -> bool:
+        return chunk in self._populated
+
     def existing(self, entity: EntityId) -> Entity:
         """For an identity in a record that goes when its entity does."""
         found = self.get(entity)

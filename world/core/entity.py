@@ -33,6 +33,25 @@ class Goal(Component):
     key = "goal"
     x: float
     z: float
+    corners: tuple[int, ...] = ()
+    """For a journey that found its way: which of its waypoints end a straight leg."""
+
+
+@frozen
+class Seeking(Component):
+    """It stands still while a way is looked for."""
+
+    key = "seeking"
+    destination: WorldPosition
+    serial: int
+
+
+@frozen
+class Thwarted(Component):
+    """Why no way was found, until it is next told to do anything."""
+
+    key = "thwarted"
+    reason: str
 
 
 @frozen
@@ -148,6 +167,8 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,
+    Seeking,
+    Thwarted,
     Course,
     Newcomer,
     InUse,

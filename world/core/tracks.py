@@ -12,7 +12,7 @@ from protocol.values import WorldPosition
 from world._crowd import Crowd
 from world.core.area import Area, line_areas
 from world.core.catalogue import Design
-from world.core.entity import Carried, Entity, Newcomer, Parked
+from world.core.entity import Carried, Entity, Newcomer, Parked, Seeking
 
 Stretch = tuple[float, float, float, float, float, float, float, float, float, float]
 """When it ends, in seconds after the track's start; then its own starting position, velocity and acceleration."""
@@ -51,8 +51,8 @@ def mover_kind(entity: Entity) -> Mover:
 
 
 def motion_of(entity: Entity) -> object:
-    """All that a track depends on."""
-    where = entity.is_travelling or entity.position
+    """All that a track depends on, and any search for a way, whose end is listened for as a journey's is."""
+    where = entity.is_travelling or (entity.position, entity.get(Seeking))
     return entity.get(Journey), entity.get(Physics), mover_kind(entity), entity.has(Parked), where
 
 

@@ -30,6 +30,7 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Account, Agent, Claim, Event, Progress, Prompt, Speech
 from world.core.regions import Regions, chunks_of
 from world.core.schedule import Schedule
+from world.core.searches import Searches
 from world.core.store import Store, StoreError
 from world.terrain.kinds import make_terrain
 
@@ -118,6 +119,7 @@ class World:
         self.regions = Regions(lambda: self.now)
         self.space = Space(self._load_ground, lambda x, z: self.entities.populate(ChunkId(x, z)))
         self.sweeper = Sweeper(self.space)
+        self.searches = Searches()
         self.flights = Flights(self.space)
         self.catalogue = Catalogue(store, changes)
         self.schedule = Schedule(store.events(), changes, self.next_serial)

@@ -10,7 +10,7 @@ from protocol.limits import TICKS_PER_SECOND
 from protocol.values import ChunkId
 from world.core.area import Area
 from world.core.changes import Disturbance
-from world.core.entity import Carried, Course, Entity, Goal, Newcomer
+from world.core.entity import Carried, Course, Entity, Goal, Newcomer, Seeking, Thwarted
 from world.core.records import Event
 from world.core.residents import FEELING_M
 from world.core.tracks import areas_ahead
@@ -18,6 +18,7 @@ from world.core.world import World
 
 JOURNEY_EVENT = "journey"
 FLIGHT_EVENT = "flight"
+SEARCH_EVENT = "search"
 # The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
 
@@ -41,10 +42,11 @@ def travel_on(world: World, entity: Entity, event: str, corner_ticks: Sequence[i
 
 
 def halted(world: World, entity: Entity) -> Entity:
-    """The entity standing where it has got to, for the caller to put. Its motion's event is cancelled."""
-    world.schedule.cancel(JOURNEY_EVENT, entity.id)
-    world.schedule.cancel(FLIGHT_EVENT, entity.id)
-    still = entity.having(entity.transform_at(world.now), without=(Journey, Goal, Course, Newcomer, Carried))
+    """The entity standing where it has got to, for the caller to put. Its motion or search is cancelled."""
+    for event in (JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT):
+        world.schedule.cancel(event, entity.id)
+    under_way = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried
+    still = entity.having(entity.transform_at(world.now), without=under_way)
     if not entity.is_flying:
         return still
     at_rest = evolve(

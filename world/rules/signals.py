@@ -6,11 +6,12 @@ from typing import Any
 from attrs import evolve
 
 from protocol.components import Growth, Journey
+from protocol.geometry import level_distance
 from protocol.problems import quoted
 from protocol.values import OwnerId
 from world.core.changes import Disturbance
 from world.core.computing import ERRAND_EVENT, Errand, Program
-from world.core.entity import Embodies, Entity, Goal, Mind
+from world.core.entity import Embodies, Entity, Goal, Mind, Seeking, Thwarted
 from world.core.outcome import Refusal
 from world.core.records import Agent
 from world.core.tracks import can_move
@@ -107,7 +108,15 @@ def announce_stops(world: World, disturbance: Disturbance) -> None:
         machine = before and (before.has_processes or before.has(Embodies)) and world.entities.get(identity)
         if not (before and machine):
             continue
-        if before.has(Journey) and not machine.has(Journey):
+        was_under_way = before.has(Journey) or before.has(Seeking)
+        if machine.has(Seeking):
+            continue
+        if was_under_way and machine.has(Thwarted):
+            remind(world, machine, "arrived", place(world, machine), False, machine[Thwarted].reason)
+        elif before.has(Seeking) and not machine.has(Journey):
+            to, at = before[Seeking].destination, machine.position
+            remind(world, machine, "arrived", place(world, machine), level_distance(at, to) <= _REACHED_M)
+        elif before.has(Journey) and not machine.has(Journey):
             goal, at = before.get(Goal) or before[Journey].waypoints[-1], machine.position
             is_at_height = before.has(Goal) or abs(before[Journey].waypoints[-1].y - at.y) <= _REACHED_M
             has_reached = is_at_height and math.hypot(goal.x - at.x, goal.z - at.z) <= _REACHED_M

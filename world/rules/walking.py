@@ -10,7 +10,7 @@ from protocol.motion import journey_leg
 from protocol.values import ChunkId, EntityId, Permission, WorldPosition
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
-from world.core.entity import Carried, Entity, Goal
+from world.core.entity import Carried, Entity, Goal, Seeking, Thwarted
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.world import EventRule, World
@@ -28,23 +28,18 @@ from world.rules.crossing import (
 from world.rules.flight import settle
 from world.rules.land import chunks_reached
 from world.rules.spawn_ground import free_ground
-from world.rules.standing import cannot_swim, stance_at, swims, why_blocked
+from world.rules.standing import cannot_swim, stance_at, why_blocked
+from world.rules.ways import Walker, Way, speed_of
 
-SWIM_SHARE_OF_WALK = 0.45
 _AT_THE_SPAWN_M = 0.5
 _SAME_PLACE_M = 1e-6
 
 
 def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
     entity, to = controlled(world, actor, action.entity), action.destination
-    require_able_to_travel(world, entity)
-    require_own_feet(world, entity)
+    require_able_to_walk(world, entity)
     require_within_reach("Destination", to)
-    if entity.is_flying:
-        raise Refusal(
-            f"{name_of(world, entity)} is in the air or rolling, and cannot walk until it has landed"
-        )
-    here = _footing_now(world, entity)
+    here = footing_now(world, entity)
     require_within_a_journey(here.position, to)
     goal, design = Goal(to.x, to.z), world.entities.design(entity)
     walk = _sweep(world, entity, here.position, goal)
@@ -52,7 +47,7 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
         raise Refusal(cannot_swim(design))
     if walk.obstacle not in (Obstacle.NONE, Obstacle.LEDGE) and len(walk.points) == 1:
         raise Refusal(why_blocked(world, design, walk))
-    _set_off(world, entity, here, walk, goal)
+    _walk_or_stand(world, entity, here, walk, goal)
     return Outcome()
 
 
@@ -93,26 +88,26 @@ def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> W
 
 
 def stop_walking(world: World, entity: Entity) -> None:
-    if entity.has(Journey) and not entity.has(Carried):
-        stand(world, entity, _footing_now(world, entity))
+    if entity.has(Seeking) or (entity.has(Journey) and not entity.has(Carried)):
+        stand(world, entity, footing_now(world, entity))
 
 
 def plan_again(world: World, disturbance: Disturbance) -> None:
-    """Sweeps each journey again whose remainder comes near a change."""
+    """Sweeps each straight journey again whose remainder comes near a change."""
     felt = felt_areas(disturbance)
     for entity in world.entities.movers_near(*felt):
-        journey = entity.get(Journey)
-        if journey is None or not entity.has(Goal) or not has_yet_to_cross(world, entity, felt):
+        journey, goal = entity.get(Journey), entity.get(Goal)
+        if journey is None or goal is None or goal.corners or not has_yet_to_cross(world, entity, felt):
             continue
         # The same sweep gives the same numbers, so this tells exactly whether the change matters.
-        start, goal = journey.waypoints[0], entity[Goal]
+        start = journey.waypoints[0]
         as_planned = _sweep(world, entity, WorldPosition(start.x, start.y, start.z), goal)
         if _timed(entity, as_planned, start.ticks) == journey:
             continue
-        here = _footing_now(world, entity)
+        here = footing_now(world, entity)
         walk = _sweep(world, entity, here.position, goal)
         if not _is_what_is_left(walk, journey, world.now):
-            _set_off(world, entity, here, walk, goal)
+            _walk_or_stand(world, entity, here, walk, goal)
 
 
 def _is_what_is_left(walk: Walk, journey: Journey, now: int) -> bool:
@@ -139,6 +134,15 @@ def require_able_to_travel(world: World, entity: Entity) -> None:
         raise Refusal(f"the battery of {name_of(world, entity)} is flat, so it cannot travel")
 
 
+def require_able_to_walk(world: World, entity: Entity) -> None:
+    require_able_to_travel(world, entity)
+    require_own_feet(world, entity)
+    if entity.is_flying:
+        raise Refusal(
+            f"{name_of(world, entity)} is in the air or rolling, and cannot walk until it has landed"
+        )
+
+
 def require_within_a_journey(start: WorldPosition, to: WorldPosition) -> None:
     if (distance_m := level_distance(start, to)) > MAX_JOURNEY_M:
         raise Refusal(
@@ -151,7 +155,7 @@ def require_own_feet(world: World, entity: Entity) -> None:
         raise Refusal(f"{name_of(world, entity)} is being carried; wait until it arrives, or teleport off")
 
 
-def _footing_now(world: World, entity: Entity) -> Transform:
+def footing_now(world: World, entity: Entity) -> Transform:
     """Where it is. A journey's lines only come near the surface, so a walker is set down on it."""
     now = entity.transform_at(world.now)
     if not entity.has(Goal):
@@ -168,25 +172,11 @@ def _footing_now(world: World, entity: Entity) -> Transform:
 
 
 def _sweep(world: World, entity: Entity, start: WorldPosition, goal: Goal) -> Walk:
-    design = world.entities.design(entity)
-    return world.sweeper.walk(
-        start.x,
-        start.y,
-        start.z,
-        goal.x,
-        goal.z,
-        design.height_m,
-        swims(design),
-        entity.id,
-        entity.has(Physics),
-    )
+    return Walker.of(world, entity).walk(world, start.x, start.y, start.z, goal.x, goal.z)
 
 
-def _timed(entity: Entity, walk: Walk, start_ticks: int) -> Journey:
-    movement = entity[Movement]
-    speed = movement.max_speed_meters_per_second
-    if walk.in_water:
-        speed = movement.swim_speed_meters_per_second or speed * SWIM_SHARE_OF_WALK
+def _timed(entity: Entity, walk: Walk | Way, start_ticks: int) -> Journey:
+    speed = speed_of(entity[Movement], walk.in_water)
     waypoints, ticks = [], start_ticks - 1
     for x, y, z, travelled_m in walk.points:
         ticks = max(ticks + 1, start_ticks + round(travelled_m / speed * TICKS_PER_SECOND))
@@ -194,11 +184,15 @@ def _timed(entity: Entity, walk: Walk, start_ticks: int) -> Journey:
     return Journey(start_ticks, ticks, speed, walk.in_water, tuple(waypoints))
 
 
-def _set_off(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
+def _walk_or_stand(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
     if len(walk.points) > 1:
-        follow_journey(world, halted(world, entity).having(here, _timed(entity, walk, world.now), goal))
-    elif entity.has(Journey) or walk.obstacle == Obstacle.LEDGE:
+        set_off(world, entity, here, walk, goal)
+    elif any(map(entity.has, (Journey, Seeking, Thwarted))) or walk.obstacle == Obstacle.LEDGE:
         stand(world, entity, here)
+
+
+def set_off(world: World, entity: Entity, here: Transform, walk: Walk | Way, goal: Goal) -> None:
+    follow_journey(world, halted(world, entity).having(here, _timed(entity, walk, world.now), goal))
 
 
 def follow_journey(world: World, entity: Entity) -> None:

@@ -6,10 +6,12 @@ from typing import Any
 import attrs
 
 from protocol import messages
+from protocol.actions import NavigateEntity
 from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
 from world.agents.thoughts import summaries
 from world.core.entities import is_in_world
 from world.core.outcome import Refusal
+from world.rules.navigating import see_search_through
 from world.rules.prompts import waiting_for
 from world.server import greeting, talk
 from world.server.hall import Hall
@@ -20,8 +22,10 @@ Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
 """One with much to do is a generator, and yields wherever others may have a turn."""
 
 
-def _action_request(hall: Hall, session: Session, message: messages.ActionRequest) -> None:
+def _action_request(hall: Hall, session: Session, message: messages.ActionRequest) -> Iterator[None]:
     outcome = hall.world.perform(session.actor, message.action)
+    if isinstance(message.action, NavigateEntity) and outcome.error is None:
+        yield from see_search_through(hall.world, message.action.entity)
     fields: dict[str, Any] = attrs.asdict(outcome, recurse=False) | {
         "entity": outcome.entity and outcome.entity.json
     }

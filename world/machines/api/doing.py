@@ -14,7 +14,7 @@ from world.core.outcome import Refusal
 from world.machines.api.knowing import subject_of
 from world.machines.api.offering import CHANGING, Offer, Thing, as_text, read
 from world.machines.host import Call
-from world.rules import carrying, parts
+from world.rules import carrying, navigating, parts
 from world.rules.signals import place, remind
 
 offer = Offer("world")
@@ -36,10 +36,21 @@ def move(call: Call, x: float, y: float, z: float, entity: Thing | None = None) 
         # It is already there, and a script that waits to hear so must not wait for ever.
         with world.step():
             remind(world, subject, "arrived", place(world, subject), level_distance(at, to) <= _SAME_SPOT_M)
-    while call.passengers and call.machine.has(Journey):
-        # The machine has set off all the same, so somebody who may not go there is left behind.
-        with suppress(Refusal):
-            _take_aboard(call, call.passengers.pop())
+    _take_passengers(call)
+
+
+@offer("navigate", CHANGING)
+def navigate(call: Call, x: float, y: float, z: float, entity: Thing | None = None) -> None:
+    call.note_who_stands_on_it()
+    world, action = call.world, actions.NavigateEntity(subject_of(call, entity).id, WorldPosition(x, y, z))
+    at_once, call.has_searched = not call.has_searched, True
+    with world.step():
+        navigating.navigate_entity(world, call.actor, action, at_once=at_once)
+    subject = world.entities.existing(action.entity)
+    if not navigating.is_busy(subject):
+        with world.step():
+            remind(world, subject, "arrived", place(world, subject), True)
+    _take_passengers(call)
 
 
 @offer("carry", CHANGING)
@@ -104,6 +115,13 @@ def set_readout(call: Call, key: str, change: Any = None, entity: Thing | None =
     call.perform(
         actions.SetReadout(subject_of(call, entity).id, key, read(change, ReadoutChange, "the change"))
     )
+
+
+def _take_passengers(call: Call) -> None:
+    while call.passengers and call.machine.has(Journey):
+        # The machine has set off all the same, so somebody who may not go there is left behind.
+        with suppress(Refusal):
+            _take_aboard(call, call.passengers.pop())
 
 
 def _take_aboard(call: Call, passenger: EntityId) -> None:

@@ -1,0 +1,303 @@
+"""Weighted A* over sites, from both ends at once, in slices of counted work.
+
+An edge is swept only when it is the most promising one left, and a node's height is wherever that sweep ended,
+so storeys need no model of their own. Nothing here points into the space between two slices.
+"""
+
+cimport cython
+from libc.math cimport fabs, sqrt
+from libc.stdlib cimport free
+
+from world._buffer cimport reserve
+from world._faces cimport STEEP
+from world._figures cimport CHUNK, GRID, SEA_LEVEL, STEP, floor_int
+from world._route_probe cimport Point, Probe
+from world._route_sites cimport Site, Sites
+from world._spatial cimport ready_tile, require_in_reach, slope_in
+
+cdef double GREED = 1.5
+# Every cell around a node, and every site of those cells, is within this of it.
+cdef double AROUND = 2 * GRID + 1
+# A destination that cannot be left may yet be dropped or slid into. This many more nodes are spent on that.
+cdef int NODES_FOR_A_WAY_DOWN = 3000
+# These bound what intricate solids can cost, in proportion to the nodes allowed.
+cdef int SITES_PER_NODE = 5
+cdef int EDGES_PER_NODE = 12
+cdef int WORK_PER_NODE = 250
+
+
+cpdef enum Verdict:
+    SEARCHING = 0
+    FOUND = 1
+    START_SHUT_IN = 2
+    END_SHUT_IN = 3
+    TOO_LONG = 4
+    GAVE_UP = 5
+
+cdef enum:  # The sides.
+    ONWARD
+    BACK
+    NO_ROOM  # Not a node of either search, but a note that no body fits at this site and height.
+
+cdef struct Node:
+    double y, ground, metres
+    int site, parent
+    int next  # At the same site, or -1.
+    int side
+
+cdef struct Edge:
+    float promise
+    unsigned int rank
+    int node, site
+
+cdef struct Front:
+    Edge* edges  # A binary heap.
+    int count, capacity, nodes
+    Point aim
+    bint is_cut_short  # By the limit on length.
+
+
+@cython.final
+cdef class Search:
+    cdef Probe probe
+    cdef Sites sites
+    cdef Node* nodes
+    cdef int node_count, node_capacity, most_nodes, give_up_at
+    cdef Front fronts[2]
+    cdef double longest, same_storey
+    cdef bint looks_back, may_be_one_way, is_end_shut_in
+    cdef readonly list way
+
+    def __cinit__(self, Probe probe not None, start, end, double longest, int most_nodes):
+        self.probe, self.sites, self.longest = probe, Sites(probe), longest
+        self.most_nodes = self.give_up_at = most_nodes
+        self.fronts[BACK].aim = Point(start[0], start[1], start[2])
+        self.fronts[ONWARD].aim = Point(end[0], end[1], end[2])
+        require_in_reach(start[0], start[2])
+        require_in_reach(end[0], end[2])
+        self.same_storey = max(probe.height, STEP) / 2
+        self.looks_back, self.may_be_one_way = True, probe.gait.ledge > STEP
+
+    def __dealloc__(self):
+        free(self.nodes)
+        free(self.fronts[ONWARD].edges)
+        free(self.fronts[BACK].edges)
+
+    @property
+    def nodes_made(self):
+        return self.fronts[ONWARD].nodes + self.fronts[BACK].nodes
+
+    @property
+    def things_met(self):
+        return self.sites.things
+
+    def run(self):
+        cdef Point start = self.fronts[BACK].aim, end = self.fronts[ONWARD].aim
+        cdef int first, last
+        if self.node_count == 0:
+            if self.probe.must_pause(start, start, AROUND) or self.probe.must_pause(end, end, AROUND):
+                return SEARCHING
+            first, last = self.sites.add(start.x, start.z), self.sites.add(end.x, end.z)
+            self._expand(self._add_node(first, start.y, -1, ONWARD))
+            self._expand(self._add_node(last, end.y, -1, BACK))
+        return self._run()
+
+    cdef Verdict _run(self) except *:
+        cdef Front* onward = &self.fronts[ONWARD]
+        cdef Front* back = &self.fronts[BACK]
+        cdef int side
+        cdef Point to
+        cdef Edge edge
+        while self.way is None:
+            if self.looks_back and back.count == 0:
+                if not self.may_be_one_way:
+                    return TOO_LONG if back.is_cut_short else END_SHUT_IN
+                self.looks_back, self.is_end_shut_in = False, not back.is_cut_short
+                if self.is_end_shut_in:
+                    self.give_up_at = min(self.most_nodes, onward.nodes + back.nodes + NODES_FOR_A_WAY_DOWN)
+            if onward.count == 0:
+                return TOO_LONG if onward.is_cut_short else START_SHUT_IN
+            if self._is_spent():
+                return END_SHUT_IN if self.is_end_shut_in else GAVE_UP
+            side = BACK if self.looks_back and back.nodes < onward.nodes else ONWARD
+            edge = self.fronts[side].edges[0]
+            if self._is_settled(edge.site, self.nodes + edge.node):
+                pop(&self.fronts[side])
+                self.probe.work += 1
+                continue
+            to = Point(self.sites.sites[edge.site].x, 0, self.sites.sites[edge.site].z)
+            if self.probe.must_pause(to, to, AROUND + 1):
+                return SEARCHING
+            pop(&self.fronts[side])
+            self._try(edge, to, side)
+        return FOUND
+
+    cdef bint _is_spent(self) noexcept:
+        return (
+            self.fronts[ONWARD].nodes + self.fronts[BACK].nodes >= self.give_up_at
+            or self.sites.count > SITES_PER_NODE * self.most_nodes
+            or self.fronts[ONWARD].count + self.fronts[BACK].count > EDGES_PER_NODE * self.most_nodes
+            or self.probe.work > WORK_PER_NODE * <long>self.most_nodes
+        )
+
+    cdef int _try(self, Edge edge, Point to, int side) except -1:
+        cdef Point start = self._point(edge.node)
+        cdef double ledge = self.probe.gait.ledge
+        if side == BACK:
+            # What is dropped down cannot be come up.
+            self.probe.gait.ledge = STEP
+        cdef bint reaches = self.probe.reaches(start, &to)
+        self.probe.gait.ledge = ledge
+        if not reaches:
+            self.may_be_one_way |= side == BACK and self.probe.faces.first.obstacle == STEEP
+            to.y = start.y
+            if self.sites.sites[edge.site].node < 0 and self.probe.is_crowded(to):
+                self._add_node(edge.site, start.y, -1, NO_ROOM)
+            return 0
+        if self._node_at(edge.site, to.y, side) >= 0:
+            return 0
+        cdef int node = self._add_node(edge.site, to.y, edge.node, side)
+        cdef int other = self._node_at(edge.site, to.y, BACK if side == ONWARD else ONWARD)
+        if other >= 0:
+            self._join(node if side == ONWARD else other, other if side == ONWARD else node)
+        return self._expand(node)
+
+    cdef int _add_node(self, int index, double y, int parent, int side) except -1:
+        cdef Site* site = self.sites.sites + index
+        cdef double ground = slope_in(
+            ready_tile(self.probe.space, floor_int(site.x / CHUNK), floor_int(site.z / CHUNK), False), site.x, site.z
+        ).y
+        cdef double metres = 0 if parent < 0 else self.nodes[parent].metres + apart(self._point(parent), site)
+        reserve(<void**>&self.nodes, &self.node_capacity, self.node_count + 1, sizeof(Node))
+        self.nodes[self.node_count] = Node(y, max(ground, SEA_LEVEL), metres, index, parent, site.node, side)
+        site.node = self.node_count
+        self.node_count += 1
+        if side != NO_ROOM:
+            self.fronts[side].nodes += 1
+        return site.node
+
+    cdef int _expand(self, int number) except -1:
+        """Offers an edge to each site in the nine cells around a node that might be of use from it."""
+        cdef const Node* node = self.nodes + number
+        cdef Front* front = &self.fronts[node.side]
+        cdef Site here = self.sites.sites[node.site]
+        cdef Point at = self._point(number)
+        cdef bint is_by_a_wall = here.low < node.y < here.high
+        cdef int column = floor_int(at.x / GRID), row = floor_int(at.z / GRID), i, index, seen = 0
+        cdef double low, high, metres, left
+        cdef const Site* site
+        for i in range(9):
+            index = self.sites.first_in(column - 1 + i % 3, row - 1 + i // 3, node.y, node.ground, &low, &high)
+            while index >= 0:
+                site = self.sites.sites + index
+                seen += 1
+                if (
+                    site.low < high and site.high > low
+                    and faces(site, at.x, at.z)
+                    and (not is_by_a_wall or faces(&here, site.x, site.z))
+                    and not self._is_settled(index, node)
+                ):
+                    metres, left = node.metres + apart(at, site), apart(front.aim, site)
+                    if metres + left <= self.longest:
+                        push(front, Edge(metres + GREED * left, site.rank, number, index))
+                    else:
+                        front.is_cut_short = True
+                index = site.next
+        self.probe.work += 4 + seen // 4
+        return 0
+
+    cdef bint _is_settled(self, int site, const Node* origin) noexcept:
+        """Whether a walk to a site would, as far as can be told without it, find nothing new."""
+        cdef int number = self.sites.sites[site].node
+        cdef const Node* node
+        while number >= 0:
+            node = self.nodes + number
+            if node.side == NO_ROOM:
+                if fabs(node.y - origin.y) < 0.05 and fabs(node.ground - origin.ground) < 0.05:
+                    return True
+            elif node.side == origin.side and (
+                fabs(node.y - origin.y) < self.same_storey
+                or fabs(node.y - node.ground) + fabs(origin.y - origin.ground) < 0.05
+            ):
+                return True
+            number = node.next
+        return False
+
+    cdef int _node_at(self, int site, double y, int side) noexcept:
+        cdef int number = self.sites.sites[site].node
+        while number >= 0 and (self.nodes[number].side != side or fabs(self.nodes[number].y - y) > STEP):
+            number = self.nodes[number].next
+        return number
+
+    cdef int _join(self, int onward, int back) except -1:
+        """Where the searches meet. The far half was swept the other way, and may not be a way there."""
+        cdef Point at = self._point(onward), to
+        cdef list rest = []
+        while self.nodes[back].parent >= 0:
+            back = self.nodes[back].parent
+            to = self._point(back)
+            if not self.probe.reaches(at, &to) or fabs(to.y - self.nodes[back].y) > STEP:
+                self._forget_from(back)
+                return 0
+            at = to
+            rest.append((at.x, at.y, at.z))
+        self.way = []
+        while onward >= 0:
+            at = self._point(onward)
+            self.way.append((at.x, at.y, at.z))
+            onward = self.nodes[onward].parent
+        self.way = self.way[::-1] + rest
+        return 0
+
+    cdef void _forget_from(self, int sound) noexcept:
+        """Leaves the search from the start to go on alone, and to meet only what is nearer the end than `sound`."""
+        cdef int number
+        self.looks_back = False
+        for number in range(sound + 1, self.node_count):
+            if self.nodes[number].side == BACK:
+                self.nodes[number].y = 1e300
+        self.probe.work += (self.node_count - sound) // 32
+
+    cdef inline Point _point(self, int number) noexcept:
+        cdef const Site* site = self.sites.sites + self.nodes[number].site
+        return Point(site.x, self.nodes[number].y, site.z)
+
+
+cdef inline double apart(Point point, const Site* site) noexcept:
+    return sqrt((point.x - site.x) * (point.x - site.x) + (point.z - site.z) * (point.z - site.z))
+
+
+cdef inline bint faces(const Site* site, double x, double z) noexcept:
+    """Whether a point is in front of either face that a site stands off."""
+    cdef double east = x - site.x, north = z - site.z
+    return max(east * site.facing[0] + north * site.facing[1], east * site.facing[2] + north * site.facing[3]) > -0.01
+
+
+cdef inline bint precedes(const Edge* a, const Edge* b) noexcept:
+    if a.promise != b.promise:
+        return a.promise < b.promise
+    return a.rank < b.rank if a.rank != b.rank else a.node < b.node
+
+
+cdef int push(Front* front, Edge edge) except -1:
+    reserve(<void**>&front.edges, &front.capacity, front.count + 1, sizeof(Edge))
+    cdef int slot = front.count
+    front.count += 1
+    while slot > 0 and precedes(&edge, front.edges + (slot - 1) // 2):
+        front.edges[slot] = front.edges[(slot - 1) // 2]
+        slot = (slot - 1) // 2
+    front.edges[slot] = edge
+    return 0
+
+
+cdef void pop(Front* front) noexcept:
+    front.count -= 1
+    cdef Edge last = front.edges[front.count]
+    cdef int slot = 0, child = 1
+    while child < front.count:
+        child += child + 1 < front.count and precedes(front.edges + child + 1, front.edges + child)
+        if not precedes(front.edges + child, &last):
+            break
+        front.edges[slot] = front.edges[child]
+        slot, child = child, 2 * child + 1
+    front.edges[slot] = last

@@ -1,0 +1,28 @@
+cimport cython
+
+from world._faces cimport Faces
+from world._footing cimport Footing, Gait
+from world._line cimport Line
+from world._spatial cimport Space
+
+
+cdef struct Point:
+    double x, y, z
+
+
+@cython.final
+cdef class Probe:
+    cdef Space space
+    cdef Line line
+    cdef Footing footing
+    cdef Faces faces
+    cdef Gait gait
+    cdef double height
+    cdef str own
+    cdef readonly long work
+    cdef public long pause_at
+    cdef public object cold
+
+    cdef bint reaches(self, Point start, Point* end) except -1
+    cdef bint is_crowded(self, Point at) except -1
+    cdef bint must_pause(self, Point start, Point end, double margin) except -1

@@ -1,0 +1,67 @@
+"""Asks of one straight line what a walk would find, makes nothing, and counts the work."""
+
+cimport cython
+from libc.math cimport sqrt
+
+from world._figures cimport CHUNK, STEP, floor_int
+from world._footing cimport KEEPS_DRY, SWIMS
+from world._spatial cimport Solid, Tile
+
+from world._sweep import LOOK_AHEAD_M
+
+cdef double LOOK_AHEAD = LOOK_AHEAD_M
+# Anything shorter might be no move at all to the sweep.
+cdef double SHORTEST_LEG = 0.002
+
+
+@cython.final
+cdef class Probe:
+    def __cinit__(self, Space space not None, double height, bint swims, bint falls, str own, passes=None):
+        self.space, self.height, self.own = space, height, own
+        self.gait = Gait(STEP, STEP if falls else 1e300, True, SWIMS if swims else KEEPS_DRY)
+        self.line = Line(space)
+        self.line.passes = passes
+        self.footing = Footing(self.line)
+        self.faces = Faces(self.footing)
+
+    cdef bint reaches(self, Point start, Point* end) except -1:
+        """Whether a walk gets there with nothing in its way. If so, `end.y` becomes the height of its feet."""
+        cdef double east = end.x - start.x, north = end.z - start.z, length = sqrt(east * east + north * north)
+        if length < SHORTEST_LEG:
+            return False
+        self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
+        self.footing.trace(start.y, self.gait)
+        self.faces.find_first(self.height)
+        cdef long nears = self.line.near_count
+        self.work += 4 + <long>(length / 3) + nears * (2 + (nears + self.footing.path_count) // 32)
+        if self.faces.first.u < length:
+            return False
+        end.y = self.footing.y_before(length)
+        return True
+
+    cdef bint is_crowded(self, Point at) except -1:
+        """Whether a body put down there would be in a solid, or too near one."""
+        cdef const Solid* support
+        self.line.aim(at.x, at.z, 0, 1, 0, self.own)
+        self.work += 2 + self.line.near_count
+        cdef double y = max(at.y, self.space.highest(at.x, at.y, at.z, self.line.own, &support))
+        return self.faces.crowding(y, self.height).solid != NULL
+
+    cdef bint must_pause(self, Point start, Point end, double margin) except -1:
+        """Whether the slice is used up, or a chunk near a line is not in memory. That one is left in `cold`."""
+        if self.work >= self.pause_at:
+            return True
+        cdef double east = end.x - start.x, north = end.z - start.z, x, z
+        cdef int pieces = 1 + <int>(sqrt(east * east + north * north) / 16), piece, column, row
+        cdef double wide = abs(east) / pieces / 2 + margin + LOOK_AHEAD
+        cdef double deep = abs(north) / pieces / 2 + margin + LOOK_AHEAD
+        cdef const Tile* tile
+        for piece in range(pieces):
+            x, z = start.x + east * (piece + 0.5) / pieces, start.z + north * (piece + 0.5) / pieces
+            for row in range(floor_int((z - deep) / CHUNK), floor_int((z + deep) / CHUNK) + 1):
+                for column in range(floor_int((x - wide) / CHUNK), floor_int((x + wide) / CHUNK) + 1):
+                    tile = self.space.tile(column, row)
+                    if tile.heights == NULL or not tile.has_all_solids:
+                        self.cold = column, row
+                        return True
+        return False

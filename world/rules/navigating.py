@@ -1,0 +1,206 @@
+"""Journeys that find their way. Most searches end within the action; any other is carried on by an event."""
+
+from collections.abc import Iterator
+
+from protocol.actions import NavigateEntity
+from protocol.components import Journey, Transform
+from protocol.limits import TICKS_PER_SECOND
+from protocol.values import EntityId, WorldPosition
+from world.core.changes import Disturbance
+from world.core.entity import Entity, Goal, Parked, Seeking, Thwarted
+from world.core.outcome import Actor, Outcome, Refusal
+from world.core.records import Event
+from world.core.searches import PendingSearch
+from world.core.world import EventRule, World
+from world.rules.bounds import require_in_world
+from world.rules.crossing import SEARCH_EVENT, SOONEST_TICKS, felt_areas, halted, has_yet_to_cross
+from world.rules.flight import settle
+from world.rules.walking import (
+    controlled,
+    footing_now,
+    require_able_to_walk,
+    require_within_a_journey,
+    set_off,
+    stand,
+)
+from world.rules.wayfinding import Slices, find_way
+from world.rules.ways import Walker, Way, sweep_way
+
+MOST_SEARCHES_PER_OWNER = 64
+# In real time. Owners take turns, so all the searches that events carry on have a third of the scheduler.
+_BETWEEN_SLICES_S = 0.012
+_SLICES_BETWEEN_LOOKS_AT_THE_QUEUE = 8
+
+
+def navigate_entity(world: World, actor: Actor, action: NavigateEntity, *, at_once: bool = True) -> Outcome:
+    """Without `at_once`, even the first slice of the search is left to an event."""
+    entity, to = controlled(world, actor, action.entity), action.destination
+    require_able_to_walk(world, entity)
+    require_in_world("Destination", to)
+    require_within_a_journey(footing_now(world, entity).position, to)
+    _seek(world, entity, to, at_once)
+    return Outcome()
+
+
+def is_busy(entity: Entity) -> bool:
+    """Searching or travelling."""
+    return entity.has(Seeking) or entity.is_travelling
+
+
+def why_stopped(entity: Entity) -> str | None:
+    """Why its last search failed, if that was after the action had returned. It stands until the next order."""
+    return entity[Thwarted].reason if entity.has(Thwarted) else None
+
+
+def see_search_through(world: World, identity: EntityId) -> Iterator[None]:
+    """For whoever has just ordered a search and waits for its end. Yields between slices, and raises `Refusal`."""
+    search = world.searches.get(identity)
+    if search is None:
+        return
+    while world.searches.get(identity) is search:
+        yield
+        if world.searches.get(identity) is search:
+            with world.step():
+                _take_slice(world, world.entities.existing(identity), search)
+    if not search.has_succeeded:
+        raise Refusal(search.failure or "the search for a way was called off by something else that moved it")
+
+
+def follow_changes(world: World, disturbance: Disturbance) -> None:
+    """Sweeps the rest of each way again that comes near a change, and looks for another where it is cut."""
+    for identity in disturbance.moved.keys() & world.searches.keys():
+        _forget_if_called_off(world, identity)
+    felt, at_once = felt_areas(disturbance), True
+    for entity in world.entities.movers_near(*felt):
+        goal = entity.get(Goal)
+        if goal is None or not goal.corners or not has_yet_to_cross(world, entity, felt):
+            continue
+        if not _keeps_its_way(world, entity, goal):
+            end = entity[Journey].waypoints[-1]
+            try:
+                _seek(world, entity, WorldPosition(end.x, end.y, end.z), at_once)
+            except Refusal as refusal:
+                _give_up(world, entity, str(refusal))
+            at_once = False
+
+
+def _keeps_its_way(world: World, entity: Entity, goal: Goal) -> bool:
+    walker, waypoints = Walker.of(world, entity), entity[Journey].waypoints
+    passed = max((corner for corner in goal.corners[:-1] if waypoints[corner].ticks <= world.now), default=0)
+    planned = [(point.x, point.y, point.z) for point in waypoints]
+    ahead = [planned[corner] for corner in goal.corners if corner > passed]
+    # The same sweeps give the same numbers, so this tells exactly whether the change matters.
+    way = sweep_way(world, walker, WorldPosition(*planned[passed]), ahead)
+    is_as_dry = entity[Journey].swimming or not way.in_water
+    if is_as_dry and [point[:3] for point in way.points] == planned[passed:]:
+        return True
+    way = sweep_way(world, walker, footing_now(world, entity).position, ahead)
+    if not way.is_whole or (way.in_water and not entity[Journey].swimming):
+        return False
+    _take(world, entity, way)
+    return True
+
+
+def _seek(world: World, entity: Entity, to: WorldPosition, at_once: bool) -> None:
+    """Raises `Refusal` before it has changed anything."""
+    slices = _slices(world, entity, to)
+    if at_once and (way := _next_slice(slices)):
+        _take(world, entity, way)
+        return
+    for identity in world.searches.of(entity.owner):
+        _forget_if_called_off(world, identity)
+    if len(set(world.searches.of(entity.owner)) - {entity.id}) >= MOST_SEARCHES_PER_OWNER:
+        raise Refusal(
+            f"{MOST_SEARCHES_PER_OWNER} things of this owner's are already looking for a way; try again later"
+        )
+    seeking = Seeking(to, world.next_serial())
+    world.searches.enter(entity.id, PendingSearch(entity.owner, seeking, slices))
+    world.schedule.set(SEARCH_EVENT, _wait(world, entity, seeking).id, world.now + SOONEST_TICKS)
+
+
+def _slices(world: World, entity: Entity, to: WorldPosition) -> Slices[Way]:
+    def start() -> WorldPosition:
+        return footing_now(world, world.entities.existing(entity.id)).position
+
+    return find_way(world, Walker.of(world, entity), start, to)
+
+
+def _next_slice(slices: Slices[Way]) -> Way | None:
+    try:
+        next(slices)
+    except StopIteration as finished:
+        way: Way = finished.value
+        return way
+    return None
+
+
+def _carry_on(world: World, entity: Entity, _: Event) -> None:
+    seeking = entity.get(Seeking)
+    if seeking is None:
+        return
+    search = world.searches.get(entity.id)
+    if search is None or search.seeking != seeking:
+        search = PendingSearch(entity.owner, seeking, _slices(world, entity, seeking.destination))
+        world.searches.enter(entity.id, search)
+    # An owner's searches go one at a time, which bounds the memory that they hold.
+    first = world.searches.of(entity.owner)[0]
+    _forget_if_called_off(world, first)
+    turns = 1 if first == entity.id else _SLICES_BETWEEN_LOOKS_AT_THE_QUEUE
+    wait_s = _BETWEEN_SLICES_S * turns * world.searches.count_owners() * max(world.speed, 1)
+    world.schedule.set(SEARCH_EVENT, entity.id, world.now + round(wait_s * TICKS_PER_SECOND))
+    if first == entity.id:
+        _take_slice(world, entity, search)
+
+
+def _take_slice(world: World, entity: Entity, search: PendingSearch) -> None:
+    try:
+        if entity.has(Parked):
+            raise Refusal("its player went away")
+        way = _next_slice(search.slices)
+    except Refusal as refusal:
+        search.failure = str(refusal)
+        _give_up(world, entity, search.failure)
+    except Exception:
+        # A generator that has raised cannot go on.
+        world.searches.pop(entity.id)
+        raise
+    else:
+        if way is None:
+            return
+        search.has_succeeded = True
+        _take(world, entity, way)
+    world.searches.pop(entity.id)
+
+
+def _take(world: World, entity: Entity, way: Way) -> None:
+    (x, y, z, _), (end_x, _, end_z, _) = way.points[0], way.points[-1]
+    here = Transform(WorldPosition(x, y, z), entity.transform_at(world.now).rotation)
+    if way.corners:
+        set_off(world, entity, here, way, Goal(end_x, end_z, way.corners))
+    elif is_busy(entity) or entity.has(Thwarted):
+        stand(world, entity, here)
+
+
+def _wait(world: World, entity: Entity, state: Seeking | Thwarted) -> Entity:
+    """Stands it where it has got to. If that is in the air it falls, which ends any search."""
+    waiting = world.entities.put(halted(world, entity).having(footing_now(world, entity), state))
+    if Walker.of(world, waiting).falls and entity.has(Journey):
+        settle(world, waiting)
+    return waiting
+
+
+def _give_up(world: World, entity: Entity, reason: str) -> None:
+    _wait(world, entity, Thwarted(reason))
+
+
+def _forget_if_called_off(world: World, identity: EntityId) -> None:
+    entity = world.entities.get(identity)
+    if entity is None or entity.get(Seeking) != world.searches[identity].seeking:
+        world.searches.pop(identity)
+
+
+def _abandon(world: World, entity: Entity, _: Event) -> None:
+    _give_up(world, entity, "the search for a way failed through a fault in the server")
+
+
+SEARCH_RULE = EventRule(_carry_on, _abandon)

@@ -1,0 +1,196 @@
+"""Finding a way, a slice at a time. Nothing here changes the world, which may change between two slices."""
+
+from collections.abc import Callable, Generator, Iterator
+from functools import cache
+from typing import TypeVar
+
+from attrs import evolve
+
+from protocol.components import Interactable, PartChange
+from protocol.geometry import level_distance
+from protocol.limits import CHUNK_SIZE_M, MAX_JOURNEY_M
+from protocol.values import ChunkId, EntityId, WorldPosition
+from world._route import Search, Verdict
+from world._route_probe import Probe
+from world._route_taut import goes_straight, pulled_taut
+from world._sweep import STEP_M
+from world.core.entity import Entity
+from world.core.outcome import Refusal
+from world.core.tracks import triple
+from world.core.world import World
+from world.rules.authority import name_of
+from world.rules.standing import stance_at, why_blocked
+from world.rules.ways import Walker, Way, sweep_way
+
+T = TypeVar("T")
+Point = tuple[float, float, float]
+Slices = Generator[None, None, T]
+
+MOST_NODES = 40_000
+WORK_IN_A_SLICE = 40_000
+_WORK_TO_LOAD_A_THING = WORK_IN_A_SLICE // 4
+_MOST_CHUNKS_LOADED = 256
+_MOST_ATTEMPTS = 3
+# A search's short edges zigzag, so they may add up to more than the way that is made of them.
+_ZIGZAG = 1.1
+_THERE_M = 0.002
+
+_TOO_LONG = f"there is no way there within a journey, which is at most {MAX_JOURNEY_M / 1000:g} km"
+_GAVE_UP = f"no way there was found within the search's bound of {MOST_NODES:,} nodes; try somewhere nearer"
+_FAILURES = {
+    Verdict.START_SHUT_IN: "there is no way out: the traveller is shut in by walls, drops, steep ground or water",
+    Verdict.END_SHUT_IN: "there is no way in: Destination is shut in by walls, drops, steep ground or water",
+    Verdict.TOO_LONG: _TOO_LONG,
+    Verdict.GAVE_UP: _GAVE_UP,
+}
+
+
+def find_way(
+    world: World, walker: Walker, start: Callable[[], WorldPosition], to: WorldPosition
+) -> Slices[Way]:
+    """Raises `Refusal` with the reason. The way that it returns was swept in the same slice."""
+    finder = _Finder(world, walker)
+    for _ in range(_MOST_ATTEMPTS):
+        corners = yield from finder.corners(start(), to)
+        way = sweep_way(world, walker, start(), corners)
+        if way.metres > MAX_JOURNEY_M:
+            raise Refusal(_TOO_LONG)
+        if way.is_whole:
+            return way
+        yield from finder.pause()
+    raise Refusal("things kept changing across the way while it was being found; try again")
+
+
+class _Finder:
+    def __init__(self, world: World, walker: Walker) -> None:
+        self._world = world
+        self._walker = walker
+        self._work_left = WORK_IN_A_SLICE
+        self._chunks_loaded = 0
+
+    def pause(self) -> Slices[None]:
+        yield
+        self._work_left = WORK_IN_A_SLICE
+
+    def corners(self, start: WorldPosition, to: WorldPosition) -> Slices[list[Point]]:
+        world, walker = self._world, self._walker
+        if not world.entities.is_populated(chunk := ChunkId.containing(to.x, to.z)):
+            yield from self._load(chunk)
+        stance = stance_at(world, walker.design, to.x, to.y, to.z, walker.own)
+        if stance.obstacle:
+            raise Refusal(f"nobody can stand at Destination: {why_blocked(world, walker.design, stance)}")
+        if level_distance(start, to) < _THERE_M and abs(start.y - stance.y) <= STEP_M:
+            return []
+        ends = triple(start), (to.x, stance.y, to.z)
+        found, search = yield from self._search(walker, *ends, MAX_JOURNEY_M)
+        if isinstance(found, Verdict):
+            door = yield from self._door_in_the_way(search.things_met, *ends)
+            raise Refusal(door or _FAILURES[found])
+        if walker.swims and not stance.in_water and (way := sweep_way(world, walker, start, found)).in_water:
+            # Any water makes the whole journey a swim, so a dry way may be much longer and still be quicker.
+            longest_m = min(way.metres * max(walker.speed(False) / walker.speed(True), 1), MAX_JOURNEY_M)
+            dry, _ = yield from self._search(evolve(walker, swims=False), *ends, longest_m)
+            if not isinstance(dry, Verdict):
+                drier = sweep_way(world, walker, start, dry)
+                return dry if drier.metres <= longest_m else found
+        return found
+
+    def _search(
+        self,
+        walker: Walker,
+        start: Point,
+        end: Point,
+        longest_m: float,
+        passes: Callable[[str, str, float], bool] | None = None,
+    ) -> Slices[tuple[list[Point] | Verdict, Search]]:
+        """The corners that follow `start`, or why there are none."""
+        probe = Probe(
+            self._world.space, walker.design.height_m, walker.swims, walker.falls, walker.own, passes
+        )
+        search = Search(probe, start, end, longest_m * _ZIGZAG, MOST_NODES)
+        if (yield from self._sliced(probe, goes_straight(probe, start, end))):
+            return [end], search
+        verdict = yield from self._sliced(probe, _to_a_verdict(search))
+        if verdict != Verdict.FOUND:
+            return verdict, search
+        return (yield from self._sliced(probe, pulled_taut(probe, search.way)))[1:], search
+
+    def _door_in_the_way(self, things_met: set[str], start: Point, end: Point) -> Slices[str | None]:
+        """Searches again through whatever using a thing might move, and names the first such part on that way."""
+        world, walker = self._world, self._walker
+        in_memory = world.entities.in_memory
+        if not any(thing.has(Interactable) for thing in filter(None, map(in_memory, things_met))):
+            return None
+
+        @cache
+        def passes(thing: str, part: str, height_m: float) -> bool:
+            entity = in_memory(thing)
+            return entity is not None and _may_open(world, entity, part, height_m)
+
+        found, _ = yield from self._search(walker, start, end, MAX_JOURNEY_M, passes)
+        shut = (
+            None if isinstance(found, Verdict) else sweep_way(world, walker, WorldPosition(*start), found).cut
+        )
+        if shut is None or shut.thing is None:
+            return None
+        thing = world.entities.existing(EntityId(shut.thing))
+        if not thing.has(Interactable):
+            return None
+        return f"the way is shut by part '{shut.part}' of {name_of(world, thing)} ({thing.id}), which can be used"
+
+    def _sliced(self, probe: Probe, task: Slices[T]) -> Slices[T]:
+        while True:
+            probe.pause_at = probe.work + self._work_left
+            try:
+                next(task)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            finally:
+                self._work_left = probe.pause_at - probe.work
+            cold, probe.cold = probe.cold, None
+            yield from self._load(ChunkId(*cold)) if cold else self.pause()
+
+    def _load(self, chunk: ChunkId) -> Slices[None]:
+        self._chunks_loaded += 1
+        if self._chunks_loaded > _MOST_CHUNKS_LOADED:
+            raise Refusal(_GAVE_UP)
+        for work in _loading(self._world, chunk):
+            self._work_left -= work
+            if self._work_left <= 0:
+                yield from self.pause()
+
+
+def _loading(world: World, chunk: ChunkId) -> Iterator[int]:
+    """Yields the work of each piece, once it is done."""
+    x, z = chunk.x * CHUNK_SIZE_M, chunk.z * CHUNK_SIZE_M
+    if not world.entities.is_populated(chunk):
+        world.space.ground(x, z)
+        yield _WORK_TO_LOAD_A_THING
+        for _ in world.entities.warm(chunk):
+            yield _WORK_TO_LOAD_A_THING
+        world.entities.populate(chunk)
+        yield _WORK_TO_LOAD_A_THING
+    world.space.surface(x, 0, z)
+
+
+def _to_a_verdict(search: Search) -> Slices[Verdict]:
+    while not (verdict := search.run()):
+        yield
+    return Verdict(verdict)
+
+
+def _may_open(world: World, thing: Entity, part: str, height_m: float) -> bool:
+    use = thing.get(Interactable)
+    if use is None:
+        return False
+    moved = {change.part for change in use.when_used if change.solid is False or _moves(change)}
+    for placed in world.entities.design(thing).placement.parts if moved else ():
+        if placed.part.parent in moved:
+            moved.add(placed.part.id)
+    # What a script will move cannot be known. Its floors are kept, since the way may need them.
+    return part in moved or (thing.has_processes and height_m > STEP_M)
+
+
+def _moves(change: PartChange) -> bool:
+    return any(each is not None for each in (change.turn, change.turn_to, change.slide, change.slide_to))

@@ -1,0 +1,76 @@
+"""A way: straight legs that are swept one after another, and make one journey."""
+
+from collections.abc import Iterable
+
+from attrs import frozen
+
+from protocol.components import Movement, Physics
+from protocol.values import EntityId, WorldPosition
+from world._sweep import STEP_M, Walk
+from world.core.catalogue import Design
+from world.core.entity import Entity
+from world.core.world import World
+from world.rules.standing import swims
+
+SWIM_SHARE_OF_WALK = 0.45
+
+
+@frozen
+class Walker:
+    design: Design
+    own: EntityId | None
+    movement: Movement
+    swims: bool
+    falls: bool
+
+    @classmethod
+    def of(cls, world: World, entity: Entity) -> "Walker":
+        design = world.entities.design(entity)
+        return cls(design, entity.id, entity[Movement], swims(design), entity.has(Physics))
+
+    def speed(self, in_water: bool) -> float:
+        return speed_of(self.movement, in_water)
+
+    def walk(self, world: World, x: float, y: float, z: float, to_x: float, to_z: float) -> Walk:
+        return world.sweeper.walk(x, y, z, to_x, to_z, self.design.height_m, self.swims, self.own, self.falls)
+
+
+@frozen
+class Way:
+    points: list[tuple[float, float, float, float]]
+    """As in a `Walk`, up to the start of any leg that is cut."""
+    corners: tuple[int, ...]
+    """Which of the points end a leg."""
+    in_water: bool
+    cut: Walk | None
+    """The first leg that met something, or came out on another storey."""
+
+    @property
+    def is_whole(self) -> bool:
+        return self.cut is None
+
+    @property
+    def metres(self) -> float:
+        return self.points[-1][3]
+
+
+def speed_of(movement: Movement, in_water: bool) -> float:
+    speed = movement.max_speed_meters_per_second
+    return (movement.swim_speed_meters_per_second or speed * SWIM_SHARE_OF_WALK) if in_water else speed
+
+
+def sweep_way(
+    world: World, walker: Walker, start: WorldPosition, corners: Iterable[tuple[float, float, float]]
+) -> Way:
+    points, in_water = [(start.x, start.y, start.z, 0.0)], False
+    ends: list[int] = []
+    for to_x, to_y, to_z in corners:
+        x, y, z, metres = points[-1]
+        leg = walker.walk(world, x, y, z, to_x, to_z)
+        if leg.obstacle or abs(leg.points[-1][1] - to_y) > STEP_M:
+            return Way(points, tuple(ends), in_water, leg)
+        if len(leg.points) > 1:
+            points += [(x, y, z, metres + along_m) for x, y, z, along_m in leg.points[1:]]
+            ends.append(len(points) - 1)
+            in_water |= leg.in_water
+    return Way(points, tuple(ends), in_water, None)
