@@ -1,5 +1,6 @@
 """What a Lua brain can call: `agent`, and as much of a machine's API as makes sense for somebody with a body."""
 
+import heapq
 import math
 from typing import Any
 
@@ -13,7 +14,11 @@ from protocol.messages import ChatSend
 from protocol.values import ChatScope, ChunkId, WorldPosition
 from world.agents.brain_host import BrainCall
 from world.agents.thoughts import completing, finish, remembering
+from world.core.area import Area
+from world.core.entity import Parked
 from world.core.outcome import Outcome, Refusal
+from world.core.tracks import triple
+from world.core.world import World
 from world.designs.from_friendly import read_design
 from world.designs.limits import SENSOR_RANGE_M, SENSOR_RESULTS
 from world.machines.api import FUNCTIONS
@@ -111,15 +116,12 @@ def land(call: BrainCall, x: float, z: float) -> dict[str, Any]:
 
 @of_agent("look", SEARCHING)
 def look(call: BrainCall, x: float, z: float, range_: float, type_: str | None = None) -> list[Any]:
-    world = call.world
-    found = things_near(
-        world,
-        evolve(_place(x, z), y=world.space.ground(x, z)),
-        _EYES,
-        type_,
-        range_,
-        None,
-        built=type_ is None,
+    world, at = call.world, _place(x, z)
+    at = evolve(at, y=world.space.ground(x, z))
+    found = (
+        _built_near(world, at, range_)
+        if type_ is None
+        else things_near(world, at, _EYES, type_, range_, None)
     )
     return [
         each | {"reach": world.entities.design(world.entities.existing(each["id"])).placement.reach_m}
@@ -164,6 +166,21 @@ def act(call: BrainCall, name: str, fields: Any = None) -> dict[str, Any]:
 def _place(x: float, z: float) -> WorldPosition:
     require_within_reach("that place", at := WorldPosition(x, 0.0, z))
     return at
+
+
+def _built_near(world: World, at: WorldPosition, range_m: float) -> list[dict[str, Any]]:
+    """Asks the store, since growing the woods of nine chunks would take longer than an event may."""
+    range_m = min(max(range_m, 0.0), _EYES.range_meters)
+    chunks = Area(at.x, at.z, at.x, at.z).grown(range_m).chunks()
+    near = map(world.entities.existing, {each for chunk in chunks for each in world.store.touching(chunk)})
+    found = [
+        (distance_m, other.id, other)
+        for other in near
+        if not other.has(Parked)
+        if (distance_m := math.dist(triple(at), triple(other.transform_at(world.now).position))) <= range_m
+    ]
+    nearest = heapq.nsmallest(_EYES.max_results, found)
+    return [thing(world, other) | {"distance": distance_m} for distance_m, _, other in nearest]
 
 
 def _result(call: BrainCall, outcome: Outcome) -> dict[str, Any]:
