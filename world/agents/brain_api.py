@@ -23,6 +23,7 @@ from world.designs.from_friendly import read_design
 from world.designs.limits import SENSOR_RANGE_M, SENSOR_RESULTS
 from world.machines.api import FUNCTIONS
 from world.machines.api.offering import CHANGING, READING, SEARCHING, Dialect, Offer, identity_in, read
+from world.rules.accounts import body_of
 from world.rules.authority import owner_of
 from world.rules.bounds import require_within_reach
 from world.rules.chat import one_line, say_aloud, speak
@@ -36,6 +37,7 @@ EVENTS = (THINK, "arrived", "landed", "items", "chat", "prompt", "timer")
 _ONLY_FOR_MACHINES = {
     f"world.{name}" for name in ("battery", "may", "pieces", "riders", "carry", "ask", "send")
 }
+_AT_HAND_M = 40
 _EYES = Sensor(SENSOR_RANGE_M.most, int(SENSOR_RESULTS.most))
 
 in_world, of_agent = Offer("world"), Offer("agent")
@@ -194,5 +196,16 @@ def _result(call: BrainCall, outcome: Outcome) -> dict[str, Any]:
     return {key: value for key, value in told.items() if value is not None}
 
 
+class _ReadyCall(BrainCall):
+    """Reads the land round the body before the event is timed. After a restart, that alone can outlast an event."""
+
+    def __init__(self, *arguments: Any) -> None:
+        super().__init__(*arguments)
+        if body := body_of(self.world, self.program.owner):
+            at = body.transform_at(self.world.now).position
+            for chunk in Area(at.x, at.z, at.x, at.z).grown(_AT_HAND_M).chunks():
+                self.world.entities.populate(chunk)
+
+
 _SHARED = {name: function for name, function in FUNCTIONS.items() if name not in _ONLY_FOR_MACHINES}
-BRAINS = Dialect(_SHARED | in_world.functions | of_agent.functions, EVENTS, BrainCall)
+BRAINS = Dialect(_SHARED | in_world.functions | of_agent.functions, EVENTS, _ReadyCall)
