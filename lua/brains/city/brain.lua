@@ -50,7 +50,14 @@ function stages.plan()
 end
 
 function stages.approach()
-  if travel.toward(store.town.square.stand) then return "found" end
+  if travel.toward(store.town.square.stand) then return "design" end
+end
+
+function stages.design()
+  local ok, why = works.design(store.town, store.town.square)
+  if not ok then return conclude("I could not design a square, and built nothing: " .. why) end
+  agent.reason("Designed a square.")
+  return "found"
 end
 
 -- Other builders keep away from a square. Looking again and paving it are one thought, so two cannot take one site.
@@ -61,8 +68,7 @@ function stages.found()
     agent.reason("Somebody got there first.")
     return "search"
   end
-  local ok, why = works.design(town, town.square)
-  if ok then ok, why = works.build(town, town.square) end
+  local ok, why = works.build(town, town.square)
   if not ok then return conclude("I could not pave a square, and built nothing: " .. why) end
   agent.remember("town", ("%s, at (%.0f, %.0f)"):format(town.name, town.x, town.z))
   return "claim"

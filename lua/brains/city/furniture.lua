@@ -18,8 +18,10 @@ function furniture.fountain(job, town)
   add("finial", "sphere", { 0, 3.3, 0 }, { 0.32, 0.32, 0.32 }, { "#dcb347" })
   for quarter = 0, 3 do
     local id, angle = "bench_" .. quarter, quarter * math.pi / 2
-    add(id, "cube", { 3.2 * math.sin(angle), 0.52, 3.2 * math.cos(angle) }, { 1.7, 0.08, 0.45 }, PINE, { yaw = quarter * 90 })
-    add(id .. "_leg", "cube", { -0.6, -0.3, 0 }, { 0.14, 0.52, 0.38 }, OAK, { parent = id, run = kit.run(2, 1.2, 0, 0) })
+    local at = { 3.2 * math.sin(angle), 0.52, 3.2 * math.cos(angle) }
+    add(id, "cube", at, { 1.7, 0.08, 0.45 }, PINE, { yaw = quarter * 90 })
+    add(id .. "_leg", "cube", { -0.6, -0.3, 0 }, { 0.14, 0.52, 0.38 }, OAK,
+      { parent = id, run = kit.run(2, 1.2, 0, 0) })
   end
   design.capability = { shows = { { key = "town", text = town.name } } }
   return design

@@ -38,7 +38,8 @@ function garden.design(job, town)
     hedge[3] = { x = edge, z = front - 1 }
     add(name .. "hedge", "ribbon", { 0, hedge_height / 2 - 0.05, 0 }, { 0.55, hedge_height, 1 }, HEDGE,
       { draped = true, path = hedge })
-    add(name .. "flowers", "sphere", { side * 1.6, 0.2, front + 0.6 }, { 0.75, 0.65, 0.7 }, { kit.pick(BLOOMS), "leaves" },
+    local blooms = { kit.pick(BLOOMS), "leaves" }
+    add(name .. "flowers", "sphere", { side * 1.6, 0.2, front + 0.6 }, { 0.75, 0.65, 0.7 }, blooms,
       { parent = "lawn", run = kit.run(math.random(2, 3), side * 0.8, 0, 0) })
   end
   if math.random() < 0.7 then add_tree(add, kit.pick({ -3.5, 3.5 })) end

@@ -91,7 +91,8 @@ local function add_upstairs(add, it)
     { x = -east, z = -north }, { x = east, z = -north }, { x = east, z = head },
     { x = well, z = head }, { x = well, z = north }, { x = -east, z = north },
   } })
-  add("banister", "cube", { well - 0.04, level + 0.45, (north + head) / 2 }, { 0.06, 0.9, north - head }, OAK, { solid = true })
+  add("banister", "cube", { well - 0.04, level + 0.45, (north + head) / 2 }, { 0.06, 0.9, north - head }, OAK,
+    { solid = true })
 end
 
 function house.design(plot, town)

@@ -19,7 +19,7 @@ local STEEPEST_STREET = 0.11
 local DEEPEST_CUT_M = 1.6
 local NEIGHBOURS_M, HIGHEST_TERRACE_M = 16, 1.4
 
-local BEGINNINGS = { "Alder", "Ash", "Bram", "Elder", "Fern", "Hazel", "Lark", "Marl", "Rush", "Thorn", "Wil", "Yarrow" }
+local BEGINNINGS = { "Alder", "Ash", "Bram", "Elder", "Fern", "Hazel", "Lark", "Marl", "Rush", "Thorn", "Wil", "Yew" }
 local ENDINGS = { "bury", "by", "combe", "dale", "field", "ford", "ham", "stead", "ton", "wick" }
 local STREETS = { "High Street", "Mill Lane", "Orchard Row", "Weavers' Walk" }
 
@@ -77,7 +77,8 @@ local function add_street(town, bearing, name)
   local levels, last_m, last_y = {}, SQUARE_M, dry_ground(along(SQUARE_M))
   for row, out_m in ipairs(ROWS_M) do
     local y = last_y and dry_ground(along(out_m))
-    if not (y and dry_ground(along(out_m + 7))) or math.abs(y - last_y) > STEEPEST_STREET * (out_m - last_m) then break end
+    if not (y and dry_ground(along(out_m + 7))) then break end
+    if math.abs(y - last_y) > STEEPEST_STREET * (out_m - last_m) then break end
     levels[row], last_m, last_y = y, out_m, y
   end
   if #levels == 0 then return end
@@ -118,7 +119,8 @@ function layout.plan(centre)
     local between = first + (number - 1) * apart
     local bearing = between + apart / 2 + (math.random() - 0.5) * (apart - 86)
     add_square_house(town, between, number)
-    add(town, "lamp", "a lamp in the square", places.on_bearing(town, bearing - 24, 9.2), places.on_bearing(town, bearing, 8))
+    local lamp = places.on_bearing(town, bearing - 24, 9.2)
+    add(town, "lamp", "a lamp in the square", lamp, places.on_bearing(town, bearing, 8))
     add_street(town, bearing, STREETS[number])
   end
   return town.plots >= FEWEST_PLOTS and town or nil

@@ -19,8 +19,8 @@ local function add_pitched(add, house, id, it)
   local slope = math.atan(it.rise, run)
   local sine, cosine = math.sin(slope), math.cos(slope)
   local length, slab = it.length + 2 * OVERHANG_M, run / cosine + it.overhang
-  add(id, "cube", { 0, house.eaves + it.rise + thickness / 2, it.z }, { length + 0.06, thickness + 0.1, 2 * thickness + 0.06 },
-    house.covering, { yaw = it.yaw })
+  local top = { 0, house.eaves + it.rise + thickness / 2, it.z }
+  add(id, "cube", top, { length + 0.06, thickness + 0.1, 2 * thickness + 0.06 }, house.covering, { yaw = it.yaw })
   for side = -1, 1, 2 do
     local name = id .. (side < 0 and "_back" or "_front")
     add(name .. "_gable", "wedge", { 0, -(it.rise + thickness) / 2, side * run / 2 }, { it.length, it.rise, run },

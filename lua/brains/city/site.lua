@@ -42,7 +42,9 @@ local function neighbours(place)
   for _, thing in ipairs(agent.look(place.x, place.z, SIGHT_M) or {}) do
     if thing.owner ~= me and not thing.body then
       -- An agent's road may be the start of a town.
-      if thing.type == "road" and thing.owner:find("^agent:") then thing.reach = math.max(thing.reach, TOWN_RADIUS_M) end
+      if thing.type == "road" and thing.owner:find("^agent:") then
+        thing.reach = math.max(thing.reach, TOWN_RADIUS_M)
+      end
       found[#found + 1] = thing
     end
   end

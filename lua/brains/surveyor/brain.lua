@@ -6,9 +6,12 @@ local POST = {
   name = "SurveyPost",
   type = "building",
   parts = {
-    { id = "base", shape = "cylinder", y = 0.12, width = 0.55, height = 0.24, depth = 0.55, material = "stone", solid = true },
-    { id = "mast", shape = "cylinder", y = 1.14, width = 0.1, height = 1.8, depth = 0.1, surface = "bands", solid = true },
-    { id = "lamp", shape = "sphere", y = 2.14, width = 0.3, height = 0.3, depth = 0.3, colour = "#ffc94a", tag = "lamp" },
+    { id = "base", shape = "cylinder", y = 0.12, width = 0.55, height = 0.24, depth = 0.55,
+      material = "stone", solid = true },
+    { id = "mast", shape = "cylinder", y = 1.14, width = 0.1, height = 1.8, depth = 0.1,
+      surface = "bands", solid = true },
+    { id = "lamp", shape = "sphere", y = 2.14, width = 0.3, height = 0.3, depth = 0.3,
+      colour = "#ffc94a", tag = "lamp" },
   },
   materials = {
     { name = "bands", svg = [[<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 2 2">
