@@ -8,7 +8,7 @@ local kit = require("kit")
 local garden = {}
 
 local HALF_WIDTH_M, BACK_M, HEDGE_M = 6, -7, 6.1
-local LAWNS = { { "#6f9f4c" }, { "#77a552" }, { "#689a4b" } }
+local LAWN = { "#77a552" } -- Neighbours' lawns can overlap, and two colours would flicker.
 local HEDGE = { "#44763c", "leaves" }
 local BLOOMS = { "#e07a96", "#efcb55", "#a98ad6", "#f4f0e6", "#e2603f" }
 local CROWNS = { "#5f9a45", "#efb6c6", "#86ad48", "#d98f3d" }
@@ -27,7 +27,7 @@ end
 function garden.design(job, town)
   local design, add = kit.design(job.name .. ", " .. town.name, "garden")
   local front, hedge_height = job.size.depth / 2, math.random(6, 9) / 10
-  add("lawn", "ribbon", { 0, 0, 0 }, { 2 * HALF_WIDTH_M, 0.06, 1 }, kit.pick(LAWNS),
+  add("lawn", "ribbon", { 0, 0, 0 }, { 2 * HALF_WIDTH_M, 0.06, 1 }, LAWN,
     { draped = true, path = line(0, BACK_M, 0, HEDGE_M) })
   add("path", "ribbon", { 0, 0, 0 }, { 1.5, 0.16, 1 }, { "#d6c7a4", "stone" },
     { draped = true, path = line(0, front + 0.3, 0, job.gate_m) })
