@@ -1,5 +1,6 @@
 """A Trio client, with which a bot is ten lines. Begin with `connect`."""
 
+import math
 import os
 import uuid
 from collections.abc import AsyncIterator, Iterable, Mapping
@@ -15,7 +16,7 @@ from protocol import messages
 from protocol._exchange import Disconnected, Exchange, Expected, Refused
 from protocol._mirror import Mirror
 from protocol._token_file import TokenFile
-from protocol.actions import Action, InspectEntity, MoveEntity, TakeBody
+from protocol.actions import Action, InspectEntity, MoveEntity, NavigateEntity, TakeBody
 from protocol.codec import component
 from protocol.components import Journey, Physics, Transform
 from protocol.limits import PROTOCOL_VERSION, TICKS_PER_SECOND
@@ -40,6 +41,8 @@ _MOST_MESSAGE_CHARS = 256 * 1024 * 1024
 _RECEIVE_BYTES = 64 * 1024
 _CONNECT_TIMEOUT_S = 30
 # A journey can be cut short, or the clock change speed, while `walk_to` waits.
+_SEARCH_WAIT_S = 0.5
+_REACHED_M = 0.01
 _LONGEST_WAIT_S = 1.0
 _SHORTEST_WAIT_S = 0.002
 
@@ -110,6 +113,23 @@ class Client:
         """
         body = self._body or (await self.take_body()).id
         await self.act(MoveEntity(body, WorldPosition(x, 0.0, z)))
+        return await self._when_still(body)
+
+    async def navigate_to(self, x: float, y: float, z: float) -> WorldPosition:
+        """Walks the body by whatever way there is to the storey that `y` picks, and returns where it stopped.
+
+        Raises `Refused`, with the reason, if there is no way. Somebody or something new may still stop it short.
+        """
+        body = self._body or (await self.take_body()).id
+        await self.act(NavigateEntity(body, WorldPosition(x, y, z)))
+        at, before = await self._when_still(body), None
+        while at != before and math.hypot(at.x - x, at.z - z) > _REACHED_M:
+            # It may only be standing while the server looks for another way.
+            await trio.sleep(_SEARCH_WAIT_S)
+            at, before = await self._when_still(body), at
+        return at
+
+    async def _when_still(self, body: EntityId) -> WorldPosition:
         while True:
             walker = cast("EntitySnapshot", (await self.act(InspectEntity(body))).entity)
             end_ticks = _motion_end_ticks(walker)

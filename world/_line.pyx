@@ -210,6 +210,10 @@ cdef Gap gap_to(const Section* section, double u) noexcept:
     cdef bint inside = False
     for b in range(section.corners):
         au, av = section.u[a] - u, section.v[a]
+        if av * section.v[b] > 0 and min(av * av, section.v[b] * section.v[b]) > least + HAIR:
+            # Wholly to one side of the line, and further from it than the nearest so far.
+            a = b
+            continue
         du, dv = section.u[b] - section.u[a], section.v[b] - av
         share = min(1.0, max(0.0, -(au * du + av * dv) / max(du * du + dv * dv, 1e-300)))
         squared = (au + share * du) ** 2 + (av + share * dv) ** 2

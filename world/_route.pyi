@@ -13,12 +13,11 @@ class Verdict(enum.IntEnum):
     GAVE_UP = 5
 
 class Search:
+    probe: Probe
     way: list[_Point]
     """Once it is found: the start, each turn and the end."""
 
     def __init__(self, probe: Probe, start: _Point, end: _Point, longest: float, most_nodes: int) -> None: ...
-    @property
-    def nodes_made(self) -> int: ...
     @property
     def things_met(self) -> set[str]:
         """Those with a solid that it has had to think of going round."""

@@ -12,10 +12,11 @@ from world._buffer cimport reserve
 from world._faces cimport STEEP
 from world._figures cimport CHUNK, GRID, SEA_LEVEL, STEP, floor_int
 from world._route_probe cimport Point, Probe
-from world._route_sites cimport Site, Sites
+from world._route_sites cimport Plot, Site, Sites
 from world._spatial cimport ready_tile, require_in_reach, slope_in
 
-cdef double GREED = 1.5
+# How much more the distance left counts than the distance come.
+cdef double GREED = 2
 # Every cell around a node, and every site of those cells, is within this of it.
 cdef double AROUND = 2 * GRID + 1
 # A destination that cannot be left may yet be dropped or slid into. This many more nodes are spent on that.
@@ -59,7 +60,7 @@ cdef struct Front:
 
 @cython.final
 cdef class Search:
-    cdef Probe probe
+    cdef readonly Probe probe
     cdef Sites sites
     cdef Node* nodes
     cdef int node_count, node_capacity, most_nodes, give_up_at
@@ -82,10 +83,6 @@ cdef class Search:
         free(self.nodes)
         free(self.fronts[ONWARD].edges)
         free(self.fronts[BACK].edges)
-
-    @property
-    def nodes_made(self):
-        return self.fronts[ONWARD].nodes + self.fronts[BACK].nodes
 
     @property
     def things_met(self):
@@ -119,13 +116,16 @@ cdef class Search:
                 return TOO_LONG if onward.is_cut_short else START_SHUT_IN
             if self._is_spent():
                 return END_SHUT_IN if self.is_end_shut_in else GAVE_UP
-            side = BACK if self.looks_back and back.nodes < onward.nodes else ONWARD
+            # The narrower front is the cheaper to push on, and is the first to run out if its end is shut in.
+            side = BACK if self.looks_back and back.count < onward.count else ONWARD
             edge = self.fronts[side].edges[0]
-            if self._is_settled(edge.site, self.nodes + edge.node):
+            to = Point(self.sites.sites[edge.site].x, 0, self.sites.sites[edge.site].z)
+            if self.probe.work >= self.probe.pause_at:
+                return SEARCHING
+            if self._is_settled(edge.site, self.nodes + edge.node) or self._is_walled_off(edge.node, to):
                 pop(&self.fronts[side])
                 self.probe.work += 1
                 continue
-            to = Point(self.sites.sites[edge.site].x, 0, self.sites.sites[edge.site].z)
             if self.probe.must_pause(to, to, AROUND + 1):
                 return SEARCHING
             pop(&self.fronts[side])
@@ -139,6 +139,18 @@ cdef class Search:
             or self.fronts[ONWARD].count + self.fronts[BACK].count > EDGES_PER_NODE * self.most_nodes
             or self.probe.work > WORK_PER_NODE * <long>self.most_nodes
         )
+
+    cdef bint _is_walled_off(self, int number, Point to) noexcept:
+        # A body that a wall has been built on walks out of it.
+        if self.nodes[number].parent < 0:
+            return False
+        cdef Point start = self._point(number)
+        cdef const Plot* plot = self.sites.plot_at(to.x, to.z)
+        cdef double lowest = start.y, highest = start.y
+        if plot != NULL and plot.is_surveyed:
+            lowest += min(0.0, plot.lowest_ground - self.nodes[number].ground)
+            highest += max(0.0, plot.highest_ground - self.nodes[number].ground)
+        return self.sites.walls.bar(start.x, start.z, to.x, to.z, lowest, highest, &self.probe.work)
 
     cdef int _try(self, Edge edge, Point to, int side) except -1:
         cdef Point start = self._point(edge.node)

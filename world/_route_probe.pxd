@@ -20,6 +20,7 @@ cdef class Probe:
     cdef double height
     cdef str own
     cdef readonly long work
+    cdef readonly bint has_swum
     cdef public long pause_at
     cdef public object cold
 

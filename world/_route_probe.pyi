@@ -7,7 +7,10 @@ class Probe:
 
     @property
     def work(self) -> int:
-        """Done so far, in units of roughly a tenth of a microsecond."""
+        """Done so far, in units of roughly an eighth of a microsecond."""
+    @property
+    def has_swum(self) -> bool:
+        """Whether any line that it has got along came to water."""
     pause_at: int
     cold: tuple[int, int] | None
     """The chunk that the last pause was for. Whoever loads it clears this."""
@@ -22,3 +25,5 @@ class Probe:
         passes: Callable[[str, str, float], bool] | None = None,
     ) -> None:
         """`passes(thing, part, height)` says which solids to walk through. It must not change the space."""
+    def first_met(self, way: list[tuple[float, float, float]]) -> tuple[str, str] | None:
+        """The thing and the part that first stop a walk along a way, if it is a solid that does."""

@@ -3,8 +3,9 @@
 cimport cython
 from libc.math cimport sqrt
 
+from world._faces cimport NONE, Contact
 from world._figures cimport CHUNK, STEP, floor_int
-from world._footing cimport KEEPS_DRY, SWIMS
+from world._footing cimport KEEPS_DRY, SWIMS, WATER
 from world._spatial cimport Solid, Tile
 
 from world._sweep import LOOK_AHEAD_M
@@ -24,10 +25,19 @@ cdef class Probe:
         self.footing = Footing(self.line)
         self.faces = Faces(self.footing)
 
+    def first_met(self, way):
+        cdef Point start, end
+        for a, b in zip(way, way[1:]):
+            start, end = Point(a[0], a[1], a[2]), Point(b[0], b[1], b[2])
+            if not self.reaches(start, &end):
+                return None if self.faces.first.solid == NULL else self.space.names(self.faces.first.solid)
+        return None
+
     cdef bint reaches(self, Point start, Point* end) except -1:
         """Whether a walk gets there with nothing in its way. If so, `end.y` becomes the height of its feet."""
         cdef double east = end.x - start.x, north = end.z - start.z, length = sqrt(east * east + north * north)
         if length < SHORTEST_LEG:
+            self.faces.first = Contact(NONE, 0, 0, 0, 0, 0, NULL)
             return False
         self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
         self.footing.trace(start.y, self.gait)
@@ -36,6 +46,9 @@ cdef class Probe:
         self.work += 4 + <long>(length / 3) + nears * (2 + (nears + self.footing.path_count) // 32)
         if self.faces.first.u < length:
             return False
+        cdef int i
+        for i in range(self.footing.path_count):
+            self.has_swum |= self.footing.path[i].near == WATER
         end.y = self.footing.y_before(length)
         return True
 

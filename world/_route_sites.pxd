@@ -1,8 +1,8 @@
 cimport cython
 
-from world._figures cimport MOST_CORNERS
 from world._route_probe cimport Probe
 from world._route_table cimport Table
+from world._route_walls cimport Outline, Walls
 from world._spatial cimport Solid
 
 
@@ -25,15 +25,11 @@ cdef struct Plot:
     double lowest_ground, highest_ground
     double low, high  # Its solids have been read for feet between these heights.
 
-cdef struct Outline:
-    int corners
-    double x[MOST_CORNERS]
-    double z[MOST_CORNERS]
-
 
 @cython.final
 cdef class Sites:
     cdef Probe probe
+    cdef Walls walls
     cdef Site* sites
     cdef int count, capacity
     cdef Plot* plots
@@ -43,10 +39,12 @@ cdef class Sites:
 
     cdef int add(self, double x, double z) except -1
     cdef int first_in(self, int column, int row, double y, double ground, double* low, double* high) except -2
+    cdef const Plot* plot_at(self, double x, double z) noexcept
     cdef int _plot(self, int column, int row) except -1
     cdef int _add(self, double x, double z, Level off, Site like) except -1
     cdef int _survey(self, int plot, int column, int row) except -1
     cdef int _read_solids(self, int column, int row, double low, double high) except -1
+    cdef bint _is_passed(self, const Solid* solid) except -1
     cdef bint _is_new(self, const Solid* solid, int purpose) except -1
     cdef int _ring(self, const Outline* outline, double off, Site like) except -1
     cdef int _add_corner(self, double x, double z, Level before, Level after, double off, Site like) except -1

@@ -10,9 +10,9 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from world._buffer cimport reserve
-from world._figures cimport CLEARANCE, GRACE, GRID, SEA_LEVEL, SPACING, STEP, floor_int
+from world._figures cimport CLEARANCE, GRACE, GRID, MOST_CORNERS, SEA_LEVEL, SPACING, STEP, floor_int
 from world._footing cimport SWIMS
-from world._route_table cimport Key, Slot, mixed, slot_for
+from world._route_table cimport Key, Slot, cell_key, mixed, slot_for, value_of
 from world._spatial cimport (
     SPHERE, WEDGE, Cell, Slope, Thing, Tile, cell_of, holds, ready_tile, slope_in
 )
@@ -35,7 +35,7 @@ cdef enum Purpose:
 @cython.final
 cdef class Sites:
     def __cinit__(self, Probe probe not None):
-        self.probe, self.things = probe, set()
+        self.probe, self.walls, self.things = probe, Walls(), set()
 
     def __dealloc__(self):
         free(self.sites)
@@ -59,8 +59,12 @@ cdef class Sites:
             self._read_solids(column, row, plot.low, plot.high)
         return self.plots[number].first_site
 
+    cdef const Plot* plot_at(self, double x, double z) noexcept:
+        cdef int number = value_of(&self.plot_numbers, cell_key(floor_int(x / GRID), floor_int(z / GRID)))
+        return self.plots + number - 1 if number else NULL
+
     cdef int _plot(self, int column, int row) except -1:
-        cdef Slot* slot = slot_for(&self.plot_numbers, (<Key><unsigned int>column << 32) | <unsigned int>row)
+        cdef Slot* slot = slot_for(&self.plot_numbers, cell_key(column, row))
         if not slot.value:
             reserve(<void**>&self.plots, &self.plot_capacity, self.plot_count + 1, sizeof(Plot))
             self.plots[self.plot_count] = Plot(-1, False, 1e300, -1e300, 1e300, -1e300)
@@ -126,11 +130,17 @@ cdef class Sites:
                 self.things.add((<Thing>self.probe.space.things[solid.thing]).name)
                 trace(solid, &outline)
                 self._ring(&outline, STAND_OFF, like)
+                if solid.kind != WEDGE and solid.kind < SPHERE and not self._is_passed(solid):
+                    self.probe.work += self.walls.add(&outline, solid.bottom, solid.top) // 4
             like = between((solid.bottom if solid.kind == WEDGE else solid.top) - STEP - 0.01, solid.top + STEP + 0.01)
             if holds(solid) and like.low < high and like.high > low:
                 if not is_like_the_ground(solid, tile, column, row) and self._is_new(solid, TO_STAND_ON):
                     self._cover(solid, like)
         return 0
+
+    cdef bint _is_passed(self, const Solid* solid) except -1:
+        passes = self.probe.line.passes
+        return passes is not None and passes(*self.probe.space.names(solid), solid.top - solid.bottom)
 
     cdef bint _is_new(self, const Solid* solid, int purpose) except -1:
         """A solid is known by its shape, since its place in memory may change between two slices."""

@@ -20,11 +20,19 @@ cdef inline Key mixed(Key key, double figure) noexcept:
     return key ^ (key >> 29)
 
 
+cdef inline Key cell_key(int column, int row) noexcept:
+    return (<Key><unsigned int>column << 32) | <unsigned int>row
+
+
 cdef inline Slot* slot_among(Slot* slots, int capacity, Key key) noexcept:
     cdef int i = ((key * 0x9E3779B97F4A7C15ULL) >> 40) & (capacity - 1)
     while slots[i].value and slots[i].key != key:
         i = (i + 1) & (capacity - 1)
     return slots + i
+
+
+cdef inline int value_of(const Table* table, Key key) noexcept:
+    return slot_among(table.slots, table.capacity, key).value if table.capacity else 0
 
 
 cdef inline Slot* slot_for(Table* table, Key key) except NULL:

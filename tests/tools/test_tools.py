@@ -83,7 +83,7 @@ def test_a_route_says_what_is_underfoot_and_what_stops_it_and_moves_nobody(calle
     caller.build(
         box("deck", (0, 0.2, 0), (4, 0.4, 4)), box("wall", (0, 1.4, 1.9), (4, 2, 0.2)), at=(0, 10, 6)
     )
-    tried = caller.call("world_route", x=0, z=20)
+    tried = caller.call("world_route", x=0, z=20, straight=True)
     assert not tried["reaches"]
     assert "south face of part 'wall'" in tried["stoppedBy"]
     assert tried["endsAt"] == pytest.approx({"x": 0, "y": 10.4, "z": 7.8 - 0.1524}, abs=0.001)
@@ -93,7 +93,7 @@ def test_a_route_says_what_is_underfoot_and_what_stops_it_and_moves_nobody(calle
     ]
     assert caller.call("world_route", x=0, z=20, via=[{"x": 5, "z": 0}, {"x": 5, "z": 15}])["reaches"]
     assert caller.call("world_look", map=False)["position"] == {"x": 0, "y": 10, "z": 0}
-    moved = caller.call("world_move", x=0, z=20)
+    moved = caller.call("world_move", x=0, z=20, straight=True)
     assert (moved["arrived"], moved["stoppedBy"], moved["position"]) == (
         False,
         tried["stoppedBy"],
@@ -104,7 +104,7 @@ def test_a_route_says_what_is_underfoot_and_what_stops_it_and_moves_nobody(calle
 
 def test_a_route_from_a_high_floor_ends_at_its_edge(caller):
     caller.build(box("top", (0, 1.5, 0), (4, 3, 4)), at=(20, 10, 0))
-    tried = caller.call("world_route", x=30, z=0, **{"from": {"x": 20, "y": 13, "z": 0}})
+    tried = caller.call("world_route", x=30, z=0, straight=True, **{"from": {"x": 20, "y": 13, "z": 0}})
     assert "fall of about 3.0 m" in tried["stoppedBy"]
 
 

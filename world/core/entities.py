@@ -238,10 +238,13 @@ class Entities:
 
     def warm(self, chunk: ChunkId) -> Iterator[None]:
         """Does the slow part of `populate` a thing at a time. The world may change between the pieces."""
+        return (None for _ in self.fetch_each(chunk))
+
+    def fetch_each(self, chunk: ChunkId) -> Iterator[Entity]:
+        """As `warm`, for one who counts the cost of each thing."""
         for entity in () if chunk in self._recalled else self._store.touching(chunk):
-            if self._is_only_stored(entity):
-                self.get(entity)
-                yield
+            if self._is_only_stored(entity) and (fetched := self.get(entity)):
+                yield fetched
 
     def depopulate(self, chunk: ChunkId) -> None:
         """Only for between steps."""

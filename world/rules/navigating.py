@@ -15,6 +15,7 @@ from world.core.world import EventRule, World
 from world.rules.bounds import require_in_world
 from world.rules.crossing import SEARCH_EVENT, SOONEST_TICKS, felt_areas, halted, has_yet_to_cross
 from world.rules.flight import settle
+from world.rules.slicing import Slices, next_slice
 from world.rules.walking import (
     controlled,
     footing_now,
@@ -23,7 +24,7 @@ from world.rules.walking import (
     set_off,
     stand,
 )
-from world.rules.wayfinding import Slices, find_way
+from world.rules.wayfinding import find_way
 from world.rules.ways import Walker, Way, sweep_way
 
 MOST_SEARCHES_PER_OWNER = 64
@@ -104,7 +105,7 @@ def _keeps_its_way(world: World, entity: Entity, goal: Goal) -> bool:
 def _seek(world: World, entity: Entity, to: WorldPosition, at_once: bool) -> None:
     """Raises `Refusal` before it has changed anything."""
     slices = _slices(world, entity, to)
-    if at_once and (way := _next_slice(slices)):
+    if at_once and (way := next_slice(slices)):
         _take(world, entity, way)
         return
     for identity in world.searches.of(entity.owner):
@@ -123,15 +124,6 @@ def _slices(world: World, entity: Entity, to: WorldPosition) -> Slices[Way]:
         return footing_now(world, world.entities.existing(entity.id)).position
 
     return find_way(world, Walker.of(world, entity), start, to)
-
-
-def _next_slice(slices: Slices[Way]) -> Way | None:
-    try:
-        next(slices)
-    except StopIteration as finished:
-        way: Way = finished.value
-        return way
-    return None
 
 
 def _carry_on(world: World, entity: Entity, _: Event) -> None:
@@ -156,7 +148,7 @@ def _take_slice(world: World, entity: Entity, search: PendingSearch) -> None:
     try:
         if entity.has(Parked):
             raise Refusal("its player went away")
-        way = _next_slice(search.slices)
+        way = next_slice(search.slices)
     except Refusal as refusal:
         search.failure = str(refusal)
         _give_up(world, entity, search.failure)

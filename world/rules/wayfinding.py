@@ -1,35 +1,35 @@
 """Finding a way, a slice at a time. Nothing here changes the world, which may change between two slices."""
 
-from collections.abc import Callable, Generator, Iterator
+from collections.abc import Callable
 from functools import cache
-from typing import TypeVar
 
 from attrs import evolve
 
 from protocol.components import Interactable, PartChange
 from protocol.geometry import level_distance
-from protocol.limits import CHUNK_SIZE_M, MAX_JOURNEY_M
-from protocol.values import ChunkId, EntityId, WorldPosition
+from protocol.limits import MAX_JOURNEY_M
+from protocol.values import ChunkId, WorldPosition
 from world._route import Search, Verdict
 from world._route_probe import Probe
 from world._route_taut import goes_straight, pulled_taut
 from world._sweep import STEP_M
+from world.core.area import line_areas
 from world.core.entity import Entity
 from world.core.outcome import Refusal
+from world.core.residents import FEELING_M
 from world.core.tracks import triple
 from world.core.world import World
 from world.rules.authority import name_of
+from world.rules.slicing import Slicer, Slices
 from world.rules.standing import stance_at, why_blocked
 from world.rules.ways import Walker, Way, sweep_way
 
-T = TypeVar("T")
 Point = tuple[float, float, float]
-Slices = Generator[None, None, T]
+Passes = Callable[[str, str, float], bool]
 
 MOST_NODES = 40_000
-WORK_IN_A_SLICE = 40_000
-_WORK_TO_LOAD_A_THING = WORK_IN_A_SLICE // 4
-_MOST_CHUNKS_LOADED = 256
+_WORK_TO_SET_OFF_A_METRE = 30
+_MOST_DOORS_TRIED = 4
 _MOST_ATTEMPTS = 3
 # A search's short edges zigzag, so they may add up to more than the way that is made of them.
 _ZIGZAG = 1.1
@@ -49,33 +49,33 @@ def find_way(
     world: World, walker: Walker, start: Callable[[], WorldPosition], to: WorldPosition
 ) -> Slices[Way]:
     """Raises `Refusal` with the reason. The way that it returns was swept in the same slice."""
-    finder = _Finder(world, walker)
+    slicer = Slicer(world)
+    finder, reach_m = _Finder(world, walker, slicer), FEELING_M + walker.design.placement.reach_m
     for _ in range(_MOST_ATTEMPTS):
-        corners = yield from finder.corners(start(), to)
+        here = start()
+        corners = yield from finder.corners(here, to)
+        # Setting off looks for others in all of these.
+        passed = line_areas([(here.x, here.z), *((x, z) for x, _, z in corners)])
+        yield from slicer.load(chunk for area in passed for chunk in area.grown(reach_m).chunks())
+        yield from slicer.make_room(round(_WORK_TO_SET_OFF_A_METRE * level_distance(here, to)))
         way = sweep_way(world, walker, start(), corners)
         if way.metres > MAX_JOURNEY_M:
             raise Refusal(_TOO_LONG)
         if way.is_whole:
             return way
-        yield from finder.pause()
+        yield from slicer.pause()
     raise Refusal("things kept changing across the way while it was being found; try again")
 
 
 class _Finder:
-    def __init__(self, world: World, walker: Walker) -> None:
+    def __init__(self, world: World, walker: Walker, slicer: Slicer) -> None:
         self._world = world
         self._walker = walker
-        self._work_left = WORK_IN_A_SLICE
-        self._chunks_loaded = 0
-
-    def pause(self) -> Slices[None]:
-        yield
-        self._work_left = WORK_IN_A_SLICE
+        self._slicer = slicer
 
     def corners(self, start: WorldPosition, to: WorldPosition) -> Slices[list[Point]]:
         world, walker = self._world, self._walker
-        if not world.entities.is_populated(chunk := ChunkId.containing(to.x, to.z)):
-            yield from self._load(chunk)
+        yield from self._slicer.load([ChunkId.containing(to.x, to.z)])
         stance = stance_at(world, walker.design, to.x, to.y, to.z, walker.own)
         if stance.obstacle:
             raise Refusal(f"nobody can stand at Destination: {why_blocked(world, walker.design, stance)}")
@@ -86,7 +86,11 @@ class _Finder:
         if isinstance(found, Verdict):
             door = yield from self._door_in_the_way(search.things_met, *ends)
             raise Refusal(door or _FAILURES[found])
-        if walker.swims and not stance.in_water and (way := sweep_way(world, walker, start, found)).in_water:
+        if (
+            search.probe.has_swum
+            and not stance.in_water
+            and (way := sweep_way(world, walker, start, found)).in_water
+        ):
             # Any water makes the whole journey a swim, so a dry way may be much longer and still be quicker.
             longest_m = min(way.metres * max(walker.speed(False) / walker.speed(True), 1), MAX_JOURNEY_M)
             dry, _ = yield from self._search(evolve(walker, swims=False), *ends, longest_m)
@@ -101,19 +105,22 @@ class _Finder:
         start: Point,
         end: Point,
         longest_m: float,
-        passes: Callable[[str, str, float], bool] | None = None,
+        passes: Passes | None = None,
     ) -> Slices[tuple[list[Point] | Verdict, Search]]:
         """The corners that follow `start`, or why there are none."""
-        probe = Probe(
-            self._world.space, walker.design.height_m, walker.swims, walker.falls, walker.own, passes
-        )
+        probe = self._probe(walker, passes)
         search = Search(probe, start, end, longest_m * _ZIGZAG, MOST_NODES)
-        if (yield from self._sliced(probe, goes_straight(probe, start, end))):
+        if (yield from self._slicer.run(probe, goes_straight(probe, start, end))):
             return [end], search
-        verdict = yield from self._sliced(probe, _to_a_verdict(search))
+        verdict = yield from self._slicer.run(probe, _to_a_verdict(search))
         if verdict != Verdict.FOUND:
             return verdict, search
-        return (yield from self._sliced(probe, pulled_taut(probe, search.way)))[1:], search
+        return (yield from self._slicer.run(probe, pulled_taut(probe, search.way)))[1:], search
+
+    def _probe(self, walker: Walker, passes: Passes | None = None) -> Probe:
+        return Probe(
+            self._world.space, walker.design.height_m, walker.swims, walker.falls, walker.own, passes
+        )
 
     def _door_in_the_way(self, things_met: set[str], start: Point, end: Point) -> Slices[str | None]:
         """Searches again through whatever using a thing might move, and names the first such part on that way."""
@@ -122,56 +129,25 @@ class _Finder:
         if not any(thing.has(Interactable) for thing in filter(None, map(in_memory, things_met))):
             return None
 
-        @cache
+        kept_shut: set[str] = set()
+
         def passes(thing: str, part: str, height_m: float) -> bool:
             entity = in_memory(thing)
-            return entity is not None and _may_open(world, entity, part, height_m)
+            return entity is not None and thing not in kept_shut and _may_open(world, entity, part, height_m)
 
-        found, _ = yield from self._search(walker, start, end, MAX_JOURNEY_M, passes)
-        shut = (
-            None if isinstance(found, Verdict) else sweep_way(world, walker, WorldPosition(*start), found).cut
-        )
-        if shut is None or shut.thing is None:
-            return None
-        thing = world.entities.existing(EntityId(shut.thing))
-        if not thing.has(Interactable):
-            return None
-        return f"the way is shut by part '{shut.part}' of {name_of(world, thing)} ({thing.id}), which can be used"
-
-    def _sliced(self, probe: Probe, task: Slices[T]) -> Slices[T]:
-        while True:
-            probe.pause_at = probe.work + self._work_left
-            try:
-                next(task)
-            except StopIteration as finished:
-                result: T = finished.value
-                return result
-            finally:
-                self._work_left = probe.pause_at - probe.work
-            cold, probe.cold = probe.cold, None
-            yield from self._load(ChunkId(*cold)) if cold else self.pause()
-
-    def _load(self, chunk: ChunkId) -> Slices[None]:
-        self._chunks_loaded += 1
-        if self._chunks_loaded > _MOST_CHUNKS_LOADED:
-            raise Refusal(_GAVE_UP)
-        for work in _loading(self._world, chunk):
-            self._work_left -= work
-            if self._work_left <= 0:
-                yield from self.pause()
-
-
-def _loading(world: World, chunk: ChunkId) -> Iterator[int]:
-    """Yields the work of each piece, once it is done."""
-    x, z = chunk.x * CHUNK_SIZE_M, chunk.z * CHUNK_SIZE_M
-    if not world.entities.is_populated(chunk):
-        world.space.ground(x, z)
-        yield _WORK_TO_LOAD_A_THING
-        for _ in world.entities.warm(chunk):
-            yield _WORK_TO_LOAD_A_THING
-        world.entities.populate(chunk)
-        yield _WORK_TO_LOAD_A_THING
-    world.space.surface(x, 0, z)
+        door = None
+        for _ in range(_MOST_DOORS_TRIED):
+            found, _search = yield from self._search(walker, start, end, MAX_JOURNEY_M, cache(passes))
+            if isinstance(found, Verdict):
+                break
+            met = self._probe(walker).first_met([start, *found])
+            thing = in_memory(met[0]) if met else None
+            if met is None or thing is None or not thing.has(Interactable):
+                break
+            door = f"the way is shut by part '{met[1]}' of {name_of(world, thing)} ({thing.id}), which can be used"
+            # If there is a way without this one too, it was only standing about.
+            kept_shut.add(thing.id)
+        return door
 
 
 def _to_a_verdict(search: Search) -> Slices[Verdict]:

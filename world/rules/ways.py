@@ -42,12 +42,8 @@ class Way:
     corners: tuple[int, ...]
     """Which of the points end a leg."""
     in_water: bool
-    cut: Walk | None
-    """The first leg that met something, or came out on another storey."""
-
-    @property
-    def is_whole(self) -> bool:
-        return self.cut is None
+    is_whole: bool
+    """False if a leg met something, or came out on another storey."""
 
     @property
     def metres(self) -> float:
@@ -68,9 +64,9 @@ def sweep_way(
         x, y, z, metres = points[-1]
         leg = walker.walk(world, x, y, z, to_x, to_z)
         if leg.obstacle or abs(leg.points[-1][1] - to_y) > STEP_M:
-            return Way(points, tuple(ends), in_water, leg)
+            return Way(points, tuple(ends), in_water, False)
         if len(leg.points) > 1:
             points += [(x, y, z, metres + along_m) for x, y, z, along_m in leg.points[1:]]
             ends.append(len(points) - 1)
             in_water |= leg.in_water
-    return Way(points, tuple(ends), in_water, None)
+    return Way(points, tuple(ends), in_water, True)

@@ -14,6 +14,7 @@ from world.core.entity import Entity
 from world.designs.limits import Bounds
 from world.designs.words import word
 from world.rules.accounts import body_of
+from world.rules.navigating import is_busy
 from world.rules.prompts import waiting_for
 from world.tools.describing import news, whereabouts
 from world.tools.kit import Away, Pause, Reply, Run, Visit
@@ -23,6 +24,7 @@ LONGEST_WAIT_S = 45
 # A motion can be cut short, or the clock change speed, without the waiter being told.
 _LONGEST_PAUSE_S = 0.5
 _SHORTEST_PAUSE_S = 0.002
+_WHILE_SEARCHING_S = 0.05
 
 
 class Awaited(enum.StrEnum):
@@ -52,7 +54,7 @@ def wait(visit: Visit, asked: Wait) -> Run:
 
     if asked.for_ == Awaited.ARRIVAL:
         mover: Entity | None = yield from until_still(visit, visit.entity(asked.entity).id, until_s)
-        timed_out = bool(mover and mover.is_travelling)
+        timed_out = bool(mover and is_busy(mover))
     else:
         while not has_happened() and company.real_s() < until_s:
             yield Pause(max(until_s - company.real_s(), _SHORTEST_PAUSE_S))
@@ -63,9 +65,13 @@ def wait(visit: Visit, asked: Wait) -> Run:
 def until_still(visit: Visit, identity: EntityId, until_s: float) -> Generator[Away | Pause, Any, Entity]:
     """Returns the entity, which is still travelling if time ran out."""
     world = visit.world
-    while (entity := world.entities.require(identity)).is_travelling and (
-        left_s := until_s - visit.company.real_s()
-    ) > 0:
+    while (
+        is_busy(entity := world.entities.require(identity))
+        and (left_s := until_s - visit.company.real_s()) > 0
+    ):
+        if not entity.is_travelling:
+            yield Pause(_WHILE_SEARCHING_S)
+            continue
         end_ticks = (
             entity[Journey].end_time_ticks if entity.has(Journey) else flight_end_ticks(entity[Physics])
         )

@@ -1,0 +1,125 @@
+"""Searches through random yards, against Shapely's free space and the shortest way between its corners."""
+
+import heapq
+import math
+import random
+from itertools import pairwise
+
+import numpy as np
+import pytest
+import shapely
+from shapely import affinity
+
+from tests.support.scenes_random import seeds
+from world._route import Search, Verdict
+from world._route_probe import Probe
+from world._route_taut import pulled_taut
+from world._spatial import SolidKind, SolidSet, Space
+from world._sweep import CLEARANCE_M, Sweeper
+
+HALF_M, HEIGHT_M = 20, 1.75
+# The narrowest gap that is sure to be found is 0.4 m.
+SURE_M = 0.2
+
+
+def yard(rng):
+    """A fence, with walls, posts and crooked prisms strewn about inside it. Each is a plan and its solids."""
+    fence = [(side * HALF_M, 0, 0, 0.2, 2 * HALF_M) for side in (-1, 1)]
+    fence += [(0, side * HALF_M, 0, 2 * HALF_M, 0.2) for side in (-1, 1)]
+    strewn = [
+        (
+            *(rng.uniform(-HALF_M, HALF_M) for _ in "xz"),
+            rng.uniform(0, 6.3),
+            rng.uniform(0.1, 2),
+            rng.uniform(1, 18),
+        )
+        for _ in range(rng.randrange(15, 40))
+    ]
+    for number, (x, z, yaw, width, depth) in enumerate(fence + strewn):
+        solids, top = SolidSet(), 10 + rng.choice([1, 3, 3])
+        kind = (
+            rng.choice([SolidKind.BOX] * 3 + [SolidKind.PRISM, SolidKind.CYLINDER])
+            if number > 3
+            else SolidKind.BOX
+        )
+        unit = shapely.box(-0.5, -0.5, 0.5, 0.5)
+        if kind == SolidKind.CYLINDER:
+            unit, depth = shapely.Point(0, 0).buffer(0.5, 8), depth / 4
+        elif kind == SolidKind.PRISM:
+            reaches = [(rng.uniform(0.1, 0.5), corner * math.tau / 7) for corner in range(7)]
+            unit, width = shapely.Polygon([(r * math.cos(a), r * math.sin(a)) for r, a in reaches]), 4 * width
+        sized = affinity.scale(unit, width, depth, origin=(0, 0))
+        plan = affinity.translate(affinity.rotate(sized, -yaw, (0, 0), use_radians=True), x, z)
+        if kind == SolidKind.PRISM:
+            solids.append_outline(kind, "part", plan.exterior.coords[:-1], 10, top)
+        else:
+            solids.append(kind, "part", x, z, yaw, width, depth, 10, top)
+        yield plan, solids
+
+
+def space_of(things):
+    space = Space(lambda x, z: np.full((65, 65), 10_000, np.int32), lambda x, z: None)
+    for name, (_, solids) in things:
+        space.add(str(name), solids)
+    for x, z in ((1, 1), (1, -1), (-1, 1), (-1, -1)):
+        space.surface(x, 0, z)
+    return space
+
+
+def search(space, a, b):
+    probe = Probe(space, HEIGHT_M, False, True, None)
+    probe.pause_at = 10**9
+    found = Search(probe, (a[0], 10, a[1]), (b[0], 10, b[1]), 2000, 40_000)
+    if (verdict := found.run()) != Verdict.FOUND:
+        assert verdict in (Verdict.START_SHUT_IN, Verdict.END_SHUT_IN)
+        return None, probe.work
+    with pytest.raises(StopIteration) as finished:
+        next(pulled_taut(probe, found.way))
+    return finished.value.value, probe.work
+
+
+def shortest_m(free, a, b):
+    """A* over every pair of corners that see each other."""
+    corners = np.vstack([[a, b], shapely.get_coordinates(free.simplify(0.02))])
+    roomy = free.buffer(0.03, join_style="mitre")
+    shapely.prepare(roomy)
+    left, done, heap = np.hypot(*(corners - b).T), np.zeros(len(corners), bool), [(0, 0, 0)]
+    while True:
+        _, metres, here = heapq.heappop(heap)
+        if here == 1:
+            return metres
+        if not done[here]:
+            done[here] = True
+            others = np.flatnonzero(~done)
+            lines = shapely.linestrings(np.stack(np.broadcast_arrays(corners[here], corners[others]), 1))
+            for other in others[shapely.covers(roomy, lines)]:
+                further = metres + math.dist(corners[here], corners[other])
+                heapq.heappush(heap, (further + left[other], further, other))
+
+
+@pytest.mark.parametrize("seed", seeds(12))
+def test_a_way_is_found_wherever_there_is_room_and_is_nearly_the_shortest(seed):
+    rng = random.Random(seed)
+    things = list(enumerate(yard(rng)))
+    built = shapely.union_all([plan for _, (plan, _) in things])
+    inside = shapely.box(-HALF_M, -HALF_M, HALF_M, HALF_M)
+    roomy = shapely.get_parts(inside.difference(built.buffer(SURE_M, 2)))
+    space, backward = space_of(things), space_of(things[::-1])
+    spots = ((rng.uniform(-HALF_M, HALF_M), rng.uniform(-HALF_M, HALF_M)) for _ in range(40))
+    ratios = []
+    for a, b in pairwise(spot for spot in spots if shapely.contains_xy(roomy, *spot).any()):
+        way, work = search(space, a, b)
+        assert search(backward, a, b) == (way, work), "the order of loading mattered"
+        shared = roomy[shapely.contains_xy(roomy, *a) & shapely.contains_xy(roomy, *b)]
+        assert way or not len(shared), f"no way from {a} to {b}"
+        if way is None:
+            continue
+        line = shapely.LineString([(x, z) for x, _, z in way])
+        assert (line.coords[0], line.coords[-1]) == (a, b)
+        assert line.distance(built) > CLEARANCE_M - 0.001
+        for start, end in pairwise(way):
+            walk = Sweeper(space).walk(*start, end[0], end[2], HEIGHT_M, falls=True)
+            assert (walk.obstacle, walk.points[-1][:3]) == (0, end)
+        if len(shared) and len(ratios) < 3:
+            ratios.append(line.length / shortest_m(shared[0], a, b))
+    assert max(ratios) < 1.3 and min(ratios) < 1.05
