@@ -24,7 +24,7 @@ ADDED_FIELDS = {
     "spawn_blueprint": {"Rotation"},
     "transfer_items": {"Issuer", "FromInventory", "ToInventory"},
     "exchange_items": {"GiveIssuer", "TakeIssuer"},
-    "action_result": {"Land", "Grants", "PublicPermissions", "Item", "Text", "Machine"},
+    "action_result": {"Land", "Grants", "PublicPermissions", "Item", "Text", "Machine", "Agent"},
     "chat": {"Entity"},
     "AssetPart": {"Repeat"},
 }

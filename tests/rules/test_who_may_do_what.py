@@ -11,7 +11,8 @@ from attrs import frozen
 
 from protocol import actions as a
 from protocol.components import Computer, Interactable, Inventory, Item, Movement, Physics, ReadoutChange
-from protocol.values import EMPTY_ID, ChunkId, Permission
+from protocol.values import ChunkId, Permission
+from tests.support.agents import employ
 from tests.support.sharing import at, chest, claim, fresh_world, players, questions, stacks_in, state_of
 from tests.support.worlds import FLAT, box, draft, generated
 from world.core.outcome import SPECTATOR
@@ -33,10 +34,6 @@ class Row:
     grant: Permission = Permission.NONE
     refusal: str = "needs"
     """Is in the refusal of an account."""
-
-
-def not_offered(action):
-    return Row(lambda s: action, NOBODY, ~Permission.NONE, "does not offer")
 
 
 def asked_of_the_owner(s):
@@ -130,8 +127,10 @@ TABLE = {
     a.ReadFile: Row(lambda s: a.ReadFile(s.thing, MAIN), TRUSTED, P.PROGRAM),
     a.DeleteFile: Row(lambda s: a.DeleteFile(s.thing, MAIN), TRUSTED, P.PROGRAM),
     a.InspectMachine: Row(lambda s: a.InspectMachine(s.thing), TRUSTED, P.PROGRAM),
-    a.CreateAgent: not_offered(a.CreateAgent("Ada", "dummy", ("work",))),
-    a.DismissAgent: not_offered(a.DismissAgent(EMPTY_ID)),
+    a.CreateAgent: Row(
+        lambda s: a.CreateAgent("Ada", "dummy", ("work",), at(70, 70)), ON_THE_GROUND, P.BUILD
+    ),
+    a.DismissAgent: Row(lambda s: a.DismissAgent(employ(s.owner)), OWNER, ~P.NONE, "not yours"),
 }
 
 
@@ -180,9 +179,7 @@ def test_only_those_entitled_succeed_and_a_refusal_changes_nothing(kind, ground)
         assert (error is None) == (role in allowed), f"{role}: {error}"
         assert s.world.counters.actions_failed == 0
         if error is not None:
-            assert (
-                "spectator" if role == "spectator" and "offer" not in row.refusal else row.refusal
-            ) in error
+            assert ("spectator" if role == "spectator" else row.refusal) in error
         if error is not None or allowed == EVERYBODY:
             assert state_of(s.world, [s.chunk]) == before
         else:

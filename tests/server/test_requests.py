@@ -22,11 +22,18 @@ async def test_an_unknown_design_is_named(flat_server):
         assert missing in (await wire.ask({"type": "blueprint_request", "Blueprint": missing}))["Message"]
 
 
-async def test_what_the_server_does_not_have_is_empty_or_refused_by_name(flat_server):
+async def test_an_agent_is_listed_from_its_employment_to_its_dismissal(flat_server):
+    async def states():
+        listed = (await wire.heard({"type": "agent_list_request"}))[-1]["Agents"]
+        return [each["State"] for each in listed if each["Id"] == made["Agent"]]
+
     async with joined(flat_server.url) as wire:
-        assert await wire.ask({"type": "agent_list_request"}) == {"type": "agent_list", "Agents": []}
-        refusal = await wire.ask(action("create_agent", Name="Bo", Brain="city", Goals=["build"]))
-        assert "not offer create_agent" in refusal["Error"]
+        assert wire.bootstrap["Brains"] == ["city", "dummy", "surveyor"]
+        fields = {"Name": "Bo", "Brain": "", "Goals": ["rest"], "At": {"X": -9000, "Y": 0, "Z": -9000}}
+        made = await wire.ask(action("create_agent", **fields, Script="agent.finish()"))
+        assert await states() == ["Finished"]
+        assert (await wire.ask(action("dismiss_agent", Agent=made["Agent"])))["Removed"]
+        assert await states() == []
 
 
 async def test_answers_come_in_the_order_of_their_requests(flat_server):

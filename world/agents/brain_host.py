@@ -73,8 +73,9 @@ class BrainCall(Call):
             note_thought(self.world, self.agent, [f"{action}, then undone" for action in self.actions], error)
         elif self.event or self.actions:
             # Overhearing something and doing nothing about it leaves the last real thought on show.
-            is_idle = self.event != THINK and not self.actions
-            note_thought(self.world, self.agent, self.agent.last_actions if is_idle else self.actions)
+            agent, is_idle = self.agent, self.event != THINK and not self.actions
+            failure = agent.failure if is_idle and self.event == "chat" else None
+            note_thought(self.world, agent, agent.last_actions if is_idle else self.actions, failure)
 
 
 def _briefly(value: Plain) -> str:

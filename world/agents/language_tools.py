@@ -18,13 +18,15 @@ from world.rules.authority import login_name
 from world.rules.signals import think_at
 from world.tools.describing import news
 from world.tools.guides import INSTRUCTIONS
-from world.tools.kit import Reply, Run, Tool, Visit
+from world.tools.kit import Away, Reply, Run, Tool, Visit
 from world.tools.toolbox import TOOLS, begin
+from world.workshop.pictures import draw_views
 
 BRIEFING = (
     f"{INSTRUCTIONS} You are an agent in this world, with a body of your own, employed to pursue your goals. "
     "You work in turns, and keep nothing between them but your memory, so use agent_remember for ids and for how far "
-    "you have got. You see no pictures. End a turn with one sentence on what you did and why. "
+    "you have got. You see no pictures. What is said to you comes at the start of your next turn, so "
+    "never wait for chat. End a turn with one sentence on what you did and why. "
     "Call agent_complete for each goal that is met, and agent_finish when there is nothing more to do."
 )
 
@@ -98,7 +100,9 @@ class Dismissed(Refusal):
 
 def call_tool(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Run:
     """A tool can wait, and the agent can be dismissed meanwhile, so that is checked at every step."""
-    run, result = begin(visit, name, arguments, AGENT_TOOLS), None
+    unseen = {"map": False} if name == "world_look" else {}
+    result: Any = None
+    run = begin(visit, name, {**arguments, **unseen}, AGENT_TOOLS)
     while True:
         employed(visit)
         try:
@@ -106,7 +110,8 @@ def call_tool(visit: Visit, name: str, arguments: Mapping[str, Any]) -> Run:
         except StopIteration as finished:
             reply: Reply = finished.value
             return reply
-        result = yield step
+        # The model is sent no pictures, so none are drawn.
+        result = {} if isinstance(step, Away) and step.work is draw_views else (yield step)
 
 
 def situation(visit: Visit, agent: Agent) -> str:

@@ -10,16 +10,19 @@ from protocol.problems import quoted
 from protocol.snapshots import AgentSummary
 from protocol.values import EMPTY_ID, EntityId, WorldPosition
 from world.core.computing import State
-from world.core.entity import Entity, Mind
+from world.core.entity import Entity, Mind, Seeking
 from world.core.outcome import Refusal
 from world.core.records import Agent, Event
 from world.core.world import EventRule, World
 from world.rules.accounts import agent_of, body_of
 from world.rules.chat import cleaned, one_line
+from world.rules.navigating import is_busy
 from world.rules.programs import unstopped
-from world.rules.signals import THINK, drop
+from world.rules.signals import THINK, drop, listening_for
 
 MOST_MEMORIES = 32
+MOST_TURNS_UNSPOKEN_TO = 50
+"""For a brain outside the world, whose turns cost the operator."""
 MOST_ACTIONS_LISTED = 16
 _LONGEST_ACTION_CHARS = 300
 
@@ -30,8 +33,7 @@ def note_thought(world: World, agent: Agent, actions: Sequence[str], failure: st
         agent,
         thought_count=agent.thought_count + 1,
         last_actions=listed_actions(actions),
-        reasoning=agent.reasoning if failure is None else cleaned(failure)[:MAX_CHAT_CHARS],
-        has_failed=failure is not None,
+        failure=failure and cleaned(failure)[:MAX_CHAT_CHARS],
         is_thinking=False,
     )
     world.put_agent(agent.id, thought)
@@ -84,11 +86,15 @@ def finish(world: World, agent: Agent) -> None:
         drop(world, program, THINK)
 
 
+def is_spent(agent: Agent) -> bool:
+    return agent.turns_unspoken_to >= MOST_TURNS_UNSPOKEN_TO
+
+
 def resume_turns(world: World, brain: str) -> None:
     """For a server that is starting: a turn that was cut off is had again, and so is one that found no model."""
     with world.step():
         for agent in world.store.agents():
-            if agent.brain == brain and (agent.is_thinking or agent.has_failed):
+            if agent.brain == brain and (agent.is_thinking or agent.failure):
                 world.put_agent(agent.id, evolve(agent, is_thinking=False))
                 world.schedule.set(THINK, agent.home, world.now)
 
@@ -99,32 +105,42 @@ def summaries(world: World) -> tuple[AgentSummary, ...]:
 
 def summary_of(world: World, agent: Agent) -> AgentSummary:
     home, body = world.entities.existing(agent.home), body_of(world, agent.owner)
-    next_ticks, journey = _next_think_ticks(world, home), body and body.get(Journey)
+    waits_for_body = bool(body and is_busy(body)) and _heeds_its_body(world, agent, home)
+    journey, seeking = (body.get(Journey), body.get(Seeking)) if body else (None, None)
     end = journey.waypoints[-1] if journey else None
+    destination = WorldPosition(end.x, end.y, end.z) if end else seeking.destination if seeking else None
+    due = (_appointment_ticks(world, agent, home), end.ticks if end and waits_for_body else None)
+    next_ticks = min((ticks for ticks in due if ticks is not None), default=None)
     return AgentSummary(
         id=agent.id,
         name=agent.name,
         brain=agent.brain,
         employer=agent.employer,
-        state=_state(agent, home, next_ticks is not None or bool(body and body.is_travelling)),
+        state=_state(agent, home, next_ticks is not None or waits_for_body),
         thought_count=agent.thought_count,
-        next_think_time_ticks=next_ticks
-        if next_ticks is not None or not end or agent.is_finished
-        else end.ticks,
+        next_think_time_ticks=next_ticks,
         body=body.id if body else EntityId(EMPTY_ID),
         home=home.id,
         position=(body or home).transform_at(world.now).position,
-        destination=WorldPosition(end.x, end.y, end.z) if end else None,
+        destination=destination,
         goals=agent.goals,
         memory=agent.memory,
-        reasoning=agent.reasoning,
+        reasoning=agent.failure or agent.reasoning,
         last_actions=agent.last_actions,
     )
 
 
-def _next_think_ticks(world: World, home: Entity) -> int | None:
+def _heeds_its_body(world: World, agent: Agent, home: Entity) -> bool:
+    """Whether its brain will run when its body stops."""
     if home[Mind].is_outside:
-        return world.schedule.ticks_of(THINK, home.id)
+        return not (agent.is_finished or is_spent(agent))
+    events = ("arrived", "landed", *(() if agent.is_finished else (THINK,)))
+    return not world.scripts.are_held and bool(listening_for(world, home, *events))
+
+
+def _appointment_ticks(world: World, agent: Agent, home: Entity) -> int | None:
+    if home[Mind].is_outside:
+        return None if is_spent(agent) else world.schedule.ticks_of(THINK, home.id)
     errand = None if world.scripts.are_held else world.store.machines.first_errand(home.id)
     return errand.ticks if errand else None
 
@@ -132,7 +148,7 @@ def _next_think_ticks(world: World, home: Entity) -> int | None:
 def _state(agent: Agent, home: Entity, is_expecting: bool) -> str:
     if agent.is_thinking:
         return "Thinking"
-    if agent.has_failed or any(process.state == State.FAILED for process in unstopped(home)):
+    if agent.failure or any(process.state == State.FAILED for process in unstopped(home)):
         return "Failed"
     return "Finished" if agent.is_finished else "Waiting" if is_expecting else "Idle"
 
@@ -140,7 +156,11 @@ def _state(agent: Agent, home: Entity, is_expecting: bool) -> str:
 def _hand_over(world: World, home: Entity, _: Event) -> None:
     agent = agent_of(world, home.owner)
     assert agent is not None
+    if is_spent(agent):
+        return
     if brain := world.outside_brains.get(agent.brain):
+        # In the step that uses up the event, so that no crash can come between them.
+        world.put_agent(agent.id, evolve(agent, is_thinking=True))
         brain(agent.id)
     else:
         note_thought(world, agent, (), f"this server no longer offers the brain {quoted(agent.brain)}")

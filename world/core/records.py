@@ -95,9 +95,12 @@ class Agent:
     last_actions: tuple[str, ...] = ()
     heard: tuple[str, ...] = ()
     """For a brain outside the world: what has been said to it since its last thought."""
+    turns_unspoken_to: int = 0
+    """For the same: how many it has had since a player last addressed it."""
     is_thinking: bool = False
     is_finished: bool = False
-    has_failed: bool = False
+    failure: str | None = None
+    """Why its last thought failed, if it did."""
     is_dismissed: bool = False
     """It is then kept only to say whose its things are."""
 

@@ -59,7 +59,7 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
         yield from _programming(world, entity, about)
     if Permission.DESTROY in held and not entity.has(Mind):
         yield from _demolishing(world, actor, entity, about)
-    if entity.owner != actor.owner and any(
+    if not is_in_charge(world, actor, entity.owner) and any(
         came_after(world, entity, c) for c in claims_under(world, entity, actor.owner)
     ):
         yield _button(

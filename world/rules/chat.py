@@ -16,7 +16,7 @@ from world.core.records import Account, Agent, Speech
 from world.core.tracks import triple
 from world.core.world import World
 from world.rules.accounts import account_named, account_of, agent_of, answerable_for, body_of, somebody_of
-from world.rules.authority import require_account
+from world.rules.authority import owner_name, require_account
 from world.rules.signals import address, person, signal
 
 _BREAKS = re.compile(r"[\t\n\v\f\r\x85\u2028\u2029]+")
@@ -65,7 +65,8 @@ def say_aloud(world: World, speech: Speech) -> None:
     line, body = speech.line, body_of(world, speech.line.from_)
     heard = "chat", person(world, line.from_), line.text
     if line.to and (agent := agent_of(world, line.to)):
-        address(world, agent, line.from_, f"{line.from_name} says to you: {line.text}", *heard, True)
+        words = f"{owner_name(world, line.from_)} says to you: {line.text}"
+        address(world, agent, line.from_, words, *heard, True)
     if body is None or line.scope == ChatScope.DIRECT:
         return
     x, _, z = origin = _place_of(world, body)
@@ -87,12 +88,12 @@ def say_aloud(world: World, speech: Speech) -> None:
 def _hearer(
     world: World, speaker: OwnerId, name: str, present: Collection[OwnerId] | None
 ) -> Account | Agent:
-    """A login name comes first, and then the speaker's own agent, and then the only agent so called."""
-    account = account_named(world, "To", name)
-    if account and (present is None or account.owner in present):
+    """The speaker's own agent comes first, or registering its name would catch its orders. A login name is next."""
+    account, agents = account_named(world, "To", name), world.store.agents(name=name.strip())
+    own = [agent for agent in agents if agent.employer == answerable_for(world, speaker)]
+    if account and not own and (present is None or account.owner in present):
         return account
-    agents = [] if account else world.store.agents(name=name.strip())
-    agents = [agent for agent in agents if agent.employer == answerable_for(world, speaker)] or agents
+    agents = own or ([] if account else agents)
     if len(agents) > 1:
         raise Refusal(f"{len(agents)} agents are called {quoted(name)}, and none is yours")
     if not agents:

@@ -14,7 +14,7 @@ from world.core.entity import Entity, Goal, Parked
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
-from world.rules.authority import name_of, owner_of, require_account
+from world.rules.authority import is_in_charge, name_of, owner_of, require_account
 from world.rules.building import vacate
 from world.rules.crossing import halted
 from world.rules.flight import settle
@@ -101,7 +101,8 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
 
     @cache
     def is_open(chunk: ChunkId) -> bool:
-        return owner_of(world, chunk) != holder and may_build_on(world, owner, chunk)
+        is_holders = is_in_charge(world, Actor(holder), owner_of(world, chunk))
+        return not is_holders and may_build_on(world, owner, chunk)
 
     def is_lawful(area: Area) -> bool:
         is_in_world = max(-area.west, -area.south, area.east, area.north) <= WORLD_REACH_M

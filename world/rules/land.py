@@ -21,6 +21,7 @@ from world.designs.limits import MAX_SIDEWAYS_M, ROUNDING_M
 from world.rules.accounts import answerable_for
 from world.rules.authority import (
     ON_CLAIMED_GROUND,
+    is_in_charge,
     name_of,
     owner_name,
     permissions,
@@ -78,7 +79,8 @@ def _under(box: Box, transform: Transform) -> set[ChunkId]:
 
 def claims_under(world: World, entity: Entity, holder: OwnerId) -> list[Claim]:
     chunks = chunks_reached(world.entities.design(entity), entity.transform_at(world.now))
-    return [claim for claim in map(world.store.claim_over, chunks) if claim and claim.holder == holder]
+    claims = map(world.store.claim_over, chunks)
+    return [claim for claim in claims if claim and is_in_charge(world, Actor(holder), claim.holder)]
 
 
 def came_after(world: World, entity: Entity, claim: Claim) -> bool:

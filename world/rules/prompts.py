@@ -75,7 +75,7 @@ def ask(
     world.put_prompt(prompt.id, prompt)
     world.schedule.set(EXPIRY_ALARM, EntityId(prompt.id), prompt.expires_ticks)
     if agent := agent_of(world, to):
-        address(world, agent, asker, f"{from_name} asks: {question}", "prompt", _for_scripts(prompt))
+        address(world, agent, asker, f"You are asked: {question}", "prompt", _for_scripts(prompt))
     return prompt
 
 

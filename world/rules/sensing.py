@@ -6,7 +6,7 @@ from typing import Any
 
 from protocol.components import Journey, Sensor
 from protocol.limits import TICKS_PER_SECOND
-from protocol.values import EntityId, PersistenceClass, WorldPosition
+from protocol.values import EntityId, WorldPosition
 from world._crowd import range_crossing
 from world.core.area import Area
 from world.core.changes import Disturbance
@@ -50,15 +50,12 @@ def things_near(
     entity_type: str | None,
     range_m: float,
     own: EntityId | None,
-    *,
-    built: bool = False,
 ) -> list[dict[str, Any]]:
     range_m = min(max(range_m, 0.0), sensor.range_meters)
     found = [
         (distance_m, other.id, other)
         for other in world.entities.touching(Area(at.x, at.z, at.x, at.z).grown(range_m).chunks())
         if entity_type in (None, other.entity_type) and other.id != own and not other.has(Parked)
-        if not built or other.persistence is not PersistenceClass.NATURAL
         if (distance_m := math.dist(triple(at), triple(other.transform_at(world.now).position))) <= range_m
     ]
     nearest = heapq.nsmallest(sensor.max_results, found)

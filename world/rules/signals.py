@@ -46,9 +46,15 @@ def remind(world: World, machine: Entity, event: str, *arguments: Any) -> None:
         post(world, program, event, event, *arguments)
     if machine.has(Embodies):
         remind(world, world.entities.existing(machine[Embodies].home), event, *arguments)
-        agent = agent_of(world, machine.owner)
-        if agent and not agent.is_finished and event in ("arrived", "landed"):
-            think_at(world, agent, world.now)
+        if event in ("arrived", "landed"):
+            _rouse(world, machine)
+
+
+def _rouse(world: World, body: Entity) -> None:
+    """An agent thinks when its body stops, or is no more."""
+    agent = agent_of(world, body.owner)
+    if agent and not agent.is_finished and world.entities.get(agent.home):
+        think_at(world, agent, world.now)
 
 
 def address(world: World, agent: Agent, sender: str, words: str, event: str, *arguments: Any) -> None:
@@ -57,7 +63,10 @@ def address(world: World, agent: Agent, sender: str, words: str, event: str, *ar
     if home is None:
         raise Refusal(f"the agent {quoted(agent.name)} has been dismissed")
     if home[Mind].is_outside:
-        world.put_agent(agent.id, evolve(agent, heard=(*agent.heard, words)[-MOST_HEARD:]))
+        # Only a person buys it more turns, or two agents could keep each other talking for ever.
+        turns = 0 if sender.startswith("player:") else agent.turns_unspoken_to
+        heard = (*agent.heard, words)[-MOST_HEARD:]
+        world.put_agent(agent.id, evolve(agent, heard=heard, turns_unspoken_to=turns))
         world.schedule.set_if_sooner(THINK, home.id, world.now + SOONEST_TICKS)
     else:
         signal(world, home, sender, event, *arguments)
@@ -106,6 +115,8 @@ def listening_for(world: World, machine: Entity, *events: str) -> list[Program]:
 def announce_stops(world: World, disturbance: Disturbance) -> None:
     for identity, before in disturbance.moved.items():
         machine = before and (before.has_processes or before.has(Embodies)) and world.entities.get(identity)
+        if before and before.has(Embodies) and not machine:
+            _rouse(world, before)
         if not (before and machine):
             continue
         was_under_way = before.has(Journey) or before.has(Seeking)

@@ -16,14 +16,16 @@ _ELBOW_ROOM_M = 1.5
 _RINGS = 40
 # If the spawn has been built over or dug out, the same rings are tried again this much wider apart.
 _WIDER = 16
+# Anybody can name a place, far out at sea too, so little is searched round one.
+_RINGS_ROUND_A_PLACE = 12
 
 
 def free_ground(
     world: World, design: Design, own: EntityId | None = None, around: WorldPosition | None = None
 ) -> WorldPosition:
     """The nearest place to the spawn, or to `around`: under open sky; else under a roof or on one; else further."""
-    spawn = around or world.terrain.spawn
-    searched = Area(spawn.x, spawn.z, spawn.x, spawn.z).grown(_RINGS * _ELBOW_ROOM_M)
+    spawn, rings = (around, _RINGS_ROUND_A_PLACE) if around else (world.terrain.spawn, _RINGS)
+    searched = Area(spawn.x, spawn.z, spawn.x, spawn.z).grown(rings * _ELBOW_ROOM_M)
     taken = {
         (round((at.x - spawn.x) / _ELBOW_ROOM_M), round((at.z - spawn.z) / _ELBOW_ROOM_M))
         for other in world.entities.movers_near(searched)
@@ -33,9 +35,9 @@ def free_ground(
         (1, False, True),
         (1, False, False),
         (1, True, False),
-        (_WIDER, True, False),
+        *(() if around else ((_WIDER, True, False),)),
     ):
-        for east, north in _rings(spread):
+        for east, north in _rings(rings, spread):
             if (east, north) in taken:
                 continue
             x, z = spawn.x + east * _ELBOW_ROOM_M, spawn.z + north * _ELBOW_ROOM_M
@@ -46,12 +48,12 @@ def free_ground(
                 continue
             if not needs_sky or math.isclose(world.space.surface(x, HIGHEST_Y_M, z), stance.y):
                 return WorldPosition(x, stance.y, z)
-    where = "there" if around else "the spawn"
+    where = "there, clear of water and solids" if around else "the spawn"
     raise Refusal(f"there is no free ground near {where}; name another place")
 
 
-def _rings(spread: int) -> Iterator[tuple[int, int]]:
+def _rings(count: int, spread: int) -> Iterator[tuple[int, int]]:
     yield 0, 0
-    for ring in range(spread, _RINGS * spread + 1, spread):
+    for ring in range(spread, count * spread + 1, spread):
         for along in range(-ring, ring, spread):
             yield from ((along, ring), (ring, -along), (-along, -ring), (-ring, along))

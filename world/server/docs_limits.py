@@ -10,6 +10,7 @@ from lua import limits as lua_limits
 from protocol import limits as wire_limits
 from protocol._reference.catalogue import MOST_ENTRIES, meaning_of
 from protocol._reference.docstrings import docstring
+from world.agents import employing, thoughts
 from world.core import rate_limit
 from world.core.computing import LOG_LINES_KEPT
 from world.core.world import Quotas
@@ -127,6 +128,7 @@ _CAPTIONS = {
     "PATTERN_BYTES": "A pattern",
     "LOG_LINE_CHARACTERS": "Characters kept of a line in the log",
     "ERROR_CHARACTERS": "Characters kept of an error",
+    "QUOTA_AGENTS": "Agents, which share its other quotas",
     "QUOTA_PROCESSES": "Lua processes",
     "QUOTA_LUA_BYTES": "Bytes of memory for its scripts",
     "QUOTA_LUA_SHARE": "Its scripts' share of one processor",
@@ -189,6 +191,17 @@ def limit_tables(quotas: Quotas | None) -> Mapping[str, list[Limit]]:
             _limit("MAX_VALUE_CHARS", "One value in an answer", prompts.LONGEST_VALUE_CHARS),
             _limit("REQUEST_LASTS_S", "How long a request for access waits", access.REQUEST_LASTS_S),
             _limit("OFFER_LASTS_S", "How long an offer waits", offers.OFFER_LASTS_S),
+        ],
+        "One agent": [
+            _limit("MOST_GOALS", "Goals", employing.MOST_GOALS),
+            _limit("MAX_GOAL_CHARS", "One goal", employing.LONGEST_GOAL_CHARS),
+            _limit("MOST_MEMORIES", "Entries in `Memory`", thoughts.MOST_MEMORIES),
+            _limit("MOST_ACTIONS_LISTED", "Entries in `LastActions`", thoughts.MOST_ACTIONS_LISTED),
+            _limit(
+                "MOST_TURNS_UNSPOKEN_TO",
+                "A language model's turns since a player spoke to it",
+                thoughts.MOST_TURNS_UNSPOKEN_TO,
+            ),
         ],
         "Designs": list(_constants(design_limits)),
         "Scripts": [*_constants(lua_limits), *_machines()],

@@ -64,7 +64,8 @@ class Hall:
         for chunk in sorted(session.watching):
             self.streaming.unwatch(session, chunk)
         owner = session.actor.owner
-        if owner is not None:
+        # An agent's session acts for it without having signed in.
+        if owner is not None and session in self.by_owner.get(owner, ()):
             self.by_owner[owner].remove(session)
             if not self.by_owner[owner]:
                 del self.by_owner[owner]

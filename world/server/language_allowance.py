@@ -27,7 +27,8 @@ class Allowance:
     def note_failure(self, trouble: str, retry_after_s: float, now_s: float) -> None:
         """Every agent waits, since it is the one endpoint that is in trouble."""
         self._back_off_s = min(max(2 * self._back_off_s, FIRST_BACK_OFF_S), LONGEST_BACK_OFF_S)
-        self._resumes_s = now_s + min(max(self._back_off_s, retry_after_s), LONGEST_BACK_OFF_S)
+        wait_s = min(max(self._back_off_s, retry_after_s), LONGEST_BACK_OFF_S)
+        self._resumes_s = max(self._resumes_s, now_s + wait_s)
         self._trouble = trouble
 
     def hindrance(self, employer: OwnerId, now_s: float) -> tuple[str, float] | None:

@@ -2,7 +2,6 @@
 
 import logging
 import math
-from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from typing import Any
@@ -14,6 +13,7 @@ from protocol.problems import quoted
 from protocol.values import AgentId, agent_owner
 from world.agents import language_turns
 from world.agents.language_tools import AGENT_TOOLS, BRIEFING, ENDS_A_TURN, Dismissed, call_tool
+from world.agents.language_turns import Turn
 from world.agents.thoughts import action_line
 from world.core.outcome import Refusal
 from world.core.records import Agent
@@ -29,10 +29,9 @@ log = logging.getLogger(__name__)
 
 REQUESTS_AT_ONCE = 2
 MOST_REQUESTS_IN_A_TURN = 12
-MOST_TURNS_UNSPOKEN_TO = 50
-BETWEEN_TURNS_S = 5.0
 MOST_RESULT_CHARS = 16_000
 _AFTER_A_FAULT_S = 60.0
+_TOO_LONG = (400, 413)
 _TOOLS = [
     {
         "type": "function",
@@ -52,78 +51,79 @@ class LanguageBrains:
         self._allowance = Allowance(settings.tokens_per_hour)
         self._requests = trio.Semaphore(REQUESTS_AT_ONCE)
         self._now_due, self._due = trio.open_memory_channel[AgentId](math.inf)
-        self._thinking: set[AgentId] = set()
-        self._turns_unspoken_to: Counter[AgentId] = Counter()
+        self._turns: dict[AgentId, Turn] = {}
         world.outside_brains[BRAIN] = self._now_due.send_nowait
 
     async def run(self, scheduler: Scheduler, visitors: Visitors) -> None:
         async with trio.open_nursery() as nursery:
             async for identity in self._due:
-                # A turn that is under way sees to whatever has come up when it closes.
-                if identity not in self._thinking:
-                    self._thinking.add(identity)
+                if identity in self._turns:
+                    self._turns[identity].was_woken = True
+                else:
+                    self._turns[identity] = Turn()
                     nursery.start_soon(self._think, scheduler, visitors, identity)
 
     async def _think(self, scheduler: Scheduler, visitors: Visitors, identity: AgentId) -> None:
+        """Nothing escapes, since that would stop the server."""
+        turn = self._turns[identity]
         try:
-            agent = await scheduler.ask(lambda hall: hall.world.store.agent(agent_owner(identity)))
-            if agent is None:
-                raise Dismissed
-            turn = _Turn(visitors, agent)
-            ending = await self._ending_of(turn)
-            # Before the step that may make its next turn due.
-            self._thinking.discard(identity)
-            await turn.step(ending)
+            try:
+                agent = await scheduler.ask(lambda hall: hall.world.store.agent(agent_owner(identity)))
+                if agent is None:
+                    return
+                hands = _Hands(visitors, agent, turn)
+                ending = await self._ending_of(hands)
+            finally:
+                # Before the step that may make its next turn due.
+                del self._turns[identity]
+            try:
+                await hands.step(ending)
+            except Dismissed:
+                raise
+            except Exception:
+                await hands.step(_after_a_fault(identity))
         except Dismissed:
-            self._thinking.discard(identity)
-            self._turns_unspoken_to.pop(identity, None)
+            pass
+        except Exception:
+            log.exception("the turn of the agent %s could not be closed", identity)
 
-    async def _ending_of(self, turn: "_Turn") -> Callable[[Visit], Reply]:
+    async def _ending_of(self, hands: "_Hands") -> Callable[[Visit, Turn], Reply]:
         try:
-            return await self._converse(turn)
+            await self._converse(hands)
+            return language_turns.close_turn
         except _Hindered as hindered:
             why, wait_s = hindered.args
+            return partial(language_turns.put_off, why=why, wait_s=wait_s)
         except Dismissed:
             raise
         except Exception:
-            log.exception("the turn of the agent %s met a fault", turn.agent.id)
-            why, wait_s = "a fault in the server, which has been logged", _AFTER_A_FAULT_S
-        return partial(language_turns.put_off, actions=turn.actions, why=why, wait_s=wait_s)
+            return _after_a_fault(hands.agent.id)
 
-    async def _converse(self, turn: "_Turn") -> Callable[[Visit], Reply]:
-        opening = await turn.step(language_turns.open_turn)
+    async def _converse(self, hands: "_Hands") -> None:
+        turn, opening = hands.turn, await hands.step(language_turns.open_turn)
         messages: list[Any] = [
             {"role": "system", "content": BRIEFING},
             {"role": "user", "content": opening.text},
         ]
-        said, has_chosen_its_time = "", False
         for _ in range(MOST_REQUESTS_IN_A_TURN):
-            completion = await self._ask(turn.agent, messages)
-            said = completion.text or said
-            messages.append(_as_message(completion))
-            for call in completion.calls:
-                result, refusal = await turn.use(call)
-                messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
-                has_chosen_its_time |= call.name in ENDS_A_TURN and refusal is None
-            await turn.step(
-                partial(language_turns.note_progress, answered=opening.data["heard"], actions=turn.actions)
-            )
-            if has_chosen_its_time or not completion.calls:
+            completion = await self._ask(hands.agent, turn, messages)
+            if completion is None:
                 break
-        unspoken = self._turns_unspoken_to
-        unspoken[turn.agent.id] = 0 if opening.data["heard"] else unspoken[turn.agent.id] + 1
-        is_spent = unspoken[turn.agent.id] >= MOST_TURNS_UNSPOKEN_TO
-        return partial(
-            language_turns.close_turn,
-            actions=turn.actions,
-            said=f"Waiting to be spoken to, after {MOST_TURNS_UNSPOKEN_TO} turns. {said}"
-            if is_spent
-            else said,
-            next_s=BETWEEN_TURNS_S if turn.actions and not is_spent else None,
-            keeps_its_time=has_chosen_its_time and not is_spent,
-        )
+            turn.said, turn.has_had_a_reply = completion.text or turn.said, True
+            messages.append(_as_message(completion))
+            is_over = not completion.calls
+            for call in completion.calls:
+                result, refusal = await hands.use(call)
+                messages.append({"role": "tool", "tool_call_id": call.id, "content": result})
+                is_over |= call.name in ENDS_A_TURN and refusal is None
+                await hands.step(language_turns.note_progress)
+            if is_over:
+                break
+        # Not after each reply, or an endpoint that fails every second request would never be left alone.
+        self._allowance.note_success()
 
-    async def _ask(self, agent: Agent, messages: list[Any]) -> Completion:
+    async def _ask(self, agent: Agent, turn: Turn, messages: list[Any]) -> Completion | None:
+        """None when the turn has outgrown the model, which is no reason to hold up other agents."""
         allowance = self._allowance
         async with self._requests:
             if hindrance := allowance.hindrance(agent.employer, trio.current_time()):
@@ -132,25 +132,28 @@ class LanguageBrains:
                 completion = await self._model.complete(messages, _TOOLS)
             except Unavailable as trouble:
                 log.warning("%s", trouble)
+                if trouble.status in _TOO_LONG and turn.has_had_a_reply:
+                    return None
                 if trouble.may_have_run:
                     allowance.spend(agent.employer, estimated_tokens(messages, _TOOLS), trio.current_time())
                 allowance.note_failure(str(trouble), trouble.retry_after_s, now_s := trio.current_time())
                 raise _Hindered(*allowance.hindrance(agent.employer, now_s) or ()) from None
-        allowance.note_success()
         allowance.spend(agent.employer, completion.tokens, trio.current_time())
         return completion
 
 
-class _Turn:
-    def __init__(self, visitors: Visitors, agent: Agent) -> None:
+class _Hands:
+    """How one turn touches the world."""
+
+    def __init__(self, visitors: Visitors, agent: Agent, turn: Turn) -> None:
         self._visitors = visitors
         self.agent = agent
-        self.actions: list[str] = []
+        self.turn = turn
 
-    async def step(self, change: Callable[[Visit], Reply]) -> Reply:
+    async def step(self, change: Callable[[Visit, Turn], Reply]) -> Reply:
         def run(visit: Visit) -> Run:
             yield from ()
-            return change(visit)
+            return change(visit, self.turn)
 
         return await self._visitors.call(self.agent, False, run)
 
@@ -170,8 +173,14 @@ class _Turn:
         except (Refusal, orjson.JSONDecodeError) as error:
             refusal = str(error) if isinstance(error, Refusal) else f"the arguments are not JSON: {error}"
             result = f"Refused: {refusal}"
-        self.actions.append(action_line(f"{call.name[:64]}({quoted(call.arguments)[1:-1]})", refusal))
+        self.turn.actions.append(action_line(f"{call.name[:64]}({quoted(call.arguments)[1:-1]})", refusal))
         return Reply.clipped(result, MOST_RESULT_CHARS), refusal
+
+
+def _after_a_fault(agent: AgentId) -> Callable[[Visit, Turn], Reply]:
+    log.exception("the turn of the agent %s met a fault", agent)
+    why = "a fault in the server, which has been logged"
+    return partial(language_turns.put_off, why=why, wait_s=_AFTER_A_FAULT_S)
 
 
 def _as_message(completion: Completion) -> dict[str, Any]:

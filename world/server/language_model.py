@@ -18,6 +18,8 @@ logging.getLogger("httpx2").setLevel(logging.WARNING)
 
 MOST_REPLY_TOKENS = 4096
 MOST_CALLS_IN_A_REPLY = 8
+SHORTEST_SECRET_CHARS = 8
+"""A shorter key is a placeholder, such as `x`, and blotting it out would spoil every reply."""
 _CHARS_PER_TOKEN = 3
 _STATUS_WORDS = {
     400: "refused the request, perhaps as too long or for having tools",
@@ -31,10 +33,13 @@ _STATUS_WORDS = {
 class Unavailable(Exception):
     """Its text is fit for anybody to read."""
 
-    def __init__(self, what: str, retry_after_s: float = 0.0, may_have_run: bool = False) -> None:
+    def __init__(
+        self, what: str, retry_after_s: float = 0.0, may_have_run: bool = False, status: int | None = None
+    ) -> None:
         super().__init__(f"the language model {what}")
         self.retry_after_s = retry_after_s
         self.may_have_run = may_have_run
+        self.status = status
 
 
 @frozen
@@ -78,7 +83,9 @@ class LanguageModel:
             return await self.complete(messages, tools)
         if (status := response.status_code) != 200:
             raise Unavailable(
-                f"{_STATUS_WORDS.get(status, 'failed')} (HTTP {status})", _retry_after_s(response)
+                f"{_STATUS_WORDS.get(status, 'failed')} (HTTP {status})",
+                _retry_after_s(response),
+                status=status,
             )
         try:
             return self._read(
@@ -117,7 +124,9 @@ class LanguageModel:
         for number, call in enumerate((message.get("tool_calls") or [])[:MOST_CALLS_IN_A_REPLY]):
             name, arguments = call["function"]["name"], call["function"].get("arguments") or "{}"
             # Some servers send an object where the format has a string, and some send no id.
-            written = arguments if isinstance(arguments, str) else orjson.dumps(arguments).decode()
+            written = (
+                _respelled(arguments) if isinstance(arguments, str) else orjson.dumps(arguments).decode()
+            )
             calls.append(
                 ToolCall(
                     str(call.get("id") or f"call_{number}"), self._scrubbed(name), self._scrubbed(written)
@@ -129,7 +138,18 @@ class LanguageModel:
 
     def _scrubbed(self, text: str) -> str:
         """Raises `AttributeError` for what is not text."""
-        return text.replace(self._settings.key or "[key]", "[key]")
+        key = self._settings.key
+        if len(key) < SHORTEST_SECRET_CHARS:
+            return text.strip()
+        return text.strip().replace(key, "[key]").replace(orjson.dumps(key).decode()[1:-1], "[key]")
+
+
+def _respelled(arguments: str) -> str:
+    """Without needless escapes, behind which the key would not be seen."""
+    try:
+        return orjson.dumps(orjson.loads(arguments)).decode()
+    except orjson.JSONDecodeError:
+        return arguments
 
 
 def _retry_after_s(response: httpx2.Response) -> float:
