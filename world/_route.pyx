@@ -11,6 +11,7 @@ from libc.stdlib cimport free
 from world._buffer cimport reserve
 from world._faces cimport STEEP
 from world._figures cimport CHUNK, GRID, SEA_LEVEL, STEP, floor_int
+from world._line cimport Interval
 from world._route_probe cimport Point, Probe
 from world._route_sites cimport Plot, Site, Sites
 from world._spatial cimport ready_tile, require_in_reach, slope_in
@@ -191,31 +192,43 @@ cdef class Search:
     cdef int _expand(self, int number) except -1:
         """Offers an edge to each site in the nine cells around a node that might be of use from it."""
         cdef const Node* node = self.nodes + number
-        cdef Front* front = &self.fronts[node.side]
         cdef Site here = self.sites.sites[node.site]
         cdef Point at = self._point(number)
         cdef bint is_by_a_wall = here.low < node.y < here.high
         cdef int column = floor_int(at.x / GRID), row = floor_int(at.z / GRID), i, index, seen = 0
-        cdef double low, high, metres, left
+        cdef Interval feet
+        cdef const Plot* plot
         cdef const Site* site
+        cdef bint has_walls
         for i in range(9):
-            index = self.sites.first_in(column - 1 + i % 3, row - 1 + i // 3, node.y, node.ground, &low, &high)
+            plot = self.sites.ready(column - 1 + i % 3, row - 1 + i // 3, node.y, node.ground, &feet)
+            index, has_walls = plot.first_site, False
             while index >= 0:
                 site = self.sites.sites + index
                 seen += 1
-                if (
-                    site.low < high and site.high > low
-                    and faces(site, at.x, at.z)
-                    and (not is_by_a_wall or faces(&here, site.x, site.z))
-                    and not self._is_settled(index, node)
-                ):
-                    metres, left = node.metres + apart(at, site), apart(front.aim, site)
-                    if metres + left <= self.longest:
-                        push(front, Edge(metres + GREED * left, site.rank, number, index))
-                    else:
-                        front.is_cut_short = True
+                if index != plot.middle and site.low < feet.end and site.high > feet.start and faces(site, at.x, at.z):
+                    has_walls |= site.facing[0] != 0 or site.facing[1] != 0
+                    if not is_by_a_wall or faces(&here, site.x, site.z):
+                        self._offer(number, at, index)
                 index = site.next
+            # Beside a wall, the wall's own sites will do.
+            if plot.middle >= 0 and not has_walls:
+                site = self.sites.sites + plot.middle
+                if not is_by_a_wall or faces(&here, site.x, site.z):
+                    self._offer(number, at, plot.middle)
         self.probe.work += 4 + seen // 4
+        return 0
+
+    cdef inline int _offer(self, int number, Point at, int index) except -1:
+        cdef const Node* node = self.nodes + number
+        if self._is_settled(index, node):
+            return 0
+        cdef const Site* site = self.sites.sites + index
+        cdef Front* front = &self.fronts[node.side]
+        cdef double metres = node.metres + apart(at, site), left = apart(front.aim, site)
+        if metres + left <= self.longest:
+            return push(front, Edge(metres + GREED * left, site.rank, number, index))
+        front.is_cut_short = True
         return 0
 
     cdef bint _is_settled(self, int site, const Node* origin) noexcept:

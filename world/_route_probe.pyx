@@ -5,7 +5,7 @@ from libc.math cimport sqrt
 
 from world._faces cimport NONE, Contact
 from world._figures cimport CHUNK, STEP, floor_int
-from world._footing cimport KEEPS_DRY, SWIMS, WATER
+from world._footing cimport KEEPS_DRY, SWIMS, WATER, Stretch, height_at
 from world._spatial cimport Solid, Tile
 
 from world._sweep import LOOK_AHEAD_M
@@ -13,6 +13,8 @@ from world._sweep import LOOK_AHEAD_M
 cdef double LOOK_AHEAD = LOOK_AHEAD_M
 # Anything shorter might be no move at all to the sweep.
 cdef double SHORTEST_LEG = 0.002
+# Roofs this far over the head are left out of a line, unless the feet turn out to climb near them.
+cdef double WELL_OVERHEAD = 2
 
 
 @cython.final
@@ -40,9 +42,14 @@ cdef class Probe:
             self.faces.first = Contact(NONE, 0, 0, 0, 0, 0, NULL)
             return False
         self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
-        self.footing.trace(start.y, self.gait)
-        self.faces.find_first(self.height)
+        cdef double body = max(self.height, STEP) + STEP
         cdef long nears = self.line.near_count
+        cdef double overhead = leave_out_above(self.line, start.y + body + WELL_OVERHEAD)
+        self.footing.trace(start.y, self.gait)
+        if overhead < 1e300 and highest_feet(self.footing) + body > overhead:
+            self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
+            self.footing.trace(start.y, self.gait)
+        self.faces.find_first(self.height)
         self.work += 4 + <long>(length / 3) + nears * (2 + (nears + self.footing.path_count) // 32)
         if self.faces.first.u < length:
             return False
@@ -78,3 +85,27 @@ cdef class Probe:
                         self.cold = column, row
                         return True
         return False
+
+
+cdef double leave_out_above(Line line, double y) noexcept:
+    """Returns the lowest underside among the solids that it leaves out."""
+    cdef double lowest = 1e300
+    cdef int kept = 0, i
+    for i in range(line.near_count):
+        if line.nears[i].solid.bottom > y:
+            lowest = min(lowest, line.nears[i].solid.bottom)
+        else:
+            line.nears[kept] = line.nears[i]
+            kept += 1
+    line.near_count = kept
+    return lowest
+
+
+cdef double highest_feet(Footing footing) noexcept:
+    cdef double highest = footing.start_y
+    cdef const Stretch* stretch
+    cdef int i
+    for i in range(footing.path_count):
+        stretch = footing.path + i
+        highest = max(highest, height_at(stretch, stretch.start), height_at(stretch, stretch.end))
+    return highest

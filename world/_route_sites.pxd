@@ -1,5 +1,6 @@
 cimport cython
 
+from world._line cimport Interval
 from world._route_probe cimport Probe
 from world._route_table cimport Table
 from world._route_walls cimport Outline, Walls
@@ -21,6 +22,7 @@ cdef struct Site:
 # A cell of the grid of solids, with the sites that belong to it.
 cdef struct Plot:
     int first_site
+    int middle  # Its one site for the ground, or -1.
     bint is_surveyed
     double lowest_ground, highest_ground
     double low, high  # Its solids have been read for feet between these heights.
@@ -38,7 +40,7 @@ cdef class Sites:
     cdef set things
 
     cdef int add(self, double x, double z) except -1
-    cdef int first_in(self, int column, int row, double y, double ground, double* low, double* high) except -2
+    cdef const Plot* ready(self, int column, int row, double y, double ground, Interval* feet) except NULL
     cdef const Plot* plot_at(self, double x, double z) noexcept
     cdef int _plot(self, int column, int row) except -1
     cdef int _add(self, double x, double z, Level off, Site like) except -1

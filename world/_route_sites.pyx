@@ -47,17 +47,17 @@ cdef class Sites:
         """A site for feet at any height. Returns its index."""
         return self._add(x, z, NOWHERE, between(-ANY_HEIGHT, ANY_HEIGHT))
 
-    cdef int first_in(self, int column, int row, double y, double ground, double* low, double* high) except -2:
-        """The first site of a cell, and the heights that feet at `y` over `ground` nearby might have there."""
+    cdef const Plot* ready(self, int column, int row, double y, double ground, Interval* feet) except NULL:
+        """A cell with its sites made, and the heights that feet at `y` over `ground` nearby might have there."""
         cdef int number = self._plot(column, row)
         if not self.plots[number].is_surveyed:
             self._survey(number, column, row)
         cdef Plot* plot = self.plots + number
-        low[0], high[0] = y + min(0.0, plot.lowest_ground - ground), y + max(0.0, plot.highest_ground - ground)
-        if low[0] < plot.low or high[0] > plot.high:
-            plot.low, plot.high = min(plot.low, low[0] - 0.15), max(plot.high, high[0] + 0.15)
+        feet[0] = Interval(y + min(0.0, plot.lowest_ground - ground), y + max(0.0, plot.highest_ground - ground))
+        if feet.start < plot.low or feet.end > plot.high:
+            plot.low, plot.high = min(plot.low, feet.start - 0.15), max(plot.high, feet.end + 0.15)
             self._read_solids(column, row, plot.low, plot.high)
-        return self.plots[number].first_site
+        return self.plots + number
 
     cdef const Plot* plot_at(self, double x, double z) noexcept:
         cdef int number = value_of(&self.plot_numbers, cell_key(floor_int(x / GRID), floor_int(z / GRID)))
@@ -67,7 +67,7 @@ cdef class Sites:
         cdef Slot* slot = slot_for(&self.plot_numbers, cell_key(column, row))
         if not slot.value:
             reserve(<void**>&self.plots, &self.plot_capacity, self.plot_count + 1, sizeof(Plot))
-            self.plots[self.plot_count] = Plot(-1, False, 1e300, -1e300, 1e300, -1e300)
+            self.plots[self.plot_count] = Plot(-1, -1, False, 1e300, -1e300, 1e300, -1e300)
             self.plot_count += 1
             slot.value = self.plot_count
         return slot.value - 1
@@ -104,7 +104,8 @@ cdef class Sites:
         self.plots[plot].lowest_ground = max(lowest, SEA_LEVEL)
         self.plots[plot].highest_ground = max(highest, SEA_LEVEL)
         if easy == 0 or easy == 8:
-            self.add((column + 0.5) * GRID, (row + 0.5) * GRID)
+            i = self.add((column + 0.5) * GRID, (row + 0.5) * GRID)
+            self.plots[plot].middle = i
         else:
             for i in range(easy):
                 self.add(xs[i], zs[i])

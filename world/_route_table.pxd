@@ -40,7 +40,7 @@ cdef inline Slot* slot_for(Table* table, Key key) except NULL:
     cdef Slot* larger
     cdef int i, capacity
     if 2 * table.count >= table.capacity:
-        capacity = max(1024, 4 * table.capacity)
+        capacity = max(2048, 2 * table.capacity)
         larger = <Slot*>calloc(capacity, sizeof(Slot))
         if larger == NULL:
             raise MemoryError()

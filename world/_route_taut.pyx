@@ -6,9 +6,12 @@ from world._figures cimport GRACE, STEP
 from world._route_probe cimport Point, Probe
 
 cdef double FIRST_LOOK = 32
-# A corner is left alone if even doing without it would save less than this.
-cdef double WORTH_CUTTING = 0.25
+# A corner is left alone if even doing without it would save less than these together.
+cdef double WORTH_CUTTING = 0.15
+cdef double WORTH_CUTTING_A_METRE = 0.01
 cdef int HALVINGS = 4
+cdef int MOST_ROUNDS = 3
+cdef double WORTH_ANOTHER_ROUND = 0.02
 
 
 def goes_straight(Probe probe not None, start, end):
@@ -28,9 +31,12 @@ def goes_straight(Probe probe not None, start, end):
 
 def pulled_taut(Probe probe not None, list way not None):
     way = yield from skipping(probe, way)
-    for _ in range(2):
+    for _ in range(MOST_ROUNDS):
+        before = length_of(way)
         yield from cut_corners(probe, way)
         way = yield from skipping(probe, way)
+        if before - length_of(way) < WORTH_ANOTHER_ROUND * before:
+            break
     return way
 
 
@@ -64,7 +70,7 @@ def cut_corners(Probe probe, list way):
     for i in range(1, len(way) - 1):
         a, b, c = point(way[i - 1]), point(way[i]), point(way[i + 1])
         for leg in range(2):
-            if apart(a, b) + apart(b, c) - apart(a, c) < WORTH_CUTTING:
+            if apart(a, b) + apart(b, c) - apart(a, c) < WORTH_CUTTING + WORTH_CUTTING_A_METRE * apart(a, c):
                 break
             origin, share, stride = b, 0, 0.5
             for halving in range(HALVINGS):
@@ -81,6 +87,14 @@ cdef bint joins(Probe probe, Point a, Point b) except -1:
     """The height must be the same, or the legs that follow would not be the ones that were swept."""
     cdef double y = b.y
     return probe.reaches(a, &b) and fabs(b.y - y) <= GRACE
+
+
+cdef double length_of(list way) except -1:
+    cdef double length = 0
+    cdef int i
+    for i in range(1, len(way)):
+        length += apart(point(way[i - 1]), point(way[i]))
+    return length
 
 
 cdef inline Point point(triple) except *:

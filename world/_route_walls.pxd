@@ -13,6 +13,7 @@ cdef struct Side:
     double x, z, east, north
     float bottom, top
     int next  # One more than the index of the next in its cell, or 0.
+    int count  # Of itself and those after it.
 
 
 @cython.final

@@ -21,7 +21,7 @@ cdef class Walls:
 
     cdef int add(self, const Outline* outline, double bottom, double top) except -1:
         """Enters each side, in pieces, in the cells that it crosses. Returns how many entries that took."""
-        cdef int before = self.count, i, following, pieces, piece, column, row
+        cdef int before = self.count, i, following, pieces, piece, column, row, listed
         cdef double x, z, east, north
         cdef Slot* slot
         for i in range(outline.corners if top - bottom > TALL else 0):
@@ -35,7 +35,8 @@ cdef class Walls:
                     for column in range(floor_int(min(x, x + east) / GRID), floor_int(max(x, x + east) / GRID) + 1):
                         reserve(<void**>&self.sides, &self.capacity, self.count + 1, sizeof(Side))
                         slot = slot_for(&self.first_in_cell, cell_key(column, row))
-                        self.sides[self.count] = Side(x, z, east, north, bottom, top, slot.value)
+                        listed = self.sides[slot.value - 1].count if slot.value else 0
+                        self.sides[self.count] = Side(x, z, east, north, bottom, top, slot.value, listed + 1)
                         self.count += 1
                         slot.value = self.count
         return self.count - before
@@ -44,21 +45,21 @@ cdef class Walls:
         self, double x, double z, double to_x, double to_z, double lowest, double highest, long* work
     ) noexcept:
         """Whether a wall is surely in the way of a short walk whose feet keep between two heights."""
-        cdef int column, row, number, tried = 0
+        cdef int column, row, number
         cdef const Side* side
-        cdef bint is_barred = False
+        work[0] += 1
         for row in range(floor_int(min(z, to_z) / GRID), floor_int(max(z, to_z) / GRID) + 1):
             for column in range(floor_int(min(x, to_x) / GRID), floor_int(max(x, to_x) / GRID) + 1):
                 number = value_of(&self.first_in_cell, cell_key(column, row))
+                # The whole cell is counted, so that the work does not depend on the order of loading.
+                work[0] += self.sides[number - 1].count // 16 if number else 0
                 while number:
                     side = self.sides + number - 1
                     number = side.next
-                    # Every side is counted, so that the work does not depend on the order of loading.
-                    tried += 1
-                    if not is_barred and side.bottom < lowest + STEP and side.top > highest + TALL:
-                        is_barred = meets(side, x, z, to_x - x, to_z - z)
-        work[0] += 1 + tried // 32
-        return is_barred
+                    if side.bottom < lowest + STEP and side.top > highest + TALL:
+                        if meets(side, x, z, to_x - x, to_z - z):
+                            return True
+        return False
 
 
 cdef inline bint meets(const Side* side, double x, double z, double east, double north) noexcept:
@@ -66,6 +67,5 @@ cdef inline bint meets(const Side* side, double x, double z, double east, double
     cdef double from_x = side.x - x, from_z = side.z - z, squared = east * east + north * north
     cdef double left = east * from_z - north * from_x, turn = east * side.north - north * side.east
     cdef double ahead = from_x * side.north - from_z * side.east, along = east * from_x + north * from_z
-    if (left * (left + turn) < 0) & (ahead * (ahead - turn) < 0):
-        return True
-    return (left * left < SURELY_TOO_NEAR * SURELY_TOO_NEAR * squared) & (0 < along) & (along < squared)
+    cdef bint crosses = max(left * (left + turn), ahead * (ahead - turn)) < 0
+    return crosses | (max(left * left - SURELY_TOO_NEAR ** 2 * squared, along * (along - squared)) < 0)

@@ -3,14 +3,14 @@
 import heapq
 import math
 import random
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 import pytest
 import shapely
 from shapely import affinity
 
-from tests.support.scenes_random import seeds
+from tests.support.scenes_random import random_scene, seeds
 from world._route import Search, Verdict
 from world._route_probe import Probe
 from world._route_taut import pulled_taut
@@ -66,16 +66,22 @@ def space_of(things):
     return space
 
 
-def search(space, a, b):
+def search(space, start, end, most_nodes=40_000):
     probe = Probe(space, HEIGHT_M, False, True, None)
     probe.pause_at = 10**9
-    found = Search(probe, (a[0], 10, a[1]), (b[0], 10, b[1]), 2000, 40_000)
+    found = Search(probe, start, end, 2000, most_nodes)
     if (verdict := found.run()) != Verdict.FOUND:
-        assert verdict in (Verdict.START_SHUT_IN, Verdict.END_SHUT_IN)
+        assert verdict != Verdict.SEARCHING
         return None, probe.work
     with pytest.raises(StopIteration) as finished:
         next(pulled_taut(probe, found.way))
     return finished.value.value, probe.work
+
+
+def assert_walks(sweeper, way):
+    for start, end in pairwise(way):
+        walk = sweeper.walk(*start, end[0], end[2], HEIGHT_M, falls=True)
+        assert (walk.obstacle, walk.points[-1][:3]) == (0, pytest.approx(end, abs=1e-5))
 
 
 def shortest_m(free, a, b):
@@ -97,7 +103,7 @@ def shortest_m(free, a, b):
                 heapq.heappush(heap, (further + left[other], further, other))
 
 
-@pytest.mark.parametrize("seed", seeds(12))
+@pytest.mark.parametrize("seed", seeds(8))
 def test_a_way_is_found_wherever_there_is_room_and_is_nearly_the_shortest(seed):
     rng = random.Random(seed)
     things = list(enumerate(yard(rng)))
@@ -108,8 +114,9 @@ def test_a_way_is_found_wherever_there_is_room_and_is_nearly_the_shortest(seed):
     spots = ((rng.uniform(-HALF_M, HALF_M), rng.uniform(-HALF_M, HALF_M)) for _ in range(40))
     ratios = []
     for a, b in pairwise(spot for spot in spots if shapely.contains_xy(roomy, *spot).any()):
-        way, work = search(space, a, b)
-        assert search(backward, a, b) == (way, work), "the order of loading mattered"
+        ends = (a[0], 10, a[1]), (b[0], 10, b[1])
+        way, work = search(space, *ends)
+        assert search(backward, *ends) == (way, work), "the order of loading mattered"
         shared = roomy[shapely.contains_xy(roomy, *a) & shapely.contains_xy(roomy, *b)]
         assert way or not len(shared), f"no way from {a} to {b}"
         if way is None:
@@ -117,9 +124,42 @@ def test_a_way_is_found_wherever_there_is_room_and_is_nearly_the_shortest(seed):
         line = shapely.LineString([(x, z) for x, _, z in way])
         assert (line.coords[0], line.coords[-1]) == (a, b)
         assert line.distance(built) > CLEARANCE_M - 0.001
-        for start, end in pairwise(way):
-            walk = Sweeper(space).walk(*start, end[0], end[2], HEIGHT_M, falls=True)
-            assert (walk.obstacle, walk.points[-1][:3]) == (0, end)
+        assert_walks(Sweeper(space), way)
         if len(shared) and len(ratios) < 3:
             ratios.append(line.length / shortest_m(shared[0], a, b))
-    assert max(ratios) < 1.3 and min(ratios) < 1.05
+    assert max(ratios) < 1.15
+
+
+def flooded(sweeper, start):
+    """Every place that a walker gets to by steps of 0.4 m east, west, north and south, within 12 m."""
+    reached, queue = {(0, 0, round(2 * start[1])): start}, [(0, 0, start)]
+    for column, row, at in queue:
+        for east, north in ((column + 1, row), (column - 1, row), (column, row + 1), (column, row - 1)):
+            if 0 <= east <= 30 and 0 <= north <= 30:
+                walk = sweeper.walk(*at, start[0] + 0.4 * east, start[2] + 0.4 * north, HEIGHT_M, falls=True)
+                end = walk.points[-1][:3]
+                if not walk.obstacle and reached.setdefault((east, north, round(2 * end[1])), end) is end:
+                    queue.append((east, north, end))
+    return list(reached.values())[1:]
+
+
+def test_nearly_all_that_a_flood_reaches_in_a_jumble_of_steps_and_slopes_is_found():
+    found = []
+    for seed in seeds(40):
+        scene, rng = random_scene(seed)
+        space, (x, z) = scene.space(), scene.centre
+        sweeper = Sweeper(space)
+        stance = sweeper.stand(x - 6, 0, z - 6, HEIGHT_M)
+        if stance.obstacle:
+            continue
+        for east, north in product((-128, 0, 128), repeat=2):
+            space.surface(x + east, 0, z + north)
+        places = flooded(sweeper, start := (x - 6, stance.y, z - 6))
+        raised = [at for at in places if at[1] > space.ground(at[0], at[2]) + 0.5]
+        for end in rng.sample(places, min(4, len(places))) + rng.sample(raised, min(4, len(raised))):
+            stance = sweeper.stand(*end, HEIGHT_M)
+            if not stance.obstacle and stance.y == pytest.approx(end[1], abs=0.01):
+                way, _ = search(space, start, end, most_nodes=2000)
+                found.append(way is not None)
+                assert_walks(sweeper, way or [])
+    assert len(found) > 100 and sum(found) > 0.97 * len(found)

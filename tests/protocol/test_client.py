@@ -174,6 +174,16 @@ async def test_walking_ends_short_of_a_wall_and_the_clock_places_a_walker(url):
         assert client.now() >= paused.simulation.simulation_time_ticks + 500_000
 
 
+async def test_navigating_goes_round_a_wall_or_says_why_it_cannot(url):
+    async with connect(url, name=fresh_name()) as client:
+        await client.act(TakeBody(at=WorldPosition(-70, 10, -50.4)))
+        wall = (await client.act(draft(box("wall", (0, 1, 0), (0.4, 2, 0.2))))).design.id
+        await client.act(SpawnBlueprint(wall, WorldPosition(-70, 10, -50)))
+        assert await client.navigate_to(-70, 10, -49.6) == WorldPosition(-70, 10, -49.6)
+        with pytest.raises(Refused, match="inside part 'wall'"):
+            await client.navigate_to(-70, 10, -50)
+
+
 async def test_the_ground_is_cut_from_south_west_to_north_east(url):
     async with connect(url) as client:
         await client.watch([ChunkId(0, 0), ChunkId(-1, -1)])

@@ -48,7 +48,7 @@ class Seeking(Component):
 
 @frozen
 class Thwarted(Component):
-    """Why no way was found, until it is next told to do anything."""
+    """Why no way was found, until it is next moved or sent anywhere."""
 
     key = "thwarted"
     reason: str

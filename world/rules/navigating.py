@@ -49,14 +49,15 @@ def is_busy(entity: Entity) -> bool:
 
 
 def why_stopped(entity: Entity) -> str | None:
-    """Why its last search failed, if that was after the action had returned. It stands until the next order."""
+    """Why its last search failed, if that was after the action had returned. It stands until it is next moved."""
     return entity[Thwarted].reason if entity.has(Thwarted) else None
 
 
 def see_search_through(world: World, identity: EntityId) -> Iterator[None]:
     """For whoever has just ordered a search and waits for its end. Yields between slices, and raises `Refusal`."""
     search = world.searches.get(identity)
-    if search is None:
+    # A script's event that was undone can leave a search that nothing is waiting on.
+    if search is None or world.entities.existing(identity).get(Seeking) != search.seeking:
         return
     while world.searches.get(identity) is search:
         yield
