@@ -66,14 +66,14 @@ def cut_corners(Probe probe, list way):
     """Slides each corner along one of its legs and then the other, for as long as both can still be walked."""
     cdef Point a, b, c, origin, tried
     cdef double share, stride
-    cdef int i, leg, halving
+    cdef int i, leg
     for i in range(1, len(way) - 1):
         a, b, c = point(way[i - 1]), point(way[i]), point(way[i + 1])
         for leg in range(2):
             if apart(a, b) + apart(b, c) - apart(a, c) < WORTH_CUTTING + WORTH_CUTTING_A_METRE * apart(a, c):
                 break
             origin, share, stride = b, 0, 0.5
-            for halving in range(HALVINGS):
+            for _ in range(HALVINGS):
                 tried = toward(origin, a if leg else c, share + stride)
                 while probe.must_pause(a, tried, 0) or probe.must_pause(tried, c, 0):
                     yield
