@@ -113,6 +113,7 @@ async def test_a_whole_job_is_done_with_the_tools_of_mcp_and_no_picture_is_drawn
     first, *_, last = model.requests
     assert (first["path"], first["model"], first["key"]) == ("/v1/chat/completions", "tiny", f"Bearer {KEY}")
     assert {tool["function"]["name"] for tool in first["tools"]} > set(TOOLS)
+    assert "maxLength" not in json.dumps(first["tools"]), "llama.cpp cannot make a grammar of it"
     assert situation(first)["goals"] == [{"number": 1, "goal": "do the work", "met": False}]
     assert [each["tool_call_id"] for each in last["messages"][3:6]] == ["call-0", "call-1", "call-2"]
 

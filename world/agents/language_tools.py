@@ -87,6 +87,31 @@ AGENT_TOOLS: Mapping[str, Tool] = {
 }
 
 
+def _without_lengths(schema: Any) -> Any:
+    """llama.cpp makes a grammar of a schema, and cannot count so far. The tools check lengths themselves."""
+    if isinstance(schema, dict):
+        return {
+            key: _without_lengths(each)
+            for key, each in schema.items()
+            if key not in ("maxLength", "maxItems")
+        }
+    return [_without_lengths(each) for each in schema] if isinstance(schema, list) else schema
+
+
+OFFERED = [
+    {
+        "type": "function",
+        "function": {
+            "name": it.name,
+            "description": it.description,
+            "parameters": _without_lengths(it.schema),
+        },
+    }
+    for it in AGENT_TOOLS.values()
+]
+"""The tools, as a request has them."""
+
+
 def employed(visit: Visit) -> Agent:
     agent = agent_of(visit.world, visit.require_token())
     if agent is None or agent.is_dismissed:

@@ -12,7 +12,7 @@ import trio
 from protocol.problems import quoted
 from protocol.values import AgentId, agent_owner
 from world.agents import language_turns
-from world.agents.language_tools import AGENT_TOOLS, BRIEFING, ENDS_A_TURN, Dismissed, call_tool
+from world.agents.language_tools import BRIEFING, ENDS_A_TURN, OFFERED, Dismissed, call_tool
 from world.agents.language_turns import Turn
 from world.agents.thoughts import action_line
 from world.core.outcome import Refusal
@@ -32,13 +32,6 @@ MOST_REQUESTS_IN_A_TURN = 12
 MOST_RESULT_CHARS = 16_000
 _AFTER_A_FAULT_S = 60.0
 _TOO_LONG = (400, 413)
-_TOOLS = [
-    {
-        "type": "function",
-        "function": {"name": it.name, "description": it.description, "parameters": it.schema},
-    }
-    for it in AGENT_TOOLS.values()
-]
 
 
 class _Hindered(Exception):
@@ -129,13 +122,13 @@ class LanguageBrains:
             if hindrance := allowance.hindrance(agent.employer, trio.current_time()):
                 raise _Hindered(*hindrance)
             try:
-                completion = await self._model.complete(messages, _TOOLS)
+                completion = await self._model.complete(messages, OFFERED)
             except Unavailable as trouble:
                 log.warning("%s", trouble)
                 if trouble.status in _TOO_LONG and turn.has_had_a_reply:
                     return None
                 if trouble.may_have_run:
-                    allowance.spend(agent.employer, estimated_tokens(messages, _TOOLS), trio.current_time())
+                    allowance.spend(agent.employer, estimated_tokens(messages, OFFERED), trio.current_time())
                 allowance.note_failure(str(trouble), trouble.retry_after_s, now_s := trio.current_time())
                 raise _Hindered(*allowance.hindrance(agent.employer, now_s) or ()) from None
         allowance.spend(agent.employer, completion.tokens, trio.current_time())
