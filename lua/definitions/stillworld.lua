@@ -15,6 +15,7 @@
 ---@field owner string Such as `player:<uuid>`.
 ---@field name string Their login name.
 ---@field body? string Their body's id.
+---@field agent? true Only on an agent.
 
 ---@class Thing: Place
 ---@field id string
@@ -22,6 +23,7 @@
 ---@field owner string
 ---@field name string Its design's name, or for somebody's body, their login name.
 ---@field body? string Only on somebody's body, which is their `Who` as well.
+---@field agent? true Only on an agent's body.
 ---@field growing? true Only on a tree that is not yet mature.
 
 ---@class Sighting: Thing

@@ -6,9 +6,10 @@ from pathlib import Path
 
 import pytest
 
-from protocol.actions import Action, UseEntity
+from protocol.actions import Action, OfferItems, UseEntity
 from protocol.codec import from_plain
 from protocol.components import Inventory, Item, Movement, Readouts, Sensor, Visual
+from tests.support.agents import Hired, say
 from tests.support.machines import log_of, machine, processes_of, store_of
 from tests.support.sharing import answer, fresh_world, goods_in, players, questions, restarted
 from tests.support.worlds import Player, box, make_world, position_of, run_for
@@ -157,3 +158,24 @@ def test_a_timer_runs_while_the_top_level_sleeps(world, ada):
     for expected in (["zero"], ["zero", "one"], ["zero", "one", "two"]):
         assert log_of(ada, counter) == expected
         run_for(world, 1)
+
+
+def test_the_cairn_builder_puts_up_three_10_m_apart_and_finishes(world, ada):
+    wren = Hired(ada, EXAMPLES["Writing a brain"], at=(20, 10, 20))
+    run_for(world, 30)
+    it = wren.summary
+    assert (it.state, it.reasoning, it.goals[0].completed) == ("Finished", "Cairns so far: 3", True)
+    cairns = set(world.store.owned_by(wren.actor.owner)) - {it.body, it.home}
+    assert sorted(position_of(world, each) for each in cairns) == [(x, 10, 22) for x in (20, 30, 40)]
+
+
+def test_the_refuser_turns_an_offer_down_and_says_whose_it_was(world, ada, bob):
+    wren = Hired(ada, EXAMPLES["A brain's events"], at=(5, 10, 0))
+    bob.do(OfferItems(bob.id, wren.summary.body, "coin", 1))
+    say(ada, "Well?", "Wren")
+    run_for(world, 1)
+    assert (said(world)[-1], questions(wren), goods_in(world, bob.id)) == (
+        "I last said no to bob",
+        (),
+        {"coin": 20},
+    )

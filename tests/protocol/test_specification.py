@@ -86,7 +86,7 @@ def test_the_manual_gives_every_field_beside_its_type(name):
 
 
 def test_the_manual_lists_the_actions_that_are_served():
-    section = MANUAL.partition("\n## Actions")[2].partition("\n### ")[0]
+    section = MANUAL.partition("\n## Actions")[2].partition("\n#")[0]
     assert set(re.findall(r"^\| `(\w+)` \|", section, re.MULTILINE)) == {
         kind.tag for kind in RULEBOOK.actions
     }

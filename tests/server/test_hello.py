@@ -17,7 +17,7 @@ async def test_a_spectator_is_told_about_the_world_and_has_no_player(flat_server
         "SeaLevelMeters": 0,
         "SpawnPosition": point(0, 10, 0),
         "Player": None,
-        "Brains": [],
+        "Brains": ["city", "dummy", "surveyor"],
     }
     assert bootstrap.items() >= expected.items()
     assert refusal["Success"] is False
