@@ -1,5 +1,6 @@
 """Compiles the kernels and bundles the browser client. STILLWORLD_CHECKED=1 adds bounds checks to the kernels."""
 
+import multiprocessing
 import os
 import shutil
 import subprocess
@@ -59,6 +60,8 @@ setup(
             for source in sorted(Path("world").glob("_*.pyx"))
         ],
         build_dir="build/checked" if CHECKED else "build/cython",
+        # Where processes are spawned and not forked, each would run this file again.
+        nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
         compiler_directives={
             "language_level": 3,
             "boundscheck": CHECKED,

@@ -81,6 +81,8 @@ cdef class Line:
         near.reach = over_rectangle(&near, CLEARANCE)
         if max(near.reach.start, 0.0) > min(near.reach.end, self.length):
             return 0
+        if self.passes is not None and self.passes(*self.space.names(solid), solid.top - solid.bottom):
+            return 0
         reserve(<void**>&self.nears, &self.near_capacity, self.near_count + 1, sizeof(Near))
         cdef int slot = self.near_count
         while slot > 0 and self._precedes(&near, self.nears + slot - 1):
@@ -208,6 +210,10 @@ cdef Gap gap_to(const Section* section, double u) noexcept:
     cdef bint inside = False
     for b in range(section.corners):
         au, av = section.u[a] - u, section.v[a]
+        if av * section.v[b] > 0 and min(av * av, section.v[b] * section.v[b]) > least + HAIR:
+            # Wholly to one side of the line, and further from it than the nearest so far.
+            a = b
+            continue
         du, dv = section.u[b] - section.u[a], section.v[b] - av
         share = min(1.0, max(0.0, -(au * du + av * dv) / max(du * du + dv * dv, 1e-300)))
         squared = (au + share * du) ** 2 + (av + share * dv) ** 2

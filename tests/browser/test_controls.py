@@ -19,7 +19,7 @@ EAVESDROP = """() => {
     [window.asked, window.told] = [[], []];
     WebSocket.prototype.send = function (text) {
         const action = JSON.parse(text).Action?.action;
-        if (["move_entity", "stop_entity"].includes(action)) asked.push(action);
+        if (["move_entity", "navigate_entity", "stop_entity"].includes(action)) asked.push(action);
         send.call(this, text);
     };
     stillworld.game.noticed.on((words) => told.push(words));
@@ -108,6 +108,19 @@ def test_a_spectator_moves_turns_and_zooms_the_view(window):
     assert window.js("stillworld.controls.bearingRad") > 0.3
     assert window.js("stillworld.game.focus") == focus
     assert window.js("asked") == []
+
+
+def test_a_click_finds_a_way_round_the_house_and_names_the_door_that_shuts_it(window, house):
+    set_speed(window, 50)
+    put(window, 40, GROUND, 9)
+    window.js("to => stillworld.controls.goTo(to)", point(40, GROUND, -9))
+    window.until(f"{STANDING} && {where('Z')} === -9")
+    assert window.js("[asked.splice(0), told]") == [["navigate_entity"], []]
+
+    window.js("to => stillworld.controls.goTo(to)", point(40, FLOOR, 0))
+    window.until(f"{STANDING} && {where('Z')} > -8")
+    [words] = window.js("told.splice(0)")
+    assert house[1] in words
 
 
 def test_walking_into_the_house_through_its_door_brings_the_camera_inside(window, house):
@@ -235,6 +248,8 @@ def test_fingers_tap_hold_pinch_and_push_the_stick(window, house):
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
 
     expect(stick).to_be_hidden()
+    # On a phone, the selection's panel would lie under the finger.
+    window.js("stillworld.game.selected.value = null")
     screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True, "maxTouchPoints": 2})
     window.page.set_viewport_size({"width": 390, "height": 800})
     window.until("stillworld.view.stage.camera.aspect < 1")

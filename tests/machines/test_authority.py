@@ -17,6 +17,7 @@ MAIN = "/main.lua"
 COMPUTER = [Computer(), Script(MAIN, True)]
 THEFTS = {
     "move": "at.x + 3, at.y, at.z, it",
+    "navigate": "at.x + 3, at.y, at.z, it",
     "stop": "it",
     "teleport": "at.x + 3, at.y, at.z, it",
     "throw": "0, 5, 0, it",

@@ -89,7 +89,7 @@ class Window:
     def position(self, entity=None):
         """Where the client has a thing now. Its own body, if none is named."""
         at = self.js(
-            "id => stillworld.game.transformOf(stillworld.game.mirror.entities.get(id) ?? stillworld.game.body).Position",
+            "(id, {game} = stillworld) => game.transformOf(game.mirror.entities.get(id) ?? game.body).Position",
             entity,
         )
         return at["X"], at["Y"], at["Z"]

@@ -92,6 +92,14 @@ class Entities:
         resident = self._residents.get(entity)
         return resident.entity if resident else None
 
+    def in_memory(self, entity: str) -> Entity | None:
+        """Loads nothing, so a kernel may ask in the middle of its work."""
+        resident = self._residents.get(EntityId(entity))
+        return resident.entity if resident else None
+
+    def is_populated(self, chunk: ChunkId) -> bool:
+        return chunk in self._populated
+
     def existing(self, entity: EntityId) -> Entity:
         """For an identity in a record that goes when its entity does."""
         found = self.get(entity)
@@ -230,10 +238,13 @@ class Entities:
 
     def warm(self, chunk: ChunkId) -> Iterator[None]:
         """Does the slow part of `populate` a thing at a time. The world may change between the pieces."""
+        return (None for _ in self.fetch_each(chunk))
+
+    def fetch_each(self, chunk: ChunkId) -> Iterator[Entity]:
+        """As `warm`, for one who counts the cost of each thing."""
         for entity in () if chunk in self._recalled else self._store.touching(chunk):
-            if self._is_only_stored(entity):
-                self.get(entity)
-                yield
+            if self._is_only_stored(entity) and (fetched := self.get(entity)):
+                yield fetched
 
     def depopulate(self, chunk: ChunkId) -> None:
         """Only for between steps."""

@@ -33,6 +33,25 @@ class Goal(Component):
     key = "goal"
     x: float
     z: float
+    corners: tuple[int, ...] = ()
+    """For a journey that found its way: which of its waypoints end a straight leg."""
+
+
+@frozen
+class Seeking(Component):
+    """It stands still while a way is looked for."""
+
+    key = "seeking"
+    destination: WorldPosition
+    serial: int
+
+
+@frozen
+class Thwarted(Component):
+    """Why no way was found, until it is next moved or sent anywhere."""
+
+    key = "thwarted"
+    reason: str
 
 
 @frozen
@@ -107,6 +126,23 @@ class Carried(Component):
 
 
 @frozen
+class Mind(Component):
+    """Marks an agent's home. Its scripts act as the agent."""
+
+    key = "mind"
+    is_outside: bool = False
+    """The thinking is done by something that the server supplies, and not by a script."""
+
+
+@frozen
+class Embodies(Component):
+    """Marks an agent's body. What happens to it is told to the agent's home."""
+
+    key = "embodies"
+    home: EntityId
+
+
+@frozen
 class Parked(Component):
     """Out of the world for now: neither seen nor in the way."""
 
@@ -131,6 +167,8 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,
+    Seeking,
+    Thwarted,
     Course,
     Newcomer,
     InUse,
@@ -140,6 +178,8 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     IncludedBy,
     Carrying,
     Carried,
+    Mind,
+    Embodies,
 )
 """Stored with an entity, and never sent."""
 

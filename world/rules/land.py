@@ -18,8 +18,10 @@ from world.core.records import Claim
 from world.core.world import World
 from world.designs.envelope import Box, envelope
 from world.designs.limits import MAX_SIDEWAYS_M, ROUNDING_M
+from world.rules.accounts import answerable_for
 from world.rules.authority import (
     ON_CLAIMED_GROUND,
+    is_in_charge,
     name_of,
     owner_name,
     permissions,
@@ -31,7 +33,8 @@ from world.rules.authority import (
 
 def claim_land(world: World, actor: Actor, action: ClaimLand) -> Outcome:
     holder, chunks = require_account(actor), _distinct(action.chunks)
-    if world.quotas and world.store.count_claimed(holder)[1] + len(chunks) > world.quotas.claimed_chunks:
+    _, claimed = world.store.count_claimed(answerable_for(world, holder))
+    if world.quotas and claimed + len(chunks) > world.quotas.claimed_chunks:
         raise Refusal(f"an account may claim {world.quotas.claimed_chunks} chunks; release some first")
     for chunk in chunks:
         if held := world.store.claim_over(chunk):
@@ -76,7 +79,8 @@ def _under(box: Box, transform: Transform) -> set[ChunkId]:
 
 def claims_under(world: World, entity: Entity, holder: OwnerId) -> list[Claim]:
     chunks = chunks_reached(world.entities.design(entity), entity.transform_at(world.now))
-    return [claim for claim in map(world.store.claim_over, chunks) if claim and claim.holder == holder]
+    claims = map(world.store.claim_over, chunks)
+    return [claim for claim in claims if claim and is_in_charge(world, Actor(holder), claim.holder)]
 
 
 def came_after(world: World, entity: Entity, claim: Claim) -> bool:

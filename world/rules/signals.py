@@ -3,20 +3,28 @@
 import math
 from typing import Any
 
+from attrs import evolve
+
 from protocol.components import Growth, Journey
+from protocol.geometry import level_distance
+from protocol.problems import quoted
 from protocol.values import OwnerId
 from world.core.changes import Disturbance
 from world.core.computing import ERRAND_EVENT, Errand, Program
-from world.core.entity import Entity, Goal
+from world.core.entity import Embodies, Entity, Goal, Mind, Seeking, Thwarted
 from world.core.outcome import Refusal
+from world.core.records import Agent
 from world.core.tracks import can_move
 from world.core.world import World
-from world.rules.accounts import account_of
+from world.rules.accounts import agent_of, somebody_of
 from world.rules.authority import name_of
 from world.rules.crossing import SOONEST_TICKS
 
 MOST_WAITING = 128
 MOST_WAITING_FROM_ONE = 32
+MOST_HEARD = 8
+THINK = "think"
+"""A script's errand, and the scheduled event of a brain outside the world."""
 _REACHED_M = 0.01
 
 
@@ -33,9 +41,44 @@ def signal(world: World, machine: Entity, sender: str, event: str, *arguments: A
 
 
 def remind(world: World, machine: Entity, event: str, *arguments: Any) -> None:
-    """For what happens to the machine itself. Only the latest of each kind waits."""
+    """For what happens to the machine itself, or to an agent's body. Only the latest of each kind waits."""
     for program in listening_for(world, machine, event):
         post(world, program, event, event, *arguments)
+    if machine.has(Embodies):
+        remind(world, world.entities.existing(machine[Embodies].home), event, *arguments)
+        if event in ("arrived", "landed"):
+            _rouse(world, machine)
+
+
+def _rouse(world: World, body: Entity) -> None:
+    """An agent thinks when its body stops, or is no more."""
+    agent = agent_of(world, body.owner)
+    if agent and not agent.is_finished and world.entities.get(agent.home):
+        think_at(world, agent, world.now)
+
+
+def address(world: World, agent: Agent, sender: str, words: str, event: str, *arguments: Any) -> None:
+    """For a line or a question that is meant for an agent. A script gets the event, and any other brain the words."""
+    home = world.entities.get(agent.home)
+    if home is None:
+        raise Refusal(f"the agent {quoted(agent.name)} has been dismissed")
+    if home[Mind].is_outside:
+        # Only a person buys it more turns, or two agents could keep each other talking for ever.
+        turns = 0 if sender.startswith("player:") else agent.turns_unspoken_to
+        heard = (*agent.heard, words)[-MOST_HEARD:]
+        world.put_agent(agent.id, evolve(agent, heard=heard, turns_unspoken_to=turns))
+        world.schedule.set_if_sooner(THINK, home.id, world.now + SOONEST_TICKS)
+    else:
+        signal(world, home, sender, event, *arguments)
+
+
+def think_at(world: World, agent: Agent, ticks: int) -> None:
+    """In place of whenever it was next to think."""
+    home = world.entities.existing(agent.home)
+    if home[Mind].is_outside:
+        world.schedule.set(THINK, home.id, max(ticks, world.now + SOONEST_TICKS))
+    for program in listening_for(world, home, THINK):
+        post(world, program, THINK, THINK, ticks=ticks)
 
 
 def post(
@@ -71,10 +114,20 @@ def listening_for(world: World, machine: Entity, *events: str) -> list[Program]:
 
 def announce_stops(world: World, disturbance: Disturbance) -> None:
     for identity, before in disturbance.moved.items():
-        machine = before and before.has_processes and world.entities.get(identity)
+        machine = before and (before.has_processes or before.has(Embodies)) and world.entities.get(identity)
+        if before and before.has(Embodies) and not machine:
+            _rouse(world, before)
         if not (before and machine):
             continue
-        if before.has(Journey) and not machine.has(Journey):
+        was_under_way = before.has(Journey) or before.has(Seeking)
+        if machine.has(Seeking):
+            continue
+        if was_under_way and machine.has(Thwarted):
+            remind(world, machine, "arrived", place(world, machine), False, machine[Thwarted].reason)
+        elif before.has(Seeking) and not machine.has(Journey):
+            to, at = before[Seeking].destination, machine.position
+            remind(world, machine, "arrived", place(world, machine), level_distance(at, to) <= _REACHED_M)
+        elif before.has(Journey) and not machine.has(Journey):
             goal, at = before.get(Goal) or before[Journey].waypoints[-1], machine.position
             is_at_height = before.has(Goal) or abs(before[Journey].waypoints[-1].y - at.y) <= _REACHED_M
             has_reached = is_at_height and math.hypot(goal.x - at.x, goal.z - at.z) <= _REACHED_M
@@ -90,9 +143,11 @@ def place(world: World, entity: Entity) -> dict[str, Any]:
 
 def person(world: World, owner: OwnerId) -> dict[str, Any]:
     """A script's `who`. The name is the login name, since a display name can be anybody's."""
-    account = account_of(world, owner)
-    who: dict[str, Any] = {"owner": owner, "name": account.login_name if account else owner}
-    return who | {"body": account.body} if account and account.body else who
+    somebody = somebody_of(world, owner)
+    who: dict[str, Any] = {"owner": owner, "name": somebody.name if somebody else owner}
+    if isinstance(somebody, Agent):
+        who["agent"] = True
+    return who | {"body": somebody.body} if somebody and somebody.body else who
 
 
 def thing(world: World, entity: Entity) -> dict[str, Any]:

@@ -63,7 +63,7 @@ export class Reach {
       const [here, { nearest, aboveM }] = [this.here, this.gapTo(thing)];
       const shortM = WELL_WITHIN * Math.sqrt(Math.max(0, rangeOf(thing) ** 2 - aboveM ** 2));
       const share = Math.min(1, shortM / Math.max(levelDistance(here, nearest), 1e-6));
-      const walking = walker.walkTo(between(nearest, here, share));
+      const walking = walker.walkTo(between(nearest, here, share), tries === 0);
       const order = walker.orders;
       if (!(await walking)) return false;
       await this.comingToRest(order);

@@ -43,19 +43,26 @@ export class Walker {
     if (words) this.game.noticed.emit(words, "news");
   }
 
-  /** Walks to a chosen place. False if the walk was withheld, refused or overruled. */
-  walkTo(point: Vec): Promise<boolean> {
+  /**
+   * Has the server find a way to a place. If there is none it goes straight toward it, as far as it can, and says why
+   * unless `isQuiet`. False if the walk was withheld, refused or overruled.
+   */
+  walkTo(point: Vec, isQuiet = false): Promise<boolean> {
     return this.inTurn(async (body) => {
       const to = withinAJourney(this.game.transformOf(body).Position, point);
       const hindrance = this.hindrance(body, to);
-      if (hindrance) this.explain(hindrance);
-      return !hindrance && this.setOff(body, to, true, false);
+      if (hindrance && hindrance !== "blocked") {
+        this.explain(hindrance);
+        return false;
+      }
+      if (await this.setOff("navigate_entity", body, to, true, isQuiet)) return true;
+      return !hindrance && this.setOff("move_entity", body, to, true, true);
     });
   }
 
   /** One stretch of a steered walk, which its caller has found worth asking for. */
   stride(to: Vec, isQuiet: boolean): Promise<boolean> {
-    return this.inTurn((body) => this.setOff(body, to, false, isQuiet));
+    return this.inTurn((body) => this.setOff("move_entity", body, to, false, isQuiet));
   }
 
   stop(): Promise<boolean> {
@@ -65,10 +72,16 @@ export class Walker {
     });
   }
 
-  private async setOff(body: EntitySnapshot, to: Vec, isMarked: boolean, isQuiet: boolean): Promise<boolean> {
+  private async setOff(
+    action: "move_entity" | "navigate_entity",
+    body: EntitySnapshot,
+    to: Vec,
+    isMarked: boolean,
+    isQuiet: boolean,
+  ): Promise<boolean> {
     this.isMarked = isMarked;
     const Destination = { X: to.X, Y: to.Y, Z: to.Z };
-    const isAccepted = await this.send({ action: "move_entity", Entity: body.Id, Destination }, isQuiet);
+    const isAccepted = await this.send({ action, Entity: body.Id, Destination }, isQuiet);
     this.isJourneyDue ||= isAccepted;
     return isAccepted;
   }

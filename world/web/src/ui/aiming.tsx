@@ -23,7 +23,7 @@ export function Aiming({ client: { game, view, controls }, entity, errand, onClo
   );
   const [distance, setDistance] = useState("8");
   const actionTo = useLatest((point: Vec): Action => {
-    if (errand === "Send") return { action: "move_entity", Entity: entity.Id, Destination: point };
+    if (errand === "Send") return { action: "navigate_entity", Entity: entity.Id, Destination: point };
     const gravity = entity.Components.physics?.GravityMetersPerSecondSquared ?? 0;
     const Velocity = throwVelocity(game.transformOf(entity).Position, point, gravity);
     return { action: "throw_entity", Entity: entity.Id, Velocity };

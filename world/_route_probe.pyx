@@ -1,0 +1,111 @@
+"""Asks of one straight line what a walk would find, makes nothing, and counts the work."""
+
+cimport cython
+from libc.math cimport sqrt
+
+from world._faces cimport NONE, Contact
+from world._figures cimport CHUNK, STEP, floor_int
+from world._footing cimport KEEPS_DRY, SWIMS, WATER, Stretch, height_at
+from world._spatial cimport Solid, Tile
+
+from world._sweep import LOOK_AHEAD_M
+
+cdef double LOOK_AHEAD = LOOK_AHEAD_M
+# Anything shorter might be no move at all to the sweep.
+cdef double SHORTEST_LEG = 0.002
+# Roofs this far over the head are left out of a line, unless the feet turn out to climb near them.
+cdef double WELL_OVERHEAD = 2
+
+
+@cython.final
+cdef class Probe:
+    def __cinit__(self, Space space not None, double height, bint swims, bint falls, str own, passes=None):
+        self.space, self.height, self.own = space, height, own
+        self.gait = Gait(STEP, STEP if falls else 1e300, True, SWIMS if swims else KEEPS_DRY)
+        self.line = Line(space)
+        self.line.passes = passes
+        self.footing = Footing(self.line)
+        self.faces = Faces(self.footing)
+
+    def first_met(self, way):
+        cdef Point start, end
+        for a, b in zip(way, way[1:]):
+            start, end = Point(a[0], a[1], a[2]), Point(b[0], b[1], b[2])
+            if not self.reaches(start, &end):
+                return None if self.faces.first.solid == NULL else self.space.names(self.faces.first.solid)
+        return None
+
+    cdef bint reaches(self, Point start, Point* end) except -1:
+        """Whether a walk gets there with nothing in its way. If so, `end.y` becomes the height of its feet."""
+        cdef double east = end.x - start.x, north = end.z - start.z, length = sqrt(east * east + north * north)
+        if length < SHORTEST_LEG:
+            self.faces.first = Contact(NONE, 0, 0, 0, 0, 0, NULL)
+            return False
+        self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
+        cdef double body = max(self.height, STEP) + STEP
+        cdef long nears = self.line.near_count
+        cdef double overhead = leave_out_above(self.line, start.y + body + WELL_OVERHEAD)
+        self.footing.trace(start.y, self.gait)
+        if overhead < 1e300 and highest_feet(self.footing) + body > overhead:
+            self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
+            self.footing.trace(start.y, self.gait)
+        self.faces.find_first(self.height)
+        self.work += 4 + <long>(length / 3) + nears * (2 + (nears + self.footing.path_count) // 32)
+        if self.faces.first.u < length:
+            return False
+        cdef int i
+        for i in range(self.footing.path_count):
+            self.has_swum |= self.footing.path[i].near == WATER
+        end.y = self.footing.y_before(length)
+        return True
+
+    cdef bint is_crowded(self, Point at) except -1:
+        """Whether a body put down there would be in a solid, or too near one."""
+        cdef const Solid* support
+        self.line.aim(at.x, at.z, 0, 1, 0, self.own)
+        self.work += 2 + self.line.near_count
+        cdef double y = max(at.y, self.space.highest(at.x, at.y, at.z, self.line.own, &support))
+        return self.faces.crowding(y, self.height).solid != NULL
+
+    cdef bint must_pause(self, Point start, Point end, double margin) except -1:
+        """Whether the slice is used up, or a chunk near a line is not in memory. That one is left in `cold`."""
+        if self.work >= self.pause_at:
+            return True
+        cdef double east = end.x - start.x, north = end.z - start.z, x, z
+        cdef int pieces = 1 + <int>(sqrt(east * east + north * north) / 16), piece, column, row
+        cdef double wide = abs(east) / pieces / 2 + margin + LOOK_AHEAD
+        cdef double deep = abs(north) / pieces / 2 + margin + LOOK_AHEAD
+        cdef const Tile* tile
+        for piece in range(pieces):
+            x, z = start.x + east * (piece + 0.5) / pieces, start.z + north * (piece + 0.5) / pieces
+            for row in range(floor_int((z - deep) / CHUNK), floor_int((z + deep) / CHUNK) + 1):
+                for column in range(floor_int((x - wide) / CHUNK), floor_int((x + wide) / CHUNK) + 1):
+                    tile = self.space.tile(column, row)
+                    if tile.heights == NULL or not tile.has_all_solids:
+                        self.cold = column, row
+                        return True
+        return False
+
+
+cdef double leave_out_above(Line line, double y) noexcept:
+    """Returns the lowest underside among the solids that it leaves out."""
+    cdef double lowest = 1e300
+    cdef int kept = 0, i
+    for i in range(line.near_count):
+        if line.nears[i].solid.bottom > y:
+            lowest = min(lowest, line.nears[i].solid.bottom)
+        else:
+            line.nears[kept] = line.nears[i]
+            kept += 1
+    line.near_count = kept
+    return lowest
+
+
+cdef double highest_feet(Footing footing) noexcept:
+    cdef double highest = footing.start_y
+    cdef const Stretch* stretch
+    cdef int i
+    for i in range(footing.path_count):
+        stretch = footing.path + i
+        highest = max(highest, height_at(stretch, stretch.start), height_at(stretch, stretch.end))
+    return highest
