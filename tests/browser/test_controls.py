@@ -224,6 +224,7 @@ def test_keys_slide_along_a_wall_stop_on_release_and_leave_a_field_alone(window,
     expect(page.locator("input:focus")).to_be_visible()
     page.keyboard.type("sad")
     expect(page.locator("input:focus")).to_have_value("sad")
+    page.keyboard.press("Escape")
     page.locator("#world").focus()
     assert window.js("asked") == []
 
@@ -248,7 +249,6 @@ def test_fingers_tap_hold_pinch_and_push_the_stick(window, house):
         screen.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": fingers})
 
     expect(stick).to_be_hidden()
-    # On a phone, the selection's panel would lie under the finger.
     window.js("stillworld.game.selected.value = null")
     screen.send("Emulation.setTouchEmulationEnabled", {"enabled": True, "maxTouchPoints": 2})
     window.page.set_viewport_size({"width": 390, "height": 800})
