@@ -16,7 +16,7 @@ run: $(VENV)/.built
 
 test: $(VENV)/.built-dev
 	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT))
-	$(BIN)/pytest -n auto --dist loadfile $(ARGS)
+	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
 lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev
 	$(BIN)/ruff check .

@@ -38,7 +38,7 @@ class Office:
         self.scheduler, self.brains = Scheduler(self.hall), LanguageBrains(world, settings)
         self.visitors, self._session = Visitors(self.scheduler, self), self.hall.admit(None, False)
 
-    async def run(self, work, *arguments):
+    async def run(self, work, *arguments, asker):
         self.jobs.append(work.__name__)
         return work(*arguments)
 

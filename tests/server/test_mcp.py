@@ -119,6 +119,11 @@ async def test_any_host_name_is_served_but_not_another_sites_page(server):
     assert (await post(server, call, Origin="http://elsewhere.example")).status_code == 403
 
 
+async def test_the_list_of_agents_names_the_brains_on_offer(server):
+    listed = (await post(server, tool_call("world_list", what="agents"))).json()["result"]
+    assert sorted(listed["structuredContent"]["brains"]) == ["city", "dummy", "surveyor"]
+
+
 async def test_a_caller_behind_a_proxy_is_no_operator(server):
     call = tool_call("world_act", action="simulation_control", fields={"speed": 1})
     headers = {"Authorization": f"Bearer {await new_token(server)}", "X-Forwarded-For": "203.0.113.9"}

@@ -11,6 +11,7 @@ from protocol import messages
 from protocol.codec import decode_server_message
 from protocol.snapshots import AgentSummary, ConnectedPlayer, ServerMetricsSnapshot
 from protocol.values import OwnerId
+from world.agents.employing import brains_of
 from world.agents.thoughts import summaries
 from world.core.outcome import Actor, Refusal
 from world.core.records import Account, Agent
@@ -79,6 +80,9 @@ class Visitor:
     def agents(self) -> Sequence[AgentSummary]:
         return summaries(self.hall.world)
 
+    def brains(self) -> Sequence[str]:
+        return brains_of(self.hall.world)
+
     def metrics(self) -> ServerMetricsSnapshot:
         return measure(self.hall)
 
@@ -104,7 +108,7 @@ class Visitors:
 
         Once `has_left` is set, the tool takes no further step.
         """
-        has_left = has_left or trio.Event()
+        has_left = trio.Event() if has_left is None else has_left
         visitor = await self._scheduler.ask(lambda hall: self._admit(hall, account))
         if visitor.calls >= MOST_CALLS_AT_ONCE:
             who = "an account" if account else "all who have no token"

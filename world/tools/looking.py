@@ -164,7 +164,8 @@ def list_of(visit: Visit, asked: List) -> Reply:
     else:
         listed = visit.company.players() if asked.what == Listable.PLAYERS else visit.company.agents()
         total, entries = len(listed), [to_plain(each) for each in listed[page]]
-    return Reply({asked.what.value: entries, "total": total})
+    on_offer = {"brains": list(visit.company.brains())} if asked.what == Listable.AGENTS else {}
+    return Reply({asked.what.value: entries, "total": total, **on_offer})
 
 
 def _viewpoint(visit: Visit, asked: Look) -> tuple[Entity | None, WorldPosition]:

@@ -15,6 +15,7 @@ from world.machines.host import Call
 from world.rules import sensing
 from world.rules.authority import commands, name_of, permissions
 from world.rules.bounds import require_within_reach
+from world.rules.navigating import is_busy
 from world.rules.signals import place, thing
 
 offer = Offer("world")
@@ -35,7 +36,7 @@ def position(call: Call, entity: Thing | None = None) -> dict[str, Any]:
     subject = subject_of(call, entity)
     ahead = rotate(subject.transform_at(call.world.now).rotation, AXES["z"])
     yaw = math.degrees(math.atan2(ahead.x, ahead.z)) % 360
-    return place(call.world, subject) | {"yaw": yaw, "moving": subject.is_travelling}
+    return place(call.world, subject) | {"yaw": yaw, "moving": is_busy(subject)}
 
 
 @offer("ground", SEARCHING)
