@@ -1,14 +1,21 @@
 """Triangles into a depth buffer, seen without perspective."""
 
 from libc.math cimport INFINITY, fabs, sqrt
+from libc.string cimport memcpy
 
 import numpy as np
+
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(const void *address) noexcept nogil
 
 # Of two faces this close, in samples, the later part's is seen, where rounding would speckle them.
 cdef float TIE = 0.004
 cdef double NORMAL_LENGTH = 30000
 # In units of one opaque sample.
 cdef double GLASS_WORK = 3, ROW_WORK = 8
+
+cdef enum:
+    ROWS_AHEAD = 3
 
 cdef struct Corner:
     double x, y, depth
@@ -31,9 +38,12 @@ cdef class Canvas:
         self.width, self.height, self.colours, self.arrays = width, height, None, []
         self.samples = <Sample *>_room(self, sizeof(Sample), np.empty)
         cdef Sample empty = Sample(INFINITY, NOBODY, [0, 0, 0], False)
+        cdef Sample *samples = self.samples
         cdef int i
-        for i in range(width * height):
-            self.samples[i] = empty
+        for i in range(width):
+            samples[i] = empty
+        for i in range(1, height):
+            memcpy(samples + i * width, samples, width * sizeof(Sample))
 
     def depths(self):
         depths = np.empty((self.height, self.width), np.float32)
@@ -236,7 +246,7 @@ cdef void _fill(Canvas canvas, const Brush *brush, const Corner *a, const Corner
     cdef double by_y[4]
     cdef double on_row[4]
     cdef double to_b, to_c, y, long_side, short_side
-    cdef int k, row, column
+    cdef int k, row, column, left, right
     for k in range(4):
         start[k] = a.normal[k] if k < 3 else a.depth
         to_b = ((b.normal[k] if k < 3 else b.depth) - start[k]) / area
@@ -258,9 +268,13 @@ cdef void _fill(Canvas canvas, const Brush *brush, const Corner *a, const Corner
         for k in range(4):
             on_row[k] = start[k] + by_y[k] * (y - a.y) + by_x[k] * (0.5 - a.x)
         line = canvas.samples + row * canvas.width
-        for column in range(
-            _first_from(min(long_side, short_side), canvas.width), _first_from(max(long_side, short_side), canvas.width)
-        ):
+        left = _first_from(min(long_side, short_side), canvas.width)
+        right = _first_from(max(long_side, short_side), canvas.width)
+        # Rows are too far apart in memory for the processor to see the next coming.
+        if row + ROWS_AHEAD < canvas.height:
+            for column in range(left, right + 1, 4):
+                prefetch(line + ROWS_AHEAD * canvas.width + column)
+        for column in range(left, right):
             depth = on_row[3] + by_x[3] * column
             if is_cut:
                 if depth < brush.cut_depth:

@@ -28,7 +28,8 @@ _STACK = tuple(
     )
     for number in range(MAX_PARTS)
 )
-_FAR = "assert(world.teleport(math.random(-90000, 90000), 0, math.random(-90000, 90000)))"
+# Unchecked, since a place may be taken by a tree.
+_FAR = "world.teleport(math.random(-90000, 90000), 0, math.random(-90000, 90000))"
 _MOVE = """local at, bearing = world.position(), math.rad({bearing} + 137 * (n - 1))
     assert(world.move(at.x + 1990 * math.sin(bearing), 0, at.z + 1990 * math.cos(bearing)))"""
 
