@@ -13,7 +13,7 @@ from world.server.bundle import BUNDLE, bundled
 from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
 
-_MEDIA_TYPES = {"js": "text/javascript", "css": "text/css"}
+_MEDIA_TYPES = {"js": "text/javascript", "css": "text/css", "txt": "text/plain"}
 # A design's drawings are only ever images, from data: addresses.
 _POLICY = (
     "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' data:; connect-src 'self'; "
