@@ -123,6 +123,19 @@ def test_a_click_finds_a_way_round_the_house_and_names_the_door_that_shuts_it(wi
     assert house[1] in words
 
 
+def test_a_door_is_approached_from_behind_its_house_and_a_click_by_a_wall_goes_round(window, house):
+    set_speed(window, 50)
+    put(window, 40, GROUND, -9)
+    assert window.js("door => stillworld.controls.approach(door)", house[1])
+    assert window.position()[2] > DEPTH_M / 2
+
+    too_close = -DEPTH_M / 2 - CLEARANCE_M / 2
+    window.js("to => stillworld.controls.goTo(to)", point(40, GROUND, too_close))
+    window.until(f"{STANDING} && {where('Z')} < 0")
+    assert window.position()[2] == pytest.approx(too_close, abs=0.3)
+    assert window.js("told") == []
+
+
 def test_walking_into_the_house_through_its_door_brings_the_camera_inside(window, house):
     page, door, doorway = window.page, house[1], DEPTH_M / 2 - WALL_M / 2
     set_speed(window, 0)

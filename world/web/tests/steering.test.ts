@@ -39,8 +39,7 @@ function onAPlain(t: TestContext, lagMs: number) {
     mirror: new Mirror(),
     designs: { of() {} },
     session: { clock: { now }, speed: { value: 1 }, status: { value: "online" } },
-    connection: { act },
-    attempt: act,
+    perform: act,
     transformOf: (entity: EntitySnapshot) => transformAt(entity.Components, now()),
   };
   const asGame = game as unknown as Game;

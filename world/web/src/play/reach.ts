@@ -15,7 +15,7 @@ import {
 } from "../model/space";
 import type { View } from "../view/view";
 import type { EntityId, EntitySnapshot } from "../wire/generated";
-import type { Walker } from "./walker";
+import { otherSides, type Walker } from "./walker";
 
 const ARMS_LENGTH_M = 8;
 const NEARBY_M = 20;
@@ -63,7 +63,9 @@ export class Reach {
       const [here, { nearest, aboveM }] = [this.here, this.gapTo(thing)];
       const shortM = WELL_WITHIN * Math.sqrt(Math.max(0, rangeOf(thing) ** 2 - aboveM ** 2));
       const share = Math.min(1, shortM / Math.max(levelDistance(here, nearest), 1e-6));
-      const walking = walker.walkTo(between(nearest, here, share), tries === 0);
+      const spot = between(nearest, here, share);
+      // The near side may be within walls, as it is for a door that is seen from behind its house.
+      const walking = walker.walkTo(spot, tries === 0, otherSides(nearest, subtract(spot, nearest)));
       const order = walker.orders;
       if (!(await walking)) return false;
       await this.comingToRest(order);

@@ -1,7 +1,7 @@
 /** Every request to walk or stop goes through here, one at a time. */
 import type { Game } from "../game";
 import { Emitter } from "../model/emitter";
-import type { Vec } from "../model/space";
+import { add, type Vec, vec } from "../model/space";
 import type { Action, EntitySnapshot } from "../wire/generated";
 import { foreseeRefusal, type Hindrance, isCarried, withinAJourney } from "./foresight/foresight";
 
@@ -10,6 +10,21 @@ const EXPLANATIONS: Partial<Record<Hindrance, string>> = {
   battery: "Your battery is flat.",
   water: "That is open water, and you cannot swim.",
 };
+
+/** How the server's refusal begins when the place itself is the trouble. */
+const NO_ROOM = "nobody can stand";
+// Enough to clear a wall at any angle, and too little to pass through one.
+const ASIDE_M = 0.25;
+
+/** The corners of a square round `middle`, without the one that `offset` leads to. The opposite one is first. */
+export function otherSides(middle: Vec, { X, Z }: Vec): Vec[] {
+  return [vec(-X, 0, -Z), vec(Z, 0, -X), vec(-Z, 0, X)].map((offset) => add(middle, offset));
+}
+
+function justBeside(point: Vec): Vec[] {
+  const east = vec(ASIDE_M, 0, 0);
+  return [add(point, east), ...otherSides(point, east)];
+}
 
 export class Walker {
   /** Where a walk to a chosen place will end, or null when there is none. */
@@ -44,10 +59,10 @@ export class Walker {
   }
 
   /**
-   * Has the server find a way to a place. If there is none it goes straight toward it, as far as it can, and says why
-   * unless `isQuiet`. False if the walk was withheld, refused or overruled.
+   * Has the server find a way to a place, or else to one that is `asGood`. If there is none it goes straight toward it,
+   * as far as it can, and says why unless `isQuiet`. False if the walk was withheld, refused or overruled.
    */
-  walkTo(point: Vec, isQuiet = false): Promise<boolean> {
+  walkTo(point: Vec, isQuiet = false, asGood: readonly Vec[] = []): Promise<boolean> {
     return this.inTurn(async (body) => {
       const to = withinAJourney(this.game.transformOf(body).Position, point);
       const hindrance = this.hindrance(body, to);
@@ -55,20 +70,31 @@ export class Walker {
         this.explain(hindrance);
         return false;
       }
-      if (await this.setOff("navigate_entity", body, to, true, isQuiet)) return true;
-      return !hindrance && this.setOff("move_entity", body, to, true, true);
+      const order = this.orders;
+      const refusal = await this.setOff("navigate_entity", body, to, true);
+      if (!refusal) return true;
+      for (const place of [...asGood, ...(refusal.message.startsWith(NO_ROOM) ? justBeside(to) : [])]) {
+        if (this.orders !== order) return false;
+        if (!(await this.setOff("navigate_entity", body, place, true))) return true;
+      }
+      if (!isQuiet) this.game.report(refusal);
+      return !hindrance && !(await this.setOff("move_entity", body, to, true));
     });
   }
 
   /** One stretch of a steered walk, which its caller has found worth asking for. */
   stride(to: Vec, isQuiet: boolean): Promise<boolean> {
-    return this.inTurn((body) => this.setOff("move_entity", body, to, false, isQuiet));
+    return this.inTurn(async (body) => {
+      const refusal = await this.setOff("move_entity", body, to, false);
+      if (refusal && !isQuiet) this.game.report(refusal);
+      return !refusal;
+    });
   }
 
   stop(): Promise<boolean> {
     return this.inTurn(async (body) => {
       const isWalking = (body.Components.journey || this.isJourneyDue) && !isCarried(body);
-      return Boolean(isWalking) && this.send({ action: "stop_entity", Entity: body.Id }, true);
+      return Boolean(isWalking) && !(await this.send({ action: "stop_entity", Entity: body.Id }));
     });
   }
 
@@ -77,18 +103,20 @@ export class Walker {
     body: EntitySnapshot,
     to: Vec,
     isMarked: boolean,
-    isQuiet: boolean,
-  ): Promise<boolean> {
+  ): Promise<Error | null> {
     this.isMarked = isMarked;
     const Destination = { X: to.X, Y: to.Y, Z: to.Z };
-    const isAccepted = await this.send({ action, Entity: body.Id, Destination }, isQuiet);
-    this.isJourneyDue ||= isAccepted;
-    return isAccepted;
+    const refusal = await this.send({ action, Entity: body.Id, Destination });
+    this.isJourneyDue ||= !refusal;
+    return refusal;
   }
 
-  private async send(action: Action, isQuiet: boolean): Promise<boolean> {
-    const { game } = this;
-    return (await (isQuiet ? game.connection.act(action).catch(() => null) : game.attempt(action))) !== null;
+  /** Why it failed, or null. */
+  private send(action: Action): Promise<Error | null> {
+    return this.game.perform(action).then(
+      () => null,
+      (error: Error) => error,
+    );
   }
 
   /** Of the orders given while one is in flight, only the last is carried out. */
