@@ -19,6 +19,8 @@ _OFFER_A_COIN = """async body => {
     await bob.ask({type: "hello", ProtocolVersion: 1, LoginName: "bob"}, "world_bootstrap");
     const {Entity} = await bob.act({action: "take_body"});
     await bob.act({action: "offer_items", A: Entity.Id, B: body, Give: "coin", GiveQuantity: 1});
+    await bob.act({action: "create_agent", Name: "Wren", Brain: "dummy", Goals: ["Rest"],
+        Script: "events.on('think', function() agent.reason('<i>Resting</i>') end)"});
 }"""
 
 
@@ -138,6 +140,14 @@ def turn_down_a_gift(ada, body):
     ada.page.keyboard.press("Escape")
 
 
+def look_in_on_anothers_agent(ada):
+    ada.page.keyboard.press("p")
+    agents = ada.page.get_by_role("list", name="Agents")
+    expect(agents).to_contain_text("<i>Resting</i>")
+    expect(agents.get_by_role("button")).to_have_text(["Go to"])
+    ada.page.keyboard.press("Escape")
+
+
 def say(window, text):
     window.page.keyboard.press("Enter")
     enter(window, "Message", text)
@@ -151,6 +161,7 @@ def test_a_visit_from_choosing_a_name_to_a_restart(browser, tmp_path):
         body, token = enter_and_come_back(ada)
         read_the_guide(ada)
         turn_down_a_gift(ada, body)
+        look_in_on_anothers_agent(ada)
         with Window(browser, server, size=(400, 300), **COARSE) as other:
             enter(other, "Choose a name", ADA.upper())
             expect(other.page.get_by_role("alert")).to_contain_text(re.compile("ada", re.IGNORECASE))

@@ -29,6 +29,9 @@ const panels = document.getElementById("panels") as HTMLElement;
 try {
   start(document.getElementById("world") as HTMLCanvasElement, panels);
 } catch (error) {
-  panels.textContent = `This browser cannot draw the world, which needs WebGL 2. ${error}`;
+  const words = document.createElement("p");
+  words.textContent = `This browser cannot draw the world, which needs WebGL 2. ${error}`;
+  // Under the title, which keeps the links to the pages that need no drawing.
+  (panels.querySelector("h1") ?? panels).after(words);
   throw error;
 }

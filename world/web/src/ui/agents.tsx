@@ -23,7 +23,7 @@ export function Agents({ client }: { client: Client }) {
       {agents.length > 0 && (
         <ul class="list" aria-label="Agents">
           {agents.map((agent) => (
-            <Agent key={agent.Id} client={client} agent={agent} mayEmploy={mayEmploy} />
+            <Agent key={agent.Id} client={client} agent={agent} />
           ))}
         </ul>
       )}
@@ -37,26 +37,29 @@ export function Agents({ client }: { client: Client }) {
   );
 }
 
-function Agent({ client, agent, mayEmploy }: { client: Client; agent: AgentSummary; mayEmploy: boolean }) {
+function Agent({ client, agent }: { client: Client; agent: AgentSummary }) {
   const [{ game }, [isDismissing, setDismissing]] = [client, useState(false)];
   return (
     <li class="stack tight">
       <div class="row">
         <span class="grow">
-          <bdi>{agent.Name}</bdi> <span class="faint">{agent.State}</span>
+          <bdi>{agent.Name}</bdi>
+          <br />
+          <span class="faint">{`${agent.Brain} · ${agent.State}`}</span>
         </span>
         {agent.Position && <GoTo client={client} name={agent.Name} at={agent.Position} />}
-        {mayEmploy && (
+        {agent.Employer === game.session.owner.value && (
           <button type="button" aria-expanded={isDismissing} onClick={() => setDismissing(!isDismissing)}>
             Dismiss
           </button>
         )}
       </div>
-      {agent.Goals.map(({ Name, Completed }) => (
-        <p key={Name}>
+      {agent.Goals.map(({ Name, Completed }, index) => (
+        <p key={index}>
           {Completed ? "Done" : "Goal"}: {Name}
         </p>
       ))}
+      {agent.Reasoning && <p>{agent.Reasoning}</p>}
       {agent.LastActions.length > 0 && <p class="faint">Lately: {agent.LastActions.join("; ")}</p>}
       {isDismissing && (
         <Step
@@ -99,7 +102,7 @@ function NewAgent({ game, brains, onClose }: { game: Game; brains: readonly stri
       </label>
       <label class="field">
         <span>Goals, one to a line</span>
-        <textarea rows={3} value={goals} onInput={(event) => setGoals(event.currentTarget.value)} />
+        <textarea required rows={3} value={goals} onInput={(event) => setGoals(event.currentTarget.value)} />
       </label>
     </Step>
   );
