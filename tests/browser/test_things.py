@@ -191,13 +191,16 @@ def test_a_crowd_takes_a_handful_of_draw_calls_and_no_frames_when_paused_or_unse
 def test_all_edinburgh_takes_under_300_draw_calls_and_memory_levels_off(browser, tmp_path):
     for name in ("buildings", "streets"):
         bring_in(tmp_path, shared_file(f"data/edinburgh/{name}.geojson"), (-3.1905, 55.9478))
-    with serving(tmp_path) as server, Window(browser, server, "/?quality=high", (480, 270)) as window:
-        calls = []
-        for camera in [(0, 0.1, 10), (1.6, 0.1, 120), (3.1, 0.5, 120), (4.7, 1.5, 120)]:
-            # Over the roofs, where no wall draws the camera in.
-            visit(window, 0, 0, *camera, y=60)
-            calls.append(draw_calls(window))
-        used = laps(window, [(600, 0), (0, 0), (-600, 0), (0, 0)], 3)
-        print(f"draw calls {calls}; memory after each lap {used}")
-        assert max(calls) < MOST_DRAW_CALLS
-        assert_levels_off(used[0], used[-1])
+    with serving(tmp_path) as server:
+        with Window(browser, server, "/?quality=high", SMALL) as window:
+            calls = []
+            for camera in [(0, 0.1, 10), (1.6, 0.1, 120), (3.1, 0.5, 120), (4.7, 1.5, 120)]:
+                # Over the roofs, where no wall draws the camera in.
+                visit(window, 0, 0, *camera, y=60)
+                calls.append(draw_calls(window))
+        # At low quality, or drawing it in software takes minutes.
+        with Window(browser, server, size=SMALL) as window:
+            used = laps(window, [(400, 0), (200, 0), (0, 0), (-200, 0), (-400, 0), (0, 0)], 3)
+    print(f"draw calls {calls}; memory after each lap {used}")
+    assert max(calls) < MOST_DRAW_CALLS
+    assert_levels_off(used[0], used[-1])
