@@ -7,6 +7,7 @@ so storeys need no model of their own. Nothing here points into the space betwee
 cimport cython
 from libc.math cimport fabs, sqrt
 from libc.stdlib cimport free
+from libc.string cimport memcpy
 
 from world._buffer cimport reserve
 from world._faces cimport STEEP
@@ -14,6 +15,8 @@ from world._figures cimport CHUNK, GRID, SEA_LEVEL, STEP, floor_int
 from world._line cimport Interval
 from world._route_probe cimport Point, Probe
 from world._route_sites cimport Plot, Site, Sites
+from world._route_table cimport Key
+from world._route_walls cimport Side
 from world._spatial cimport ready_tile, require_in_reach, slope_in
 
 # How much more the distance left counts than the distance come.
@@ -26,6 +29,7 @@ cdef int NODES_FOR_A_WAY_DOWN = 3000
 cdef int SITES_PER_NODE = 5
 cdef int EDGES_PER_NODE = 12
 cdef int WORK_PER_NODE = 250
+cdef int USUAL_NODES = 2048
 
 
 cpdef enum Verdict:
@@ -48,8 +52,7 @@ cdef struct Node:
     int side
 
 cdef struct Edge:
-    float promise
-    unsigned int rank
+    Key order  # Its promise, and then its site's rank.
     int node, site
 
 cdef struct Front:
@@ -95,10 +98,19 @@ cdef class Search:
         if self.node_count == 0:
             if self.probe.must_pause(start, start, AROUND) or self.probe.must_pause(end, end, AROUND):
                 return SEARCHING
+            self._make_room()
             first, last = self.sites.add(start.x, start.z), self.sites.add(end.x, end.z)
             self._expand(self._add_node(first, start.y, -1, ONWARD))
             self._expand(self._add_node(last, end.y, -1, BACK))
         return self._run()
+
+    cdef int _make_room(self) except -1:
+        """Enough for most searches, which spares copying as they grow."""
+        cdef Sites sites = self.sites
+        reserve(<void**>&self.nodes, &self.node_capacity, USUAL_NODES, sizeof(Node))
+        reserve(<void**>&sites.plots, &sites.plot_capacity, USUAL_NODES, sizeof(Plot))
+        reserve(<void**>&sites.sites, &sites.capacity, 2 * USUAL_NODES, sizeof(Site))
+        return reserve(<void**>&sites.walls.sides, &sites.walls.capacity, 2 * USUAL_NODES, sizeof(Side))
 
     cdef Verdict _run(self) except *:
         cdef Front* onward = &self.fronts[ONWARD]
@@ -199,17 +211,19 @@ cdef class Search:
         cdef Interval feet
         cdef const Plot* plot
         cdef const Site* site
-        cdef bint has_walls
+        cdef bint has_walls, is_of_use
         for i in range(9):
             plot = self.sites.ready(column - 1 + i % 3, row - 1 + i // 3, node.y, node.ground, &feet)
             index, has_walls = plot.first_site, False
             while index >= 0:
                 site = self.sites.sites + index
                 seen += 1
-                if index != plot.middle and site.low < feet.end and site.high > feet.start and faces(site, at.x, at.z):
-                    has_walls |= site.facing[0] != 0 or site.facing[1] != 0
-                    if not is_by_a_wall or faces(&here, site.x, site.z):
-                        self._offer(number, at, index)
+                # These are coin tosses, so they share one branch.
+                is_of_use = (site.low < feet.end) & (site.high > feet.start) & faces(site, at.x, at.z)
+                is_of_use &= index != plot.middle
+                has_walls |= is_of_use & ((site.facing[0] != 0) | (site.facing[1] != 0))
+                if is_of_use & ((not is_by_a_wall) | faces(&here, site.x, site.z)):
+                    self._offer(number, at, index)
                 index = site.next
             # Beside a wall, the wall's own sites will do.
             if plot.middle >= 0 and not has_walls:
@@ -227,11 +241,11 @@ cdef class Search:
         cdef Front* front = &self.fronts[node.side]
         cdef double metres = node.metres + apart(at, site), left = apart(front.aim, site)
         if metres + left <= self.longest:
-            return push(front, Edge(metres + GREED * left, site.rank, number, index))
+            return push(front, Edge(order_of(metres + GREED * left, site.rank), number, index))
         front.is_cut_short = True
         return 0
 
-    cdef bint _is_settled(self, int site, const Node* origin) noexcept:
+    cdef inline bint _is_settled(self, int site, const Node* origin) noexcept:
         """Whether a walk to a site would, as far as can be told without it, find nothing new."""
         cdef int number = self.sites.sites[site].node
         cdef const Node* node
@@ -298,31 +312,42 @@ cdef inline bint faces(const Site* site, double x, double z) noexcept:
     return max(east * site.facing[0] + north * site.facing[1], east * site.facing[2] + north * site.facing[3]) > -0.01
 
 
+cdef inline Key order_of(float promise, unsigned int rank) noexcept:
+    """The bits of floats that are not negative are in the same order as the floats."""
+    cdef unsigned int bits
+    memcpy(&bits, &promise, sizeof(bits))
+    return <Key>bits << 32 | rank
+
+
 cdef inline bint precedes(const Edge* a, const Edge* b) noexcept:
-    if a.promise != b.promise:
-        return a.promise < b.promise
-    return a.rank < b.rank if a.rank != b.rank else a.node < b.node
+    # Which is first is a coin toss, so this is written without branches.
+    return a.order < b.order + (a.node < b.node)
 
 
 cdef int push(Front* front, Edge edge) except -1:
     reserve(<void**>&front.edges, &front.capacity, front.count + 1, sizeof(Edge))
-    cdef int slot = front.count
+    lift(front.edges, front.count, edge)
     front.count += 1
-    while slot > 0 and precedes(&edge, front.edges + (slot - 1) // 2):
-        front.edges[slot] = front.edges[(slot - 1) // 2]
-        slot = (slot - 1) // 2
-    front.edges[slot] = edge
     return 0
 
 
 cdef void pop(Front* front) noexcept:
     front.count -= 1
-    cdef Edge last = front.edges[front.count]
-    cdef int slot = 0, child = 1
-    while child < front.count:
-        child += child + 1 < front.count and precedes(front.edges + child + 1, front.edges + child)
-        if not precedes(front.edges + child, &last):
-            break
-        front.edges[slot] = front.edges[child]
+    cdef Edge* edges = front.edges
+    cdef int count = front.count, slot = 0, child = 1
+    # The last edge belongs near the bottom, so the gap is taken all the way down first.
+    while child + 1 < count:
+        child += precedes(edges + child + 1, edges + child)
+        edges[slot] = edges[child]
         slot, child = child, 2 * child + 1
-    front.edges[slot] = last
+    if child < count:
+        edges[slot] = edges[child]
+        slot = child
+    lift(edges, slot, edges[count])
+
+
+cdef inline void lift(Edge* edges, unsigned int slot, Edge edge) noexcept:
+    while slot > 0 and precedes(&edge, edges + (slot - 1) // 2):
+        edges[slot] = edges[(slot - 1) // 2]
+        slot = (slot - 1) // 2
+    edges[slot] = edge

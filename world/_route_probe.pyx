@@ -1,26 +1,28 @@
 """Asks of one straight line what a walk would find, makes nothing, and counts the work."""
 
 cimport cython
-from libc.math cimport sqrt
+from libc.math cimport fabs, sqrt
 
-from world._faces cimport NONE, Contact
-from world._figures cimport CHUNK, STEP, floor_int
+from world._faces cimport FACE, NONE, Contact
+from world._figures cimport CHUNK, GRACE, STEP, WORLD_REACH, floor_int
 from world._footing cimport KEEPS_DRY, SWIMS, WATER, Stretch, height_at
-from world._spatial cimport Solid, Tile
+from world._line cimport Interval
+from world._route_ground cimport find_heights
+from world._route_prune cimport is_settled, prune
+from world._spatial cimport Solid, Tile, ready_tile, slope_in
 
 from world._sweep import LOOK_AHEAD_M
 
 cdef double LOOK_AHEAD = LOOK_AHEAD_M
 # Anything shorter might be no move at all to the sweep.
 cdef double SHORTEST_LEG = 0.002
-# Roofs this far over the head are left out of a line, unless the feet turn out to climb near them.
-cdef double WELL_OVERHEAD = 2
 
 
 @cython.final
 cdef class Probe:
     def __cinit__(self, Space space not None, double height, bint swims, bint falls, str own, passes=None):
         self.space, self.height, self.own = space, height, own
+        self.body = max(height, STEP) + STEP
         self.gait = Gait(STEP, STEP if falls else 1e300, True, SWIMS if swims else KEEPS_DRY)
         self.line = Line(space)
         self.line.passes = passes
@@ -29,6 +31,7 @@ cdef class Probe:
 
     def first_met(self, way):
         cdef Point start, end
+        self.names_obstacles = True
         for a, b in zip(way, way[1:]):
             start, end = Point(a[0], a[1], a[2]), Point(b[0], b[1], b[2])
             if not self.reaches(start, &end):
@@ -42,15 +45,21 @@ cdef class Probe:
             self.faces.first = Contact(NONE, 0, 0, 0, 0, 0, NULL)
             return False
         self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
-        cdef double body = max(self.height, STEP) + STEP
         cdef long nears = self.line.near_count
-        cdef double overhead = leave_out_above(self.line, start.y + body + WELL_OVERHEAD)
-        self.footing.trace(start.y, self.gait)
-        if overhead < 1e300 and highest_feet(self.footing) + body > overhead:
+        self.work += 4 + <long>(length / 3) + nears * 2
+        cdef Pruning pruning = prune(self.line, start.y, self.body, length)
+        if self._is_plain(start, length, &pruning):
+            self.work += nears * nears // 32
+            if pruning.is_barred:
+                self.faces.first = Contact(FACE, 0, 0, 0, 0, 0, NULL)
+                return False
+            end.y = self._ground(end.x, end.z)
+            return True
+        if not self._sweeps_pruned(start.y, length, &pruning):
             self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
             self.footing.trace(start.y, self.gait)
-        self.faces.find_first(self.height)
-        self.work += 4 + <long>(length / 3) + nears * (2 + (nears + self.footing.path_count) // 32)
+            self.faces.find_first(self.height)
+        self.work += nears * ((nears + self.footing.path_count) // 32)
         if self.faces.first.u < length:
             return False
         cdef int i
@@ -58,6 +67,27 @@ cdef class Probe:
             self.has_swum |= self.footing.path[i].near == WATER
         end.y = self.footing.y_before(length)
         return True
+
+    cdef bint _is_plain(self, Point start, double length, const Pruning* pruning) except -1:
+        """Whether the line is on easy ground, and the plan alone has the answer."""
+        if self.names_obstacles or max(fabs(start.x), fabs(start.z)) + self.line.length > WORLD_REACH - 1:
+            return False
+        if fabs(start.y - self._ground(start.x, start.z)) > GRACE:
+            return False
+        cdef Interval ground
+        find_heights(&self.patches, self.line, &ground)
+        return ground.end < 1e300 and is_settled(self.line, pruning, ground, start.y, self.body, length)
+
+    cdef double _ground(self, double x, double z) except? -1e300:
+        return slope_in(ready_tile(self.space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z).y
+
+    cdef bint _sweeps_pruned(self, double y, double length, const Pruning* pruning) except -1:
+        """Sweeps what is left of the line, and says whether the rest turned out not to matter."""
+        self.footing.trace(y, self.gait)
+        if not keeps_within(self.footing, pruning.feet):
+            return False
+        self.faces.find_first(self.height)
+        return self.line.length == length + LOOK_AHEAD or self.faces.first.u <= pruning.wall_u
 
     cdef bint is_crowded(self, Point at) except -1:
         """Whether a body put down there would be in a solid, or too near one."""
@@ -87,25 +117,12 @@ cdef class Probe:
         return False
 
 
-cdef double leave_out_above(Line line, double y) noexcept:
-    """Returns the lowest underside among the solids that it leaves out."""
-    cdef double lowest = 1e300
-    cdef int kept = 0, i
-    for i in range(line.near_count):
-        if line.nears[i].solid.bottom > y:
-            lowest = min(lowest, line.nears[i].solid.bottom)
-        else:
-            line.nears[kept] = line.nears[i]
-            kept += 1
-    line.near_count = kept
-    return lowest
-
-
-cdef double highest_feet(Footing footing) noexcept:
-    cdef double highest = footing.start_y
+cdef bint keeps_within(Footing footing, Interval allowed) noexcept:
+    cdef double lowest = footing.start_y, highest = footing.start_y, a, b
     cdef const Stretch* stretch
     cdef int i
     for i in range(footing.path_count):
         stretch = footing.path + i
-        highest = max(highest, height_at(stretch, stretch.start), height_at(stretch, stretch.end))
-    return highest
+        a, b = height_at(stretch, stretch.start), height_at(stretch, stretch.end)
+        lowest, highest = min(lowest, a, b), max(highest, a, b)
+    return allowed.start <= lowest and highest <= allowed.end

@@ -47,6 +47,7 @@ cdef class Walls:
         """Whether a wall is surely in the way of a short walk whose feet keep between two heights."""
         cdef int column, row, number
         cdef const Side* side
+        cdef bint is_level
         work[0] += 1
         for row in range(floor_int(min(z, to_z) / GRID), floor_int(max(z, to_z) / GRID) + 1):
             for column in range(floor_int(min(x, to_x) / GRID), floor_int(max(x, to_x) / GRID) + 1):
@@ -56,9 +57,9 @@ cdef class Walls:
                 while number:
                     side = self.sides + number - 1
                     number = side.next
-                    if side.bottom < lowest + STEP and side.top > highest + TALL:
-                        if meets(side, x, z, to_x - x, to_z - z):
-                            return True
+                    is_level = (side.bottom < lowest + STEP) & (side.top > highest + TALL)
+                    if is_level & meets(side, x, z, to_x - x, to_z - z):
+                        return True
         return False
 
 

@@ -13,7 +13,7 @@ from shapely import affinity
 from tests.support.scenes_random import random_scene, seeds
 from world._route import Search, Verdict
 from world._route_probe import Probe
-from world._route_taut import pulled_taut
+from world._route_taut import goes_straight, pulled_taut
 from world._spatial import SolidKind, SolidSet, Space
 from world._sweep import CLEARANCE_M, Sweeper
 
@@ -128,6 +128,41 @@ def test_a_way_is_found_wherever_there_is_room_and_is_nearly_the_shortest(seed):
         if len(shared) and len(ratios) < 3:
             ratios.append(line.length / shortest_m(shared[0], a, b))
     assert max(ratios) < 1.15
+
+
+def hamlet(rng):
+    """Crooked prisms as walls, floors, kerbs and roofs, on ground that may be level, steep or partly under water."""
+    base_m, roughness_m = rng.choice([(10, 0), (10, 0.1), (10, 0.5), (10, 1.3), (0.3, 0.4)])
+    heights = base_m + np.random.default_rng(rng.getrandbits(32)).uniform(-1, 1, (64, 64)) * roughness_m
+    heights_mm = np.pad(1000 * heights, (0, 1), "wrap").astype(np.int32)
+    space = Space(lambda x, z: heights_mm, lambda x, z: None)
+    for name in range(30):
+        x, z, solids = rng.uniform(-HALF_M, HALF_M), rng.uniform(-HALF_M, HALF_M), SolidSet()
+        reaches = [(rng.uniform(0.3, 3), corner * math.tau / 7) for corner in range(7)]
+        plan = [(x + r * math.cos(a), z + r * math.sin(a)) for r, a in reaches]
+        spans = [(-2, 0), (-1, 0.1), (0, 0.45), (0, 0.9), (0.1, 2.2), (-2, 6), (1.9, 2.2), (2.4, 3), (5, 6)]
+        for part, (bottom, top) in enumerate(rng.sample(spans, 2)):
+            solids.append_outline(SolidKind.PRISM, str(part), plan, base_m + bottom, base_m + top)
+        space.add(str(name), solids)
+    for x, z in product((-1, 1), repeat=2):
+        space.surface(x, 0, z)
+    return space
+
+
+@pytest.mark.parametrize("seed", seeds(20))
+def test_a_probe_goes_straight_just_where_a_walk_does(seed):
+    rng = random.Random(seed)
+    space = hamlet(rng)
+    sweeper, probe = Sweeper(space), Probe(space, HEIGHT_M, False, True, None)
+    probe.pause_at = 10**9
+    for _ in range(500):
+        x, z, reach_m = rng.uniform(-HALF_M, HALF_M), rng.uniform(-HALF_M, HALF_M), rng.choice([1, 4, 15])
+        start = x, sweeper.stand(x, space.ground(x, z), z, HEIGHT_M).y, z
+        to_x, to_z = x + rng.uniform(-reach_m, reach_m), z + rng.uniform(-reach_m, reach_m)
+        walk = sweeper.walk(*start, to_x, to_z, HEIGHT_M, falls=True)
+        with pytest.raises(StopIteration) as finished:
+            next(goes_straight(probe, start, (to_x, walk.points[-1][1], to_z)))
+        assert finished.value.value == (not walk.obstacle), f"from {start} to {to_x, to_z}"
 
 
 def flooded(sweeper, start):

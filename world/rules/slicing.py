@@ -6,6 +6,7 @@ from typing import TypeVar
 from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId
 from world._route_probe import Probe
+from world.core.area import Area, line_areas
 from world.core.outcome import Refusal
 from world.core.world import World
 
@@ -71,6 +72,13 @@ class Slicer:
                     f"no way there was found within the search's bound of {_MOST_CHUNKS_LOADED} chunks read"
                 )
             yield from self._load(chunk)
+
+    def load_along(self, corners: list[tuple[float, float]], margin_m: float) -> Slices[None]:
+        # One rectangle is far quicker to ask about than each piece of the line.
+        if not all(map(self._world.entities.is_populated, Area.around(corners).grown(margin_m).chunks())):
+            yield from self.load(
+                chunk for area in line_areas(corners) for chunk in area.grown(margin_m).chunks()
+            )
 
     def _load(self, chunk: ChunkId) -> Slices[None]:
         entities = self._world.entities

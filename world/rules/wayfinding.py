@@ -13,7 +13,6 @@ from world._route import Search, Verdict
 from world._route_probe import Probe
 from world._route_taut import goes_straight, pulled_taut
 from world._sweep import STEP_M
-from world.core.area import line_areas
 from world.core.entity import Entity
 from world.core.outcome import Refusal
 from world.core.residents import FEELING_M
@@ -54,9 +53,8 @@ def find_way(
     for _ in range(_MOST_ATTEMPTS):
         here = start()
         corners = yield from finder.corners(here, to)
-        # Setting off looks for others in all of these.
-        passed = line_areas([(here.x, here.z), *((x, z) for x, _, z in corners)])
-        yield from slicer.load(chunk for area in passed for chunk in area.grown(reach_m).chunks())
+        # Setting off looks for others all along the way.
+        yield from slicer.load_along([(here.x, here.z), *((x, z) for x, _, z in corners)], reach_m)
         yield from slicer.make_room(round(_WORK_TO_SET_OFF_A_METRE * level_distance(here, to)))
         way = sweep_way(world, walker, start(), corners)
         if way.metres > MAX_JOURNEY_M:
