@@ -12,6 +12,10 @@ class ScriptError(Exception):
     """The script failed or passed a limit, and its sandbox is dead. The text is one printable line."""
 
 
+class OutOfTime(BaseException):
+    """Raised by a host to end the event in mid-call. No `except Exception` on the way can take it for a fault."""
+
+
 class BadCall(Exception):
     """Raised by a host: becomes an ordinary Lua error at the calling line."""
 
@@ -25,7 +29,7 @@ class Api:
 
 
 class Host(Protocol):
-    """Serves one event. Any exception but BadCall ends the sandbox and reaches its caller unchanged."""
+    """Serves one event. Any exception but those above ends the sandbox and reaches its caller unchanged."""
 
     def call(self, name: str, arguments: list[Plain]) -> Sequence[Plain]:
         """Runs one of the Api's functions; each result is one Lua return value."""

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import Any
 
 from lua import limits
-from lua._interface import Api, BadCall, Host
+from lua._interface import Api, BadCall, Host, OutOfTime
 from lua._meter import Meter
 from lua._patterns import matching_steps, parse
 from lua._plain import NotPlain, Reader, Writer
@@ -38,6 +38,8 @@ class Services:
                 return _HOSTED[request](self, *arguments)
             except BadCall as refusal:
                 return _REFUSED, str(refusal).replace("\0", " ").encode(errors="replace")
+            except OutOfTime:
+                return _STOP, b"event time"
             finally:
                 meter.resume()
         except BaseException as fault:

@@ -8,14 +8,14 @@ from typing import Any, NoReturn
 from lupa.lua55 import LuaMemoryError, LuaRuntime
 
 from lua import limits
-from lua._interface import Api, BadCall, Host, Plain, ScriptError
+from lua._interface import Api, BadCall, Host, OutOfTime, Plain, ScriptError
 from lua._meter import Meter
 from lua._plain import NotPlain, Reader, Writer
 from lua._services import Services
 from lua._sources import error_line
 from lua.runtime import BYTECODE
 
-__all__ = ["Api", "BadCall", "Host", "Plain", "Sandbox", "ScriptError"]
+__all__ = ["Api", "BadCall", "Host", "OutOfTime", "Plain", "Sandbox", "ScriptError"]
 
 _LIMITS = {
     b"instructions": f"ran past the limit of {limits.INSTRUCTIONS_PER_EVENT:,} instructions for one event",

@@ -2,12 +2,13 @@
 
 import math
 from collections.abc import Iterable, Iterator
-from itertools import pairwise, product
+from itertools import pairwise, product, starmap
 
 from attrs import frozen
 
 from protocol.components import Transform
 from protocol.geometry import rotate
+from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId, WorldPosition
 from world.designs.placement import Placement
 
@@ -52,6 +53,22 @@ class Area:
     def chunks(self) -> list[ChunkId]:
         low, high = ChunkId.containing(self.west, self.south), ChunkId.containing(self.east, self.north)
         return [ChunkId(x, z) for x in range(low.x, high.x + 1) for z in range(low.z, high.z + 1)]
+
+
+def chunks_near(areas: Iterable[Area], margin_m: float) -> frozenset[ChunkId]:
+    """The pieces of a long line mostly share their chunks, so each is made only once."""
+    spans = {
+        (
+            range(_chunk_of(area.west - margin_m), _chunk_of(area.east + margin_m) + 1),
+            range(_chunk_of(area.south - margin_m), _chunk_of(area.north + margin_m) + 1),
+        )
+        for area in areas
+    }
+    return frozenset(starmap(ChunkId, {pair for span in spans for pair in product(*span)}))
+
+
+def _chunk_of(metres: float) -> int:
+    return math.floor(metres / CHUNK_SIZE_M)
 
 
 def design_area(placement: Placement, transform: Transform, scale: float = 1.0) -> Area:

@@ -6,7 +6,7 @@ from protocol.components import Growth, Physics, Transform, Visual
 from protocol.geometry import is_upright
 from protocol.values import ChunkId, PersistenceClass
 from world._spatial import Space
-from world.core.area import Area, design_area
+from world.core.area import Area, chunks_near, design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity, Parked
 from world.core.tracks import areas_ahead
@@ -78,7 +78,7 @@ def _chunks_touched(
     if entity.persistence is PersistenceClass.NATURAL:
         return frozenset([entity.chunk])
     reach_m = max(design.placement.reach_m if entity.has(Physics) else 0.0, range_m)
-    areas = [area.grown(FEELING_M + reach_m) for area in areas_ahead(entity)]
-    if not entity.is_travelling:
-        areas.append(design_area(placement, entity[Transform]).grown(FEELING_M))
-    return frozenset(chunk for area in areas for chunk in area.chunks())
+    chunks = chunks_near(areas_ahead(entity), FEELING_M + reach_m)
+    if entity.is_travelling:
+        return chunks
+    return chunks | chunks_near([design_area(placement, entity[Transform])], FEELING_M)

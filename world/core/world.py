@@ -115,9 +115,12 @@ class World:
         self._group: Changes | None = None
         self._woken: dict[EntityId, None] = {}
 
+        self.before_loading: Callable[[], None] | None = None
+        """Called before a kernel has another chunk filled. It may raise, to call off work that has run too long."""
+
         self.terrain = make_terrain(self.info.terrain)
         self.regions = Regions(lambda: self.now)
-        self.space = Space(self._load_ground, lambda x, z: self.entities.populate(ChunkId(x, z)))
+        self.space = Space(self._load_ground, self._load_solids)
         self.sweeper = Sweeper(self.space)
         self.searches = Searches()
         self.flights = Flights(self.space)
@@ -268,6 +271,11 @@ class World:
 
     def _load_ground(self, chunk_x: int, chunk_z: int) -> NDArray[np.int32]:
         return self.ground.of(ChunkId(chunk_x, chunk_z)).heights_mm
+
+    def _load_solids(self, chunk_x: int, chunk_z: int) -> None:
+        if self.before_loading:
+            self.before_loading()
+        self.entities.populate(ChunkId(chunk_x, chunk_z))
 
     def _tell_listeners(self) -> None:
         for _ in range(_MOST_ROUNDS_OF_LISTENING):

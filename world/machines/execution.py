@@ -2,8 +2,9 @@
 
 import logging
 from collections.abc import Callable
+from functools import partial
 
-from lua.sandbox import Sandbox, ScriptError
+from lua.sandbox import OutOfTime, Sandbox, ScriptError
 from world.core.computing import Errand, Program, Shelf, State
 from world.core.entity import Mind
 from world.core.outcome import Refusal
@@ -22,6 +23,8 @@ from world.rules.programs import START, process_of, show_state
 from world.rules.signals import drop
 
 log = logging.getLogger(__name__)
+# Past the event's limit, so that one long walk into new woods can finish. What was loaded stays, for the retry.
+_LOADING_ENDS_S = 0.08
 
 MOST_STORE_BYTES = 64 * 1024
 
@@ -102,6 +105,10 @@ class Executor:
             return
         call.keep_program(failures=0)
 
+    def _require_time(self, until_s: float) -> None:
+        if self._processor_s() > until_s:
+            raise OutOfTime
+
     def _in_lua(self, call: Call, runtime: Runtime, enter: Callable[[], None]) -> None:
         world, machine = self._world, call.program.machine
         world.counters.lua_executions += 1
@@ -109,7 +116,11 @@ class Executor:
         stored = self._rows.note(machine, Shelf.STORE, "") or "{}"
         if stored != runtime.store_text:
             runtime.sandbox.put_store(plain_from(stored))
-        enter()
+        world.before_loading = partial(self._require_time, self._processor_s() + _LOADING_ENDS_S)
+        try:
+            enter()
+        finally:
+            world.before_loading = None
         runtime.store_text = plain_text(runtime.sandbox.take_store())
         self._runtimes.weigh(runtime)
         if runtime.store_text == stored:
