@@ -153,13 +153,14 @@ def test_walking_into_the_house_through_its_door_brings_the_camera_inside(window
         window.js("asked.length = 0")
         # Only time passing can show that nothing is sent: this is long enough for two renewals.
         page.wait_for_timeout(600)
-        assert window.js("asked") == []
+        assert window.js("[asked, told]") == [[], []]
         page.keyboard.press("f")
         window.until(f"{STANDING} && {where('Z')} < 0")
     assert selected(window) == door
     x, y, z = window.position()
     assert (y, z) == pytest.approx((FLOOR, WALL_M + CLEARANCE_M - DEPTH_M / 2))
-    assert window.js("told") == []
+    # A stride that is asked for while the door is still swinging may be refused.
+    assert all(door in words for words in window.js("told.splice(0)"))
 
     for bearing in (180, 90, 315, 0):
         x, y, z = eye(window)
