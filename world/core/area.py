@@ -55,7 +55,7 @@ class Area:
         return [ChunkId(x, z) for x in range(low.x, high.x + 1) for z in range(low.z, high.z + 1)]
 
 
-def chunks_near(areas: Iterable[Area], margin_m: float) -> frozenset[ChunkId]:
+def chunks_near(areas: Iterable[Area], margin_m: float = 0.0) -> frozenset[ChunkId]:
     """The pieces of a long line mostly share their chunks, so each is made only once."""
     spans = {
         (

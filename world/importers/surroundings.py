@@ -11,7 +11,7 @@ from shapely.geometry.base import BaseGeometry
 from protocol.components import Movement, Physics, Transform
 from protocol.geometry import add, rotate
 from protocol.values import ChunkId, PersistenceClass, PrimitiveShape, WorldPosition
-from world.core.area import Area
+from world.core.area import Area, chunks_near
 from world.core.entity import Entity
 from world.core.world import World
 from world.designs.placement import PlacedPart, prism_outline
@@ -32,7 +32,7 @@ class Surroundings:
 
     def __init__(self, world: World, footprints: Sequence[Polygon]) -> None:
         areas = [Area(*footprint.bounds).grown(_LOOK_AROUND_M) for footprint in footprints]
-        nearby = world.entities.touching(sorted({chunk for area in areas for chunk in area.chunks()}))
+        nearby = world.entities.touching(sorted(chunks_near(areas)))
         standing = [plan for entity in nearby if _stays_put(entity) for plan in _plans(world, entity)]
         self._solids = STRtree([*footprints, *standing])
         self._place_of = {id(footprint): place for place, footprint in enumerate(footprints)}

@@ -7,7 +7,7 @@ from protocol.geometry import add, rotate, seen_from
 from protocol.limits import MAX_JOURNEY_M, TICKS_PER_SECOND
 from protocol.motion import journey_rotation
 from protocol.values import ChunkId, EntityId, Permission, WorldPosition
-from world.core.area import design_area
+from world.core.area import chunks_near, design_area
 from world.core.changes import Disturbance
 from world.core.entity import Carried, Carrying, Entity
 from world.core.outcome import Actor, Refusal
@@ -121,7 +121,7 @@ def _require_leave_to_ride(world: World, riding: Entity, carrier: Entity) -> Non
     is_upright = all((point.x, point.z) == (points[0].x, points[0].z) for point in points)
     for point in riding[Journey].waypoints:
         require_in_world("the ride", WorldPosition(point.x, point.y, point.z))
-    for chunk in sorted({chunk for area in areas_ahead(riding, world.now) for chunk in area.chunks()}):
+    for chunk in sorted(chunks_near(areas_ahead(riding, world.now))):
         # A lift serves anybody where its owner may be, but its deck may overhang somebody else's roof.
         if not (is_upright and permissions(world, Actor(carrier.owner), chunk) & _MAY_BE_THERE):
             require_permission(world, Actor(riding.owner), chunk, Permission.TELEPORT)
