@@ -21,6 +21,7 @@ from world.server.hall import Hall
 from world.server.language_brains import LanguageBrains
 from world.server.language_settings import LanguageSettings
 from world.server.scheduler import Scheduler
+from world.server.settings import Settings
 from world.server.visitors import Visitors
 from world.tools.toolbox import TOOLS
 
@@ -34,7 +35,7 @@ class Office:
 
     def __init__(self, world, settings):
         self.world, self.jobs = world, []
-        self.hall = Hall(world, trio.current_time(), limits_rates=False)
+        self.hall = Hall(world, trio.current_time(), Settings(rate_limits=False))
         self.scheduler, self.brains = Scheduler(self.hall), LanguageBrains(world, settings)
         self.visitors, self._session = Visitors(self.scheduler, self), self.hall.admit(None, False)
 

@@ -16,6 +16,7 @@ from world.core.entity import Goal
 from world.rules import navigating, slicing
 from world.rules.navigating import is_busy, why_stopped
 from world.server.hall import Hall
+from world.server.settings import Settings
 from world.server.turns import Turns
 
 WALL = box("wall", (5, 1.5, 0), (30, 3, 0.2))
@@ -136,7 +137,7 @@ def test_an_owner_has_only_so_many_searches_and_all_of_them_end(player, thin_sli
 
 @pytest.mark.parametrize(("z", "error"), [(10, None), (40, "Destination is shut in")])
 def test_a_socket_is_answered_when_the_search_ends_even_while_paused(player, thin_slices, z, error):
-    peer = Peer(Turns(Hall(player.world, 0.0, False), lambda: 0.0))
+    peer = Peer(Turns(Hall(player.world, 0.0, Settings(rate_limits=False)), lambda: 0.0))
     body = peer.do("take_body", At=point(0, 10, -10))["Entity"]["Id"]
     peer.heard({"type": "simulation_control", "Speed": 0})
     result = peer.attempt("navigate_entity", Entity=body, Destination=point(z, 10, z))

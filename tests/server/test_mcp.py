@@ -16,6 +16,7 @@ from world.rules.accounts import account_of
 from world.server import visitors
 from world.server.hall import Hall
 from world.server.scheduler import Scheduler
+from world.server.settings import Settings
 from world.server.slow_bodies import EndStalledBodies
 from world.server.studio import Studio
 from world.tools.toolbox import TOOLS, begin
@@ -228,7 +229,7 @@ async def test_what_a_tool_acknowledged_outlasts_a_kill(tmp_path):
 async def test_an_idle_caller_leaves_and_comes_back_with_its_next_call(autojump_clock, nursery):
     world = make_world()
     account = account_of(world, Player(world).actor.owner)
-    hall = Hall(world, trio.current_time(), True)
+    hall = Hall(world, trio.current_time(), Settings())
     scheduler = Scheduler(hall)
     callers = visitors.Visitors(scheduler, Studio())
     nursery.start_soon(scheduler.run)

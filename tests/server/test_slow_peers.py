@@ -14,6 +14,7 @@ from world.server.hall import Hall
 from world.server.listening import listen
 from world.server.running import serve_until_stopped
 from world.server.scheduler import Scheduler
+from world.server.settings import Settings
 
 WIDE = chunks(*((x, z) for x in range(16) for z in range(16)))
 WATCH = {"type": "chunk_subscribe", "Chunks": WIDE}
@@ -28,7 +29,7 @@ def clock():
 @asynccontextmanager
 async def local_server():
     listeners, url = await listen("127.0.0.1", 0)
-    hall = Hall(make_world(), trio.current_time(), limits_rates=True)
+    hall = Hall(make_world(), trio.current_time(), Settings())
     async with trio.open_nursery() as nursery:
         nursery.start_soon(serve_until_stopped, Scheduler(hall), listeners)
         yield url, hall

@@ -22,6 +22,7 @@ from world.designs.shipped import shipped_id
 from world.server import studio as studios
 from world.server.design_routes import design_routes
 from world.server.hall import Hall
+from world.server.settings import Settings
 from world.server.studio import Busy, Studio
 from world.workshop.models import Model
 
@@ -81,7 +82,7 @@ async def test_a_job_that_dies_or_overruns_costs_the_next_nothing(monkeypatch):
 async def test_a_full_queue_asks_for_a_retry(monkeypatch, ending):
     class Scheduler:
         async def ask(self, question):
-            return question(Hall(make_world(), 0.0, limits_rates=False))
+            return question(Hall(make_world(), 0.0, Settings(rate_limits=False)))
 
     monkeypatch.setattr(studios, "MOST_WAITING", 0)
     method, name = ("POST", ending) if ending == "preview" else ("GET", shipped_id("Crate") + ending)

@@ -14,13 +14,14 @@ from world.core.store import StoreError
 from world.designs.shipped import shipped_id
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
+from world.server.settings import Settings
 from world.server.turns import Turns
 
 WATCH = {"type": "chunk_subscribe", "Chunks": chunks((0, 0))}
 
 
 def start(monotonic_s=lambda: 0.0):
-    return Turns(Hall(make_world(), 0.0, limits_rates=True), monotonic_s)
+    return Turns(Hall(make_world(), 0.0, Settings()), monotonic_s)
 
 
 def crate():
@@ -100,7 +101,7 @@ def test_a_crowded_chunk_is_read_from_disk_over_several_turns():
     world.commit()
     world.take_news()
     milliseconds = itertools.count()
-    turns = Turns(Hall(world, 0.0, limits_rates=True), lambda: next(milliseconds) / 1000)
+    turns = Turns(Hall(world, 0.0, Settings()), lambda: next(milliseconds) / 1000)
     watcher = Peer(turns)
     assert watcher.heard(WATCH) == []
     assert 0 < world.entities.count_streamed_with(ChunkId(0, 0)) < 10

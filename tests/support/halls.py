@@ -9,6 +9,7 @@ from tests.support.servers import action, chunks, fresh_name, point
 from tests.support.worlds import make_world
 from world.designs.shipped import shipped_id
 from world.server.hall import Hall
+from world.server.settings import Settings
 from world.server.turns import Turns
 
 
@@ -105,7 +106,7 @@ class Venue:
 
     def __init__(self, world=None, *, limits_rates=True):
         self.world, self._now_s, self._tokens = world or make_world(), 0.0, {}
-        self.turns = Turns(Hall(self.world, 0.0, limits_rates), lambda: self._now_s)
+        self.turns = Turns(Hall(self.world, 0.0, Settings(rate_limits=limits_rates)), lambda: self._now_s)
 
     def join(self, name=None, **fields):
         """Registers or signs in. With no name, spectates."""

@@ -18,6 +18,18 @@ _COMMANDS = {
     "design": "world.cli.design_command:design_command",
     "account": "world.cli.account_command:account_command",
     "mcp": "world.cli.mcp_command:mcp_command",
+    "status": "world.cli.status_command:status_command",
+    "backup": "world.cli.backup_commands:backup_command",
+    "restore": "world.cli.backup_commands:restore_command",
+    "check": "world.cli.check_command:check_command",
+    "invite": "world.cli.invite_command:invite_command",
+    "ban": "world.cli.moderating_commands:ban_command",
+    "unban": "world.cli.moderating_commands:unban_command",
+    "mute": "world.cli.moderating_commands:mute_command",
+    "unmute": "world.cli.moderating_commands:unmute_command",
+    "remove": "world.cli.moderating_commands:remove_command",
+    "unclaim": "world.cli.moderating_commands:unclaim_command",
+    "rollback": "world.cli.rollback_command:rollback_command",
 }
 _INTERRUPTED = 130
 

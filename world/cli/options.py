@@ -9,6 +9,16 @@ import click
 
 from world.storage.opening import WorldOptions
 
+data_option = click.option(
+    "--data",
+    type=click.Path(path_type=Path),
+    default="stillworld-data",
+    metavar="DIR",
+    show_default=True,
+    help="Where the world is kept. Its server may be running or not.",
+)
+json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+
 _FLAGS = (
     click.option(
         "--data",

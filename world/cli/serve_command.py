@@ -10,10 +10,10 @@ import trio
 from world.agents.thoughts import resume_turns
 from world.cli.options import world_options
 from world.core.store import StoreError
-from world.core.world import Quotas
 from world.server.language_settings import BRAIN, DEFAULT_TIMEOUT_S, DEFAULT_TOKENS_PER_HOUR, LanguageSettings
 from world.server.listening import ListeningError
 from world.server.running import serve
+from world.server.settings import Settings
 from world.storage.lock import served_at
 from world.storage.opening import WorldOptions, open_world
 
@@ -78,7 +78,8 @@ def serve_command(
         )
     except ValueError as error:
         raise click.ClickException(str(error)) from None
-    quotas = None if no_rate_limits else Quotas()
+    settings = Settings(host, port, rate_limits=not no_rate_limits, scripts=not no_scripts)
+    quotas = settings.quotas if settings.rate_limits else None
     with open_world(options, quotas, holds_scripts=no_scripts) as world, ExitStack() as while_serving:
 
         def announce(url: str) -> None:
@@ -88,7 +89,7 @@ def serve_command(
         resume_turns(world, BRAIN)
         brains = [pkgutil.resolve_name(_LANGUAGE_BRAINS)(world, language).run] if language else []
         try:
-            trio.run(serve, world, host, port, not no_rate_limits, announce, brains)
+            trio.run(serve, world, options.data, settings, announce, brains)
         except ListeningError as error:
             raise click.ClickException(str(error)) from error
         except StoreError as error:

@@ -8,7 +8,7 @@ from protocol.values import AgentId, BlueprintId, ChunkId, EntityId, PlayerId, P
 from world.core.area import Area
 from world.core.computing import MachineChanges
 from world.core.entity import Entity
-from world.core.records import Account, Agent, Claim, Event, Pad, Prompt, Speech, StoredDesign
+from world.core.records import Account, Agent, Claim, Event, Invite, Pad, Prompt, Speech, StoredDesign
 
 K = TypeVar("K")
 V = TypeVar("V")
@@ -47,6 +47,7 @@ class Changes:
     pads: Ledger[ChunkId, tuple[Pad, ...]] = Factory(Ledger)
     designs: Ledger[BlueprintId, StoredDesign | None] = Factory(Ledger)
     accounts: dict[PlayerId, Account] = Factory(dict)
+    invites: dict[bytes, Invite] = Factory(dict)
     agents: dict[AgentId, Agent | None] = Factory(dict)
     claims: dict[int, Claim] = Factory(dict)
     prompts: dict[PromptId, Prompt | None] = Factory(dict)
@@ -71,6 +72,7 @@ class Changes:
             self.pads,
             self.designs,
             self.accounts,
+            self.invites,
             self.agents,
             self.claims,
             self.prompts,
@@ -105,11 +107,13 @@ class News:
     prompts: dict[PromptId, Prompt] = Factory(dict)
     """Those newly raised, and still waiting."""
     speech: list[Speech] = Factory(list)
+    accounts: dict[PlayerId, Account] = Factory(dict)
 
     def add(self, changes: Changes) -> None:
         for entity, (old, new) in changes.entities.items():
             self.entities.note(entity, old, new)
         self.regraded.update(changes.pads)
+        self.accounts.update(changes.accounts)
         for identity, prompt in changes.prompts.items():
             if prompt is None:
                 self.prompts.pop(identity, None)

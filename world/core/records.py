@@ -70,6 +70,9 @@ class Account:
     body: EntityId | None = None
     has_had_purse: bool = False
     is_present: bool = False
+    is_operator: bool = False
+    is_banned: bool = False
+    is_muted: bool = False
 
     @property
     def owner(self) -> OwnerId:
@@ -78,6 +81,16 @@ class Account:
     @property
     def name(self) -> str:
         return self.login_name
+
+
+@frozen
+class Invite:
+    """With no uses left, it is gone."""
+
+    code_hash: bytes
+    uses_left: int
+    expires_s: float
+    """By `Store.real_s`."""
 
 
 @frozen

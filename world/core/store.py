@@ -10,7 +10,18 @@ from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, P
 from world.core.changes import Changes
 from world.core.computing import MachineStore
 from world.core.entity import Entity
-from world.core.records import Account, Agent, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
+from world.core.records import (
+    Account,
+    Agent,
+    Claim,
+    Event,
+    Invite,
+    Pad,
+    Progress,
+    Prompt,
+    StoredDesign,
+    WorldInfo,
+)
 
 
 class StoreError(Exception):
@@ -34,6 +45,9 @@ class Store(Protocol):
     def info(self) -> WorldInfo: ...
     def progress(self) -> Progress: ...
     def events(self) -> Iterable[Event]: ...
+    def real_s(self) -> float:
+        """A count of real seconds that goes on while the world is closed, and never jumps. No rule of play reads it."""
+        ...
 
     def entity(self, entity: EntityId) -> Entity | None: ...
     def touching(self, chunk: ChunkId) -> list[EntityId]: ...
@@ -67,6 +81,13 @@ class Store(Protocol):
     def account_named(self, login_name: str) -> Account | None: ...
     def account_with_token(self, token_hash: bytes) -> Account | None: ...
     def accounts_present(self) -> list[Account]: ...
+    def accounts(self) -> list[Account]:
+        """By name."""
+        ...
+
+    def count_accounts(self) -> int: ...
+    def invite(self, code_hash: bytes) -> Invite | None: ...
+    def invites(self) -> list[Invite]: ...
 
     def agent(self, owner: OwnerId) -> Agent | None:
         """Dismissed or not."""

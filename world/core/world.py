@@ -27,7 +27,7 @@ from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
 from world.core.outcome import Actor, Outcome, Refusal
-from world.core.records import Account, Agent, Claim, Event, Progress, Prompt, Speech
+from world.core.records import Account, Agent, Claim, Event, Invite, Progress, Prompt, Speech
 from world.core.regions import Regions, chunks_of
 from world.core.schedule import Schedule
 from world.core.searches import Searches
@@ -246,6 +246,9 @@ class World:
 
     def put_account(self, account: Account) -> None:
         self._changes.accounts[account.id] = account
+
+    def put_invite(self, invite: Invite) -> None:
+        self._changes.invites[invite.code_hash] = invite
 
     def put_agent(self, identity: AgentId, agent: Agent | None) -> None:
         self._changes.agents[identity] = agent

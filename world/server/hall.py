@@ -6,7 +6,7 @@ from protocol.messages import Prompt, ServerMessage, SimulationState
 from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
 from world.core.outcome import Actor
-from world.core.rate_limit import CHAT_BURST, CHAT_LINES_PER_SECOND, RateLimit, RateLimits
+from world.core.rate_limit import RateLimit, RateLimits
 from world.core.records import Speech
 from world.core.store import StoreError
 from world.core.world import World
@@ -14,14 +14,17 @@ from world.rules import presence
 from world.server.framing import CloseCode, message_frame
 from world.server.pace import Pace
 from world.server.session import Link, Session
+from world.server.settings import Settings
 from world.server.streaming import Streaming
 
 log = logging.getLogger(__name__)
 
 
 class Hall:
-    def __init__(self, world: World, now_s: float, limits_rates: bool) -> None:
+    def __init__(self, world: World, now_s: float, settings: Settings) -> None:
         self.world = world
+        self.settings = settings
+        self.opened_s = now_s
         self.streaming = Streaming(world)
         self.sessions: dict[str, Session] = {}
         self.by_owner: dict[OwnerId, list[Session]] = {}
@@ -29,8 +32,7 @@ class Hall:
         self.pace = Pace(world.now, now_s, world.speed)
         self.now_s = now_s
         """When this turn began, on the monotonic clock."""
-        self._limits_rates = limits_rates
-        self._chat_limits = RateLimits(CHAT_LINES_PER_SECOND, CHAT_BURST)
+        self._chat_limits = RateLimits(settings.limits.chat_lines_per_second, settings.limits.chat_burst)
         self._owed: list[Session] = []
 
     @property
@@ -38,7 +40,12 @@ class Hall:
         return SimulationStateSnapshot(self.world.now, self.world.speed, len(self.world.schedule))
 
     def admit(self, link: Link, is_operator: bool) -> Session:
-        rate_limit = RateLimit(self.now_s) if self._limits_rates else None
+        limits = self.settings.limits
+        rate_limit = (
+            RateLimit(self.now_s, limits.messages_per_second, limits.message_burst)
+            if self.settings.rate_limits
+            else None
+        )
         session = Session(link, is_operator, rate_limit, self._owed.append)
         self.sessions[session.id] = session
         return session
@@ -73,7 +80,7 @@ class Hall:
 
     def admits_chat(self, speaker: OwnerId) -> bool:
         """By account, so that opening more connections buys no more lines."""
-        return not self._limits_rates or self._chat_limits.admits(speaker, self.now_s)
+        return not self.settings.rate_limits or self._chat_limits.admits(speaker, self.now_s)
 
     def present(self) -> list[Session]:
         """Those who have said hello."""

@@ -3,6 +3,7 @@
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from functools import partial
+from pathlib import Path
 
 import trio
 
@@ -12,8 +13,10 @@ from world.server.connections import Connections
 from world.server.framing import CloseCode
 from world.server.hall import Hall
 from world.server.listening import listen
+from world.server.operator_channel import OperatorChannel, listening_for_orders
 from world.server.routes import make_app
 from world.server.scheduler import Scheduler
+from world.server.settings import Settings
 from world.server.studio import Studio
 from world.server.visitors import Visitors
 
@@ -25,19 +28,22 @@ _FAREWELL_S = 1.0
 
 async def serve(
     world: World,
-    host: str,
-    port: int,
-    limits_rates: bool,
+    data: Path,
+    settings: Settings,
     announce: Callable[[str], None],
     brains: Sequence[OutsideBrains] = (),
 ) -> None:
     """Runs until SIGINT or SIGTERM. Raises `ListeningError`, or `StoreError` if the disk fails."""
-    listeners, url = await listen(host, port)
-    scheduler = Scheduler(Hall(world, trio.current_time(), limits_rates))
-    with trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals:
+    listeners, url = await listen(settings.host, settings.port)
+    scheduler = Scheduler(Hall(world, trio.current_time(), settings))
+    with (
+        trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
+        listening_for_orders(data) as orders,
+    ):
         announce(url)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(_stop_on_signal, signals, scheduler)
+            nursery.start_soon(OperatorChannel(orders, scheduler).run)
             failure = await serve_until_stopped(scheduler, listeners, brains)
             nursery.cancel_scope.cancel()
     if failure:

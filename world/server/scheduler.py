@@ -21,6 +21,7 @@ _MOST_ROUNDS_OF_GATHERING = 32
 class Scheduler:
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
+        self.settings = hall.settings
         self._turns = Turns(hall, trio.current_time)
         self._questions: list[Callable[[], None]] = []
         self._arrivals = 0

@@ -31,6 +31,10 @@ class OpeningError(Exception):
     """One line that says why a world cannot be opened as asked."""
 
 
+class WorldInUse(OpeningError):
+    """Another process holds it."""
+
+
 @frozen
 class WorldOptions:
     """None means whatever the world already has, or the default for a new one."""
@@ -105,7 +109,7 @@ def _take_directory(directory: Path, held: ExitStack) -> None:
         directory.mkdir(parents=True, exist_ok=True)
         held.enter_context(locked(directory))
     except LockHeld as holder:
-        raise OpeningError(f"the world in {directory} is in use by {holder}; stop that first") from None
+        raise WorldInUse(f"the world in {directory} is in use by {holder}; stop that first") from None
     except FileExistsError:
         raise OpeningError(f"--data must be a directory, and {directory} is not one") from None
     except OSError as error:

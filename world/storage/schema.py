@@ -106,10 +106,21 @@ CREATE INDEX agents_by_employer ON agents (employer);
 CREATE INDEX agents_by_name ON agents (name_key);
 """
 
+_OPERATING = """
+ALTER TABLE progress ADD COLUMN real_s REAL NOT NULL DEFAULT 0;
+-- What the wall clock read when `real_s` was stored.
+ALTER TABLE progress ADD COLUMN wall_s REAL;
+ALTER TABLE accounts ADD COLUMN is_operator INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE accounts ADD COLUMN is_banned INTEGER NOT NULL DEFAULT 0;
+ALTER TABLE accounts ADD COLUMN is_muted INTEGER NOT NULL DEFAULT 0;
+CREATE TABLE invites (code_hash BLOB PRIMARY KEY, uses_left INTEGER NOT NULL, expires_s REAL NOT NULL) STRICT;
+"""
+
 MIGRATIONS: Sequence[Migration] = (
     lambda db: db.execute(_FIRST_FORMAT),
     lambda db: db.execute(_MACHINES),
     lambda db: db.execute(_AGENTS),
+    lambda db: db.execute(_OPERATING),
 )
 """Entry n takes format n to format n + 1, and format 0 is an empty file. A released entry never changes."""
 

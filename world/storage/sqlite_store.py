@@ -5,7 +5,6 @@ from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
 
-import attrs
 import numpy as np
 
 from protocol.blueprints import BlueprintSummary
@@ -14,10 +13,28 @@ from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, P
 from world.core.changes import Changes
 from world.core.entity import Entity
 from world.core.naturals import natural_address
-from world.core.records import Account, Agent, Claim, Event, Pad, Progress, Prompt, StoredDesign, WorldInfo
+from world.core.records import (
+    Account,
+    Agent,
+    Claim,
+    Event,
+    Invite,
+    Pad,
+    Progress,
+    Prompt,
+    StoredDesign,
+    WorldInfo,
+)
 from world.core.store import StoreError
 from world.designs.shipped import shipped_designs
 from world.storage import claim_rows
+from world.storage.account_rows import (
+    account_where,
+    accounts_where,
+    invites_where,
+    write_account,
+    write_invite,
+)
 from world.storage.agent_rows import agents_where, write_agent
 from world.storage.database import Database
 from world.storage.machine_rows import MachineRows
@@ -33,14 +50,15 @@ from world.storage.rows import (
     entity_row,
     name_key,
 )
+from world.storage.steady_clock import Clocks, SteadyClock
 from world.terrain.source import TerrainKind, TerrainSpec
-
-_ACCOUNT_COLUMNS = ", ".join(field.name for field in attrs.fields(Account))
 
 
 class SqliteStore:
-    def __init__(self, path: Path | str) -> None:
+    def __init__(self, path: Path | str, clocks: Clocks | None = None) -> None:
         self._db = Database(path)
+        [stored_time] = self._db.rows("SELECT real_s, wall_s FROM progress") or [(0.0, None)]
+        self._clock = SteadyClock(clocks or Clocks(), stored_time)
         self._entity_count: int = self._db.value("SELECT entity_count FROM progress") or 0
         self._summaries: list[BlueprintSummary] | None = None
         self.writes = 0
@@ -62,7 +80,7 @@ class SqliteStore:
             *(info.planet_id, info.name, info.id_key, info.created_at.isoformat()),
             *(terrain.kind.value, terrain.seed, terrain.generator_version, terrain.grid),
         )
-        self._db.change("INSERT INTO progress VALUES (0, 1, 0, 0)")
+        self._db.change("INSERT INTO progress (ticks, speed, serial, entity_count) VALUES (0, 1, 0, 0)")
 
     def rename(self, name: str) -> None:
         self._db.change("UPDATE world SET name = ?", name)
@@ -74,6 +92,9 @@ class SqliteStore:
 
     def progress(self) -> Progress:
         return Progress(*self._db.rows("SELECT ticks, speed, serial FROM progress")[0])
+
+    def real_s(self) -> float:
+        return self._clock.real_s()
 
     def events(self) -> list[Event]:
         return [
@@ -175,16 +196,28 @@ class SqliteStore:
         return int(self._db.value(f"SELECT count(*) FROM designs WHERE creator {WITH_THEIR_AGENTS}", creator))
 
     def account(self, player: PlayerId) -> Account | None:
-        return self._account_where("id = ?", player)
+        return account_where(self._db, "id = ?", player)
 
     def account_named(self, login_name: str) -> Account | None:
-        return self._account_where("login_key = ?", name_key(login_name))
+        return account_where(self._db, "login_key = ?", name_key(login_name))
 
     def account_with_token(self, token_hash: bytes) -> Account | None:
-        return self._account_where("token_hash = ?", token_hash)
+        return account_where(self._db, "token_hash = ?", token_hash)
 
     def accounts_present(self) -> list[Account]:
-        return self._accounts_where("is_present ORDER BY id")
+        return accounts_where(self._db, "is_present ORDER BY id")
+
+    def accounts(self) -> list[Account]:
+        return accounts_where(self._db, "true ORDER BY login_key")
+
+    def count_accounts(self) -> int:
+        return int(self._db.value("SELECT count(*) FROM accounts"))
+
+    def invite(self, code_hash: bytes) -> Invite | None:
+        return next(iter(invites_where(self._db, "code_hash = ?", code_hash)), None)
+
+    def invites(self) -> list[Invite]:
+        return invites_where(self._db, "true")
 
     def agent(self, owner: OwnerId) -> Agent | None:
         return next(iter(agents_where(self._db, "owner = ?", owner)), None)
@@ -241,8 +274,8 @@ class SqliteStore:
 
     def commit(self, progress: Progress) -> None:
         self._db.change(
-            "UPDATE progress SET ticks = ?, speed = ?, serial = ?, entity_count = ?",
-            *(progress.ticks, progress.speed, progress.serial, self._entity_count),
+            "UPDATE progress SET ticks = ?, speed = ?, serial = ?, entity_count = ?, real_s = ?, wall_s = ?",
+            *(progress.ticks, progress.speed, progress.serial, self._entity_count, *self._clock.to_store()),
         )
         self._db.commit()
 
@@ -277,12 +310,9 @@ class SqliteStore:
         for agent_id, agent in changes.agents.items():
             write_agent(self._db, agent_id, agent)
         for account in changes.accounts.values():
-            self._db.change("DELETE FROM accounts WHERE id = ?", account.id)
-            self._db.change(
-                f"INSERT INTO accounts (login_key, {_ACCOUNT_COLUMNS}) VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
-                name_key(account.login_name),
-                *attrs.astuple(account),
-            )
+            write_account(self._db, account)
+        for invite in changes.invites.values():
+            write_invite(self._db, invite)
 
     def _write_natural(self, chunk: ChunkId, index: int, new: Entity | None) -> None:
         growth = new and new.get(Growth)
@@ -356,10 +386,3 @@ class SqliteStore:
 
     def _drawing(self, material: str) -> str:
         return str(self._db.value("SELECT svg FROM materials WHERE id = ?", material))
-
-    def _account_where(self, condition: str, value: str | bytes) -> Account | None:
-        return next(iter(self._accounts_where(condition, value)), None)
-
-    def _accounts_where(self, condition: str, *values: str | bytes) -> list[Account]:
-        rows = self._db.rows(f"SELECT {_ACCOUNT_COLUMNS} FROM accounts WHERE {condition}", *values)
-        return [Account(*row) for row in rows]

@@ -1,0 +1,113 @@
+"""The operator's orders to a running server, over a Unix socket in the data directory: one JSON line each way."""
+
+import contextlib
+import logging
+import os
+import socket
+from collections.abc import Iterator, Sequence
+from pathlib import Path
+from typing import Any
+
+import orjson
+import trio
+
+from world.core.outcome import Refusal
+from world.operating.orders import Report, Work, begin
+from world.server.hall import Hall
+from world.server.scheduler import Scheduler
+from world.server.session import Session
+from world.server.status import live_status
+from world.storage.operator_socket import SOCKET_FILE, socket_address
+
+log = logging.getLogger(__name__)
+
+_MOST_ORDER_BYTES = 1 << 20
+_ORDERING_S = 10
+
+
+@contextlib.contextmanager
+def listening_for_orders(directory: Path) -> Iterator[socket.socket]:
+    """For the holder of the directory's lock. Only the same user, or root, can connect."""
+    path = directory / SOCKET_FILE
+    path.unlink(missing_ok=True)
+    with socket.socket(socket.AF_UNIX) as listener:
+        with socket_address(directory) as address:
+            listener.bind(address)
+        try:
+            path.chmod(0o600)
+            listener.listen()
+            yield listener
+        finally:
+            with contextlib.suppress(OSError):
+                path.unlink()
+
+
+class OperatorChannel:
+    def __init__(self, listener: socket.socket, scheduler: Scheduler) -> None:
+        self._listener = listener
+        self._scheduler = scheduler
+
+    async def run(self) -> None:
+        duplicate = socket.socket(fileno=os.dup(self._listener.fileno()))
+        await trio.serve_listeners(
+            self._answer, [trio.SocketListener(trio.socket.from_stdlib_socket(duplicate))]
+        )
+
+    async def _answer(self, stream: trio.SocketStream) -> None:
+        reply: dict[str, Any]
+        try:
+            reply = {"report": await self._carry_out(**await _read_order(stream))}
+        except Refusal as refusal:
+            reply = {"refusal": str(refusal)}
+        except (trio.BrokenResourceError, trio.TooSlowError):
+            return
+        except Exception:
+            log.exception("an operator's order met a fault")
+            reply = {"refusal": "that met a fault in the server, which has been logged"}
+        with contextlib.suppress(trio.BrokenResourceError):
+            await stream.send_all(orjson.dumps(reply))
+
+    async def _carry_out(self, order: str, arguments: dict[str, Any]) -> Report:
+        if order == "status":
+            return await self._scheduler.ask(live_status)
+        work = await self._scheduler.ask(lambda hall: begin(hall.world, order, arguments))
+        session = Session(_NoSocket(), True, None, lambda _: None)
+        try:
+            # A long order lets a short one, such as a ban, go between its pieces.
+            while (report := await self._scheduler.do(session, lambda hall: _one_piece(hall, work))) is None:
+                pass
+        finally:
+            self._scheduler.hang_up(session)
+        log.info("carried out an operator's order", extra={"order": order, "subject": arguments.get("name")})
+        return report
+
+
+class _NoSocket:
+    def send(self, frames: Sequence[bytes]) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
+    def resume_reading(self) -> None: ...
+
+
+def _one_piece(_: Hall, work: Work) -> Report | None:
+    try:
+        next(work)
+    except StopIteration as finished:
+        report: Report = finished.value
+        return report
+    return None
+
+
+async def _read_order(stream: trio.SocketStream) -> dict[str, Any]:
+    line = b""
+    with trio.fail_after(_ORDERING_S):
+        while (
+            not line.endswith(b"\n")
+            and len(line) <= _MOST_ORDER_BYTES
+            and (more := await stream.receive_some())
+        ):
+            line += more
+    with contextlib.suppress(ValueError):
+        match orjson.loads(line):
+            case {"order": str(order), "arguments": dict(arguments)}:
+                return {"order": order, "arguments": arguments}
+    raise Refusal("that is not an order")
