@@ -6,8 +6,12 @@ WEB := world/web
 NPM := npm --prefix $(WEB) --silent
 # Without Node.js everything but the browser client still builds and runs.
 CLIENT := $(if $(shell command -v npm),$(WEB)/static/client.js)
+FUZZ := build/fuzz
+# Python was not built with the sanitizer, so that is loaded first, with the C++ library whose throws it intercepts.
+SANITIZERS = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
+	STILLWORLD_SANITIZED=1 ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1
 
-.PHONY: run test lint bench clean
+.PHONY: run test fuzz lint bench clean
 
 # Flags for the server go in ARGS: make run ARGS="--port 9000 --terrain flat"
 run: $(VENV)/.built
@@ -17,6 +21,16 @@ run: $(VENV)/.built
 test: $(VENV)/.built-dev
 	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT))
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
+
+# A copy of the code runs in $(FUZZ), on kernels that check every access. It needs GCC's sanitizers.
+fuzz: export STILLWORLD_TRIALS ?= 100
+fuzz: $(VENV)/.built-dev
+	STILLWORLD_SANITIZED=1 $(BIN)/python setup.py --quiet build_ext --build-lib $(FUZZ)/kernels --build-temp $(FUZZ)/objects
+	rm -rf $(FUZZ)/copy && mkdir $(FUZZ)/copy
+	tar -c --exclude '*.so' --exclude node_modules pyproject.toml examples lua protocol tests world | tar -x -C $(FUZZ)/copy
+	cp $(FUZZ)/kernels/world/*.so $(FUZZ)/copy/world
+	cd $(FUZZ)/copy && $(SANITIZERS) $(abspath $(BIN))/python -m pytest -q --capture=sys --basetemp=inputs \
+		tests/fuzz $(ARGS) || { echo "The last input is in $(FUZZ)/copy/inputs/last-input"; head -n 1 inputs/last-input; false; }
 
 lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev
 	$(BIN)/ruff check .

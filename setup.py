@@ -1,4 +1,8 @@
-"""Compiles the kernels and bundles the browser client. STILLWORLD_CHECKED=1 adds bounds checks to the kernels."""
+"""Compiles the kernels and bundles the browser client.
+
+STILLWORLD_CHECKED=1 adds Cython's bounds checks, which cover arrays but not pointers. STILLWORLD_SANITIZED=1 adds
+the compiler's checks too, which do; `make fuzz` shows how to load such kernels.
+"""
 
 import multiprocessing
 import os
@@ -11,10 +15,21 @@ from Cython.Build import cythonize
 from setuptools import Command, Extension, setup
 from setuptools.command.build import build
 
-CHECKED = os.environ.get("STILLWORLD_CHECKED") == "1"
+SANITIZED = os.environ.get("STILLWORLD_SANITIZED") == "1"
+CHECKED = SANITIZED or os.environ.get("STILLWORLD_CHECKED") == "1"
 
 # Fused multiply-add would make the same inputs give different worlds on different processors.
 COMPILER_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-g0", "-Wno-unused-function"]
+# Python's own flags have -fwrapv, which would hide a signed overflow.
+SANITIZER_FLAGS = [
+    "-fsanitize=address,undefined,float-cast-overflow",
+    "-fno-sanitize-recover=all",
+    "-fno-wrapv",
+    "-O1",
+    "-g1",
+    "-Wno-maybe-uninitialized",
+]
+EXTRA_FLAGS = SANITIZER_FLAGS if SANITIZED else []
 
 WEB = Path("world/web")
 
@@ -53,7 +68,8 @@ setup(
             Extension(
                 f"world.{source.stem}",
                 [source.as_posix()],
-                extra_compile_args=COMPILER_FLAGS,
+                extra_compile_args=COMPILER_FLAGS + EXTRA_FLAGS,
+                extra_link_args=EXTRA_FLAGS,
                 include_dirs=[numpy.get_include()],
                 define_macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
             )

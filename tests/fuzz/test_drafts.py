@@ -14,6 +14,7 @@ from protocol.blueprints import BlueprintPart, SvgMaterial
 from protocol.codec import decode, encode
 from protocol.values import WorldRotation
 from tests.designs.drafts import draft, part
+from tests.support.scenes_random import seeds
 from world.designs.components import authored_components
 from world.designs.placement import place
 from world.designs.validation import check_design
@@ -114,7 +115,7 @@ def mutated(value, rng):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("seed", seeds(4))
 def test_checking_never_raises_and_what_passes_survives_the_wire_unchanged(seed):
     rng, passed = random.Random(seed), 0
     for _ in range(400):
