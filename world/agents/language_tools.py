@@ -13,7 +13,7 @@ from world.core.outcome import Refusal
 from world.core.records import Agent
 from world.designs.limits import Bounds
 from world.designs.words import word
-from world.rules.accounts import agent_of
+from world.rules.accounts import agent_of, is_banned
 from world.rules.authority import login_name
 from world.rules.signals import think_at
 from world.tools.describing import news
@@ -116,6 +116,8 @@ def employed(visit: Visit) -> Agent:
     agent = agent_of(visit.world, visit.require_token())
     if agent is None or agent.is_dismissed:
         raise Dismissed("the agent has been dismissed")
+    if is_banned(visit.world, agent.owner):
+        raise Dismissed("the agent's employer is banned")
     return agent
 
 

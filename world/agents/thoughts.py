@@ -14,7 +14,7 @@ from world.core.entity import Entity, Mind, Seeking
 from world.core.outcome import Refusal
 from world.core.records import Agent, Event
 from world.core.world import EventRule, World
-from world.rules.accounts import agent_of, body_of
+from world.rules.accounts import agent_of, body_of, is_banned, scripts_are_held
 from world.rules.chat import cleaned, one_line
 from world.rules.navigating import is_busy
 from world.rules.programs import unstopped
@@ -135,13 +135,13 @@ def _heeds_its_body(world: World, agent: Agent, home: Entity) -> bool:
     if home[Mind].is_outside:
         return not (agent.is_finished or is_spent(agent))
     events = ("arrived", "landed", *(() if agent.is_finished else (THINK,)))
-    return not world.scripts.are_held and bool(listening_for(world, home, *events))
+    return not scripts_are_held(world, agent.owner) and bool(listening_for(world, home, *events))
 
 
 def _appointment_ticks(world: World, agent: Agent, home: Entity) -> int | None:
     if home[Mind].is_outside:
         return None if is_spent(agent) else world.schedule.ticks_of(THINK, home.id)
-    errand = None if world.scripts.are_held else world.store.machines.first_errand(home.id)
+    errand = None if scripts_are_held(world, agent.owner) else world.store.machines.first_errand(home.id)
     return errand.ticks if errand else None
 
 
@@ -156,7 +156,7 @@ def _state(agent: Agent, home: Entity, is_expecting: bool) -> str:
 def _hand_over(world: World, home: Entity, _: Event) -> None:
     agent = agent_of(world, home.owner)
     assert agent is not None
-    if is_spent(agent):
+    if is_spent(agent) or is_banned(world, agent.owner):
         return
     if brain := world.outside_brains.get(agent.brain):
         # In the step that uses up the event, so that no crash can come between them.

@@ -16,7 +16,7 @@ from world.machines.budget import SHARE_FOR_ALL, Budgets, Queues
 from world.machines.execution import Executor
 from world.machines.failures import LONGEST_BACK_OFF_S
 from world.machines.runtimes import MEMORY_FOR_ALL_BYTES, Runtimes
-from world.rules.accounts import answerable_for
+from world.rules.accounts import answerable_for, is_banned, scripts_are_held
 from world.rules.crossing import SOONEST_TICKS
 from world.rules.programs import show_state
 from world.rules.signals import keep
@@ -100,8 +100,9 @@ class Runner:
         program = next((each for each in self._rows.programs_of(machine) if each.pid == pid), None)
         if program is None:
             return
-        if self.are_held or program.resumes_ticks > world.now:
-            state = State.HELD if self.are_held else State.FAILED
+        is_held = scripts_are_held(world, program.owner)
+        if is_held or program.resumes_ticks > world.now:
+            state = State.HELD if is_held else State.FAILED
             with world.step():
                 show_state(world, world.entities.existing(machine), pid, state)
         elif not self._runtimes.get(machine, pid):
@@ -125,8 +126,16 @@ class Runner:
                 return self._wait_for_first_errand(machine)
             [program] = [each for each in self._rows.programs_of(machine) if each.pid == errand.pid]
             owner = answerable_for(world, program.owner)
+            if is_banned(world, owner):
+                # Its errands wait, and lifting the ban schedules them again.
+                with world.step():
+                    world.schedule.cancel(ERRAND_EVENT, machine)
+                    for each in self._rows.programs_of(machine):
+                        show_state(world, world.entities.existing(machine), each.pid, State.HELD)
+                return False
             if program.resumes_ticks > world.now:
                 with world.step():
+                    show_state(world, world.entities.existing(machine), program.pid, State.FAILED)
                     keep(world, evolve(errand, ticks=program.resumes_ticks))
             elif not is_called and (owner in self._queues or self._free_ticks(owner) > world.now):
                 self._queues.join(owner, machine)

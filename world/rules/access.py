@@ -26,7 +26,7 @@ from world.rules.authority import (
     require_owner,
 )
 from world.rules.bounds import require_within_reach
-from world.rules.chat import cleaned
+from world.rules.chat import cleaned, require_unmuted
 from world.rules.prompts import YES, ask
 
 MOST_GRANTS = 256
@@ -62,6 +62,8 @@ def request_access(world: World, actor: Actor, action: RequestAccess) -> Outcome
     if owner is None or owner == WORLD_OWNER:
         raise Refusal(f"{name} belongs to nobody who can be asked")
     note = cleaned(action.note or "")
+    if note:
+        require_unmuted(world, asker)
     if len(note) > LONGEST_NOTE_CHARS:
         raise Refusal(f"Note has {len(note):,} characters, and the limit is {LONGEST_NOTE_CHARS}")
     claim = world.store.claim_over(subject) if isinstance(subject, ChunkId) else None

@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+from collections.abc import Callable
 
 from attrs import evolve, frozen
 
@@ -14,6 +15,8 @@ from world.core.outcome import Refusal
 from world.core.records import Account, Agent
 from world.core.world import World
 
+BANNED = "this account is banned from this world"
+
 
 @frozen
 class SignIn:
@@ -21,10 +24,12 @@ class SignIn:
     was_registered: bool
 
 
-def sign_in(world: World, hello: Hello, fresh_token: str) -> SignIn | None:
+def sign_in(
+    world: World, hello: Hello, fresh_token: str, admit: Callable[[], None] = lambda: None
+) -> SignIn | None:
     """The account that a hello proves or registers, or None for a spectator. Raises `Refusal`.
 
-    `fresh_token` becomes the token of a new account.
+    `fresh_token` becomes the token of a new account. `admit` is called in the step that makes one, and may refuse.
     """
     display_name = None if hello.display_name is None else checked_name("DisplayName", hello.display_name)
     if hello.login_name is None:
@@ -37,10 +42,14 @@ def sign_in(world: World, hello: Hello, fresh_token: str) -> SignIn | None:
         login_name = checked_name("LoginName", hello.login_name)
         account = world.store.account_named(login_name)
         if account is None:
-            return SignIn(_register(world, login_name, display_name or login_name, fresh_token), True)
-        if not hmac.compare_digest(account.token_hash, _hashed(hello.token or "")):
+            with world.step():
+                admit()
+                return SignIn(register(world, login_name, display_name or login_name, fresh_token), True)
+        if not hmac.compare_digest(account.token_hash, hashed(hello.token or "")):
             fault = "this Token is not its token" if hello.token else "no Token was sent"
             raise Refusal(f"the name {quoted(login_name)} is taken, and {fault}")
+    if account.is_banned:
+        raise Refusal(BANNED)
     if display_name not in (None, account.display_name):
         account = evolve(account, display_name=display_name or account.login_name)
         with world.step():
@@ -66,8 +75,31 @@ def answerable_for(world: World, owner: OwnerId) -> OwnerId:
     return world.store.employer_of(owner) or owner
 
 
+def is_banned(world: World, owner: OwnerId) -> bool:
+    """An agent is when its employer is."""
+    account = account_of(world, answerable_for(world, owner))
+    return account is not None and bool(account.is_banned)
+
+
+def is_muted(world: World, owner: OwnerId) -> bool:
+    """An agent is when its employer is."""
+    account = account_of(world, answerable_for(world, owner))
+    return account is not None and bool(account.is_muted)
+
+
+def scripts_are_held(world: World, owner: OwnerId) -> bool:
+    return world.scripts.are_held or is_banned(world, owner)
+
+
+def why_signed_out(account: Account, token_hash: bytes) -> str | None:
+    """For somebody who signed in earlier, with the token of that hash."""
+    if account.is_banned:
+        return BANNED
+    return None if account.token_hash == token_hash else "this account's token has been replaced"
+
+
 def account_with_token(world: World, token: str) -> Account | None:
-    return world.store.account_with_token(_hashed(token))
+    return world.store.account_with_token(hashed(token))
 
 
 def account_named(world: World, field: str, login_name: str) -> Account | None:
@@ -85,14 +117,13 @@ def is_body(world: World, entity: Entity) -> bool:
     return somebody is not None and somebody.body == entity.id
 
 
-def _register(world: World, login_name: str, display_name: str, token: str) -> Account:
-    with world.step():
-        account = Account(PlayerId(world.new_id()), login_name, display_name, _hashed(token))
-        world.put_account(account)
+def register(world: World, login_name: str, display_name: str, token: str) -> Account:
+    account = Account(PlayerId(world.new_id()), login_name, display_name, hashed(token))
+    world.put_account(account)
     return account
 
 
-def _hashed(token: str) -> bytes:
+def hashed(token: str) -> bytes:
     # Tokens are long and random, so a slow hash would add nothing.
     return hashlib.sha256(token.encode()).digest()
 

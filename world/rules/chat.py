@@ -15,7 +15,15 @@ from world.core.outcome import Actor, Refusal
 from world.core.records import Account, Agent, Speech
 from world.core.tracks import triple
 from world.core.world import World
-from world.rules.accounts import account_named, account_of, agent_of, answerable_for, body_of, somebody_of
+from world.rules.accounts import (
+    account_named,
+    account_of,
+    agent_of,
+    answerable_for,
+    body_of,
+    is_muted,
+    somebody_of,
+)
 from world.rules.authority import owner_name, require_account
 from world.rules.signals import address, person, signal
 
@@ -38,11 +46,17 @@ def one_line(field: str, text: str, most_chars: int = MAX_CHAT_CHARS) -> str:
     return text
 
 
+def require_unmuted(world: World, speaker: OwnerId) -> None:
+    if is_muted(world, speaker):
+        raise Refusal("this account has been muted by the world's operator")
+
+
 def speak(
     world: World, actor: Actor, message: ChatSend, present: Collection[OwnerId] | None = None
 ) -> Speech:
     """The speaker always hears their own line. Raises `Refusal`, also for a hearer who is not among `present`."""
     speaker = require_account(actor)
+    require_unmuted(world, speaker)
     text, somebody = one_line("Text", message.text), somebody_of(world, speaker)
     said = message.scope, speaker, _shown_name(somebody) if somebody else speaker, text, world.wall_time()
     if message.scope == ChatScope.PUBLIC:
@@ -106,10 +120,11 @@ def _shown_name(somebody: Account | Agent) -> str:
 
 
 def machine_says(world: World, machine: Entity, text: str) -> None:
-    """Other machines do not hear it."""
+    """Other machines do not hear it. Nobody hears a muted owner's, and its script goes on."""
     name, text = world.entities.design(machine).name, one_line("the text", text)
     line = Chat(ChatScope.LOCAL, machine.owner, name, text, world.wall_time(), entity=machine.id)
-    world.say(Speech(line, _within_earshot(world, machine)))
+    if not is_muted(world, machine.owner):
+        world.say(Speech(line, _within_earshot(world, machine)))
 
 
 def tell_privately(world: World, owner: OwnerId, text: str) -> None:

@@ -16,7 +16,7 @@ from world.core.outcome import Refusal
 from world.core.records import Agent
 from world.core.tracks import can_move
 from world.core.world import World
-from world.rules.accounts import agent_of, somebody_of
+from world.rules.accounts import agent_of, scripts_are_held, somebody_of
 from world.rules.authority import name_of
 from world.rules.crossing import SOONEST_TICKS
 
@@ -30,7 +30,9 @@ _REACHED_M = 0.01
 
 def signal(world: World, machine: Entity, sender: str, event: str, *arguments: Any) -> bool:
     """For what others do to a machine, each of which counts. Returns whether anything is listening."""
-    programs = [] if world.scripts.are_held else listening_for(world, machine, event)
+    programs = listening_for(world, machine, event)
+    if programs and scripts_are_held(world, machine.owner):
+        return False
     for program in programs:
         senders = world.store.machines.senders(machine.id, program.pid)
         if len(senders) >= MOST_WAITING or senders.count(sender) >= MOST_WAITING_FROM_ONE:

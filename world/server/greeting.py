@@ -40,10 +40,9 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
     session.has_said_hello = True
     session.client_name = "".join(filter(str.isprintable, message.client_name[:MAX_NAME_CHARS]))
     if signed_in:
-        hall.sign_in(session, signed_in.account.owner)
-        session.login_name = signed_in.account.login_name
+        hall.sign_in(session, signed_in.account)
         verb = "registered" if signed_in.was_registered else "signed in"
-        log.info("%s %s with %s", quoted(session.login_name), verb, quoted(session.client_name))
+        log.info("%s %s with %s", quoted(signed_in.account.name), verb, quoted(session.client_name))
     if message.resume_key:
         # A digest, so that a long key is not kept.
         session.resume_key = hashlib.sha256(message.resume_key.encode()).digest()

@@ -7,10 +7,11 @@ from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
 from world.core.outcome import Actor
 from world.core.rate_limit import RateLimit, RateLimits
-from world.core.records import Speech
+from world.core.records import Account, Speech
 from world.core.store import StoreError
 from world.core.world import World
 from world.rules import presence
+from world.rules.accounts import why_signed_out
 from world.server.framing import CloseCode, message_frame
 from world.server.pace import Pace
 from world.server.session import Link, Session
@@ -34,6 +35,8 @@ class Hall:
         """When this turn began, on the monotonic clock."""
         self._chat_limits = RateLimits(settings.limits.chat_lines_per_second, settings.limits.chat_burst)
         self._owed: list[Session] = []
+        self._leaving: dict[Session, str] = {}
+        """Those who have lost their account this turn, and why."""
 
     @property
     def simulation(self) -> SimulationStateSnapshot:
@@ -50,10 +53,11 @@ class Hall:
         self.sessions[session.id] = session
         return session
 
-    def sign_in(self, session: Session, owner: OwnerId) -> None:
+    def sign_in(self, session: Session, account: Account) -> None:
+        owner = account.owner
         if owner not in self.by_owner:
             presence.arrive(self.world, owner)
-        session.actor = Actor(owner)
+        session.actor, session.account = Actor(owner), account
         self.by_owner.setdefault(owner, []).append(session)
 
     def take_over(self, session: Session) -> None:
@@ -101,6 +105,8 @@ class Hall:
         try:
             news = self.world.take_news()
             self.streaming.publish(news)
+            for account in news.accounts.values():
+                self._follow(account)
             for prompt in news.prompts.values():
                 for session in self.by_owner.get(prompt.to, ()):
                     session.tell(Prompt(prompt.snapshot(self.world.now)))
@@ -122,6 +128,20 @@ class Hall:
         for session in self._owed:
             session.release()
         self._owed.clear()
+        if self._leaving:
+            leaving, self._leaving = self._leaving, {}
+            for session, reason in leaving.items():
+                session.cut_off(CloseCode.POLICY_VIOLATION, reason)
+                self.dismiss(session)
+            self.commit_then_speak()
+
+    def _follow(self, account: Account) -> None:
+        for session in list(self.by_owner.get(account.owner, ())):
+            assert session.account is not None
+            if reason := why_signed_out(account, session.account.token_hash):
+                session.stop_listening()
+                self._leaving[session] = reason
+            session.account = account
 
     def _deliver(self, speech: Speech) -> None:
         frame = message_frame(speech.line)

@@ -63,7 +63,9 @@ def _chunk_unsubscribe(hall: Hall, session: Session, message: messages.ChunkUnsu
 
 def _simulation_control(hall: Hall, session: Session, message: messages.SimulationControl) -> None:
     if not session.is_operator:
-        raise Refusal("only somebody connected from the machine the world runs on may change its speed")
+        raise Refusal(
+            "only an operator, or somebody connected from the machine the world runs on, may change its speed"
+        )
     if message.speed not in SIMULATION_SPEEDS:
         raise Refusal(f"Speed must be one of {', '.join(map(str, SIMULATION_SPEEDS))}, not {message.speed}")
     hall.set_speed(message.speed)

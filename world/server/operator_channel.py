@@ -88,12 +88,15 @@ class _NoSocket:
     def resume_reading(self) -> None: ...
 
 
-def _one_piece(_: Hall, work: Work) -> Report | None:
+def _one_piece(hall: Hall, work: Work) -> Report | None:
     try:
         next(work)
     except StopIteration as finished:
         report: Report = finished.value
         return report
+    finally:
+        # Before anybody else's request, since it may be that of somebody who has just been banned.
+        hall.publish()
     return None
 
 

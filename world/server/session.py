@@ -9,6 +9,7 @@ from protocol.messages import ServerMessage
 from protocol.values import ChunkId
 from world.core.outcome import SPECTATOR, Actor
 from world.core.rate_limit import RateLimit
+from world.core.records import Account
 from world.server.framing import message_frame
 
 _MOST_WAITING_MESSAGES = 64
@@ -37,12 +38,15 @@ class Session:
     ) -> None:
         self.id = str(uuid.uuid4())
         self.link = link
-        self.is_operator = is_operator
+        self.is_local = is_operator
+        """It is an operator's by where it comes from."""
+        self.account: Account | None = None
+        self.address: str | None = None
+        """Where it comes from, for the limits on each address. None is exempt."""
         self.rate_limit = rate_limit
         self.has_said_hello = False
         self.has_hung_up = False
         self.client_name = ""
-        self.login_name: str | None = None
         self.resume_key: bytes | None = None
         self.actor: Actor = SPECTATOR
         self.watching: set[ChunkId] = set()
@@ -54,6 +58,14 @@ class Session:
         self._note_as_owed = note_as_owed
 
     @property
+    def is_operator(self) -> bool:
+        return self.is_local or bool(self.account and self.account.is_operator)
+
+    @property
+    def login_name(self) -> str | None:
+        return self.account.login_name if self.account else None
+
+    @property
     def has_work(self) -> bool:
         return bool(self._waiting) or self.unfinished is not None
 
@@ -63,15 +75,19 @@ class Session:
         return len(self._waiting) >= _MOST_WAITING_MESSAGES or self._waiting_length >= _MOST_WAITING_LENGTH
 
     def receive(self, data: str | bytes | Job) -> None:
-        if not self.has_hung_up:
+        # Whoever left a job is waiting for it.
+        if callable(data) or not self.has_hung_up:
             self._waiting.append(data)
             self._waiting_length += 0 if callable(data) else len(data)
 
     def cut_off(self, code: int, reason: str) -> None:
-        """Closes its socket. What it has sent and is still waiting, or sends from now on, is never done."""
-        self.has_hung_up, self.unfinished, self._waiting_length = True, None, 0
-        self._waiting.clear()
+        self.stop_listening()
         self.link.close(code, reason)
+
+    def stop_listening(self) -> None:
+        """What it has sent and is still waiting, or sends from now on, is never done."""
+        self.has_hung_up, self.unfinished, self._waiting_length = True, None, 0
+        self._waiting = deque(data for data in self._waiting if callable(data))
 
     def take_message(self) -> str | bytes | Job:
         was_full = self.is_full

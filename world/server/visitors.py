@@ -15,6 +15,7 @@ from world.agents.employing import brains_of
 from world.agents.thoughts import summaries
 from world.core.outcome import Actor, Refusal
 from world.core.records import Account, Agent
+from world.rules.accounts import why_signed_out
 from world.server.dispatch import TOO_MANY_MESSAGES
 from world.server.greeting import players_seen_by
 from world.server.hall import Hall
@@ -40,6 +41,7 @@ class Visitor:
         self.heard: deque[messages.Chat] = deque(maxlen=LINES_KEPT)
         self.has_news = trio.Event()
         self.calls = 0
+        self.closed_because: str | None = None
         self.leaves_s = hall.now_s + IDLE_S
         self._frames = FrameProtocol(client=True, extensions=[])
         self._account = account
@@ -49,10 +51,20 @@ class Visitor:
         if isinstance(self._account, Agent):
             # It is not a player, and it is always there.
             self.session.actor, self.session.rate_limit = Actor(self._account.owner), None
-        elif self._account and not self.session.has_said_hello:
-            self.hall.sign_in(self.session, self._account.owner)
-            self.session.login_name, self.session.client_name = self._account.login_name, CLIENT_NAME
-            self.session.has_said_hello = True
+        elif self._account:
+            # A caller's token was checked at the door, which may have been some turns ago.
+            account = self.hall.world.store.account(self._account.id) or self._account
+            if reason := why_signed_out(account, self._account.token_hash) or self.closed_because:
+                raise Refusal(reason)
+            if not self.session.has_said_hello:
+                self.hall.sign_in(self.session, account)
+                self.session.client_name, self.session.has_said_hello = CLIENT_NAME, True
+
+    def serves(self, account: Account | Agent | None) -> bool:
+        """Not once it has been signed out, and not a caller with another token."""
+        if isinstance(account, Account) and isinstance(self._account, Account):
+            return not self.closed_because and account.token_hash == self._account.token_hash
+        return True
 
     def send(self, frames: Sequence[bytes]) -> None:
         self._frames.receive_bytes(b"".join(frames))
@@ -66,7 +78,8 @@ class Visitor:
         self.has_news = trio.Event()
 
     def close(self, code: int, reason: str) -> None:
-        """There is nothing to close."""
+        self.closed_because = reason
+        self.has_news.set()
 
     def resume_reading(self) -> None:
         """Its calls are limited in number, so it never fills its session."""
@@ -134,6 +147,10 @@ class Visitors:
 
     def _admit(self, hall: Hall, account: Account | Agent | None) -> Visitor:
         owner = account.owner if account else None
+        if owner in self._present and not self._present[owner].serves(account):
+            outdated = self._present.pop(owner)
+            outdated.closed_because = outdated.closed_because or "this account's token has been replaced"
+            self._scheduler.hang_up(outdated.session)
         if owner not in self._present:
             self._present[owner] = Visitor(hall, account)
             self._sleep.cancel()
@@ -148,7 +165,7 @@ class Visitors:
 
         def resume(_: Hall) -> tuple[Away | Pause | Reply, trio.Event]:
             visitor.sign_in()
-            session.is_operator = is_operator
+            session.is_local = is_operator
             try:
                 return run.send(result), visitor.has_news
             except StopIteration as finished:
