@@ -7,15 +7,17 @@ from typing import Any
 
 import click
 
+from world.cli.configuration_files import DATA_VARIABLE, DEFAULT_DATA, FILE_NAME, default_data
 from world.storage.opening import WorldOptions
+
+_DEFAULT = f"[default: {DATA_VARIABLE}, data in {FILE_NAME}, or {DEFAULT_DATA}]"
 
 data_option = click.option(
     "--data",
     type=click.Path(path_type=Path),
-    default="stillworld-data",
+    default=default_data,
     metavar="DIR",
-    show_default=True,
-    help="Where the world is kept. Its server may be running or not.",
+    help=f"Where the world is kept. Its server may be running or not.  {_DEFAULT}",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 
@@ -23,10 +25,8 @@ _FLAGS = (
     click.option(
         "--data",
         type=click.Path(path_type=Path),
-        default="stillworld-data",
         metavar="DIR",
-        show_default=True,
-        help="Where the world is kept. It is made on first use.",
+        help=f"Where the world is kept. It is made on first use.  {_DEFAULT}",
     ),
     click.option("--seed", type=int, metavar="N", help="A new world's seed.  [default: random]"),
     click.option(
@@ -39,16 +39,25 @@ _FLAGS = (
 )
 
 
+def world_flags(command: Callable[..., None]) -> Callable[..., None]:
+    for flag in reversed(_FLAGS):
+        command = flag(command)
+    return command
+
+
 def world_options(command: Callable[..., None]) -> Callable[..., None]:
     """Adds the flags to a command, which receives them as one argument, `options: WorldOptions`."""
 
     @functools.wraps(command)
     def gathering(
-        *, data: Path, seed: int | None, terrain: str | None, name: str | None, empty: bool, **others: Any
+        *,
+        data: Path | None,
+        seed: int | None,
+        terrain: str | None,
+        name: str | None,
+        empty: bool,
+        **others: Any,
     ) -> None:
-        command(options=WorldOptions(data, seed, terrain, name, empty), **others)
+        command(options=WorldOptions(data or default_data(), seed, terrain, name, empty), **others)
 
-    with_flags: Callable[..., None] = gathering
-    for flag in reversed(_FLAGS):
-        with_flags = flag(with_flags)
-    return with_flags
+    return world_flags(gathering)

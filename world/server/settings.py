@@ -17,6 +17,10 @@ class Registration(enum.StrEnum):
     INVITE = "invite"
     CLOSED = "closed"
 
+    @classmethod
+    def _missing_(cls, value: object) -> "Registration | None":
+        return cls.INVITE if value in ("invite-only", "invite_only") else None
+
 
 @frozen
 class Limits:
