@@ -101,6 +101,10 @@ class Catalogue:
         """The latest version in a design's line."""
         return self.require(self._store.newest_in_line(design.stored.line) or design.id)
 
+    def remember(self, design: Design) -> None:
+        """Saves reading and placing a design that is in the store, for as long as something holds it."""
+        self._in_memory[design.id] = design
+
     def put(self, stored: StoredDesign) -> None:
         self._change(stored.definition.id, stored)
 

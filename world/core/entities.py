@@ -100,6 +100,13 @@ class Entities:
     def is_populated(self, chunk: ChunkId) -> bool:
         return chunk in self._populated
 
+    def is_recalled(self, chunk: ChunkId) -> bool:
+        return chunk in self._recalled
+
+    def admit(self, entity: Entity) -> None:
+        """Brings into memory what has been written to the store behind a recalled chunk's back."""
+        self._install(entity)
+
     def existing(self, entity: EntityId) -> Entity:
         """For an identity in a record that goes when its entity does."""
         found = self.get(entity)

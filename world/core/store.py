@@ -9,6 +9,7 @@ from protocol.components import Growth
 from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, PromptId
 from world.core.changes import Changes
 from world.core.computing import MachineStore
+from world.core.deliveries import Delivery
 from world.core.entity import Entity
 from world.core.records import (
     Account,
@@ -108,6 +109,8 @@ class Store(Protocol):
     def prompt(self, prompt: PromptId) -> Prompt | None: ...
     def prompts_by(self, party: str) -> list[Prompt]: ...
     def prompts_to(self, asked: OwnerId) -> list[Prompt]: ...
+
+    def delivery(self, name: str) -> Delivery: ...
 
     def write(self, changes: Changes) -> None: ...
     def all_or_none(self) -> AbstractContextManager[None]:

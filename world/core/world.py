@@ -20,6 +20,7 @@ from protocol.values import AgentId, ChunkId, EntityId, PromptId
 from world._flight import Flights
 from world._spatial import Space
 from world._sweep import Sweeper
+from world.core.area import Area
 from world.core.catalogue import Catalogue
 from world.core.changes import Changes, Disturbance, News
 from world.core.computing import ERRAND_EVENT, SCRIPT_EVENTS, MachineChanges, Scripts
@@ -238,6 +239,17 @@ class World:
         """What has changed since this was last called. None of it may be sent until after `commit`."""
         news, self._news = self._news, News()
         return news
+
+    def announce(self, delivered: Sequence[Entity], disturbed: Sequence[Area]) -> None:
+        """Within a `script_event`: counts things that went straight to the store as built in it."""
+        assert self._group is not None
+        for thing in delivered:
+            self._group.entities.note(thing.id, None, thing)
+            # Undoing needs to know only which designs to forget.
+            self._group.designs.note(thing.blueprint, None, None)
+        self._has_uncommitted = True
+        with self.step():
+            self._changes.disturbance.areas += disturbed
 
     def remove(self, entity: EntityId) -> None:
         for kind in (*self._rulebook.events, ERRAND_EVENT):

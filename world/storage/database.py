@@ -53,6 +53,13 @@ class Database:
             self.rows("SAVEPOINT together")
         self.rows(sql, *values)
 
+    def change_each(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
+        """As `change`, for each row of values."""
+        if rows:
+            self.change(sql, *rows[0])
+            with self._translating_errors():
+                self._db.executemany(sql, rows[1:])
+
     @contextmanager
     def savepoint(self) -> Iterator[None]:
         """It is set at the first change, so that only reading begins no transaction. It does not nest."""

@@ -37,6 +37,7 @@ from world.storage.account_rows import (
 )
 from world.storage.agent_rows import agents_where, write_agent
 from world.storage.database import Database
+from world.storage.deliveries import FiledDelivery
 from world.storage.machine_rows import MachineRows
 from world.storage.prompt_rows import prompts_where, write_prompt
 from world.storage.rows import (
@@ -251,6 +252,14 @@ class SqliteStore:
 
     def prompts_to(self, asked: OwnerId) -> list[Prompt]:
         return prompts_where(self._db, "asked", asked)
+
+    def delivery(self, name: str) -> FiledDelivery:
+        def count_in(things: int) -> None:
+            self._entity_count += things
+            self._summaries = None
+            self.writes += 1
+
+        return FiledDelivery(self._db, name, count_in)
 
     def write(self, changes: Changes) -> None:
         try:
