@@ -114,6 +114,35 @@ ALTER TABLE accounts ADD COLUMN is_operator INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE accounts ADD COLUMN is_banned INTEGER NOT NULL DEFAULT 0;
 ALTER TABLE accounts ADD COLUMN is_muted INTEGER NOT NULL DEFAULT 0;
 CREATE TABLE invites (code_hash BLOB PRIMARY KEY, uses_left INTEGER NOT NULL, expires_s REAL NOT NULL) STRICT;
+
+-- The bytes of written files and of `store`s, on all of an owner's machines.
+CREATE TABLE file_bytes (owner TEXT PRIMARY KEY, bytes INTEGER NOT NULL) STRICT, WITHOUT ROWID;
+INSERT INTO file_bytes SELECT owner, sum(octet_length(text)) FROM notes JOIN entities ON id = machine
+    WHERE shelf IN ('files', 'store') GROUP BY owner;
+
+CREATE TABLE journal (
+    number INTEGER PRIMARY KEY, real_s REAL NOT NULL, serial INTEGER NOT NULL, actor TEXT NOT NULL,
+    account TEXT NOT NULL, concerns TEXT NOT NULL, is_scripted INTEGER NOT NULL, kind TEXT NOT NULL,
+    subject TEXT NOT NULL, key TEXT NOT NULL, bytes INTEGER NOT NULL, deed TEXT NOT NULL
+) STRICT;
+CREATE INDEX journal_by_account ON journal (account, concerns);
+CREATE INDEX journal_by_subject ON journal (subject, key);
+-- The designs that an entry's demolished things were built from.
+CREATE TABLE journal_designs (entry INTEGER, blueprint TEXT, PRIMARY KEY (entry, blueprint)) STRICT, WITHOUT ROWID;
+CREATE INDEX journal_designs_by_blueprint ON journal_designs (blueprint);
+-- `dropped_s` is the time of the latest entry that retention has dropped. Older worlds kept none before time 0.
+CREATE TABLE journal_shares (
+    account TEXT, concerns TEXT, bytes INTEGER NOT NULL, dropped_s REAL, PRIMARY KEY (account, concerns)
+) STRICT, WITHOUT ROWID;
+INSERT INTO journal_shares SELECT 'player:' || id, 'player:' || id, 0, 0 FROM accounts;
+CREATE TRIGGER journal_grows AFTER INSERT ON journal BEGIN
+    INSERT INTO journal_shares VALUES (new.account, new.concerns, new.bytes, NULL)
+        ON CONFLICT DO UPDATE SET bytes = bytes + new.bytes;
+END;
+CREATE TRIGGER journal_shrinks AFTER DELETE ON journal BEGIN
+    UPDATE journal_shares SET bytes = bytes - old.bytes WHERE account = old.account AND concerns = old.concerns;
+    DELETE FROM journal_designs WHERE entry = old.number;
+END;
 """
 
 MIGRATIONS: Sequence[Migration] = (
