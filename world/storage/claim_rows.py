@@ -17,6 +17,11 @@ def claim_over(db: Database, chunk: ChunkId) -> Claim | None:
     return None if record is None else _read(record)
 
 
+def claims_of(db: Database, holder: OwnerId) -> list[Claim]:
+    sql = f"SELECT record FROM claims WHERE holder {WITH_THEIR_AGENTS} ORDER BY serial"
+    return list(map(_read, db.column(sql, holder)))
+
+
 def count_claimed(db: Database, holder: OwnerId | None) -> tuple[int, int]:
     sql = "SELECT count(*), total(chunk_count) FROM claims"
     [(claims, chunks)] = (

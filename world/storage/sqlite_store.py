@@ -122,6 +122,9 @@ class SqliteStore:
             return self._entity_count
         return int(self._db.value(f"SELECT count(*) FROM entities WHERE owner {WITH_THEIR_AGENTS}", owner))
 
+    def built_from(self, blueprint: BlueprintId) -> list[EntityId]:
+        return self._db.column("SELECT id FROM entities WHERE blueprint = ? ORDER BY id", blueprint)
+
     def count_built_from(self, blueprint: BlueprintId) -> int:
         return int(self._db.value("SELECT count(*) FROM entities WHERE blueprint = ?", blueprint))
 
@@ -240,6 +243,9 @@ class SqliteStore:
 
     def claim_over(self, chunk: ChunkId) -> Claim | None:
         return claim_rows.claim_over(self._db, chunk)
+
+    def claims_of(self, holder: OwnerId) -> list[Claim]:
+        return claim_rows.claims_of(self._db, holder)
 
     def count_claimed(self, holder: OwnerId | None = None) -> tuple[int, int]:
         return claim_rows.count_claimed(self._db, holder)
