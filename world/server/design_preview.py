@@ -8,8 +8,8 @@ from protocol.actions import SaveBlueprint
 from protocol.limits import MAX_MESSAGE_BYTES
 from protocol.problems import quoted
 from world.core.outcome import SPECTATOR, Actor, Refusal
-from world.rules.accounts import account_with_token
 from world.server import design_jobs
+from world.server.bearers import bearer_of
 from world.server.hall import Hall
 from world.server.scheduler import Scheduler
 from world.server.studio import RETRY_AFTER, Busy, Studio
@@ -54,15 +54,8 @@ async def _preview(scheduler: Scheduler, studio: Studio, request: Request) -> by
 
 
 async def _asker(scheduler: Scheduler, request: Request) -> Actor:
-    """Any scheme but Bearer is a proxy's business."""
-    scheme, _, token = request.headers.get("authorization", "").strip().partition(" ")
-    if scheme.lower() != "bearer":
-        return SPECTATOR
-    account = await scheduler.ask(lambda hall: account_with_token(hall.world, token.strip()))
-    if account is None:
-        words = "the token belongs to no account here; a preview needs none"
-        raise HTTPException(401, words, {"WWW-Authenticate": 'Bearer error="invalid_token"'})
-    return Actor(account.owner)
+    account = await bearer_of(scheduler, request, "a preview needs none", is_for_browsers=True)
+    return Actor(account.owner) if account else SPECTATOR
 
 
 async def _body(request: Request) -> bytes:

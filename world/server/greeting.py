@@ -36,7 +36,8 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
     fresh_token = secrets.token_urlsafe(32)
     signed_in = sign_in(hall.world, message, fresh_token)
     player = _player(hall.world, signed_in, fresh_token) if signed_in else None
-    session.tell(_bootstrap(hall, session, player))
+    is_operator = session.is_local or bool(signed_in and signed_in.account.is_operator)
+    session.tell(_bootstrap(hall, is_operator, player))
     session.has_said_hello = True
     session.client_name = "".join(filter(str.isprintable, message.client_name[:MAX_NAME_CHARS]))
     if signed_in:
@@ -71,7 +72,7 @@ def _player(world: World, signed_in: SignIn, fresh_token: str) -> PlayerSnapshot
     )
 
 
-def _bootstrap(hall: Hall, session: Session, player: PlayerSnapshot | None) -> WorldBootstrap:
+def _bootstrap(hall: Hall, is_operator: bool, player: PlayerSnapshot | None) -> WorldBootstrap:
     info = hall.world.info
     return WorldBootstrap(
         protocol_version=PROTOCOL_VERSION,
@@ -84,7 +85,7 @@ def _bootstrap(hall: Hall, session: Session, player: PlayerSnapshot | None) -> W
         sea_level_meters=SEA_LEVEL_M,
         simulation=hall.simulation,
         spawn_position=hall.world.terrain.spawn,
-        may_control_simulation=session.is_operator,
+        may_control_simulation=is_operator,
         brains=brains_of(hall.world),
         player=player,
     )

@@ -7,14 +7,17 @@ from types import ModuleType
 from urllib.parse import urlsplit
 
 import trio
+from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import JSONResponse
 from starlette.types import Receive, Scope, Send
 
 from world.core.records import Account
-from world.rules.accounts import account_with_token
-from world.server.operators import is_operator
+from world.server.bearers import bearer_of
+from world.server.callers import IS_LOCAL
+from world.server.origins import is_public_origin
 from world.server.scheduler import Scheduler
+from world.server.settings import Settings
 from world.server.visitors import Visitors
 from world.tools.kit import Reply, Run, Visit
 
@@ -29,23 +32,18 @@ class McpDoor:
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         request = Request(scope)
-        scheme, _, token = request.headers.get("authorization", "").strip().partition(" ")
-        account = await self._scheduler.ask(lambda hall: account_with_token(hall.world, token.strip()))
-        if _is_from_another_site(request):
-            await _refusal(403, "a page from another origin may not call this")(scope, receive, send)
-        elif scheme and (scheme.lower() != "bearer" or account is None):
-            words = "the token belongs to no account here; `stillworld account add NAME` makes one"
-            await _refusal(401, words, {"WWW-Authenticate": 'Bearer error="invalid_token"'})(
-                scope, receive, send
-            )
-        else:
-            if self._service is None:
-                self._service = await trio.to_thread.run_sync(
-                    importlib.import_module, "world.server.mcp_service"
-                )
-            from_operator = is_operator(scope["client"][0], scope["server"][1], scope["headers"])
-            call = partial(self._call, account, from_operator, receive)
-            await self._service.answer(call, scope, receive, send)
+        try:
+            if _is_from_another_site(self._scheduler.settings, request):
+                raise HTTPException(403, "a page from another origin may not call this")
+            account = await bearer_of(self._scheduler, request, "`stillworld account add NAME` makes one")
+        except HTTPException as error:
+            await _refusal(error)(scope, receive, send)
+            return
+        if self._service is None:
+            self._service = await trio.to_thread.run_sync(importlib.import_module, "world.server.mcp_service")
+        await self._service.answer(
+            partial(self._call, account, scope[IS_LOCAL], receive), scope, receive, send
+        )
 
     async def _call(
         self,
@@ -74,17 +72,17 @@ class McpDoor:
         raise failure
 
 
-def _is_from_another_site(request: Request) -> bool:
+def _is_from_another_site(settings: Settings, request: Request) -> bool:
     """Any Host will do, since a proxy passes on its own. A name pointed at this machine gains only a look round."""
+    origin = request.headers.get("origin")
+    if origin is None or is_public_origin(settings, origin):
+        return False
     try:
-        origin = request.headers.get("origin")
-        return (
-            origin is not None and urlsplit(origin).netloc.lower() != request.headers.get("host", "").lower()
-        )
+        return urlsplit(origin).netloc.lower() != request.headers.get("host", "").lower()
     except ValueError:
         return True
 
 
-def _refusal(status: int, words: str, headers: dict[str, str] | None = None) -> JSONResponse:
-    error = {"jsonrpc": "2.0", "id": None, "error": {"code": _INVALID_REQUEST, "message": words}}
-    return JSONResponse(error, status, headers)
+def _refusal(error: HTTPException) -> JSONResponse:
+    body = {"jsonrpc": "2.0", "id": None, "error": {"code": _INVALID_REQUEST, "message": error.detail}}
+    return JSONResponse(body, error.status_code, error.headers)

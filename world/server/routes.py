@@ -10,6 +10,7 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from protocol.codec import encode
+from world.server.callers import NoteCallers
 from world.server.client_routes import client_routes
 from world.server.design_routes import design_routes
 from world.server.docs import docs_routes
@@ -56,7 +57,11 @@ def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starle
             *docs_routes(scheduler),
             *design_routes(scheduler, studio),
         ],
-        middleware=[Middleware(DiscardUnreadBodies), Middleware(EndStalledBodies)],
+        middleware=[
+            Middleware(NoteCallers, scheduler.settings),
+            Middleware(DiscardUnreadBodies),
+            Middleware(EndStalledBodies),
+        ],
     )
 
 

@@ -6,7 +6,7 @@ import trio
 from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_stream
 
 from protocol.limits import MAX_MESSAGE_BYTES
-from world.server.operators import is_operator
+from world.server.callers import Caller, identify
 from world.server.outbox import Outbox
 from world.server.scheduler import Scheduler
 from world.server.streams import RECEIVE_BYTES, WebSocketStream
@@ -46,15 +46,17 @@ async def serve_websocket(
         websocket = await request.accept()
         outbox.carries_frames = True
         nursery.cancel_scope.deadline = float("inf")
-        await _converse(scheduler, websocket, outbox, is_operator(peer_address, own_port, request.headers))
+        caller = identify(scheduler.settings, peer_address, own_port, request.headers)
+        await _converse(scheduler, websocket, outbox, caller)
         nursery.cancel_scope.cancel()
 
 
 async def _converse(
-    scheduler: Scheduler, websocket: WebSocketConnection, outbox: Outbox, from_operator: bool
+    scheduler: Scheduler, websocket: WebSocketConnection, outbox: Outbox, caller: Caller
 ) -> None:
     link = _SocketLink(outbox)
-    session = scheduler.admit(link, from_operator)
+    session = scheduler.admit(link, caller.is_local)
+    session.address = caller.address
     try:
         while True:
             scheduler.receive(session, await websocket.get_message())
