@@ -240,16 +240,21 @@ class World:
         news, self._news = self._news, News()
         return news
 
-    def announce(self, delivered: Sequence[Entity], disturbed: Sequence[Area]) -> None:
-        """Within a `script_event`: counts things that went straight to the store as built in it."""
+    def announce(
+        self, delivered: Sequence[Entity], solid: Sequence[Area], is_felt: Callable[[Area], bool]
+    ) -> None:
+        """Ends a step within a `script_event`, counting things that went straight to the store as built in it.
+
+        Listeners would load all that is under an area, so they hear only of those that something may feel.
+        """
         assert self._group is not None
         for thing in delivered:
             self._group.entities.note(thing.id, None, thing)
             # Undoing needs to know only which designs to forget.
             self._group.designs.note(thing.blueprint, None, None)
         self._has_uncommitted = True
-        with self.step():
-            self._changes.disturbance.areas += disturbed
+        disturbance = self._changes.disturbance
+        disturbance.areas = list(filter(is_felt, [*disturbance.areas, *solid]))
 
     def remove(self, entity: EntityId) -> None:
         for kind in (*self._rulebook.events, ERRAND_EVENT):
