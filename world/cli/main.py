@@ -1,12 +1,13 @@
 """The entry point, where a user's mistake becomes one line and a status."""
 
-import logging
 import pkgutil
 import sys
 from typing import NoReturn
 
 import click
 
+from world.cli.logs import LogSettings, flush_log, start_logging
+from world.cli.logs_output import fill_closed_streams
 from world.cli.printing import printable
 from world.core.store import StoreError
 from world.storage.opening import OpeningError
@@ -49,7 +50,8 @@ def stillworld() -> None:
 
 
 def main() -> NoReturn:
-    logging.basicConfig(format="%(asctime)s %(levelname)s %(message)s", level=logging.INFO)
+    fill_closed_streams()
+    start_logging(LogSettings())
     try:
         sys.exit(stillworld.main(prog_name="stillworld", standalone_mode=False))
     except click.exceptions.NoArgsIsHelpError as error:
@@ -66,5 +68,6 @@ def main() -> NoReturn:
 
 
 def _fail(cause: str, status: int = 1) -> NoReturn:
+    flush_log()
     click.echo(f"stillworld: {printable(cause)}", err=True)
     sys.exit(status)

@@ -9,6 +9,8 @@ import trio
 from world.agents.thoughts import resume_turns
 from world.cli.configuration import Configuration
 from world.cli.configuration_flags import configured
+from world.cli.configuration_warnings import log_configuration
+from world.cli.logs import log_what_python_would_print, start_logging
 from world.cli.options import world_flags
 from world.core.store import StoreError
 from world.server.language_settings import BRAIN
@@ -29,6 +31,8 @@ def serve_command(configuration: Configuration, seed: int | None, terrain: str |
 
     Flags beat STILLWORLD_* variables, which beat stillworld.toml.
     """
+    start_logging(configuration.log)
+    log_configuration(configuration)
     settings, language = configuration.settings, configuration.language
     options = WorldOptions(configuration.data, seed, terrain, configuration.name, empty)
     quotas = settings.quotas if settings.rate_limits else None
@@ -41,6 +45,7 @@ def serve_command(configuration: Configuration, seed: int | None, terrain: str |
             while_serving.enter_context(served_at(options.data, url))
             click.echo(f"Stillworld is ready at {url}")
 
+        log_what_python_would_print()
         resume_turns(world, BRAIN)
         brains = [pkgutil.resolve_name(_LANGUAGE_BRAINS)(world, language).run] if language else []
         try:
