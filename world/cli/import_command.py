@@ -13,13 +13,16 @@ from rich.progress import MofNCompleteColumn, Progress
 
 from protocol.limits import WORLD_REACH_M
 from protocol.problems import quoted
+from world.cli.importing_aside import import_aside
 from world.cli.options import world_options
+from world.cli.ordering import tell_server
 from world.cli.printing import counted
 from world.importers.geojson import Remark
 from world.importers.limits import UnusableFile
 from world.importers.survey import Survey, survey_file
 from world.importers.town import Report, import_town
-from world.storage.opening import WorldOptions, open_world
+from world.storage.import_folders import clear_abandoned_imports
+from world.storage.opening import WorldInUse, WorldOptions, open_world
 
 Pair = tuple[float, float]
 
@@ -62,16 +65,27 @@ class _PairType(click.ParamType[Pair]):
 def import_command(
     file: Path, options: WorldOptions, origin: Pair | None, at: Pair | None, as_json: bool
 ) -> None:
-    """Build a GeoJSON file's footprints and streets in a world."""
+    """Build a GeoJSON file's footprints and streets in a world, running or not."""
     try:
         survey = survey_file(file, origin)
     except UnusableFile as reason:
         raise click.ClickException(f"{file} {reason}") from reason
-    with open_world(options, None) as world:
-        at = at or (world.terrain.spawn.x, world.terrain.spawn.z)
-        with _progress_bar() as progress:
-            report = import_town(world, survey, at, progress)
-        world.commit()
+    clear_abandoned_imports(options.data)
+    with _progress_bar() as progress:
+        try:
+            with open_world(options, None) as world:
+                at = at or (world.terrain.spawn.x, world.terrain.spawn.z)
+                report = import_town(world, survey, at, progress)
+                world.commit()
+        except WorldInUse:
+            if (status := tell_server(options.data, "status")) is None:
+                raise
+            if options.name not in (None, status["name"]):
+                raise click.ClickException(
+                    f"--name cannot rename the world in {options.data} while its server runs; "
+                    "leave the flag out, or give it to `stillworld serve`"
+                ) from None
+            report, at = import_aside(options, survey, at, progress)
     if as_json:
         warnings = [asdict(warning) for warning in survey.warnings]
         click.echo(json.dumps(asdict(report) | {"warnings": warnings, "origin": survey.origin, "at": at}))

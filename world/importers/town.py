@@ -50,6 +50,15 @@ class Report:
 
 
 @frozen
+class Built:
+    """What one feature became."""
+
+    feature: int
+    is_building: bool
+    things: tuple[EntityId, ...]
+
+
+@frozen
 class _Site:
     """One polygon or line of a feature, where it goes in the world."""
 
@@ -61,7 +70,11 @@ class _Site:
 
 
 def import_town(
-    world: World, survey: Survey, at: Point, progress: Callable[[int, int], None] = lambda done, total: None
+    world: World,
+    survey: Survey,
+    at: Point,
+    progress: Callable[[int, int], None] = lambda done, total: None,
+    note: Callable[[Built], None] = lambda built: None,
 ) -> Report:
     """Puts the survey's origin at `at`. Nothing is on disk until the caller commits."""
     report = Report(skipped=list(survey.skipped))
@@ -72,9 +85,10 @@ def import_town(
         progress(done, len(jobs))
         try:
             if isinstance(work, Building):
-                _raise_building(world, surroundings, work, sites, report)
+                things = _raise_building(world, surroundings, work, sites, report)
             else:
-                _lay_road(world, work, sites, report)
+                things = _lay_road(world, work, sites, report)
+            note(Built(work.feature, isinstance(work, Building), tuple(things)))
         except (Unbuildable, Refusal) as reason:
             report.skipped.append(Remark(work.feature, "; ".join(str(reason).splitlines()[:3])))
         except GEOSException as error:
@@ -121,34 +135,40 @@ def _identity(entity_type: str, shape: Polygon | LineString) -> uuid.UUID:
 
 def _raise_building(
     world: World, surroundings: Surroundings, building: Building, sites: Sequence[_Site], report: Report
-) -> None:
+) -> list[EntityId]:
     finish = finish_of(building.tags, sites[0].identity.int)
     has_door = False
+    things: list[EntityId] = []
     with world.step():
         for site in sites:
             assert isinstance(site.shape, Polygon)
             shell = shell_on(world.space, site.shape, building.height_m)
             doorway = choose_doorway(world.space, surroundings, shell)
             sections = building_sections(shell, doorway, finish)
-            _erect(world, site, name_of(building.tags, "Building"), "building", sections)
+            things += _erect(world, site, name_of(building.tags, "Building"), "building", sections)
             has_door |= doorway is not None
     report.buildings += 1
     if not has_door:
         report.without_door.append(building.feature)
+    return things
 
 
-def _lay_road(world: World, road: Road, sites: Sequence[_Site], report: Report) -> None:
+def _lay_road(world: World, road: Road, sites: Sequence[_Site], report: Report) -> list[EntityId]:
+    things: list[EntityId] = []
     with world.step():
         for site in sites:
             if isinstance(site.shape, Polygon):
                 sections = square_sections(world.space, site.shape, road.paving)
             else:
                 sections = road_sections(world.space, site.shape, road.width_m, road.paving)
-            _erect(world, site, name_of(road.tags, "Road"), "road", sections)
+            things += _erect(world, site, name_of(road.tags, "Road"), "road", sections)
     report.roads += 1
+    return things
 
 
-def _erect(world: World, site: _Site, name: str, entity_type: str, sections: Iterator[Section]) -> None:
+def _erect(
+    world: World, site: _Site, name: str, entity_type: str, sections: Iterator[Section]
+) -> Iterator[EntityId]:
     made = list(sections)
     if not made:
         raise Unbuildable("it is too small to build")
@@ -163,4 +183,4 @@ def _erect(world: World, site: _Site, name: str, entity_type: str, sections: Ite
             draft = SaveBlueprint(name, entity_type, ProceduralAssetDefinition(name, section.parts))
             design = create_design(world, WORLD_OWNER, draft)
             stands = Transform(section.origin, UNTURNED)
-            build(world, THE_WORLD, design, stands, keep_ground=True, entity_id=entity_id)
+            yield build(world, THE_WORLD, design, stands, keep_ground=True, entity_id=entity_id).id

@@ -28,6 +28,7 @@ from world.storage.rows import (
     definition_from_text,
     entity_from_row,
 )
+from world.storage.snapshots import snapshot_of
 
 _LISTED = "IN (SELECT value FROM json_each(?))"
 _IN_CHUNKS = f"{PRESENT_IN_CHUNKS} CROSS JOIN entities ON entities.id = entity"
@@ -35,6 +36,12 @@ _CAN_MOVE = f"coalesce(components -> '{Movement.key}', components -> '{Physics.k
 _ARRIVAL = f"'$.{Arrival.key}.Serial'"
 _PADS = """SELECT chunk_x, chunk_z, points, heights_mm
            FROM json_each(?) CROSS JOIN pads ON chunk_x = value ->> 0 AND chunk_z = value ->> 1"""
+
+
+def serial_of(copy: Path) -> int:
+    """To be read before the copy is opened as a world, which moves it on."""
+    with snapshot_of(copy) as db:
+        return int(db.execute("SELECT serial FROM progress").get)
 
 
 def write_lots(copy: Path, lots: Iterable[Lot], copied_at_serial: int) -> None:
