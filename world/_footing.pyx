@@ -239,9 +239,9 @@ cdef class Footing:
         return stretch.near == GROUND or self.line.nears[stretch.near].solid.top > y + self.gait.reach + GRACE
 
     cdef int _tread(self, Stretch stretch) except -1:
-        cdef Stretch* last = self.path + self.path_count - 1
+        cdef Stretch* last = self.path + self.path_count - 1 if self.path_count else NULL
         if (
-            self.path_count
+            last != NULL
             and last.near == stretch.near
             and last.y == stretch.y
             and last.rise == stretch.rise
