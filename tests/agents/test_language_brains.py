@@ -16,7 +16,8 @@ from tests.support.stand_in_model import calling, completion, stand_in
 from tests.support.worlds import run_for
 from world.agents import language_turns, thoughts
 from world.agents.employing import brains_of
-from world.rules.accounts import sign_in
+from world.operating.orders import carry_out
+from world.rules.accounts import account_of, sign_in
 from world.server.hall import Hall
 from world.server.language_brains import LanguageBrains
 from world.server.language_settings import LanguageSettings
@@ -333,3 +334,16 @@ def test_an_agent_whose_model_is_no_longer_offered_says_so_and_resumes_when_it_i
     thoughts.resume_turns(world, "llm")
     run_for(world, 1)
     assert due == [agent, agent]
+
+
+async def test_a_ban_ends_a_turn_under_way_and_lifting_it_begins_another(model, working, world, ada):
+    name = account_of(world, ada.actor.owner).name
+    async with working() as office:
+        await office.until(lambda: model.requests)
+        await office.do(carry_out, world, "set_banned", name=name, to=True)
+        model.will_say(calling("agent_remember", key="too", text="late"))
+        await office.until(lambda: not office.brains._turns)
+        assert (office.wren.memory, office.wren.state, len(model.requests)) == ({}, "Idle", 1)
+        await office.do(carry_out, world, "set_banned", name=name, to=False)
+        model.will_say(FINISH)
+        assert (await office.after_turn(1)).state == "Finished"

@@ -8,54 +8,92 @@ from pathlib import Path
 from typing import Any
 
 import click
-import trio
+from rich.console import Console
+from rich.table import Column, Table
 
-from protocol.client import Disconnected, Refused, connect
-from protocol.limits import MAX_NAME_CHARS, PROTOCOL_VERSION
-from protocol.messages import Hello
-from protocol.problems import quoted
+from protocol.limits import MAX_NAME_CHARS
 from world.cli.direct import world_in
-from world.cli.printing import say
+from world.cli.options import data_option, json_option
+from world.cli.ordering import give_order
+from world.cli.printing import printable, say
 from world.cli.remote import DEFAULT_URL, url_serving
-from world.core.outcome import Refusal
-from world.rules.accounts import sign_in
+from world.storage.opening import WORLD_FILE
 
 _TOKEN_BYTES = 32
+_NEVER_WRAPPING = 400
+_STANDINGS = ("online", "operator", "banned", "muted")
+_COUNTS = {"things": "things", "designs": "designs", "chunks": "claimed_chunks", "agents": "agents"}
 
 
 @click.group("account")
 def account_command() -> None:
-    """Make accounts."""
+    """List, make and change accounts."""
+
+
+@account_command.command("list")
+@data_option
+@json_option
+def list_accounts(data: Path, as_json: bool) -> None:
+    """List the accounts, with what each one and its agents have."""
+    accounts = give_order(data, "list_accounts")["accounts"]
+    if as_json:
+        click.echo(json.dumps(accounts))
+    elif not accounts:
+        say("There are no accounts yet.")
+    else:
+        table = Table(
+            "name", *(Column(count, justify="right") for count in _COUNTS), "", box=None, pad_edge=False
+        )
+        for each in accounts:
+            counts = (f"{each[key]:,}" for key in _COUNTS.values())
+            table.add_row(printable(each["name"]), *counts, ", ".join(filter(each.get, _STANDINGS)))
+        Console(markup=False, emoji=False, highlight=False, width=_NEVER_WRAPPING).print(table)
 
 
 @account_command.command()
 @click.argument("name")
-@click.option(
-    "--data",
-    type=click.Path(path_type=Path),
-    default="stillworld-data",
-    metavar="DIR",
-    show_default=True,
-    help="Where the world is kept. Its server may be running or not.",
-)
-@click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
+@data_option
+@json_option
 def add(name: str, data: Path, as_json: bool) -> None:
     """Make an account, and print its token and the settings for an MCP client."""
     name = name.strip()
     if not (0 < len(name) <= MAX_NAME_CHARS and name.isprintable()):
         raise click.UsageError(f"NAME must be 1 to {MAX_NAME_CHARS} printable characters")
-    url = url_serving(data)
-    try:
-        token = trio.run(_register_through, url, name) if url else _register_in(data, name)
-    except (Refusal, Refused, Disconnected) as error:
-        taken = f"the name {quoted(name)} is taken; choose another"
-        raise click.ClickException(taken if " is taken, " in str(error) else str(error)) from None
+    if not (data / WORLD_FILE).exists():
+        with world_in(data):
+            pass
+    _issue_token(data, "add_account", name, "Made the account {}.", as_json)
+
+
+@account_command.command("reset-token")
+@click.argument("name")
+@data_option
+@json_option
+def reset_token(name: str, data: Path, as_json: bool) -> None:
+    """Give an account a new token, and disconnect whoever used the old one."""
+    _issue_token(data, "reset_token", name, "The old token of {} no longer works.", as_json)
+
+
+@account_command.command()
+@click.argument("name")
+@data_option
+@click.option("--revoke", is_flag=True, help="Make it an ordinary account again.")
+def operator(name: str, data: Path, revoke: bool) -> None:
+    """Make an account an operator, wherever it connects from."""
+    report = give_order(data, "set_operator", name=name, to=not revoke)
+    was, now = ("was not", "is no longer") if revoke else ("was already", "is now")
+    say(f"{report['name']} {now if report['changed'] else was} an operator.")
+
+
+def _issue_token(data: Path, order: str, name: str, headline: str, as_json: bool) -> None:
+    token = secrets.token_urlsafe(_TOKEN_BYTES)
+    name, url = give_order(data, order, name=name, token=token)["name"], url_serving(data)
     stdio = {"mcpServers": {"stillworld": _stdio_settings(data, token)}}
     http = {"url": f"{url or DEFAULT_URL}/mcp", "headers": {"Authorization": f"Bearer {token}"}}
     if as_json:
         click.echo(json.dumps({"name": name, "token": token, **stdio, "http": http}))
         return
-    say(f"Made the account {name}. Keep its token, which cannot be shown again:")
+    say(f"{headline.format(name)} Keep this token, which cannot be shown again:")
     click.echo(
         f"\n    {token}\n\nFor an MCP client that starts a command:\n\n{json.dumps(stdio, indent=2)}\n"
     )
@@ -63,21 +101,6 @@ def add(name: str, data: Path, as_json: bool) -> None:
         f"For one that speaks HTTP{'' if url else ', once the world is served on the default port'}:\n"
     )
     click.echo(json.dumps({"mcpServers": {"stillworld": {"type": "http", **http}}}, indent=2))
-
-
-async def _register_through(url: str, name: str) -> str:
-    async with connect(url, name=name, client_name="stillworld account add") as client:
-        player = client.bootstrap.player
-    assert player is not None and player.token is not None
-    return player.token
-
-
-def _register_in(data: Path, name: str) -> str:
-    token = secrets.token_urlsafe(_TOKEN_BYTES)
-    with world_in(data) as world:
-        sign_in(world, Hello(PROTOCOL_VERSION, login_name=name), token)
-        world.commit()
-    return token
 
 
 def _stdio_settings(data: Path, token: str) -> dict[str, Any]:

@@ -18,6 +18,6 @@ def stored_status(world: World) -> Report:
         "designs": store.count_designs(),
         "claimed_chunks": store.count_claimed()[1],
         "agents": store.count_agents(),
-        "processes": store.machines.count_programs(),
+        "scripts": store.machines.count_programs(),
         "scheduled_events": len(world.schedule),
     }
