@@ -13,12 +13,12 @@ from bench.contest import Size
 @click.option("--json", "as_json", is_flag=True, help="Print JSON in place of the table.")
 @click.option("--tiny", is_flag=True, help="Check the answers on a small input. The times mean nothing.")
 def main(names: tuple[str, ...], as_json: bool, tiny: bool) -> None:
-    """Measures Stillworld beside its peers: every benchmark, or those named.
+    """Measures Stillworld beside its peers: the benchmarks named, or all but `soak`.
 
     The status is 1 if either side gives a wrong answer.
     """
     size = Size.TINY if tiny else Size.FULL
-    rows = suite.run_each(list(dict.fromkeys(names or suite.names())), size)
+    rows = suite.run_each(list(dict.fromkeys(names or suite.usual_names())), size)
     if as_json:
         click.echo(report.as_json(rows, size))
     else:

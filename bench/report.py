@@ -83,7 +83,7 @@ def _figures(row: Row) -> tuple[str, str, str, str]:
 
 
 def _rounded(figure: float) -> str:
-    return f"{figure:,.0f}" if figure >= 99.95 else f"{figure:#.3g}"
+    return f"{figure:,.0f}" if abs(figure) >= 99.95 else f"{figure:#.3g}"
 
 
 def _machine() -> str:

@@ -15,6 +15,8 @@ from bench.contest import Contest, Disagreement, Gauge, Missing, Reading, Size
 from bench.timing import Timing, measure
 
 _OUR_PACKAGES = {"bench", "lua", "protocol", "world"}
+ONLY_WHEN_NAMED = ("soak",)
+"""They take too long to be part of every run."""
 
 
 class Status(enum.StrEnum):
@@ -44,6 +46,10 @@ class Row:
 
 def names() -> list[str]:
     return sorted(module.name for module in pkgutil.iter_modules(cases.__path__))
+
+
+def usual_names() -> list[str]:
+    return [name for name in names() if name not in ONLY_WHEN_NAMED]
 
 
 def contests(name: str, size: Size) -> list[Contest[Any, Any] | Gauge]:

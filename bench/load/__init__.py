@@ -1,0 +1,1 @@
+"""Load on a real server, over loopback. Everything here stops by itself."""

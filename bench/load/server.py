@@ -1,0 +1,64 @@
+"""The installed `stillworld serve`, with its usual limits and a new world on disk."""
+
+import os
+import re
+import subprocess
+import sysconfig
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from attrs import frozen
+
+from bench.contest import Disagreement, Missing
+
+_COMMAND = Path(sysconfig.get_path("scripts")) / "stillworld"
+# Clients then name their own addresses, and are held to the limits as strangers are.
+_BEHIND_A_PROXY = 'trusted_proxies = ["127.0.0.1"]\n'
+_LAST_WORDS_CHARS = 2_000
+
+
+@frozen
+class Server:
+    pid: int
+    port: int
+    log: Path
+
+    def resident_mb(self) -> float:
+        pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
+        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
+
+    def processor_s(self) -> float:
+        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
+        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
+
+    def require_no_faults(self) -> None:
+        if "Traceback" in (log := self.log.read_text()):
+            raise Disagreement(f"the server met a fault: {log[log.index('Traceback') :][:_LAST_WORDS_CHARS]}")
+
+
+@contextmanager
+def serving(*flags: str) -> Iterator[Server]:
+    with TemporaryDirectory() as directory:
+        data, log = Path(directory, "world"), Path(directory, "log")
+        data.mkdir()
+        (data / "stillworld.toml").write_text(_BEHIND_A_PROXY)
+        command = [str(_COMMAND), "serve", "--port", "0", "--data", str(data), *flags]
+        with (
+            log.open("w") as errors,
+            subprocess.Popen(command, stdout=subprocess.PIPE, stderr=errors, text=True) as process,
+        ):
+            try:
+                assert process.stdout is not None
+                found = re.search(r"http://\S+:(\d+)", process.stdout.readline())
+                if found is None:
+                    raise Disagreement(f"the server did not start: {log.read_text()[-_LAST_WORDS_CHARS:]}")
+                yield Server(process.pid, int(found[1]), log)
+            finally:
+                process.kill()
+
+
+def require_proc() -> None:
+    if not Path("/proc/self/statm").exists():
+        raise Missing("this system has no /proc, from which the server's memory and time are read")
