@@ -197,7 +197,8 @@ class Entities:
         return entity
 
     def remove(self, entity: EntityId) -> None:
-        old = self._residents[entity]
+        # One that is known only from a record, such as an agent's home, may have left memory.
+        old = self._residents[self.existing(entity).id]
         self._changes.entities.note(entity, old.entity, None)
         self._changes.presence.note(entity, old.chunks, _NOWHERE)
         self._disturb(old)
