@@ -27,6 +27,9 @@ class Schedule:
             heapq.heappop(self._heap)
         return None
 
+    def pending(self, kind: str, entity: EntityId) -> Event | None:
+        return self._pending.get((kind, entity))
+
     def ticks_of(self, kind: str, entity: EntityId) -> int | None:
         pending = self._pending.get((kind, entity))
         return pending.ticks if pending else None

@@ -35,8 +35,8 @@ _INSTANT_S = 1e-6
 _MOST_CONTACTS_AT_ONCE = 12
 _TOUCHING_M = 0.001
 _SAME_PLACE_M = 1e-6
-# A roll's straight line may pass this far under the surface.
-_ROLL_STRAY_M = 0.03
+# The straight lines of a walk or a roll may stray this far from the surface.
+_STRAY_M = 0.03
 
 
 def throw_entity(world: World, actor: Actor, action: ThrowEntity) -> Outcome:
@@ -96,21 +96,30 @@ def flight_now(world: World, entity: Entity) -> Flight:
     at, physics, course = entity.transform_at(world.now).position, entity[Physics], entity.get(Course)
     y = at.y
     if entity.has(Journey) or physics.acceleration is not None:
-        y = max(y, world.flights.floor(at.x, y + _ROLL_STRAY_M, at.z, entity.id))
+        y = _out_of_its_stray(world, entity, at)
     if course is None:
         return Flight((at.x, y, at.z))
     vx, vy, vz = triple(flight_velocity(physics, world.now))
     # Being set on the surface is paid for out of its speed.
     squared = vx * vx + vy * vy + vz * vz
-    left = (
-        math.sqrt(max(0.0, 1 - 2 * physics.gravity_meters_per_second_squared * (y - at.y) / squared))
-        if squared
-        else 0
-    )
+    cost = 2 * physics.gravity_meters_per_second_squared * max(0.0, y - at.y)
+    left = math.sqrt(max(0.0, 1 - cost / squared)) if squared else 0
     spin = triple(physics.spin or ORIGIN)
     return Flight(
         (at.x, y, at.z), (vx * left, vy * left, vz * left), spin, False, course.contacts, course.legs + 1
     )
+
+
+def _out_of_its_stray(world: World, entity: Entity, at: WorldPosition) -> float:
+    """Its line may have put its feet in a floor or its head in a ceiling, which an arc would pass through."""
+    floor_m = world.flights.floor(at.x, at.y + _STRAY_M, at.z, entity.id)
+    if floor_m >= at.y:
+        return floor_m
+    height_m = world.entities.design(entity).height_m
+    is_in_a_ceiling = at.y - floor_m <= _STRAY_M and (
+        world.flights.buried_to(at.x, at.y, at.z, height_m, entity.id) is not None
+    )
+    return floor_m if is_in_a_ceiling else at.y
 
 
 def follow_changes(world: World, disturbance: Disturbance) -> None:

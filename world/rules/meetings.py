@@ -24,7 +24,8 @@ _TOUCHING_M = 0.001
 def predict_meetings(world: World, disturbance: Disturbance) -> None:
     """Only the one whose motion changed is looked at. Any other's prediction is checked when it falls due."""
     for identity in sorted(disturbance.stirred):
-        if world.entities.get(identity) is None:
+        entity = world.entities.get(identity)
+        if entity is None or _is_meeting(world, entity):
             continue
         if meeting := world.entities.next_meeting(identity, world.now):
             ticks, other = meeting
@@ -33,12 +34,23 @@ def predict_meetings(world: World, disturbance: Disturbance) -> None:
             world.schedule.cancel(MEETING_EVENT, identity)
 
 
+def _is_meeting(world: World, entity: Entity) -> bool:
+    """An event comes up to a millisecond late. A leg that starts meanwhile starts in overlap, and would miss it."""
+    event = world.schedule.pending(MEETING_EVENT, entity.id)
+    if event is None or event.other is None or event.ticks > world.now + SOONEST_TICKS:
+        return False
+    other = world.entities.get(event.other)
+    return other is not None and _touching(world, entity, other) is not None
+
+
 def _meet(world: World, entity: Entity, event: Event) -> None:
     world.entities.stir(entity.id)
     other = event.other and world.entities.get(event.other)
     if not other:
         return
     world.entities.stir(other.id)
+    if (same := world.schedule.pending(MEETING_EVENT, other.id)) and same.other == entity.id:
+        world.schedule.cancel(MEETING_EVENT, other.id)
     # The one that flies, or else one that walks, comes first.
     first, second = sorted((entity, other), key=lambda each: (mover_kind(each), each.id))
     normal = _touching(world, first, second)
