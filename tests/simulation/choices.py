@@ -1,0 +1,330 @@
+"""What the actors try. Most tries make sense, and a good share are somebody meddling with another's things."""
+
+import math
+from itertools import permutations
+
+from attrs import evolve
+
+from protocol import actions as a
+from protocol.components import ReadoutChange
+from protocol.geometry import from_degrees
+from protocol.values import EMPTY_ID, ChunkId, Permission, WorldPosition
+from tests.simulation import designs
+from tests.simulation.oracle_goods import stacks
+from tests.simulation.scripts import brain_script, machine_script
+from tests.simulation.stage import SPECTATOR
+from tests.support import reference
+from world.designs.shipped import shipped_id
+
+MEDDLING = 0.25
+SPREAD_M = 9
+CHOICES = {}
+"""By action: its weight, and what draws one. That gives the owner who should be able to do it, and the action."""
+
+
+def draws(kind, weight=1):
+    def enter(draw):
+        CHOICES[kind] = weight, draw
+        return draw
+
+    return enter
+
+
+class Nothing(Exception):
+    """There is nothing to do that to, yet."""
+
+
+class Dice:
+    """`sites` are corners where four chunks meet, and most happens at the first. `names` is by owner."""
+
+    def __init__(self, rng, sites, names, picture):
+        self.rng, self.sites, self.names, self.picture, self.ticks = rng, sites, names, picture, 0
+
+    def choose(self, kind):
+        owner, action = CHOICES[kind][1](self)
+        name = self.names.get(self.picture.employers.get(owner, owner))
+        if name is None or self.rng.random() < MEDDLING:
+            name = self.rng.choice([*self.names.values(), *self.names.values(), SPECTATOR])
+        return name, action
+
+    def one(self, options):
+        if not (options := list(options)):
+            raise Nothing
+        return self.rng.choice(options)
+
+    def account(self):
+        return self.one(self.names)
+
+    def thing(self, *having):
+        return self.one(thing for thing in self.picture.things.values() if all(map(thing.get, having)))
+
+    def site(self):
+        return self.sites[self.rng.random() < 0.12]
+
+    def on_the_ground(self, x, z, above=0.0):
+        return WorldPosition(x, float(reference.ground(self.picture, x, z)) + above, z)
+
+    def place(self):
+        """Now and then on a border, in the air, or just where something is."""
+        rng, above = self.rng, self.rng.choice([0.0, 0.0, 0.0, 0.0, 0.3, 3.0])
+        if self.picture.things and rng.random() < 0.3:
+            x, _, z = self.thing().at(self.ticks)
+            return self.on_the_ground(x + rng.uniform(-1, 1), z + rng.uniform(-1, 1), above)
+        offsets = (rng.uniform(-SPREAD_M, SPREAD_M) * (rng.random() < 0.95) for _ in range(2))
+        return self.on_the_ground(*(middle + next(offsets) for middle in self.site()), above)
+
+    def place_near(self, thing):
+        (x, _, z), there = thing.at(self.ticks), self.place()
+        if math.hypot(there.x - x, there.z - z) < 60 or self.rng.random() < 0.1:
+            return there
+        return self.on_the_ground(x + self.rng.uniform(-20, 20), z + self.rng.uniform(-20, 20))
+
+    def chunk(self):
+        at = self.place()
+        return ChunkId.containing(at.x, at.z)
+
+    def permissions(self):
+        return Permission(self.rng.randrange(1, (~Permission.NONE).value + 1))
+
+    def subject(self):
+        """Its owner, and the fields that name a thing or a claim."""
+        if self.picture.claims and self.rng.random() < 0.4:
+            chunk = self.one(self.picture.claims)
+            at = WorldPosition(chunk.x * 128 + 64.0, 0.0, chunk.z * 128 + 64.0)
+            return self.picture.claims[chunk]["Holder"], {"at": at}
+        thing = self.thing()
+        return thing.owner, {"entity": thing.id}
+
+    def holder(self):
+        return self.one(thing for thing in self.picture.things.values() if stacks(thing.get("inventory")))
+
+    def partner(self, thing):
+        """Something else that can hold goods, and likelier one that is near."""
+        others = [t for t in self.picture.things.values() if t.get("inventory") and t is not thing]
+        others = [other for other in others if not other.get("parked")]
+        others.sort(key=lambda other: math.dist(other.at(self.ticks), thing.at(self.ticks)))
+        own = [other for other in others if other.owner == thing.owner]
+        return self.one(others[:1] + own * 2)
+
+    def goods(self, thing):
+        stack = self.one(thing.get("inventory").items)
+        return self.one([stack.name, stack.id]), self.one(
+            [1, 1, 1, 1, 2, stack.quantity, stack.quantity, stack.quantity + 1]
+        )
+
+    def script_path(self, thing):
+        written = [
+            path for machine, shelf, path in self.picture.files if (machine, shelf) == (thing.id, "files")
+        ]
+        return self.one([*thing.drawing.definition.scripts, *written])
+
+
+@draws(a.SaveBlueprint, 4)
+def _(dice):
+    saved = dice.picture.creators
+    draft = designs.any_draft(dice.rng, list(saved))
+    if saved and dice.rng.random() < 0.2:
+        revised = dice.one(saved)
+        return saved[revised], evolve(draft, revises=revised)
+    return dice.account(), draft
+
+
+@draws(a.DeleteBlueprint)
+def _(dice):
+    design = dice.one(dice.picture.creators)
+    return dice.picture.creators[design], a.DeleteBlueprint(design)
+
+
+@draws(a.SpawnBlueprint, 12)
+def _(dice):
+    design = dice.one(
+        [shipped_id(name) for name in dice.rng.sample(designs.SHIPPED, 3)] + [*dice.picture.creators]
+    )
+    turn = from_degrees(dice.one([0, 90, dice.rng.uniform(0, 360)]))
+    return dice.account(), a.SpawnBlueprint(design, dice.place(), turn)
+
+
+@draws(a.DemolishEntity, 5)
+def _(dice):
+    thing = dice.thing()
+    return thing.owner, a.DemolishEntity(thing.id, dice.rng.random() < 0.6)
+
+
+@draws(a.RemoveNatural)
+def _(dice):
+    at = dice.place()
+    naturals = dice.picture.naturals_in(ChunkId.containing(at.x, at.z))
+    naturals.sort(key=lambda each: math.hypot(each[1].x - at.x, each[1].z - at.z))
+    return dice.account(), a.RemoveNatural(dice.one(naturals[:3])[0])
+
+
+@draws(a.TakeBody, 3)
+def _(dice):
+    design = dice.one([None, None, dice.one([None, *dice.picture.creators])])
+    return dice.account(), a.TakeBody(design, dice.one([None, *[dice.place()] * 5]))
+
+
+def _to_a_place(kind):
+    def draw(dice):
+        thing = dice.thing("movement")
+        return thing.owner, kind(thing.id, dice.place_near(thing))
+
+    return draw
+
+
+def _to_a_thing(kind, *having):
+    def draw(dice):
+        thing = dice.thing(*having)
+        return thing.owner, kind(thing.id)
+
+    return draw
+
+
+def _to_a_script(kind):
+    def draw(dice):
+        thing = dice.thing("computer")
+        return thing.owner, kind(thing.id, dice.script_path(thing))
+
+    return draw
+
+
+draws(a.MoveEntity, 10)(_to_a_place(a.MoveEntity))
+draws(a.NavigateEntity, 5)(_to_a_place(a.NavigateEntity))
+draws(a.TeleportEntity, 4)(_to_a_place(a.TeleportEntity))
+draws(a.StopEntity, 2)(_to_a_thing(a.StopEntity, "movement"))
+draws(a.InspectEntity, 2)(_to_a_thing(a.InspectEntity))
+draws(a.UseEntity, 8)(_to_a_thing(a.UseEntity, "interactable"))
+draws(a.InspectMachine)(_to_a_thing(a.InspectMachine, "computer"))
+for _kind in (a.ProgramEntity, a.StartScript, a.ReadFile, a.DeleteFile):
+    draws(_kind)(_to_a_script(_kind))
+
+
+@draws(a.ThrowEntity, 8)
+def _(dice):
+    thing, speed = dice.thing("physics"), dice.one([2, 5, 5, 12, 30])
+    at, to = thing.at(dice.ticks), dice.place_near(thing)
+    bearing = math.atan2(to.x - at[0], to.z - at[2])
+    velocity = WorldPosition(speed * math.sin(bearing), dice.rng.uniform(-2, 8), speed * math.cos(bearing))
+    return thing.owner, a.ThrowEntity(thing.id, velocity)
+
+
+@draws(a.ClaimLand)
+def _(dice):
+    return dice.account(), a.ClaimLand(tuple(dice.chunk() for _ in range(dice.rng.randint(1, 2))))
+
+
+@draws(a.ReleaseLand)
+def _(dice):
+    chunk = dice.one(dice.picture.claims)
+    return dice.picture.claims[chunk]["Holder"], a.ReleaseLand((chunk,))
+
+
+@draws(a.InspectLand)
+def _(dice):
+    return dice.account(), a.InspectLand(dice.place())
+
+
+@draws(a.EvictEntity, 2)
+def _(dice):
+    claims = dice.picture.claims
+    thing = dice.one(thing for thing in dice.picture.things.values() if thing.entity.chunk in claims)
+    return claims[thing.entity.chunk]["Holder"], a.EvictEntity(thing.id)
+
+
+@draws(a.SetAccess, 3)
+def _(dice):
+    owner, subject = dice.subject()
+    machines = [f"entity:{thing.id}" for thing in dice.picture.things.values() if thing.get("computer")]
+    to = dice.one([*dice.names, *dice.picture.employers, *machines])
+    return owner, a.SetAccess(to, dice.permissions(), dice.rng.random() < 0.75, **subject)
+
+
+@draws(a.SetPublicAccess, 3)
+def _(dice):
+    owner, subject = dice.subject()
+    return owner, a.SetPublicAccess(dice.permissions(), **subject)
+
+
+@draws(a.RequestAccess)
+def _(dice):
+    return dice.account(), a.RequestAccess(dice.permissions(), **dice.subject()[1])
+
+
+@draws(a.AnswerPrompt, 3)
+def _(dice):
+    prompt = dice.one(dice.picture.prompts.values())
+    option = dice.one([prompt["Options"][0]] * 3 + prompt["Options"])["Name"]
+    values = {field["Name"]: "1234" for field in prompt["Needs"] if field["Value"] is None}
+    return prompt["To"], a.AnswerPrompt(prompt["Id"], option, values)
+
+
+@draws(a.TransferItems, 3)
+def _(dice):
+    giver = dice.holder()
+    till = dice.one([None, None, None, "till"])
+    return giver.owner, a.TransferItems(
+        giver.id, dice.partner(giver).id, *dice.goods(giver), to_inventory=till
+    )
+
+
+def _trade(kind):
+    def draw(dice):
+        one = dice.holder()
+        other = dice.partner(one)
+        return one.owner, kind(one.id, other.id, *dice.goods(one), *dice.goods(other))
+
+    return draw
+
+
+draws(a.ExchangeItems, 2)(_trade(a.ExchangeItems))
+draws(a.OfferItems, 3)(_trade(a.OfferItems))
+
+
+@draws(a.SplitItems)
+def _(dice):
+    thing = dice.holder()
+    return thing.owner, a.SplitItems(
+        thing.id, dice.one(stacks(thing.get("inventory"))).id, dice.rng.randint(1, 2)
+    )
+
+
+@draws(a.MergeItems)
+def _(dice):
+    thing = dice.holder()
+    pairs = list(permutations(stacks(thing.get("inventory")), 2))
+    ending, into = dice.one([pair for pair in pairs if pair[0].name == pair[1].name] * 4 + pairs[:1])
+    return thing.owner, a.MergeItems(thing.id, ending.id, into.id)
+
+
+@draws(a.SetReadout)
+def _(dice):
+    thing = dice.thing()
+    return thing.owner, a.SetReadout(
+        thing.id, "sign", ReadoutChange(value=dice.rng.random(), rate_per_second=1)
+    )
+
+
+@draws(a.StopScript)
+def _(dice):
+    thing = dice.thing("computer")
+    return thing.owner, a.StopScript(thing.id, dice.one(thing.get("computer").processes).pid)
+
+
+@draws(a.WriteFile)
+def _(dice):
+    thing = dice.thing("computer")
+    source = (brain_script if thing.get("mind") else machine_script)(dice.rng)
+    return thing.owner, a.WriteFile(thing.id, dice.one(["/main.lua", "/spare.lua"]), source)
+
+
+@draws(a.CreateAgent)
+def _(dice):
+    brain, name = dice.one(["dummy", "surveyor", None, None, None]), f"Wren {dice.rng.randrange(99)}"
+    script = None if brain else brain_script(dice.rng)
+    return dice.account(), a.CreateAgent(name, brain or "dummy", ("Keep busy",), dice.place(), script)
+
+
+@draws(a.DismissAgent)
+def _(dice):
+    agent = dice.one([*dice.picture.employers] or [f"agent:{EMPTY_ID}"])
+    return agent, a.DismissAgent(agent.removeprefix("agent:"))

@@ -1,0 +1,107 @@
+"""Small designs, drawn at random: things to walk into, climb, throw, stock and program."""
+
+from protocol.blueprints import BlueprintPart
+from protocol.components import (
+    Compartment,
+    Computer,
+    Energy,
+    Interactable,
+    Inventory,
+    Item,
+    Movement,
+    PartChange,
+    Physics,
+    Script,
+    Sensor,
+)
+from protocol.values import WorldPosition
+from tests.simulation.scripts import machine_script
+from tests.support.worlds import box, draft, part
+from world.designs.shipped import shipped_id
+
+SHIPPED = [
+    *("Ball", "Ball", "Crate", "Crate", "Door", "Cottage", "Lift", "Lift Tower"),
+    *("ScoutBot", "Market Stall", "Keypad Door", "Call Button"),
+]
+SETTLER_HEIGHT_M = 1.75
+
+
+def stock(rng):
+    kinds = [("ore", 10), ("ore", 10), ("coin", 1000), ("sword", 1)]
+    items = [Item(name, rng.randint(1, min(4, most)), stack_limit=most) for name, most in kinds]
+    return Inventory(rng.randint(5, 7), tuple(items), {"till": Compartment(2, tuple(items[:1]))})
+
+
+def wall(rng):
+    height = rng.choice([0.4, 0.9, 2.5])
+    return draft(box("wall", (0, height / 2, 0), (rng.uniform(2, 12), height, rng.choice([0.02, 0.3]))))
+
+
+def shelter(rng):
+    headroom, side = SETTLER_HEIGHT_M + rng.choice([-0.5, 0.01, 0.03, 0.6]), rng.uniform(3, 7)
+    return draft(
+        box("roof", (0, headroom + 0.05, 0), (side, 0.1, side)),
+        box("back", (0, headroom / 2, side / 2), (side, headroom, 0.2)),
+        box("side", (side / 2, headroom / 2, 0), (0.2, headroom, side)),
+    )
+
+
+def climb(rng):
+    rise = rng.choice([0.2, 0.45])
+    steps = [box(f"step{n}", (0, rise * n / 2, 0.4 * n), (2, rise * n, 0.4)) for n in range(1, 5)]
+    height = rng.uniform(0.5, 4)
+    return draft(*steps, part("ramp", "Wedge", (2, height / 2, 0), (2, height, 3)))
+
+
+def boulder(rng):
+    size = [rng.uniform(0.5, 4) for _ in range(3)]
+    return draft(part("round", rng.choice(["Sphere", "Cylinder", "Cone"]), (0, size[1] / 2, 0), size))
+
+
+def gate(rng):
+    change = rng.choice(
+        [
+            PartChange("gate", axis="x", slide_to=3, slide_rate=4),
+            PartChange("gate", turn_to=90, turn_rate=200),
+        ]
+    )
+    use = Interactable(range_meters=30, when_used=(change,), and_back_after_seconds=rng.choice([None, 1.5]))
+    return draft(box("gate", (0, 1, 0), (4, 2, 0.2)), components=[use])
+
+
+def chest(rng):
+    return draft(box("chest", (0, 0.3, 0), (1, 0.6, 0.6)), components=[stock(rng)])
+
+
+def missile(rng):
+    size = rng.choice([0.1, 0.4, 1])
+    weight = Physics(
+        restitution=rng.choice([0, 0.4, 0.7]),
+        friction=rng.choice([0, 0.5]),
+        rolling_resistance=rng.choice([None, 0.3]),
+        floats=rng.random() < 0.5,
+    )
+    return draft(box("lump", (0, size / 2, 0), [size] * 3, solid=rng.random() < 0.4), components=[weight])
+
+
+def machine(rng):
+    optional = [Physics(), Movement(rng.choice([1.4, 8])), Movement(3), Energy(1, 100)]
+    components = {each.key: each for each in rng.sample(optional, rng.randint(0, 3))}
+    return draft(
+        box("deck", (0, 0.1, 0), (rng.choice([1, 3]), 0.2, rng.choice([1, 3]))),
+        box("gate", (0.3, 0.7, 0), (0.1, 1, 1), solid=rng.random() < 0.5),
+        components=[
+            *(Computer(), Script("/main.lua", auto_start=True), Sensor(10), Interactable(range_meters=30)),
+            *(stock(rng), *components.values()),
+        ],
+        scripts={"/main.lua": machine_script(rng), "/spare.lua": machine_script(rng)},
+    )
+
+
+def any_draft(rng, saved):
+    kind = rng.choice([wall, shelter, climb, boulder, gate, chest, missile, machine, machine, machine, None])
+    if kind:
+        return kind(rng)
+    pieces = rng.choices([shipped_id("Crate"), *saved], k=2)
+    offsets = [WorldPosition(rng.uniform(-5, 5), rng.choice([0.0, 1.0]), rng.uniform(-5, 5)) for _ in pieces]
+    return draft(box("post", (0, 1, 0), (0.3, 2, 0.3)), includes=tuple(map(BlueprintPart, pieces, offsets)))

@@ -1,0 +1,191 @@
+"""Whatever changes in a step, its doer had leave to change. The rules here are those of docs/sharing.md."""
+
+import math
+
+from protocol import actions as a
+from protocol.values import ChunkId
+from tests.simulation.picture import Violation
+from world.core.naturals import natural_address
+
+ALL = {"Inspect", "Use", "Handle", "Control", "Modify", "Destroy", "Build", "Teleport", "Program"}
+ON_FREE_GROUND = {"Inspect", "Use", "Build", "Destroy", "Teleport"}
+# The furthest that a buried thing is moved aside.
+SIDESTEP_M = 1.2
+NEEDED_ON_THE_ENTITY = {
+    "Control": (a.MoveEntity, a.NavigateEntity, a.StopEntity, a.TeleportEntity, a.ThrowEntity),
+    "Use": (a.UseEntity,),
+    "Handle": (a.SplitItems, a.MergeItems),
+    "Modify": (a.SetReadout,),
+    "Destroy": (a.DemolishEntity,),
+    "Program": (a.ProgramEntity, a.StartScript, a.StopScript, a.WriteFile, a.ReadFile, a.DeleteFile, a.InspectMachine),
+}  # fmt: skip
+
+
+def names(permissions):
+    return set(str(permissions).split(", ")) & ALL
+
+
+def answers_for(picture, party, owner):
+    return party is not None and party in (owner, picture.employers.get(owner))
+
+
+def on_ground(picture, party, chunk):
+    claim = picture.claims.get(chunk)
+    if party is None or claim is None:
+        return ON_FREE_GROUND if party else {"Inspect"}
+    if answers_for(picture, party, claim["Holder"]):
+        return ALL
+    return {"Inspect"} | names(claim["Access"]["Public"]) | names(claim["Access"]["Grants"].get(party))
+
+
+def on_thing(picture, party, thing):
+    if party is None or answers_for(picture, party, thing.owner):
+        return ALL if party else {"Inspect"}
+    root = thing.get("group") and picture.things.get(thing.get("group").root)
+    access = thing.get("access") or (root and root.get("access"))
+    held = {"Inspect"} | (names(access.public) | names(access.grants.get(party)) if access else {"Use"})
+    if party.removeprefix("entity:") not in _commanders(picture, thing):
+        return held
+    is_borrowed = picture.bodies.get(thing.owner) == thing.id and thing.drawing.definition.creator not in (
+        thing.owner,
+        "world",
+    )
+    return held | (ALL - {"Handle"} if is_borrowed else ALL)
+
+
+def _commanders(picture, thing):
+    found = [thing.get("group").root] if thing.get("group") else []
+    while thing:
+        found.append(thing.id)
+        thing = thing.get("included_by") and picture.things.get(thing.get("included_by").piece)
+    return found
+
+
+def check_result(before, party, action, result):
+    """For what leaves no trace, such as reading a file."""
+    thing = before.things.get(getattr(action, "entity", None))
+    if not (thing and result.success):
+        return
+    held = on_thing(before, party, thing)
+    for needed, kinds in NEEDED_ON_THE_ENTITY.items():
+        if isinstance(action, kinds) and needed not in held:
+            raise Violation("permissions", f"{party} did {action.tag} to {thing} without {needed}")
+    if isinstance(action, a.InspectEntity) and names(result.permissions) != held:
+        raise Violation("permissions", f"{party} has {held} on {thing}, and was told {result.permissions}")
+
+
+def check_permissions(step):
+    if step.is_an_order:
+        return
+    for what, is_allowed in (*_about_things(step), *_about_land(step), *_about_records(step)):
+        if not is_allowed:
+            raise Violation("permissions", f"{step.party or 'nobody'} {what}, without leave")
+
+
+def _about_things(step):
+    before, party = step.before, step.party
+    for old, new in step.changed:
+        if old is None:
+            yield f"made {new}", answers_for(step.after, party, new.owner)
+            is_body = new.get("embodies") or step.after.bodies.get(new.owner) == new.id
+            needed = "Teleport" if is_body else "Build"
+            yield (
+                f"put down {new}",
+                new.get("newcomer") or needed in on_ground(before, party, new.entity.chunk),
+            )
+            continue
+        held = on_thing(before, party, old)
+        if new is None:
+            yield f"destroyed {old}", "Destroy" in held
+            continue
+        if new.owner != old.owner:
+            yield f"took {old}", False
+        if new.get("access") != old.get("access"):
+            yield f"shared {old}", answers_for(before, party, old.owner)
+        if new.get("inventory") != old.get("inventory"):
+            yield f"handled {old}", "Handle" in held or old.id in _offered(step)
+        if new.get("readouts") != old.get("readouts"):
+            yield f"changed a reading of {old}", "Modify" in held
+        if new.get("visual") != old.get("visual") and party:
+            is_used = new.get("in_use") != old.get("in_use")
+            yield f"moved parts of {old}", ("Use" if is_used else "Modify") in held
+        if _pids(new) - _pids(old) or (party and _pids(new) != _pids(old)):
+            yield f"programmed {old}", "Program" in held
+        (x, _, z), (new_x, _, new_z) = old.at(step.ticks), new.at(step.ticks)
+        if math.hypot(new_x - x, new_z - z) > SIDESTEP_M and not new.get("carried"):
+            chunk = ChunkId.containing(new_x, new_z)
+            may_land = (
+                "Teleport" in on_ground(before, party, chunk)
+                or new.get("embodies")
+                or new.id in (before.bodies.values())
+            )
+            yield f"moved {old} at once", _is_eviction(step) or ("Control" in held and may_land)
+        if _is_sent_anew(old, new):
+            yield f"sent {old} off", "Control" in held
+
+
+def _offered(step):
+    """What stands behind an offer that was put to the doer, and that has just been answered."""
+    answered = (step.before.prompts[each] for each in step.before.prompts.keys() - step.after.prompts.keys())
+    for prompt in answered:
+        asker = f"entity:{prompt['Machine']}" if prompt["Machine"] else prompt["Asker"]
+        thing = step.before.things.get(prompt["Cause"].get("A"))
+        if prompt["To"] == step.party and thing and "Handle" in on_thing(step.before, asker, thing):
+            yield thing.id
+
+
+def _pids(thing):
+    computer = thing.get("computer")
+    return {each.pid for each in computer.processes if each.state != "Stopped"} if computer else set()
+
+
+def _is_eviction(step):
+    holders = {claim["Holder"] for claim in step.before.claims.values()}
+    return isinstance(step.action, a.EvictEntity) and any(
+        answers_for(step.before, step.party, h) for h in holders
+    )
+
+
+def _is_sent_anew(old, new):
+    """Planning again keeps the destination, and a fall goes straight down."""
+    if new.get("course") and not old.entity.is_travelling:
+        return math.hypot(new.get("physics").velocity.x, new.get("physics").velocity.z) > 1
+    was, goal = _destination(old), _destination(new)
+    return goal is not None and (was is None or math.dist(was, goal) > SIDESTEP_M)
+
+
+def _destination(thing):
+    goal = thing.get("goal") or (thing.get("seeking") and thing.get("seeking").destination)
+    return (goal.x, goal.z) if goal else None
+
+
+def _about_land(step):
+    before, after, party = step.before, step.after, step.party
+    for chunk in before.claims.keys() | after.claims.keys():
+        old, new = before.claims.get(chunk), after.claims.get(chunk)
+        if old != new:
+            yield f"changed the claim on {chunk}", answers_for(before, party, (old or new)["Holder"])
+    for (chunk, index), sprouted in after.felled.items():
+        if sprouted is None and before.felled.get((chunk, index), 0) is not None:
+            held = on_ground(before, party, chunk)
+            # What is evicted clears its new ground as its owner.
+            yield f"felled in {chunk}", held & {"Build", "Destroy"} or isinstance(step.action, a.EvictEntity)
+    for x, z, holder, *_ in after.pads:
+        if holder in after.things and holder not in before.things:
+            yield f"levelled chunk {x, z}", "Build" in on_ground(before, party, ChunkId(x, z))
+    if isinstance(step.action, a.RemoveNatural) and after.felled != before.felled:
+        yield "felled", "Destroy" in on_ground(before, party, natural_address(step.action.entity)[0])
+
+
+def _about_records(step):
+    before, after, party = step.before, step.after, step.party
+    for design in before.creators.keys() ^ after.creators.keys():
+        yield (
+            f"changed design {design}",
+            answers_for(before, party, (before.creators | after.creators)[design]),
+        )
+    for (machine, _, path), _ in before.files.items() ^ after.files.items():
+        if machine in before.things and machine in after.things:
+            yield f"changed {path}", "Program" in on_thing(before, party, before.things[machine])
+    if isinstance(step.action, a.AnswerPrompt) and step.action.prompt in before.prompts:
+        yield "answered a prompt", party == before.prompts[step.action.prompt]["To"]

@@ -1,0 +1,152 @@
+"""One world on its file, with its clients. Each public method is an input, which a twin can be given too."""
+
+import shutil
+from contextlib import nullcontext
+
+from protocol.codec import encode
+from protocol.limits import TICKS_PER_SECOND
+from protocol.messages import ActionRequest, ActionResult, ChatSend, ChunkSubscribe, ChunkUnsubscribe, Hello
+from protocol.values import EMPTY_ID
+from tests.simulation.audit import OPERATOR
+from tests.simulation.oracle_watchers import Mirror
+from tests.simulation.picture import Violation, rows_of
+from tests.support.halls import Peer, Venue
+from tests.support.worlds import UNTIMED, make_world
+from world.agents.brain_api import BRAINS
+from world.core.outcome import Refusal
+from world.machines.runner import Runner, restart_programs
+from world.operating.orders import carry_out
+from world.rules import presence
+from world.server.dispatch import answer
+from world.storage.checking import check_world
+
+SPECTATOR = "spectator"
+
+
+class Client(Peer):
+    def __init__(self, turns):
+        super().__init__(turns, hello=None, is_operator=False)
+        self.mirror, self.watched, self.result = Mirror(), set(), None
+        tell = self.session.tell
+
+        def noted(message):
+            # Frames wait for a commit, and a crash may come first.
+            self.result = message if isinstance(message, ActionResult) else self.result
+            tell(message)
+
+        self.session.tell = noted
+
+    def ask_for(self, message):
+        for _ in answer(self.turns.hall, self.session, encode(message).decode()):
+            pass
+
+
+class Stage:
+    def __init__(self, path, terrain, quotas):
+        self.path, self._terrain, self._quotas, self.audit = path, terrain, quotas, None
+        self._open()
+
+    def act(self, name, action):
+        client = self.clients[name]
+        with self._doing(client.session.actor.owner, action):
+            client.ask_for(ActionRequest(EMPTY_ID, action))
+        return client.result
+
+    def chat(self, name, text):
+        self.clients[name].ask_for(ChatSend(text))
+
+    def order(self, order, arguments):
+        with self._doing(OPERATOR):
+            try:
+                return carry_out(self.world, order, **arguments)
+            except Refusal as refusal:
+                return str(refusal)
+            finally:
+                self._turns.hall.publish()
+
+    def join(self, name):
+        client = Client(self._turns)
+        client.ask_for(Hello(1) if name == SPECTATOR else Hello(1, f"{name}-token", login_name=name))
+        if client.session.has_said_hello:
+            self.clients[name] = client
+        else:
+            self._turns.hall.dismiss(client.session)
+
+    def leave(self, name):
+        self._turns.hall.dismiss(self.clients.pop(name).session)
+
+    def watch(self, name, chunk):
+        self.clients[name].ask_for(ChunkSubscribe((chunk,)))
+        self.clients[name].watched.add(chunk)
+
+    def unwatch(self, name, chunk):
+        client = self.clients[name]
+        client.ask_for(ChunkUnsubscribe((chunk,)))
+        # What was sent before the server heard is still on its way.
+        self.commit()
+        client.watched.remove(chunk)
+        client.mirror.forget(chunk)
+
+    def wait(self, seconds, most_events):
+        self.world.advance(self.world.now + round(seconds * TICKS_PER_SECOND), most_events)
+        return self.world.now
+
+    def commit(self):
+        self._turns.hall.commit_then_speak()
+        if self.audit:
+            self.audit.acknowledged = self.audit.past
+            self.audit.raise_any_failure()
+        self.clients = {name: client for name, client in self.clients.items() if client.closed_with is None}
+        for client in self.clients.values():
+            for message in client.heard():
+                client.mirror.hear(message)
+            if self.audit:
+                client.mirror.check(self.audit.picture, client.watched)
+
+    def restart(self, is_a_crash):
+        if not is_a_crash:
+            self.commit()
+            self.world.commit(even_the_time=True)
+        self.close()
+        self.check_file()
+        self._open()
+        self.audit.follow(self.world)
+
+    def twin(self, path):
+        """Opens a copy of the file. This world goes on from its memory, less what a restart is said to lose."""
+        world = self.world
+        self.commit()
+        world.commit(even_the_time=True)
+        for suffix in ("", "-wal"):
+            shutil.copy(f"{self.path}{suffix}", f"{path}{suffix}")
+        for client in self.clients.values():
+            for chunk in client.watched:
+                self._turns.hall.streaming.unwatch(client.session, chunk)
+        world.searches.clear()
+        world.scripts.close()
+        world.scripts = Runner(UNTIMED, BRAINS, world)
+        self.audit.follow_scripts(world)
+        restart_programs(world)
+        presence.everybody_has_left(world)
+        self._open_the_doors()
+        return Stage(path, self._terrain, self._quotas)
+
+    def check_file(self):
+        if problems := check_world(self.path):
+            raise Violation("check", "; ".join(problems))
+
+    def close(self):
+        self.world.scripts.close()
+        self.world.store.close()
+
+    def _open(self):
+        self.world = make_world(self._terrain, self.path, quotas=self._quotas)
+        # Only the process is ever lost here, so waiting for the disk would prove nothing.
+        rows_of(self.world, "PRAGMA synchronous = off")
+        self._open_the_doors()
+
+    def _open_the_doors(self):
+        self._turns, self.clients = Venue(self.world, limits_rates=False).turns, {}
+
+    def _doing(self, party, action=None):
+        return self.audit.doing(party, action) if self.audit else nullcontext()
