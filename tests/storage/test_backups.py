@@ -66,7 +66,7 @@ def test_a_damaged_world_does_not_replace_a_good_copy(world, tmp_path):
     with path.open("r+b") as file:
         file.seek((page - 1) * 4096)
         file.write(bytes(4096))
-    with pytest.raises(StoreError, match="could not be copied"):
+    with pytest.raises(StoreError, match="is damaged"):
         copy_world(tmp_path / "data", tmp_path / "copy")
     assert (tmp_path / "copy").read_bytes() == good
     assert sorted(path.name for path in tmp_path.iterdir()) == ["copy", "data"]

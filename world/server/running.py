@@ -9,6 +9,7 @@ import trio
 
 from world.core.store import StoreError
 from world.core.world import World
+from world.server.backing_up import back_up_on_schedule
 from world.server.connections import Connections
 from world.server.framing import CloseCode
 from world.server.hall import Hall
@@ -44,6 +45,7 @@ async def serve(
         async with trio.open_nursery() as nursery:
             nursery.start_soon(_stop_on_signal, signals, scheduler)
             nursery.start_soon(OperatorChannel(orders, scheduler).run)
+            nursery.start_soon(back_up_on_schedule, scheduler, data, settings.backups)
             failure = await serve_until_stopped(scheduler, listeners, brains)
             nursery.cancel_scope.cancel()
     if failure:

@@ -1,40 +1,58 @@
-"""One SQLite connection, whose failures all become `StoreError`."""
+"""One SQLite connection, whose failures all become `StoreError`. After the first, it does nothing more."""
 
+import os
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
 import apsw
 
 from world.core.store import StoreError
+from world.storage.damage import SQL_FAILURES, Damaged, store_error
+from world.storage.files import size_of, wal_of
 from world.storage.schema import format_of, migrate
+from world.storage.snapshots import BUSY_TIMEOUT_MS
 
-_BUSY_TIMEOUT_MS = 5_000
+# The log grows for as long as a backup or a check is reading, and is cut back to this afterwards.
+_LOG_BYTES_KEPT = 64 << 20
 
 
 class Database:
     def __init__(self, path: Path | str) -> None:
         self._path = path
         self._wants_savepoint = False
-        with self._translating_errors():
+        self._failed: StoreError | None = None
+        self.rows_found = 0
+        try:
             self._db = apsw.Connection(str(path))
-            try:
-                self._db.set_busy_timeout(_BUSY_TIMEOUT_MS)
+        except apsw.Error as error:
+            raise store_error(path, error) from error
+        try:
+            with self._translating_errors():
+                if self._db.readonly("main"):
+                    raise StoreError(f"{path} is read-only for this user")
+                self._db.set_busy_timeout(BUSY_TIMEOUT_MS)
                 # Changing the journal mode writes to the file, so first make sure that the file is ours.
                 format_of(self._db)
                 self._db.pragma("journal_mode", "wal")
                 self._db.pragma("synchronous", "full")
+                self._db.pragma("journal_size_limit", _LOG_BYTES_KEPT)
                 migrate(self._db)
-            except BaseException:
-                self._db.close()
-                raise
+        except BaseException:
+            self._db.close()
+            raise
 
     def rows(self, sql: str, *values: Any) -> list[tuple[Any, ...]]:
+        # SQLite may have dropped the open transaction, and a later commit would seem to have kept it.
+        if self._failed:
+            raise self._failed
         try:
-            return self._db.execute(sql, values).fetchall()
-        except apsw.Error as error:
+            rows = self._db.execute(sql, values).fetchall()
+        except SQL_FAILURES as error:
             raise self._failure(error) from error
+        self.rows_found += len(rows)
+        return rows
 
     def value(self, sql: str, *values: Any) -> Any:
         """The first column of the first row, or None."""
@@ -76,10 +94,16 @@ class Database:
     def commit(self) -> None:
         self.rows("COMMIT")
 
+    def damaged(self, flaw: str) -> StoreError:
+        """To raise, for a row that SQLite has read and that makes no sense."""
+        return self._give_up(Damaged(self._path, flaw))
+
     def close(self) -> None:
         """Whatever has not been committed is dropped."""
-        with self._translating_errors():
+        try:
             self._db.close()
+        except apsw.Error as error:
+            raise self._failed or store_error(self._path, error) from error
 
     def _end_savepoint(self, sql: str) -> None:
         if not self._wants_savepoint:
@@ -90,8 +114,18 @@ class Database:
     def _translating_errors(self) -> Iterator[None]:
         try:
             yield
-        except apsw.Error as error:
+        except SQL_FAILURES as error:
             raise self._failure(error) from error
 
-    def _failure(self, error: apsw.Error) -> StoreError:
-        return StoreError(f"{self._path}: {error}")
+    def _failure(self, error: Exception) -> StoreError:
+        if isinstance(error, apsw.IOError) and (number := self._db.system_errno):
+            return self._give_up(StoreError(f"{self._path}: {error} ({os.strerror(number)})"))
+        return self._give_up(store_error(self._path, error))
+
+    def _give_up(self, failure: StoreError) -> StoreError:
+        self._failed = self._failed or failure
+        # Closing would copy the log into a file that is damaged, or onto a disk that is failing.
+        with suppress(OSError, apsw.Error):
+            if size_of(wal_of(Path(self._path))):
+                self._db.config(apsw.SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, 1)
+        return self._failed

@@ -1,5 +1,6 @@
 """A world's files, and how to put one in place so that a crash leaves all of it or none."""
 
+import glob
 import os
 import tempfile
 from collections.abc import Iterator
@@ -9,8 +10,8 @@ from pathlib import Path
 WORLD_FILE = "world.sqlite"
 PRIVATE_DIRECTORY = 0o700
 """A world holds the hashes of tokens, and the key from which identities are made."""
-PARTIAL = ".partial"
 
+_PARTIAL = ".partial"
 _COMPANIONS = ("-wal", "-shm", "-journal")
 
 
@@ -40,10 +41,16 @@ def sync(path: Path) -> None:
         os.close(descriptor)
 
 
+def clear_partial_files(destination: Path) -> None:
+    """Whatever a killed `written_aside` left, for any destination whose name begins as this one's does."""
+    for file in destination.parent.glob(f".{glob.escape(destination.name)}*{_PARTIAL}*"):
+        file.unlink(missing_ok=True)
+
+
 @contextmanager
 def written_aside(destination: Path) -> Iterator[Path]:
     """An empty private file, which becomes the database `destination` if the block ends well."""
-    descriptor, name = tempfile.mkstemp(PARTIAL, f".{destination.name[:50]}.", destination.parent)
+    descriptor, name = tempfile.mkstemp(_PARTIAL, f".{destination.name[:50]}.", destination.parent)
     os.close(descriptor)
     aside = Path(name)
     try:

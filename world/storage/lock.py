@@ -8,7 +8,7 @@ import sys
 from collections.abc import Iterator
 from pathlib import Path
 
-_NOTE = "world.lock"
+NOTE_FILE = "world.lock"
 _SERVING = "serving at "
 _MOST_NOTE_CHARS = 300
 
@@ -23,7 +23,7 @@ def locked(directory: Path) -> Iterator[None]:
 
     The lock is on the directory itself, so deleting the note that names the holder lets nobody else in.
     """
-    note = directory / _NOTE
+    note = directory / NOTE_FILE
     descriptor = os.open(directory, os.O_RDONLY | os.O_DIRECTORY)
     try:
         try:
@@ -44,7 +44,7 @@ def locked(directory: Path) -> Iterator[None]:
 @contextlib.contextmanager
 def served_at(directory: Path, url: str) -> Iterator[None]:
     """For the holder: adds its address to the note, under a lock that tells it from one that a crash left."""
-    with (directory / _NOTE).open("a", encoding="utf-8") as note:
+    with (directory / NOTE_FILE).open("a", encoding="utf-8") as note:
         note.write(f"{_SERVING}{url}\n")
         note.flush()
         fcntl.flock(note, fcntl.LOCK_EX)
@@ -54,7 +54,7 @@ def served_at(directory: Path, url: str) -> Iterator[None]:
 def serving_url(directory: Path) -> str | None:
     """Where the server that holds the directory listens, if one does."""
     try:
-        with (directory / _NOTE).open(encoding="utf-8", errors="replace") as note:
+        with (directory / NOTE_FILE).open(encoding="utf-8", errors="replace") as note:
             try:
                 fcntl.flock(note, fcntl.LOCK_SH | fcntl.LOCK_NB)
             except BlockingIOError:

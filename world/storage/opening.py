@@ -14,16 +14,22 @@ from attrs import frozen
 from protocol.limits import MAX_NAME_CHARS
 from protocol.values import PlanetId
 from world.assembly import assemble
+from world.core.outcome import Refusal
 from world.core.records import WorldInfo
 from world.core.world import Quotas, World
 from world.machines.runner import Scripting
+from world.storage.damage import Damaged
+from world.storage.files import PRIVATE_DIRECTORY
+from world.storage.files import WORLD_FILE as WORLD_FILE
+from world.storage.guarded_store import GuardedStore
 from world.storage.lock import LockHeld, locked
+from world.storage.readying import make_ready
+from world.storage.restoring import finish_restoring
 from world.storage.sqlite_store import SqliteStore
 from world.terrain.esri import MAX_GRID_FILE_BYTES, GridError, read_grid
 from world.terrain.kinds import GENERATOR_VERSION
 from world.terrain.source import TerrainKind, TerrainSpec
 
-WORLD_FILE = "world.sqlite"
 DEFAULT_NAME = "Stillworld"
 
 
@@ -63,13 +69,23 @@ def open_world(
     _check_seed_and_name(options)
     terrain = None if options.terrain is None else _asked_terrain(options.terrain)
     with ExitStack() as held:
-        _take_directory(options.data, held)
-        store = held.enter_context(closing(SqliteStore(options.data / WORLD_FILE)))
+        held.enter_context(directory_held(options.data))
+        finish_restoring(options.data)
+        make_ready(options.data / WORLD_FILE)
+        store = held.enter_context(closing(GuardedStore(options.data / WORLD_FILE)))
         open_it = _reopen if store.holds_a_world else _found
         scripting = Scripting(time.thread_time, holds_scripts)
         world = open_it(store, options, terrain, partial(assemble, store, _wall_time, quotas, scripting))
         held.callback(world.scripts.close)
         yield world
+
+
+@contextmanager
+def directory_held(directory: Path) -> Iterator[None]:
+    """Makes it if need be, and keeps every other writer out."""
+    with ExitStack() as held:
+        _take_directory(directory, held)
+        yield
 
 
 @contextmanager
@@ -106,7 +122,7 @@ def _asked_terrain(terrain: str) -> _AskedTerrain:
 
 def _take_directory(directory: Path, held: ExitStack) -> None:
     try:
-        directory.mkdir(parents=True, exist_ok=True)
+        directory.mkdir(PRIVATE_DIRECTORY, parents=True, exist_ok=True)
         held.enter_context(locked(directory))
     except LockHeld as holder:
         raise WorldInUse(f"the world in {directory} is in use by {holder}; stop that first") from None
@@ -147,8 +163,8 @@ def _reopen(
         if new_name:
             store.rename(new_name)
         world = assembled()
-    except ValueError as error:
-        raise OpeningError(f"the world in {options.data} cannot be read: {error}") from error
+    except (ValueError, LookupError, Refusal) as error:
+        raise Damaged(options.data / WORLD_FILE, f"{error!r:.200}") from error
     world.commit(even_the_time=bool(new_name))
     return world
 

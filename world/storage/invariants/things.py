@@ -1,0 +1,111 @@
+"""Each thing can be read, is listed where it is, and has the events, programs and goods that it should."""
+
+from collections.abc import Iterator
+from contextlib import closing
+from functools import lru_cache
+from typing import Any
+
+import apsw
+
+from protocol.components import Computer, Group, Inventory, Journey, Physics, Sensor
+from protocol.limits import WORLD_REACH_M
+from protocol.motion import flight_end_ticks, flight_position
+from protocol.values import BlueprintId
+from world.core.catalogue import Design
+from world.core.computing import State
+from world.core.entity import Arrival, Course, Entity, Seeking
+from world.core.records import StoredDesign
+from world.core.residents import Resident
+from world.designs.limits import SENSOR_RANGE_M
+from world.rules.crossing import FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
+from world.rules.stacks import compartments
+from world.storage.invariants.reading import column, each_row
+from world.storage.rows import ENTITY_COLUMNS, definition_from_text, entity_from_row
+
+_MOTIONS = {Journey: JOURNEY_EVENT, Course: FLIGHT_EVENT, Seeking: SEARCH_EVENT}
+_DESIGNS_KEPT = 32
+
+
+def problems(db: apsw.Connection) -> Iterator[str]:
+    # A database with no name is a temporary file.
+    with closing(apsw.Connection("")) as scratch:
+        sql = f"""SELECT {ENTITY_COLUMNS}, blueprint, root, id IN (SELECT machine FROM programs)
+                  FROM entities ORDER BY blueprint"""
+        yield from each_row(db, "thing", sql, _Judge(db, scratch).thing)
+
+
+class _Judge:
+    def __init__(self, db: apsw.Connection, scratch: apsw.Connection) -> None:
+        self._db = db
+        self._serial: int = db.execute("SELECT ifnull(max(serial), 0) FROM progress").get
+        self._design = lru_cache(_DESIGNS_KEPT)(self._read_design)
+        self._scratch = scratch
+        scratch.execute("BEGIN; CREATE TABLE stacks (id PRIMARY KEY) WITHOUT ROWID")
+
+    def thing(self, *row: Any) -> Iterator[str]:
+        *stored, blueprint, root, has_programs = row
+        entity = entity_from_row(tuple(stored))
+        group, arrival = entity.get(Group), entity.get(Arrival)
+        if (entity.blueprint, group and group.root) != (blueprint, root):
+            yield "disagrees with its own row"
+        if arrival and arrival.serial > self._serial:
+            yield f"has the serial {arrival.serial}, which has not been handed out"
+        yield from self._presence(entity)
+        yield from self._motion(entity)
+        if has_programs or entity.has(Computer):
+            yield from self._programs(entity)
+        if inventory := entity.get(Inventory):
+            yield from self._goods(inventory)
+
+    def _presence(self, entity: Entity) -> Iterator[str]:
+        if not _is_within_reason(entity):
+            yield "reaches far outside the world"
+        elif design := self._design(entity.blueprint):
+            listed = self._db.execute("SELECT chunk_x, chunk_z FROM presence WHERE entity = ?", (entity.id,))
+            if set(listed) != {(chunk.x, chunk.z) for chunk in Resident.of(entity, design).chunks}:
+                yield "is not listed under the chunks that it touches"
+
+    def _motion(self, entity: Entity) -> Iterator[str]:
+        sql = "SELECT ticks FROM events WHERE entity = ? AND kind = ?"
+        for motion, event in _MOTIONS.items():
+            if entity.has(motion) and not column(self._db, sql, entity.id, event):
+                yield f"has a {event} that will never end"
+
+    def _programs(self, entity: Entity) -> Iterator[str]:
+        processes = (entity.get(Computer) or Computer()).processes
+        running = {(each.pid, entity.owner) for each in processes if each.state != State.STOPPED}
+        if running != set(
+            self._db.execute("SELECT pid, owner FROM programs WHERE machine = ?", (entity.id,))
+        ):
+            yield "lists other processes than those that it runs"
+
+    def _goods(self, inventory: Inventory) -> Iterator[str]:
+        for compartment in compartments(inventory).values():
+            if len(compartment.items) > compartment.slots:
+                yield "holds more stacks than it has slots"
+            for stack in compartment.items:
+                if not 1 <= stack.quantity <= stack.stack_limit:
+                    yield f"holds a stack of {stack.quantity}, where the limit is {stack.stack_limit}"
+                self._scratch.execute("INSERT OR IGNORE INTO stacks VALUES (?)", (stack.id,))
+                if not self._scratch.changes():
+                    yield f"holds a stack whose identity, {stack.id}, is not its own"
+
+    def _read_design(self, blueprint: BlueprintId) -> Design | None:
+        """None for one that is missing or unreadable, which is reported once and not for all built from it."""
+        try:
+            [text] = column(self._db, "SELECT definition FROM designs WHERE id = ?", blueprint)
+            return Design(StoredDesign(definition_from_text(text, lambda _: ""), blueprint))
+        except (ValueError, LookupError, TypeError):
+            return None
+
+
+def _is_within_reason(entity: Entity) -> bool:
+    """Otherwise one wrong digit could make its chunks too many to list."""
+    journey, sensor = entity.get(Journey), entity.get(Sensor)
+    points = [entity.position, entity.transform_at(0).position]
+    if entity.is_flying:
+        points.append(flight_position(entity[Physics], flight_end_ticks(entity[Physics])))
+    places = [(each.x, each.z) for each in points]
+    places += [(each.x, each.z) for each in (journey.waypoints if journey else ())]
+    is_in_reach = all(abs(metres) <= 2 * WORLD_REACH_M for place in places for metres in place)
+    return is_in_reach and not (sensor and sensor.range_meters > SENSOR_RANGE_M.most)
