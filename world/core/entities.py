@@ -103,9 +103,9 @@ class Entities:
     def is_recalled(self, chunk: ChunkId) -> bool:
         return chunk in self._recalled
 
-    def admit(self, entity: Entity) -> None:
+    def admit(self, resident: Resident) -> None:
         """Brings into memory what has been written to the store behind a recalled chunk's back."""
-        self._install(entity)
+        self._house(resident)
 
     def existing(self, entity: EntityId) -> Entity:
         """For an identity in a record that goes when its entity does."""
@@ -286,7 +286,10 @@ class Entities:
         return [self._residents[entity].entity for entity in sorted(found)]
 
     def _install(self, entity: Entity) -> Resident:
-        resident = Resident.of(entity, self.design(entity))
+        return self._house(Resident.of(entity, self.design(entity)))
+
+    def _house(self, resident: Resident) -> Resident:
+        entity = resident.entity
         self._evict(entity.id)
         self._residents[entity.id] = resident
         self._touching.enter(resident)

@@ -19,7 +19,7 @@ from world.core.deliveries import Delivery, Lot
 from world.core.entity import Arrival, Entity
 from world.core.naturals import natural_address
 from world.core.outcome import THE_WORLD, Refusal
-from world.core.residents import FEELING_M
+from world.core.residents import FEELING_M, Resident
 from world.core.world import World
 from world.operating.orders import Report, Work
 from world.rules.land import may_build_on, require_build
@@ -165,7 +165,9 @@ def _build(
                 if design := town.designs.get(thing.id):
                     world.catalogue.remember(design)
                 if any(map(world.entities.is_recalled, town.touched[thing.id])):
-                    world.entities.admit(thing.having(arrival))
+                    design = design or world.entities.design(thing)
+                    touched = town.touched[thing.id]
+                    world.entities.admit(Resident(thing.having(arrival), design, design.placement, touched))
     except Exception:
         # A chunk that was populated within the step lacks trees that the store now has again.
         for chunk in {town.naturals[each] for each in unseen}:

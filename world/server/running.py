@@ -20,6 +20,7 @@ from world.server.scheduler import Scheduler
 from world.server.settings import Settings
 from world.server.studio import Studio
 from world.server.visitors import Visitors
+from world.storage.import_folders import clear_abandoned_imports
 
 OutsideBrains = Callable[[Scheduler, Visitors], Awaitable[None]]
 """Thinks for agents, for as long as the server runs."""
@@ -35,6 +36,7 @@ async def serve(
     brains: Sequence[OutsideBrains] = (),
 ) -> None:
     """Runs until SIGINT or SIGTERM. Raises `ListeningError`, or `StoreError` if the disk fails."""
+    clear_abandoned_imports(data)
     listeners, url = await listen(settings.host, settings.port)
     scheduler = Scheduler(Hall(world, trio.current_time(), settings))
     with (
