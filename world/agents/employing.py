@@ -28,6 +28,7 @@ from world.rules.bodies import as_body_of, settler
 from world.rules.bounds import require_in_world
 from world.rules.building import new_entity, require_room
 from world.rules.chat import one_line
+from world.rules.files import require_room_to_keep
 from world.rules.goods import holds_goods
 from world.rules.land import may_build_on
 from world.rules.programs import require_room_to_run, start
@@ -63,6 +64,9 @@ def create_agent(world: World, actor: Actor, action: CreateAgent) -> Outcome:
         raise Refusal(f"an account may employ {world.quotas.agents} agents; dismiss one first")
     require_room(world, employer, 2)
     require_room_to_run(world, employer, bool(sources))
+    require_room_to_keep(
+        world, employer, sum(len(source.encode(errors="replace")) for source in sources.values())
+    )
     near = action.at or _somewhere_free(world, actor)
     require_in_world("At", near)
 

@@ -8,6 +8,7 @@ from protocol.values import AgentId, BlueprintId, ChunkId, EntityId, PlayerId, P
 from world.core.area import Area
 from world.core.computing import MachineChanges
 from world.core.entity import Entity
+from world.core.journal import JournalChanges
 from world.core.records import Account, Agent, Claim, Event, Invite, Pad, Prompt, Speech, StoredDesign
 
 K = TypeVar("K")
@@ -52,6 +53,7 @@ class Changes:
     claims: dict[int, Claim] = Factory(dict)
     prompts: dict[PromptId, Prompt | None] = Factory(dict)
     machines: MachineChanges = Factory(MachineChanges)
+    journal: JournalChanges = Factory(dict)
     speech: dict[int, Speech] = Factory(dict)
     """By serial."""
     disturbance: Disturbance = Factory(Disturbance)
@@ -81,6 +83,7 @@ class Changes:
             self.machines.errands,
             self.machines.notes,
             self.machines.logs,
+            self.journal,
         )
 
     def absorb(self, later: "Changes") -> None:

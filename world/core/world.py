@@ -16,7 +16,7 @@ from attrs import define, evolve, frozen
 from numpy.typing import NDArray
 
 from protocol.actions import Action
-from protocol.values import AgentId, ChunkId, EntityId, PromptId
+from protocol.values import WORLD_OWNER, AgentId, ChunkId, EntityId, OwnerId, PromptId
 from world._flight import Flights
 from world._spatial import Space
 from world._sweep import Sweeper
@@ -27,6 +27,8 @@ from world.core.computing import ERRAND_EVENT, SCRIPT_EVENTS, MachineChanges, Sc
 from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
+from world.core.journal import Entry, Retention
+from world.core.journalling import Witness, keep_needed_designs, may_hold_deeds
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Account, Agent, Claim, Event, Invite, Progress, Prompt, Speech
 from world.core.regions import Regions, chunks_of
@@ -70,6 +72,8 @@ class Quotas:
     claimed_chunks: int = 64
     agents: int = 8
     processes: int = 256
+    file_bytes: int = 64 << 20
+    """Of files written on their machines, and of those machines' `store`s."""
     lua_bytes: int = 64 << 20
     lua_share: float = 0.2
     """Of one processor."""
@@ -100,6 +104,8 @@ class World:
         self.info = store.info()
         self.wall_time = wall_time
         self.quotas = quotas
+        self.retention: Retention | None = None
+        """Only a server knows it, so nothing else prunes the journal."""
         self.counters = Counters()
         self.outside_brains: dict[str, Callable[[AgentId], None]] = {}
         """By name. Each is told when an agent's thought is due, and only takes note of it."""
@@ -159,7 +165,7 @@ class World:
             return Outcome(error=f"this server does not offer {action.tag}")
         self._woken.clear()
         try:
-            with self.step():
+            with self.step(actor.owner):
                 outcome = rule(self, actor, action)
             return self._after_scripts(actor, outcome) if self._woken else outcome
         except Refusal as refusal:
@@ -184,13 +190,17 @@ class World:
         return True
 
     @contextmanager
-    def step(self) -> Iterator[None]:
-        """Changes made within are written together, or undone together if anything is raised."""
+    def step(self, doer: OwnerId | None = None) -> Iterator[None]:
+        """Changes made within are written together, or undone together if anything is raised.
+
+        Whatever of them a rollback could undo goes into the journal as `doer`'s.
+        """
         serial = self._serial
         try:
             yield
             self._tell_listeners()
             if self._changes:
+                self._note_in_journal(doer, serial)
                 self._publish()
         except StoreError:
             raise
@@ -223,6 +233,8 @@ class World:
         """Returns once every step so far is on disk. Time in which nothing happened is not worth a write."""
         progress = Progress(self.now, self.speed, self._serial)
         if self._has_uncommitted or self.speed != self._committed.speed or even_the_time:
+            if self.retention:
+                self.store.journal.prune(self.retention, self.store.real_s())
             self.store.commit(progress)
             self._committed, self._has_uncommitted = progress, False
         self.release_idle_regions()
@@ -276,6 +288,9 @@ class World:
     def put_prompt(self, identity: PromptId, prompt: Prompt | None) -> None:
         self._changes.prompts[identity] = prompt
 
+    def forget(self, entry: Entry) -> None:
+        self._changes.journal[entry.number] = None
+
     def say(self, speech: Speech) -> None:
         self._changes.speech[self.next_serial()] = speech
 
@@ -304,6 +319,13 @@ class World:
                 return
             for listener in self._rulebook.listeners:
                 listener(self, disturbance)
+
+    def _note_in_journal(self, doer: OwnerId | None, serial: int) -> None:
+        changes = self._changes
+        if doer and doer != WORLD_OWNER and may_hold_deeds(changes):
+            Witness(self.store, changes, doer, self.is_within_script, serial, self.now).note_deeds()
+        if changes.designs:
+            keep_needed_designs(self.store, changes)
 
     def _publish(self) -> None:
         if self._changes.need_storing:

@@ -18,7 +18,7 @@ from world.machines.host import WAKE, Call, Voices
 from world.machines.runtimes import Runtime, Runtimes
 from world.rules import sensing
 from world.rules.accounts import answerable_for
-from world.rules.files import source_of
+from world.rules.files import require_room_to_keep, source_of
 from world.rules.programs import START, process_of, show_state
 from world.rules.signals import drop
 
@@ -127,5 +127,8 @@ class Executor:
             return
         if (size := len(runtime.store_text.encode())) > MOST_STORE_BYTES:
             raise ScriptError(f"store is {size:,} bytes as JSON, and the limit is {MOST_STORE_BYTES:,}")
+        require_room_to_keep(
+            world, call.program.owner, size - (len(stored.encode()) if stored != "{}" else 0)
+        )
         with world.step():
             world.machines.notes[machine, Shelf.STORE, ""] = runtime.store_text

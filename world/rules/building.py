@@ -60,8 +60,8 @@ def demolish_entity(world: World, actor: Actor, action: DemolishEntity) -> Outco
     return Outcome(removed=True)
 
 
-def vacate(world: World, builder: Actor, gone: Sequence[Entity]) -> None:
-    """Gives the ground back after things have left it."""
+def vacate(world: World, builder: Actor | None, gone: Sequence[Entity]) -> None:
+    """Gives the ground back after things have left it. With no builder, no claim holds it back."""
     for entity in gone:
         lift_pads(world, builder, entity)
         let_woods_return(world, design_area(world.entities.design(entity).placement, entity[Transform]))

@@ -53,7 +53,7 @@ def cut_pad(world: World, builder: Actor, holder: EntityId, footprint: Footprint
                 )
 
 
-def lift_pads(world: World, builder: Actor, gone: Entity) -> None:
+def lift_pads(world: World, builder: Actor | None, gone: Entity) -> None:
     """Undoes the pads of a thing that has gone. Points that something else stands over pass to that thing."""
     holder = gone.id
     chunks = world.store.chunks_padded_by(holder)
@@ -91,11 +91,32 @@ def lift_pads(world: World, builder: Actor, gone: Entity) -> None:
             world.ground.set_pads(chunk, tuple(pads))
 
 
+def lay_pad_again(world: World, chunk: ChunkId, pad: Pad) -> None:
+    """Puts a lifted pad back in its old place among the others, short of moving the ground under what stands."""
+    ground = world.ground.of(chunk)
+    rows, columns = np.divmod(pad.points.astype(np.intp), HEIGHTMAP_RESOLUTION)
+    columns, rows = columns + chunk.x * _CELLS, rows + chunk.z * _CELLS
+    area = _area_of(columns, rows)
+    protected = _protectors(world, area)
+    is_free = ground.heights_mm.ravel()[pad.points] == pad.heights_mm
+    is_free |= [point not in protected for point in zip(columns.tolist(), rows.tolist(), strict=True)]
+    if is_free.any():
+        pad = evolve(pad, points=pad.points[is_free], heights_mm=pad.heights_mm[is_free])
+        with _moving_the_ground(world, area):
+            world.ground.set_pads(chunk, tuple(sorted((*ground.pads, pad), key=lambda each: each.serial)))
+
+
 def _may_be_moved(
-    world: World, builder: Actor, columns: NDArray[np.intp], rows: NDArray[np.intp], allowed_at: int = 0
+    world: World,
+    builder: Actor | None,
+    columns: NDArray[np.intp],
+    rows: NDArray[np.intp],
+    allowed_at: int = 0,
 ) -> NDArray[np.bool_]:
     """A point on a border belongs to the chunks on both sides. Claims older than `allowed_at` have consented."""
     allowed = np.ones(len(columns), bool)
+    if builder is None:
+        return allowed
     for chunk in _area_of(columns, rows).grown(HEIGHTMAP_SPACING_M / 2).chunks():
         claim = world.store.claim_over(chunk)
         if not (may_build_on(world, builder, chunk) or (claim and claim.serial < allowed_at)):

@@ -6,7 +6,7 @@ from protocol.actions import DeleteFile, InspectMachine, ReadFile, WriteFile
 from protocol.components import Computer
 from protocol.problems import quoted
 from protocol.snapshots import FileSummary, MachineSnapshot
-from protocol.values import EntityId, JsonText, Permission
+from protocol.values import WORLD_OWNER, EntityId, JsonText, OwnerId, Permission
 from world.core.computing import Shelf
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
@@ -15,6 +15,7 @@ from world.core.world import World
 from world.designs.fields import about, check_source
 from world.designs.limits import MAX_SCRIPT_BYTES
 from world.designs.scripts import check_script_path
+from world.rules.accounts import answerable_for
 from world.rules.authority import name_of, require_permission
 
 MOST_FILES = 256
@@ -32,6 +33,8 @@ def write_file(world: World, actor: Actor, action: WriteFile) -> Outcome:
             f"{quoted(path)} would be {size:,} bytes, and {name_of(world, machine)} has {free:,} of its "
             f"{room:,} StorageBytes free"
         )
+    written = world.store.machines.note_sizes(machine.id, Shelf.FILES).get(path, 0)
+    require_room_to_keep(world, machine.owner, size - written)
     if len(sizes) >= MOST_FILES:
         raise Refusal(f"a machine holds at most {MOST_FILES} files")
     for other in sizes:
@@ -68,6 +71,19 @@ def programmable(world: World, actor: Actor, identity: EntityId) -> Entity:
     if not machine.has(Computer):
         raise Refusal(f"{name_of(world, machine)} has no computer component, so it has no files or scripts")
     return machine
+
+
+def require_room_to_keep(world: World, owner: OwnerId, more_bytes: int) -> None:
+    """Whoever writes, it counts against the machine's owner. Somebody over the limit can always shrink."""
+    quotas = world.quotas if owner != WORLD_OWNER and more_bytes > 0 else None
+    if (
+        quotas
+        and world.store.machines.file_bytes(answerable_for(world, owner)) + more_bytes > quotas.file_bytes
+    ):
+        raise Refusal(
+            f"an account's machines may keep {quotas.file_bytes:,} bytes of files and stores in all; "
+            "delete some first"
+        )
 
 
 def file_sizes(world: World, machine: Entity) -> dict[str, int]:

@@ -25,6 +25,7 @@ class Hall:
     def __init__(self, world: World, now_s: float, settings: Settings) -> None:
         self.world = world
         self.settings = settings
+        world.retention = settings.journal
         self.opened_s = now_s
         self.streaming = Streaming(world)
         self.sessions: dict[str, Session] = {}

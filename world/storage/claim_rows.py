@@ -11,6 +11,11 @@ from world.storage.database import Database
 from world.storage.rows import WITH_THEIR_AGENTS
 
 
+def claim(db: Database, serial: int) -> Claim | None:
+    record = db.value("SELECT record FROM claims WHERE serial = ?", serial)
+    return None if record is None else _read(record)
+
+
 def claim_over(db: Database, chunk: ChunkId) -> Claim | None:
     sql = "SELECT record FROM claimed JOIN claims ON serial = claim WHERE chunk_x = ? AND chunk_z = ?"
     record = db.value(sql, chunk.x, chunk.z)

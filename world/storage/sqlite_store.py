@@ -38,6 +38,7 @@ from world.storage.account_rows import (
 from world.storage.agent_rows import agents_where, write_agent
 from world.storage.database import Database
 from world.storage.deliveries import FiledDelivery
+from world.storage.journal_rows import JournalRows
 from world.storage.machine_rows import MachineRows
 from world.storage.prompt_rows import prompts_where, write_prompt
 from world.storage.rows import (
@@ -64,6 +65,7 @@ class SqliteStore:
         self._summaries: list[BlueprintSummary] | None = None
         self.writes = 0
         self.machines = MachineRows(self._db)
+        self.journal = JournalRows(self._db)
 
     def close(self) -> None:
         """Whatever has not been committed is dropped."""
@@ -105,6 +107,10 @@ class SqliteStore:
     def entity(self, entity: EntityId) -> Entity | None:
         rows = self._db.rows(f"SELECT {ENTITY_COLUMNS} FROM entities WHERE id = ?", entity)
         return entity_from_row(rows[0]) if rows else None
+
+    def owner_of(self, entity: EntityId) -> OwnerId | None:
+        owner: OwnerId | None = self._db.value("SELECT owner FROM entities WHERE id = ?", entity)
+        return owner
 
     def touching(self, chunk: ChunkId) -> list[EntityId]:
         return self._db.column(
@@ -238,8 +244,14 @@ class SqliteStore:
         condition = " AND ".join(["NOT is_dismissed", *(f"{column} = ?" for column in given)])
         return agents_where(self._db, condition, *given.values())
 
+    def agents_ever_named(self, name: str) -> list[Agent]:
+        return agents_where(self._db, "name_key = ?", name_key(name))
+
     def count_agents(self) -> int:
         return int(self._db.value("SELECT count(*) FROM agents WHERE NOT is_dismissed"))
+
+    def claim(self, serial: int) -> Claim | None:
+        return claim_rows.claim(self._db, serial)
 
     def claim_over(self, chunk: ChunkId) -> Claim | None:
         return claim_rows.claim_over(self._db, chunk)
@@ -301,7 +313,8 @@ class SqliteStore:
                 self._delete_design(blueprint, old_design)
             if new_design is not None:
                 self._insert_design(new_design)
-        self.machines.write(changes.machines)
+        self.journal.write(changes.journal)
+        self.machines.write(changes.machines, lambda machine: self._owner_during(changes, machine))
         for entity, (old, new) in changes.entities.items():
             self._write_entity(entity, old, new, changes)
         for (kind, entity), (_, event) in changes.events.items():
@@ -329,6 +342,10 @@ class SqliteStore:
         for invite in changes.invites.values():
             write_invite(self._db, invite)
 
+    def _owner_during(self, changes: Changes, entity: EntityId) -> OwnerId | None:
+        old, new = changes.entities.get(entity, (None, None))
+        return changed.owner if (changed := new or old) else self.owner_of(entity)
+
     def _write_natural(self, chunk: ChunkId, index: int, new: Entity | None) -> None:
         growth = new and new.get(Growth)
         if new is None or growth:
@@ -346,9 +363,9 @@ class SqliteStore:
             return
         self._entity_count += (new is not None) - (old is not None)
         if new is None:
-            self._db.change("DELETE FROM entities WHERE id = ?", entity)
             if old and old.has(Computer):
                 self.machines.delete(entity)
+            self._db.change("DELETE FROM entities WHERE id = ?", entity)
         else:
             self._db.change(
                 f"""INSERT INTO entities ({ENTITY_COLUMNS}, blueprint, root) VALUES (?, ?, ?, ?, ?, ?, ?, ?)

@@ -1,0 +1,1 @@
+"""How each kind of entry in the journal is undone."""
