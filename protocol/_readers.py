@@ -5,6 +5,7 @@ import inspect
 import types
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
+from itertools import islice
 from typing import Any, Union, get_args, get_origin
 
 import attrs
@@ -34,7 +35,8 @@ def is_generic(origin: object) -> Callable[[Any], bool]:
 def find_key(value: dict[str, Any], lower_case_key: str) -> Any:
     if lower_case_key in value:
         return value[lower_case_key]
-    return next((item for key, item in value.items() if key.lower() == lower_case_key), None)
+    entries = islice(value.items(), _MOST_ITEMS_FROM_A_CLIENT)
+    return next((item for key, item in entries if key.lower() == lower_case_key), None)
 
 
 def make_reader(*, strict: bool) -> Converter:

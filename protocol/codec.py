@@ -14,7 +14,13 @@ from cattrs.gen import make_dict_unstructure_fn, override
 from protocol._readers import find_key, is_generic, kinds_of, make_reader
 from protocol._scalars import read_uuid
 from protocol.components import Component, Readouts
-from protocol.limits import MAX_JSON_COLLECTIONS, MAX_JSON_DEPTH, MAX_MESSAGE_BYTES, PROTOCOL_VERSION
+from protocol.limits import (
+    MAX_JSON_COLLECTIONS,
+    MAX_JSON_DEPTH,
+    MAX_JSON_VALUES,
+    MAX_MESSAGE_BYTES,
+    PROTOCOL_VERSION,
+)
 from protocol.messages import ActionRequest, ClientMessage, Hello, ServerMessage
 from protocol.problems import WireError
 from protocol.snapshots import EntitySnapshot
@@ -30,13 +36,13 @@ _writer = Converter()
 _SERVER_TAGS = frozenset(kinds_of(ServerMessage))
 
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
-_NEITHER_BRACKETS_NOR_QUOTES = bytes(set(range(256)) - set(b'[]{}"'))
+_NOT_PUNCTUATION = bytes(set(range(256)) - set(b'[]{},"'))
 _find_action_tag = re.compile(rb'"type"\s*:\s*"action_request"', re.IGNORECASE).search
 _find_request_id = re.compile(rb'"requestid"\s*:\s*"([0-9a-f-]{36})"', re.IGNORECASE).search
 _TOO_DEEP = f"is nested more than {MAX_JSON_DEPTH} deep"
 
 
-class _TooManyCollections(WireError):
+class _TooMuchToParse(WireError):
     """Raised before any parsing."""
 
 
@@ -68,7 +74,7 @@ def decode_client_message(text: str | bytes) -> ClientMessage:
     """Like `decode`, and a `WireError` carries the `request_id` of a bad `action_request`."""
     try:
         plain, flaw = _parse(text)
-    except _TooManyCollections as error:
+    except _TooMuchToParse as error:
         error.request_id = _request_id_unparsed(_utf8(text))
         raise
     try:
@@ -104,11 +110,14 @@ def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
     data = _utf8(text)
     if len(data) > MAX_MESSAGE_BYTES:
         raise WireError.of(f"is {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES >> 20} MiB")
-    brackets = _brackets_outside_strings(data)
+    punctuation = _punctuation_outside_strings(data)
+    brackets = punctuation.translate(None, b",")
     count = brackets.count(b"[")
     if count > MAX_JSON_COLLECTIONS:
         too_many = f"holds {count:,} objects and arrays, and the limit is {MAX_JSON_COLLECTIONS:,}"
-        raise _TooManyCollections.of(_TOO_DEEP if _is_too_deep(brackets[:MAX_JSON_COLLECTIONS]) else too_many)
+        raise _TooMuchToParse.of(_TOO_DEEP if _is_too_deep(brackets[:MAX_JSON_COLLECTIONS]) else too_many)
+    if (count := len(punctuation) - len(brackets) + 1) > MAX_JSON_VALUES:
+        raise _TooMuchToParse.of(f"holds {count:,} values, and the limit is {MAX_JSON_VALUES:,}")
     too_deep = WireError.of(_TOO_DEEP) if _is_too_deep(brackets) else None
     try:
         return orjson.loads(data), too_deep
@@ -123,12 +132,12 @@ def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
         raise flaw from None
 
 
-def _brackets_outside_strings(data: bytes) -> bytes:
-    """With braces turned into square brackets."""
+def _punctuation_outside_strings(data: bytes) -> bytes:
+    """Commas and brackets, with braces turned into square brackets."""
     if b"\\" in data:
         data = data.replace(b"\\\\", b"").replace(b'\\"', b"")
-    # Dropping two quotes in a row moves no bracket into a string or out of one, and leaves little to split.
-    marks = data.translate(_ONE_KIND_OF_BRACKET, _NEITHER_BRACKETS_NOR_QUOTES).replace(b'""', b"")
+    # Dropping two quotes in a row moves nothing into a string or out of one, and leaves little to split.
+    marks = data.translate(_ONE_KIND_OF_BRACKET, _NOT_PUNCTUATION).replace(b'""', b"")
     return b"".join(marks.split(b'"')[::2])
 
 
@@ -142,9 +151,14 @@ def _is_too_deep(brackets: bytes) -> bool:
     return b"[]" in brackets
 
 
+def _is_tagged(plain: Any, tag: str) -> bool:
+    given = find_key(plain, "type") if isinstance(plain, dict) else None
+    return isinstance(given, str) and given.lower() == tag
+
+
 def _hello_in_another_version(plain: Any) -> Hello | None:
     """Its version alone, since its other fields mean nothing to us and the version is what to refuse."""
-    if isinstance(plain, dict) and str(find_key(plain, "type")).lower() == Hello.tag:
+    if _is_tagged(plain, Hello.tag):
         version = find_key(plain, "protocolversion")
         if type(version) is int and version != PROTOCOL_VERSION:
             return Hello(version)
@@ -152,7 +166,7 @@ def _hello_in_another_version(plain: Any) -> Hello | None:
 
 
 def _request_id(plain: Any) -> RequestId | None:
-    if isinstance(plain, dict) and str(find_key(plain, "type")).lower() == ActionRequest.tag:
+    if _is_tagged(plain, ActionRequest.tag):
         with contextlib.suppress(WireError):
             return RequestId(read_uuid(find_key(plain, "requestid"), RequestId))
     return None

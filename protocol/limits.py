@@ -15,6 +15,8 @@ MAX_MESSAGE_BYTES = 4 * 1024 * 1024
 MAX_JSON_DEPTH = 64
 # Parsing costs by the object, and 4 MiB can hold a million. The largest design, as fetched, has about 73,000.
 MAX_JSON_COLLECTIONS = 100_000
+# And by the value, of which 4 MiB can hold two million. That design has about 235,000.
+MAX_JSON_VALUES = 300_000
 MAX_WATCHED_CHUNKS = 256
 MAX_NAME_CHARS = 64
 MAX_CLAIMED_CHUNKS_AT_ONCE = 256
