@@ -4,7 +4,7 @@ import contextlib
 import json
 import re
 
-from world.cli.design_tree import TOO_DEEP, Node, Tree
+from world.cli.design_tree import TOO_DEEP, Node, OverLimit, Tree
 from world.cli.design_yaml import parse_yaml
 from world.cli.text_files import Mistake
 
@@ -20,6 +20,8 @@ def parse(text: str, suffix: str) -> Node:
     if _looks_like_json(text) or (suffix == ".json" and text.lstrip().startswith(("{", "["))):
         try:
             return _parse_json(text)
+        except OverLimit:
+            raise
         except Mistake as mistake:
             if suffix in (".yaml", ".yml") or not _looks_like_json(text):
                 with contextlib.suppress(Mistake):

@@ -1,13 +1,22 @@
 """A parsed file that remembers its lines, and is held to a message's limits as it grows."""
 
+from typing import Any
+
 from attrs import define
 
-from protocol.limits import MAX_JSON_COLLECTIONS, MAX_JSON_DEPTH, MAX_MESSAGE_BYTES
+from protocol.limits import MAX_JSON_DEPTH, MAX_JSON_VALUES, MAX_MESSAGE_BYTES
 from protocol.problems import quoted
 from world.cli.text_files import Mistake
+from world.designs.vocabulary import FriendlyDesign
+from world.designs.words import schema_of
 
-_MOST_VALUES = 3 * MAX_JSON_COLLECTIONS
+# Twice the longest list in a design, so that one which is only a little over still has all its problems listed.
+_MOST_ENTRIES = 1_024
 TOO_DEEP = f"the file is nested more than {MAX_JSON_DEPTH} deep"
+
+
+class OverLimit(Mistake):
+    """It would be no smaller if it were read another way."""
 
 
 @define
@@ -54,15 +63,17 @@ class Tree:
     def _count(self, node: Node) -> None:
         self._values, self._chars = self._values + node.values, self._chars + node.chars
         if len(self._open) - 1 + node.depth > MAX_JSON_DEPTH:
-            raise Mistake(TOO_DEEP, node.line)
-        if self._values > _MOST_VALUES or self._chars > MAX_MESSAGE_BYTES:
-            limits = f"{_MOST_VALUES:,} values or {MAX_MESSAGE_BYTES >> 20} MiB"
-            raise Mistake(f"the file is over the limit of {limits}, counting each alias in full", node.line)
+            raise OverLimit(TOO_DEEP, node.line)
+        if self._values > MAX_JSON_VALUES or self._chars > MAX_MESSAGE_BYTES:
+            limits = f"{MAX_JSON_VALUES:,} values or {MAX_MESSAGE_BYTES >> 20} MiB"
+            raise OverLimit(f"the file is over the limit of {limits}, counting each alias in full", node.line)
 
     def _attach(self, node: Node) -> None:
         parent, key = self._open[-1], self._keys[-1]
         parent.values, parent.chars = parent.values + node.values, parent.chars + node.chars
         parent.depth = max(parent.depth, node.depth + 1)
+        if len(parent.value) == _MOST_ENTRIES:
+            raise self._too_many_entries()
         if isinstance(parent.value, list):
             parent.value.append(node)
         elif key is None:
@@ -75,3 +86,16 @@ class Tree:
                     f"{quoted(key.value)} is given twice; it is also on line {earlier.line}", key.line
                 )
             parent.value[key.value], self._keys[-1] = node, None
+
+    def _too_many_entries(self) -> OverLimit:
+        """Of the innermost open list or object, with the vocabulary's own limit if it has one there."""
+        schema: dict[str, Any] = schema_of(FriendlyDesign)
+        subject = "the file"
+        for key in self._keys[1:-1]:
+            if key is not None and isinstance(key.value, str):
+                schema, subject = schema.get("properties", {}).get(key.value, {}), quoted(key.value)
+            else:
+                schema = schema.get("items", {})
+        most = schema.get("maxItems", _MOST_ENTRIES)
+        words = f"{subject} has over {_MOST_ENTRIES:,} entries, and the limit is {most:,}"
+        return OverLimit(words, self._open[-1].line)

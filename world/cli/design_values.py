@@ -63,11 +63,11 @@ def _merged(node: Node) -> dict[str, Node]:
     """With what YAML's `<<` brings in."""
     if not isinstance(node.value, dict):
         raise Mistake("<< must be given an object, or a list of them", node.line)
-    own = dict(node.value)
+    own, merged = dict(node.value), {}
     if brought := own.pop("<<", None):
-        for each in brought.value if isinstance(brought.value, list) else [brought]:
-            own = _merged(each) | own
-    return own
+        for each in reversed(brought.value) if isinstance(brought.value, list) else [brought]:
+            merged.update(_merged(each))
+    return merged | own
 
 
 def _scalar(node: Node, text: str, wanted: str | list[str]) -> Any:

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 
 import yaml
 
+from protocol.limits import MAX_JSON_VALUES
 from protocol.problems import quoted
 from world.cli.design_tree import TOO_DEEP, Node, Tree
 from world.cli.text_files import Mistake
@@ -13,11 +14,14 @@ from world.cli.text_files import Mistake
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _TAB_WIDTHS = (2, 4, 8)
 _INDENT = re.compile(r"^[ \t]+(?:-[ \t]+)?", re.MULTILINE)
+_find_indenting_tab = re.compile(r"(?m)^ *+(?:- *+)?\t").search
 _find_bare_colour = re.compile(r"(?m)^[^#\n]*\bcolou?r:[ \t]+(#[0-9a-fA-F]{3,8})\b").search
 _match_lost_text = re.compile(r"[ \t]*(#[0-9a-fA-F]{3,8}\b|#\d+)").match
 
 
 def parse_yaml(text: str) -> Node:
+    if text.count("\n") > MAX_JSON_VALUES:
+        raise Mistake(f"the file is over the limit of {MAX_JSON_VALUES:,} lines")
     faults = []
     for attempt in _with_spaces_for_tabs(text):
         try:
@@ -40,7 +44,7 @@ def parse_yaml(text: str) -> Node:
 def _with_spaces_for_tabs(text: str) -> Iterator[str]:
     """YAML forbids indenting with tabs, and editors do it all the same."""
     yield text
-    for width in _TAB_WIDTHS if "\t" in text else ():
+    for width in _TAB_WIDTHS if _find_indenting_tab(text) else ():
         yield _INDENT.sub(lambda indent: indent[0].expandtabs(width), text)  # noqa: B023
 
 
@@ -69,7 +73,9 @@ def _yaml_tree(events: Iterable[yaml.Event], lines: list[str]) -> Node:
             tree.end()
         elif isinstance(event, yaml.AliasEvent):
             if event.anchor not in anchors:
-                raise Mistake(f"the alias *{event.anchor} names no anchor that is complete before it", line)
+                raise Mistake(
+                    f"the alias *{event.anchor!s:.64} names no anchor that is complete before it", line
+                )
             tree.add(anchors[event.anchor])
     return tree.root()
 
