@@ -17,6 +17,7 @@ _find_transforms = re.compile(r"\b(\w+)\s*\(([^()]*)\)").findall
 _ARGUMENTS = {"m": 2, "l": 2, "h": 1, "v": 1, "c": 6, "s": 4, "q": 4, "t": 2, "a": 7}
 _CIRCLE = np.exp(np.linspace(0, 2j * np.pi, 33))
 _LARGEST = 1e9
+_NO_AREA = 1e-15
 
 
 def numbers(text: str) -> list[float]:
@@ -65,10 +66,13 @@ def measure(name: str, element: Element, to_tile: Floats, size: tuple[float, flo
     areas = np.abs(np.add.reduceat(x * y[onward] - x[onward] * y, starts)) / 2
     steps = np.hypot(x[onward] - x, y[onward] - y)
     steps[ends - 1] = 0
+    # Rings are compared in pairs, and one with no area can be written in a single letter.
+    has_area = areas > _NO_AREA
+    areas = areas[has_area]
     # A ring within the box of an odd number of larger ones is taken for a hole.
     is_within = areas[:, None] < areas
     for along in (x, y):
-        low, high = np.minimum.reduceat(along, starts), np.maximum.reduceat(along, starts)
+        low, high = (each.reduceat(along, starts)[has_area] for each in (np.minimum, np.maximum))
         is_within &= (low[:, None] >= low) & (high[:, None] <= high)
     return abs(float(areas @ (1 - 2 * (is_within.sum(axis=1) % 2)))), float(steps.sum())
 

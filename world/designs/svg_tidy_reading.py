@@ -12,6 +12,7 @@ from world.designs.svg import SVG_NAMESPACE
 
 MAX_EXPORT_BYTES = MAX_MESSAGE_BYTES
 MAX_EXPORT_TAGS = 10_000
+MAX_EXPORT_ATTRIBUTES = 100_000
 MAX_EXPORT_DEPTH = 100
 
 _XLINK_HREF = "{http://www.w3.org/1999/xlink}href"
@@ -20,6 +21,11 @@ _MOST_DOCTYPE_CHARS = 64 * 1024
 _match_doctype = re.compile(r"<!DOCTYPE[^\[>]*+(?:\[(.*?)\]\s*)?>", re.DOTALL).match
 # Illustrator names its namespaces and styles this way. Such text can neither hold markup nor multiply.
 _PLAIN_ENTITY = re.compile(r"""<!ENTITY\s+([\w.-]+)\s+(?:"([^"<&%]{0,400})"|'([^'"<&%]{0,400})')\s*>""")
+# The parser writes a namespace out in full in the name of every element and attribute that is in it.
+_MOST_NAMESPACE_CHARS = 256
+_find_long_namespace = re.compile(
+    rf"""\sxmlns[^=\s]*+\s*+=\s*+(?:"[^"]{{{_MOST_NAMESPACE_CHARS + 1}}}|'[^']{{{_MOST_NAMESPACE_CHARS + 1}}})"""
+).search
 _ENTITY_USE = re.compile(r"&([\w.-]+);")
 
 
@@ -34,8 +40,13 @@ def read_export(svg: str) -> Element:
         raise CannotTidy(f"has over {MAX_EXPORT_TAGS:,} tags, the most that are tidied")
     if "<?xml-stylesheet" in svg:
         raise CannotTidy("links to a style sheet, and nothing is ever fetched")
+    svg = _without_doctype(_without_declaration(svg))
+    if svg.count("=") > MAX_EXPORT_ATTRIBUTES:
+        raise CannotTidy(f"has over {MAX_EXPORT_ATTRIBUTES:,} attributes, the most that are tidied")
+    if _find_long_namespace(svg):
+        raise CannotTidy(f"names a namespace of over {_MOST_NAMESPACE_CHARS} characters")
     try:
-        root: Element = fromstring(_without_doctype(_without_declaration(svg)), forbid_dtd=True)
+        root: Element = fromstring(svg, forbid_dtd=True)
     except DefusedXmlException:
         raise CannotTidy("has a DOCTYPE that cannot be read; delete it") from None
     except (ParseError, UnicodeError) as error:

@@ -39,6 +39,7 @@ class _Redrawing:
         self._parents = {child: parent for parent in export.iter() for child in parent}
         self._defs = Element("defs")
         self._wanted: list[str] = []
+        self._ever_wanted: set[str] = set()
         self._complaints: dict[str, None] = {}
         self._visits = self._chars = 0
 
@@ -167,7 +168,9 @@ class _Redrawing:
                 self._refuse(f"the {what} {quoted(name.removeprefix('style:'))}")
             elif value:
                 kept[name] = value
-                self._wanted += [each for each in _find_references(value)[:1] if each not in self._wanted]
+                new = set(_find_references(value)[:1]) - self._ever_wanted
+                self._wanted += new
+                self._ever_wanted |= new
         return kept
 
     def _spend(self, chars: int, visits: int = 1) -> None:

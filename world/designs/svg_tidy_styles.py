@@ -8,7 +8,7 @@ from attrs import frozen
 
 from protocol.problems import quoted
 from world.designs.svg import ATTRIBUTES
-from world.designs.svg_tidy_reading import CannotTidy
+from world.designs.svg_tidy_reading import MAX_EXPORT_BYTES, CannotTidy
 
 # fmt: off
 INHERITED = frozenset({
@@ -43,6 +43,7 @@ _match_selector = re.compile(r"(?:\*|[A-Za-z]+|[.#][\w-]+)(?:[.#][\w-]+)*").full
 class _Declarations:
     ordinary: dict[str, str]
     important: dict[str, str]
+    chars: int
 
 
 @frozen
@@ -60,6 +61,7 @@ def apply_styles(root: Element) -> None:
     """A property that no attribute can stand for is left as `style:name`, to be refused if it is ever drawn."""
     sheet = "".join(each.text or "" for each in root.iter("style"))
     rules = sorted(_rules(sheet), key=lambda rule: rule.specificity)
+    chars_applied = 0
     for element in root.iter():
         has = {
             element.tag,
@@ -68,6 +70,9 @@ def apply_styles(root: Element) -> None:
         }
         cascade = [rule.declared for rule in rules if rule.needs <= has]
         cascade.append(_declarations(element.get("style", "")))
+        chars_applied += sum(each.chars for each in cascade)
+        if chars_applied > MAX_EXPORT_BYTES:
+            raise CannotTidy(f"is over {MAX_EXPORT_BYTES >> 20} MiB once its styles are applied")
         for declared in [each.ordinary for each in cascade] + [each.important for each in cascade]:
             element.attrib.update(declared)
         element.attrib = {
@@ -101,7 +106,7 @@ def _rules(sheet: str) -> Iterator[_Rule]:
 
 
 def _declarations(text: str) -> _Declarations:
-    declared = _Declarations({}, {})
+    declared = _Declarations({}, {}, len(text))
     for declaration in _COMMENT.sub("", text).split(";"):
         name, _, value = declaration.partition(":")
         name, (value, bang, _) = name.strip().lower(), value.partition("!")
