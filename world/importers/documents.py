@@ -4,7 +4,7 @@ import json
 import re
 from pathlib import Path
 
-from world.importers.limits import MAX_FILE_BYTES, UnusableFile
+from world.importers.limits import MAX_FEATURES, MAX_FILE_BYTES, MAX_FILE_COLLECTIONS, UnusableFile
 
 _OTHER_FORMATS = {
     b"PK\x03\x04": "a zip archive",
@@ -29,7 +29,12 @@ def read_documents(path: Path) -> list[object]:
     for signature, what in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise UnusableFile(f"is {what}, not GeoJSON; unpack it or convert it first")
-    documents = _parse(_decode(data))
+    text = _decode(data)
+    if text.count("[") + text.count("{") > MAX_FILE_COLLECTIONS:
+        raise UnusableFile(
+            f"has over the limit of {MAX_FILE_COLLECTIONS:,} points, arrays and objects; cut it into districts"
+        )
+    documents = _parse(text)
     if not documents:
         raise UnusableFile("is empty")
     return documents
@@ -61,5 +66,7 @@ def _parse(text: str) -> list[object]:
             raise UnusableFile("is not GeoJSON: it nests too deeply or holds an endless number") from error
         if not isinstance(document, dict | list):
             raise UnusableFile("is not GeoJSON: it holds something other than a JSON object")
+        if len(documents) == MAX_FEATURES:
+            raise UnusableFile(f"has over the limit of {MAX_FEATURES:,} features; cut it into districts")
         documents.append(document)
     return documents

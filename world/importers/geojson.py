@@ -85,7 +85,7 @@ def _members(document: object) -> list[object]:
     if _is_member(document):
         return [document]
     match document:
-        case list() if any(map(_is_member, document)):
+        case list() if len(document) > MAX_FEATURES or any(map(_is_member, document)):
             return document
         case {"type": "Topology"}:
             raise UnusableFile("is TopoJSON, not GeoJSON; convert it first")
@@ -116,7 +116,10 @@ def _feature(index: int, member: object) -> Feature:
         raise Unbuildable("it has no geometry")
     feature = Feature(index, read_tags(member.get("properties")))
     has_points = False
-    for kind, coordinates in _simple_geometries(geometry, 0):
+    simple = list(_simple_geometries(geometry, 0))
+    if (count := sum(_count_points(*each) for each in simple)) > MAX_FEATURE_POINTS:
+        raise Unbuildable(f"it has {count:,} points, and the limit is {MAX_FEATURE_POINTS:,}")
+    for kind, coordinates in simple:
         if kind == "point":
             has_points = True
         elif kind == "linestring":
@@ -127,9 +130,13 @@ def _feature(index: int, member: object) -> Feature:
         raise Unbuildable(
             "it is a point, and only polygons and lines are built" if has_points else "its geometry is empty"
         )
-    if (count := sum(map(len, feature.paths))) > MAX_FEATURE_POINTS:
-        raise Unbuildable(f"it has {count:,} points, and the limit is {MAX_FEATURE_POINTS:,}")
     return feature
+
+
+def _count_points(kind: str, coordinates: object) -> int:
+    """Before any is converted, which is what takes the time."""
+    paths = _filled(coordinates) if kind == "polygon" else [coordinates] * (kind == "linestring")
+    return sum(len(path) for path in paths if isinstance(path, list))
 
 
 def _simple_geometries(geometry: Any, depth: int) -> Iterator[tuple[str, object]]:

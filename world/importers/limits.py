@@ -1,6 +1,8 @@
 """How much an import takes on, and the two ways in which it declines."""
 
 MAX_FILE_BYTES = 32 * 1024 * 1024
+# Parsing takes memory by the array. A file of the largest size, all points to six decimals, has half as many.
+MAX_FILE_COLLECTIONS = 3_000_000
 MAX_FEATURES = 50_000
 MAX_FEATURE_POINTS = 10_000
 MAX_FEATURE_NESTING = 8
