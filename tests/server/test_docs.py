@@ -17,6 +17,7 @@ from world.core.world import Quotas
 from world.designs import limits as design_limits
 from world.designs import svg
 from world.server.docs import build_docs
+from world.server.settings import Limits
 
 PAGES = ("/about", "/docs/messages", "/docs/schema")
 
@@ -105,6 +106,7 @@ def test_every_limit_is_listed_with_its_figure(pages):
         "SPEED_M_PER_S": "0.05 to 50 m/s",
         "MIN_STEP_M": "at least 0.01 m",
         "QUOTA_THINGS": "at most 10,000",
+        "CONNECTIONS_PER_ADDRESS": f"at most {Limits().connections_per_address}",
         "INSTRUCTIONS_PER_EVENT": "200,000",
         "MEMORY_BYTES": "2,097,152 bytes",
         "MOST_STORE_BYTES": "at most 65,536 bytes",
@@ -148,7 +150,7 @@ class Whistle(actions.Action):
 def test_a_new_action_and_a_new_limit_appear_unasked(monkeypatch):
     monkeypatch.setattr(actions, "Whistle", Whistle, raising=False)
     monkeypatch.setattr(limits, "MAX_WHISTLE_S", 12, raising=False)
-    docs = build_docs(Quotas(things=77))
+    docs = build_docs(Quotas(things=77), Limits(message_burst=78))
     described, bounds = Page(docs.messages_page).text, Page(docs.schema_page).text
     assert "default 60.0" in described["whistle.LoudnessDb"]
     assert "Goes with Tune, and is <b>loud</b>." in described["whistle.LoudnessDb"]
@@ -157,13 +159,15 @@ def test_a_new_action_and_a_new_limit_appear_unasked(monkeypatch):
     assert "not offered" not in described["take_body"]
     assert "at most 12 s" in bounds["MAX_WHISTLE_S"]
     assert "at most 77" in bounds["QUOTA_THINGS"]
+    assert "at most 78" in bounds["BURST"]
     Draft202012Validator(json.loads(docs.schema_json)).validate(action("whistle", Tune={"Notes": [1]}))
 
 
 async def test_a_real_session_is_valid_by_the_servers_own_schema(tmp_path):
     with serving(tmp_path, "--terrain", "flat", "--no-rate-limits") as server:
         validator = Draft202012Validator(server.json("/docs/schema.json"))
-        assert "lifted" in Page(server.get("/docs/schema").read()).text["QUOTA_THINGS"]
+        bounds = Page(server.get("/docs/schema").read()).text
+        assert all("lifted" in bounds[anchor] for anchor in ("QUOTA_THINGS", "MESSAGES_PER_SECOND"))
         async with joined(server.url) as wire:
             traffic = [wire.bootstrap]
 

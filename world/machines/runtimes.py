@@ -46,7 +46,9 @@ class Runtimes:
             (self._total_bytes, self._bytes_for_all, "all the world's"),
         ):
             if most is not None and used > most:
-                raise ScriptError(f"ran past the limit of {most >> 20:,} MiB of memory for {whose} scripts")
+                raise ScriptError(
+                    f"ran past the limit of {most / 2**20:,g} MiB of memory for {whose} scripts"
+                )
 
     def release(self, machine: EntityId, pid: int | None = None) -> None:
         runtimes = self._by_machine.get(machine, {})

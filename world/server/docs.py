@@ -24,6 +24,7 @@ from world.server.docs_limits import limit_tables
 from world.server.docs_markup import Linker
 from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
+from world.server.settings import Limits
 
 
 @frozen
@@ -42,7 +43,8 @@ def docs_routes(scheduler: Scheduler) -> list[Route]:
         async with building:
             if docs is None:
                 quotas = await scheduler.ask(lambda hall: hall.world.quotas)
-                docs = await trio.to_thread.run_sync(build_docs, quotas)
+                rates = scheduler.settings.limits if scheduler.settings.rate_limits else None
+                docs = await trio.to_thread.run_sync(build_docs, quotas, rates)
             return docs
 
     async def messages(_: Request) -> Response:
@@ -61,7 +63,7 @@ def docs_routes(scheduler: Scheduler) -> list[Route]:
     ]
 
 
-def build_docs(quotas: Quotas | None) -> Docs:
+def build_docs(quotas: Quotas | None, rates: Limits | None) -> Docs:
     catalogue = read_catalogue()
     linker = Linker(catalogue)
     families = catalogue.families
@@ -92,6 +94,6 @@ def build_docs(quotas: Quotas | None) -> Docs:
         identifier_chars=MAX_IDENTIFIER_CHARS,
         ticks_per_second=limits.TICKS_PER_SECOND,
         svg=svg,
-        limit_tables=limit_tables(quotas),
+        limit_tables=limit_tables(quotas, rates),
     )
     return Docs(messages_page, schema_page, orjson.dumps(json_schema(catalogue), option=orjson.OPT_INDENT_2))

@@ -11,7 +11,6 @@ from protocol import limits as wire_limits
 from protocol._reference.catalogue import MOST_ENTRIES, meaning_of
 from protocol._reference.docstrings import docstring
 from world.agents import employing, thoughts
-from world.core import rate_limit
 from world.core.computing import LOG_LINES_KEPT
 from world.core.world import Quotas
 from world.designs import limits as design_limits
@@ -31,6 +30,7 @@ from world.rules import (
     visitors,
 )
 from world.server import framing, outbox
+from world.server.settings import Limits
 
 # A constant that is not named here is listed all the same, under its docstring or else its name.
 _CAPTIONS = {
@@ -128,6 +128,18 @@ _CAPTIONS = {
     "PATTERN_BYTES": "A pattern",
     "LOG_LINE_CHARACTERS": "Characters kept of a line in the log",
     "ERROR_CHARACTERS": "Characters kept of an error",
+    "MESSAGES_PER_SECOND": "Messages a second on one connection",
+    "BURST": "Those in one burst",
+    "CHAT_LINES_PER_SECOND": "Lines of chat a second from one account",
+    "CHAT_BURST": "Those in one burst",
+    "CONNECTIONS": "Connections to this server",
+    "CONNECTIONS_PER_ADDRESS": "Those from one address",
+    "REGISTRATIONS_PER_HOUR": "New accounts an hour from one address",
+    "REQUESTS_PER_SECOND": "New connections and HTTP requests a second from one address",
+    "REQUEST_BURST": "Those in one burst",
+    "WORK_SHARE": "The share of one processor for the costly requests of one account or address",
+    "BUFFER_BYTES": "Bytes of unsent output and unread input, on all connections together",
+    "QUOTA_FILE_BYTES": "Bytes in the files and `store`s of its machines",
     "QUOTA_AGENTS": "Agents, which share its other quotas",
     "QUOTA_PROCESSES": "Lua processes",
     "QUOTA_LUA_BYTES": "Bytes of memory for its scripts",
@@ -159,28 +171,21 @@ class Limit:
     figure: str
 
 
-def limit_tables(quotas: Quotas | None) -> Mapping[str, list[Limit]]:
-    """`quotas` is None on a server that has lifted them."""
+def limit_tables(quotas: Quotas | None, rates: Limits | None) -> Mapping[str, list[Limit]]:
+    """Both are None on a server that has lifted them."""
     return {
         "The world and the wire": list(_constants(wire_limits)),
+        "Rates and connections": list(_configured(Limits, rates)),
         "One connection": [
             _limit("MOST_ENTRIES", "Entries in an array or a map of a request", MOST_ENTRIES),
             _limit("MOST_FRAGMENTS", "Frames in one message", framing.MOST_FRAGMENTS),
-            _limit("MESSAGES_PER_SECOND", "Messages a second, unless lifted", rate_limit.MESSAGES_PER_SECOND),
-            _limit("BURST", "Messages in one burst, unless lifted", rate_limit.BURST),
             _limit("MOST_UNSENT_BYTES", "Output waiting to be read", outbox.MOST_UNSENT_BYTES),
             _limit("MOST_STALLED_S", "Time in which none of that is read", outbox.MOST_STALLED_S),
         ],
         "One account": [
-            *_quotas(quotas),
+            *_configured(Quotas, quotas, "QUOTA_"),
             _limit("MAX_BODY_HEIGHT_M", "Its body's height", bodies.TALLEST_BODY_M),
             _limit("MAX_BODY_REACH_M", "Its body's reach", bodies.LONGEST_REACH_M),
-            _limit(
-                "CHAT_LINES_PER_SECOND",
-                "Lines of chat a second, unless lifted",
-                rate_limit.CHAT_LINES_PER_SECOND,
-            ),
-            _limit("CHAT_BURST", "Lines of chat in one burst, unless lifted", rate_limit.CHAT_BURST),
             _limit("MOST_ASKED_BY_ONE", "Its questions that await an answer", prompts.MOST_ASKED_BY_ONE),
             _limit("MOST_ASKED_OF_ONE", "Those put to any one person", prompts.MOST_ASKED_OF_ONE_BY_ONE),
         ],
@@ -236,11 +241,11 @@ def _constants(module: ModuleType) -> Iterator[Limit]:
             yield _limit(name, docstring(module.__name__, name) or _CAPTIONS.get(name) or _words(name), value)
 
 
-def _quotas(quotas: Quotas | None) -> Iterator[Limit]:
-    for name in attrs.fields_dict(Quotas):
-        figure = f"at most {_figure(getattr(quotas, name))}" if quotas else "lifted on this server"
-        anchor = f"QUOTA_{name.upper()}"
-        yield Limit(anchor, _CAPTIONS.get(anchor) or meaning_of(Quotas, name) or _words(name), figure)
+def _configured(kind: type, chosen: object | None, prefix: str = "") -> Iterator[Limit]:
+    for name in attrs.fields_dict(kind):
+        figure = f"at most {_figure(getattr(chosen, name))}" if chosen else "lifted on this server"
+        anchor = "BURST" if name == "message_burst" else prefix + name.upper()
+        yield Limit(anchor, _CAPTIONS.get(anchor) or meaning_of(kind, name) or _words(name), figure)
 
 
 def _limit(name: str, caption: str, value: object) -> Limit:
