@@ -113,10 +113,14 @@ def _syntax_complaint(path: Path, text: str, words: str) -> str:
     lines = text.rstrip("\n").split("\n")
     cause, _, place = words.rpartition(" (at ")
     number = min(int(found[1]), len(lines)) if (found := re.match(r"line (\d+)", place)) else len(lines)
+    if "\xa0" in re.split("[\"'#]", lines[number - 1])[0]:
+        cause = "it has a non-breaking space"
     setting = re.match(r"\s*([\w.-]{1,64})\s*=\s*(.?)", lines[number - 1])
     if not setting:
         return f"{path}:{number}: this is not TOML: {cause[:100]}"
     if "overwrite" in cause:
         return f"{path}:{number}: {setting[1]} is set twice"
-    advice = "" if setting[2] in ('"', "'") else '; text goes in straight quotes, as in "6h"'
+    advice = (
+        "" if setting[2] in ('"', "'") or "space" in cause else '; text goes in straight quotes, as in "6h"'
+    )
     return f"{path}:{number}: the value of {setting[1]} is not TOML: {cause[:100]}{advice}"

@@ -14,6 +14,7 @@ from click.core import ParameterSource
 
 from protocol.limits import MAX_MESSAGE_BYTES
 from protocol.problems import quoted
+from world.cli.configuration_files import configured_data
 from world.core.outcome import Refusal
 from world.storage.lock import serving_url
 
@@ -166,7 +167,9 @@ def _post(url: str, token: str | None, body: bytes, line: Line) -> tuple[int, by
 
 def _chosen_url(context: click.Context, _: click.Parameter, url: str | None) -> str | None:
     if not isinstance(context.params.get("data"), Path):
-        return base_url(url or DEFAULT_URL)
+        if url or not (data := configured_data()):
+            return base_url(url or DEFAULT_URL)
+        context.params["data"] = data
     if context.get_parameter_source("url") is ParameterSource.COMMANDLINE:
         return base_url(url or "")
     return None

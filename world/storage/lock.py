@@ -6,6 +6,7 @@ import os
 import shlex
 import sys
 from collections.abc import Iterator
+from itertools import pairwise
 from pathlib import Path
 
 NOTE_FILE = "world.lock"
@@ -30,7 +31,7 @@ def locked(directory: Path) -> Iterator[None]:
             fcntl.flock(descriptor, fcntl.LOCK_EX | fcntl.LOCK_NB)
         except BlockingIOError:
             raise LockHeld(_holder(note)) from None
-        command = shlex.join([Path(sys.argv[0]).name, *sys.argv[1:]])
+        command = shlex.join([Path(sys.argv[0]).name, *_without_token(sys.argv[1:])])
         note.write_text(f"process {os.getpid()} ({command})\n", encoding="utf-8", errors="replace")
         try:
             yield
@@ -62,6 +63,13 @@ def serving_url(directory: Path) -> str | None:
     except (FileNotFoundError, NotADirectoryError):
         pass
     return None
+
+
+def _without_token(arguments: list[str]) -> Iterator[str]:
+    """The note outlives a crash, and is shown to whoever is kept out."""
+    for before, argument in pairwise(["", *arguments]):
+        if before != "--token" and not argument.startswith("--token"):
+            yield argument
 
 
 def _holder(note: Path) -> str:
