@@ -1,12 +1,14 @@
 """The studio's queue and cache, and how its process ends with the server."""
 
 import os
+import pickle
 import select
 import signal
 import socket
 import subprocess
 import sys
 import time
+from functools import partial
 from pathlib import Path
 
 import pytest
@@ -23,6 +25,7 @@ from world.server import studio as studios
 from world.server.design_routes import design_routes
 from world.server.hall import Hall
 from world.server.settings import Settings
+from world.server.shares import Shares
 from world.server.studio import Busy, Studio
 from world.workshop.models import Model
 
@@ -50,22 +53,27 @@ async def test_a_result_is_kept_by_stamp_and_arguments_while_there_is_room(monke
 async def test_an_account_waits_behind_one_anonymous_job_however_many_there_are(monkeypatch, nursery):
     done, may_work = [], trio.Event()
 
-    async def run_away(work, arguments):
+    async def run_away(job):
         await may_work.wait()
-        done.append(work)
+        done.append(pickle.loads(job)[0])
+        return pickle.dumps(None), 0.0
 
     monkeypatch.setattr(studios, "_run_away", run_away)
     studio = Studio()
-    for _ in range(studios.MOST_WAITING):
-        nursery.start_soon(studio.run, "anonymous")
-    await trio.testing.wait_all_tasks_blocked()
-    with pytest.raises(Busy):
+    for address in ("address:a", "address:b"):
+        for _ in range(studios.MOST_WAITING_FOR_ONE):
+            nursery.start_soon(partial(studio.run, address, asker=address))
+        await trio.testing.wait_all_tasks_blocked()
+        with pytest.raises(Busy, match="32 jobs of yours"):
+            await studio.run("one more", asker=address)
+    with pytest.raises(Busy, match="64 jobs"):
         await studio.run("one more")
     nursery.start_soon(lambda: studio.run("ada's", asker="player:ada"))
     await trio.testing.wait_all_tasks_blocked()
     may_work.set()
     await trio.testing.wait_all_tasks_blocked()
     assert (done.index("ada's"), len(done)) == (1, studios.MOST_WAITING + 1)
+    assert done[2:6] == ["address:b", "address:a"] * 2
 
 
 async def test_a_job_that_dies_or_overruns_costs_the_next_nothing(monkeypatch):
@@ -81,7 +89,9 @@ async def test_a_job_that_dies_or_overruns_costs_the_next_nothing(monkeypatch):
 @pytest.mark.parametrize("ending", ["", ".json", "/north.png", "preview"])
 async def test_a_full_queue_asks_for_a_retry(monkeypatch, ending):
     class Scheduler:
-        async def ask(self, question):
+        shares = Shares(None)
+
+        async def ask_as(self, payer, question):
             return question(Hall(make_world(), 0.0, Settings(rate_limits=False)))
 
     monkeypatch.setattr(studios, "MOST_WAITING", 0)

@@ -223,6 +223,6 @@ def test_neither_a_lone_client_nor_a_stream_of_ordinary_requests_waits(monkeypat
     server = Costly(monkeypatch, cost_s)
     busy, _ = Peer(server.turns), Peer(server.turns)
     server.now_s = others_silent_s
-    busy.say(*[COSTLY] * 50)
+    busy.say(*[COSTLY] * 20)
     server.run_dry()
-    assert server.now_s == pytest.approx(others_silent_s + 50 * cost_s)
+    assert server.now_s == pytest.approx(others_silent_s + 20 * cost_s)

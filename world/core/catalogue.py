@@ -1,10 +1,12 @@
 """The designs of a world, and what is worked out once for each."""
 
 from collections import OrderedDict
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import cached_property
 from weakref import WeakValueDictionary
 
+from protocol.actions import SaveBlueprint
 from protocol.blueprints import BlueprintDefinition
 from protocol.components import Component, Interactable
 from protocol.values import BlueprintId
@@ -17,6 +19,7 @@ from world.designs.components import authored_components
 from world.designs.envelope import Box, around, envelope
 from world.designs.placement import Placement, place
 from world.designs.solids import solids_of
+from world.designs.validation import CheckedDesign, check_design
 
 _RECENT_DESIGNS_KEPT = 128
 _LOWEST_BODY_M = 0.001
@@ -76,6 +79,7 @@ class Catalogue:
         self._changes = changes
         self._in_memory: WeakValueDictionary[BlueprintId, Design] = WeakValueDictionary()
         self._recent: OrderedDict[BlueprintId, Design] = OrderedDict()
+        self._checked: CheckedDesign | None = None
 
     def get(self, blueprint: BlueprintId) -> Design | None:
         design = self._in_memory.get(blueprint)
@@ -104,6 +108,18 @@ class Catalogue:
     def remember(self, design: Design) -> None:
         """Saves reading and placing a design that is in the store, for as long as something holds it."""
         self._in_memory[design.id] = design
+
+    def check(self, draft: SaveBlueprint) -> CheckedDesign:
+        return self._checked if self._checked and self._checked.draft is draft else check_design(draft)
+
+    @contextmanager
+    def trusting(self, checked: CheckedDesign | None) -> Iterator[None]:
+        """Within, that very draft is not checked again. For one that was checked in another process."""
+        self._checked = checked
+        try:
+            yield
+        finally:
+            self._checked = None
 
     def put(self, stored: StoredDesign) -> None:
         self._change(stored.definition.id, stored)

@@ -1,6 +1,6 @@
 """The searches for a way that are under way. They are not stored: one that is lost starts again."""
 
-from collections.abc import Generator
+from collections.abc import Callable, Generator
 from typing import Any
 
 from attrs import define
@@ -20,6 +20,11 @@ class PendingSearch:
 
 class Searches(dict[EntityId, PendingSearch]):
     """Oldest first."""
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.rest_s: Callable[[OwnerId], float] = lambda _: 0.0
+        """How long, in real time, until an owner's searches may go on. A server holds owners to a share."""
 
     def enter(self, entity: EntityId, search: PendingSearch) -> None:
         self.pop(entity, None)

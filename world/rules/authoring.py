@@ -11,7 +11,6 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import StoredDesign
 from world.core.world import World
 from world.designs.limits import MAX_INCLUDES
-from world.designs.validation import check_design
 from world.rules.accounts import answerable_for
 from world.rules.authority import is_in_charge, require_account
 from world.rules.composites import pieces_of
@@ -98,7 +97,7 @@ def _require_room(world: World, creator: OwnerId) -> None:
 
 
 def _checked(world: World, draft: SaveBlueprint) -> SaveBlueprint:
-    checked = check_design(draft)
+    checked = world.catalogue.check(draft)
     problems = list(checked.problems)
     for number, include in enumerate(draft.includes[:MAX_INCLUDES]):
         if world.catalogue.get(include.blueprint) is None:

@@ -139,9 +139,10 @@ def _carry_on(world: World, entity: Entity, _: Event) -> None:
     first = world.searches.of(entity.owner)[0]
     _forget_if_called_off(world, first)
     turns = 1 if first == entity.id else _SLICES_BETWEEN_LOOKS_AT_THE_QUEUE
-    wait_s = _BETWEEN_SLICES_S * turns * world.searches.count_owners() * max(world.speed, 1)
+    rest_s = world.searches.rest_s(entity.owner)
+    wait_s = (rest_s + _BETWEEN_SLICES_S * turns * world.searches.count_owners()) * max(world.speed, 1)
     world.schedule.set(SEARCH_EVENT, entity.id, world.now + round(wait_s * TICKS_PER_SECOND))
-    if first == entity.id:
+    if first == entity.id and not rest_s:
         _take_slice(world, entity, search)
 
 

@@ -1,5 +1,6 @@
 """`POST /designs/preview`: a design in the friendly vocabulary is checked, reviewed and drawn, and not stored."""
 
+import trio
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
@@ -11,7 +12,9 @@ from world.core.outcome import SPECTATOR, Actor, Refusal
 from world.server import design_jobs
 from world.server.bearers import bearer_of
 from world.server.hall import Hall
+from world.server.http_payers import payer_for
 from world.server.scheduler import Scheduler
+from world.server.shares import BYTE_S, OverShare
 from world.server.studio import RETRY_AFTER, Busy, Studio
 from world.workshop.models import Model
 from world.workshop.submissions import model_of_draft, settled_draft
@@ -29,6 +32,8 @@ async def preview(scheduler: Scheduler, studio: Studio, request: Request) -> Res
         return _invalid(400, str(error))
     except ClientDisconnect:
         return _invalid(400, "the body ended early")
+    except OverShare as error:
+        return _invalid(429, str(error), error.headers)
     except Busy as error:
         return _invalid(503, str(error), RETRY_AFTER)
     except Refusal as error:
@@ -42,15 +47,18 @@ async def _preview(scheduler: Scheduler, studio: Studio, request: Request) -> by
     if pictures not in _SWITCH:
         raise HTTPException(400, f"pictures must be true or false, not {quoted(pictures)}")
     actor = await _asker(scheduler, request)
-    submission = await studio.run(design_jobs.submission, await _body(request), asker=actor.owner)
+    payer = payer_for(request, actor.owner)
+    scheduler.shares.require_within(payer, trio.current_time())
+    body = await _body(request)
+    scheduler.shares.charge(payer, len(body) * BYTE_S, trio.current_time())
+    submission = await studio.run(design_jobs.submission, body, asker=payer, may_refuse=True)
 
     def gather(hall: Hall) -> tuple[Model, SaveBlueprint]:
         draft = settled_draft(hall.world, actor, submission)
         return model_of_draft(hall.world, actor, draft), draft
 
-    return await studio.run(
-        design_jobs.preview, *await scheduler.ask(gather), _SWITCH[pictures], asker=actor.owner
-    )
+    gathered = await scheduler.ask_as(payer, gather)
+    return await studio.run(design_jobs.preview, *gathered, _SWITCH[pictures], asker=payer, may_refuse=True)
 
 
 async def _asker(scheduler: Scheduler, request: Request) -> Actor:

@@ -20,8 +20,10 @@ from world.server import design_jobs
 from world.server.design_catalogue import ORIGINS, list_designs
 from world.server.design_preview import preview
 from world.server.hall import Hall
+from world.server.http_payers import payer_for
 from world.server.pages import page_response, render
 from world.server.scheduler import Scheduler
+from world.server.shares import OverShare
 from world.server.studio import RETRY_AFTER, Busy, Studio
 from world.workshop.dossiers import Dossier, look_up
 from world.workshop.models import Model
@@ -37,8 +39,14 @@ Endpoint = Callable[[Request], Awaitable[Response]]
 
 def design_routes(scheduler: Scheduler, studio: Studio) -> list[Route]:
     async def catalogue(request: Request) -> Response:
-        listing = await scheduler.ask(lambda hall: list_designs(hall.world, request.query_params))
-        return page_response(render("catalogue.html", listing=listing, origins=ORIGINS))
+        def page(hall: Hall) -> bytes:
+            listing = list_designs(hall.world, request.query_params)
+            return render("catalogue.html", listing=listing, origins=ORIGINS)
+
+        try:
+            return page_response(await scheduler.ask_as(payer_for(request), page))
+        except OverShare as error:
+            return _refusal(_HTML, 429, str(error), error.headers)
 
     async def to_catalogue(_: Request) -> Response:
         return RedirectResponse("../designs", 308)
@@ -50,16 +58,19 @@ def design_routes(scheduler: Scheduler, studio: Studio) -> list[Route]:
         job: Callable[..., bytes], media_type: str, *arguments: str, takes_dossier: bool = False
     ) -> Endpoint:
         async def endpoint(request: Request) -> Response:
+            payer = payer_for(request)
             try:
-                model, dossier = await scheduler.ask(partial(_find, request.path_params["id"]))
+                model, dossier = await scheduler.ask_as(payer, partial(_find, request.path_params["id"]))
                 given = (dossier,) if takes_dossier else arguments
                 # A design can be changed in place, so a copy is always checked before it is used again.
                 headers = {"ETag": _etag(model.stamp, given), "Cache-Control": "no-cache"}
                 if _is_held(request, headers["ETag"]):
                     return Response(status_code=304, headers=headers)
-                body = await studio.run(job, model, *given)
+                body = await studio.run(job, model, *given, asker=payer, may_refuse=True)
             except HTTPException as error:
                 return _refusal(media_type, error.status_code, error.detail)
+            except OverShare as error:
+                return _refusal(media_type, 429, str(error), error.headers)
             except Busy as error:
                 return _refusal(media_type, 503, str(error), RETRY_AFTER)
             except Refusal as error:

@@ -1,29 +1,31 @@
 """From what a client sent to its handler, or to the words that refuse it."""
 
 import logging
-from collections.abc import Iterator
 
-from protocol.codec import decode_client_message
 from protocol.limits import MAX_MESSAGE_BYTES
 from protocol.messages import ActionRequest, ActionResult, ChunkUnsubscribe, ClientMessage, Error, Hello
 from protocol.problems import WireError
 from protocol.values import RequestId
 from world.core.outcome import Refusal
-from world.core.rate_limit import BURST, MESSAGES_PER_SECOND
 from world.core.store import StoreError
 from world.server.framing import MOST_FRAGMENTS, OVERSIZED
 from world.server.hall import Hall
-from world.server.handlers import HANDLERS
-from world.server.session import Job, Session
+from world.server.handlers import HANDLERS, action_request
+from world.server.reading import read
+from world.server.session import Job, Pieces, Session
+from world.server.settings import Limits
 
 log = logging.getLogger(__name__)
 
-TOO_MANY_MESSAGES = (
-    f"too many messages: the rate limit is {MESSAGES_PER_SECOND} a second, in bursts of {BURST:,}"
-)
+
+def too_many_messages(limits: Limits) -> str:
+    return (
+        f"too many messages: the rate limit is {limits.messages_per_second:,.10g} a second, "
+        f"in bursts of {limits.message_burst:,}"
+    )
 
 
-def answer(hall: Hall, session: Session, data: str | bytes | Job) -> Iterator[None]:
+def answer(hall: Hall, session: Session, data: str | bytes | Job) -> Pieces:
     """Deals with one message, yielding between the pieces of a long one. Only a `StoreError` escapes."""
     if callable(data):
         data()
@@ -31,13 +33,17 @@ def answer(hall: Hall, session: Session, data: str | bytes | Job) -> Iterator[No
     request_id: RequestId | None = None
     try:
         is_too_soon = session.rate_limit is not None and not session.rate_limit.admits(hall.now_s)
-        message = _read(data)
+        found = yield from read(_text_of(data))
+        message = found.message
         request_id = message.request_id if isinstance(message, ActionRequest) else None
-        _check_admissible(session, message, is_too_soon)
+        _check_admissible(hall, session, message, is_too_soon)
         if request_id is None:
             # Actions in a row share their deltas. Any other answer comes after them.
             hall.publish()
-        yield from HANDLERS[type(message)](hall, session, message) or ()
+        if found.checked and isinstance(message, ActionRequest):
+            yield from action_request(hall, session, message, found.checked)
+        else:
+            yield from HANDLERS[type(message)](hall, session, message) or ()
     except WireError as error:
         _refuse(hall, session, error.request_id or request_id, str(error))
     except Refusal as refusal:
@@ -49,9 +55,9 @@ def answer(hall: Hall, session: Session, data: str | bytes | Job) -> Iterator[No
         _refuse(hall, session, request_id, "this message met a fault in the server, which has been logged")
 
 
-def _read(data: str | bytes) -> ClientMessage:
+def _text_of(data: str | bytes) -> str:
     if isinstance(data, str):
-        return decode_client_message(data)
+        return data
     if data == OVERSIZED:
         raise Refusal(
             f"the message is too large: the limit is {MAX_MESSAGE_BYTES >> 20} MiB, "
@@ -60,10 +66,10 @@ def _read(data: str | bytes) -> ClientMessage:
     raise Refusal("the message came in a binary frame; send JSON in text frames")
 
 
-def _check_admissible(session: Session, message: ClientMessage, is_too_soon: bool) -> None:
+def _check_admissible(hall: Hall, session: Session, message: ClientMessage, is_too_soon: bool) -> None:
     # Asking for less is never refused.
     if is_too_soon and not isinstance(message, ChunkUnsubscribe):
-        raise Refusal(TOO_MANY_MESSAGES)
+        raise Refusal(too_many_messages(hall.settings.limits))
     if not session.has_said_hello and not isinstance(message, Hello):
         raise Refusal(f"send hello before {message.tag}")
     if type(message) not in HANDLERS:

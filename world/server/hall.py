@@ -16,6 +16,7 @@ from world.server.framing import CloseCode, message_frame
 from world.server.pace import Pace
 from world.server.session import Link, Session
 from world.server.settings import Settings
+from world.server.shares import Shares
 from world.server.streaming import Streaming
 
 log = logging.getLogger(__name__)
@@ -34,6 +35,7 @@ class Hall:
         self.pace = Pace(world.now, now_s, world.speed)
         self.now_s = now_s
         """When this turn began, on the monotonic clock."""
+        self.shares = Shares(settings.limits.work_share if settings.rate_limits else None)
         self._chat_limits = RateLimits(settings.limits.chat_lines_per_second, settings.limits.chat_burst)
         self._owed: list[Session] = []
         self._leaving: dict[Session, str] = {}
@@ -51,6 +53,7 @@ class Hall:
             else None
         )
         session = Session(link, is_operator, rate_limit, self._owed.append)
+        session.has_a_share = True
         self.sessions[session.id] = session
         return session
 

@@ -11,6 +11,7 @@ from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
 from world.agents.thoughts import summaries
 from world.core.entities import is_in_world
 from world.core.outcome import Refusal
+from world.designs.validation import CheckedDesign
 from world.rules.navigating import see_search_through
 from world.rules.prompts import waiting_for
 from world.server import greeting, talk
@@ -22,8 +23,11 @@ Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
 """One with much to do is a generator, and yields wherever others may have a turn."""
 
 
-def _action_request(hall: Hall, session: Session, message: messages.ActionRequest) -> Iterator[None]:
-    outcome = hall.world.perform(session.actor, message.action)
+def action_request(
+    hall: Hall, session: Session, message: messages.ActionRequest, checked: CheckedDesign | None = None
+) -> Iterator[None]:
+    with hall.world.catalogue.trusting(checked):
+        outcome = hall.world.perform(session.actor, message.action)
     if isinstance(message.action, NavigateEntity) and outcome.error is None:
         yield from see_search_through(hall.world, message.action.entity)
     fields: dict[str, Any] = attrs.asdict(outcome, recurse=False) | {
@@ -99,7 +103,7 @@ HANDLERS: Mapping[type[messages.ClientMessage], Handler] = {
     messages.Hello: greeting.hello,
     messages.PlayerListRequest: greeting.player_list,
     messages.ChatSend: talk.chat_send,
-    messages.ActionRequest: _action_request,
+    messages.ActionRequest: action_request,
     messages.ChunkSubscribe: _chunk_subscribe,
     messages.ChunkUnsubscribe: _chunk_unsubscribe,
     messages.SimulationControl: _simulation_control,

@@ -14,7 +14,7 @@ from starlette.types import Receive, Scope, Send
 
 from world.core.records import Account
 from world.server.bearers import bearer_of
-from world.server.callers import IS_LOCAL
+from world.server.callers import ADDRESS, IS_LOCAL
 from world.server.origins import is_public_origin
 from world.server.scheduler import Scheduler
 from world.server.settings import Settings
@@ -42,13 +42,14 @@ class McpDoor:
         if self._service is None:
             self._service = await trio.to_thread.run_sync(importlib.import_module, "world.server.mcp_service")
         await self._service.answer(
-            partial(self._call, account, scope[IS_LOCAL], receive), scope, receive, send
+            partial(self._call, account, scope[IS_LOCAL], scope[ADDRESS], receive), scope, receive, send
         )
 
     async def _call(
         self,
         account: Account | None,
         from_operator: bool,
+        address: str | None,
         receive: Receive,
         begin: Callable[[Visit], Run],
     ) -> Reply:
@@ -63,7 +64,7 @@ class McpDoor:
         async with trio.open_nursery() as nursery:
             nursery.start_soon(listen)
             try:
-                return await self._visitors.call(account, from_operator, begin, has_left)
+                return await self._visitors.call(account, from_operator, begin, has_left, address)
             except Exception as error:
                 # Raised here, it would come out wrapped in a group.
                 failure = error

@@ -10,18 +10,23 @@ import trio
 
 from world.core.store import StoreError
 from world.server.hall import Hall
-from world.server.session import Link, Session
+from world.server.session import Detour, Link, NoSocket, Session
+from world.server.shares import Payer
+from world.server.studio import Studio
 from world.server.turns import Turns
 
 T = TypeVar("T")
 
 _MOST_ROUNDS_OF_GATHERING = 32
+# From a socket that is readable to a message in a session, with a pass or two to spare.
+_PASSES_TO_READ_A_MESSAGE = 7
 
 
 class Scheduler:
     def __init__(self, hall: Hall) -> None:
         self._hall = hall
         self.settings = hall.settings
+        self.shares = hall.shares
         self._turns = Turns(hall, trio.current_time)
         self._questions: list[Callable[[], None]] = []
         self._arrivals = 0
@@ -33,20 +38,36 @@ class Scheduler:
 
     def receive(self, session: Session, data: str | bytes) -> None:
         self._turns.receive(session, data)
-        self._wake()
+        # Nobody's turn is put off in order to gather more of a flood.
+        self._wake(is_worth_waiting_for=not self._turns.is_heavy(session))
 
     def hang_up(self, session: Session) -> None:
         self._turns.hang_up(session)
         self._wake()
 
     async def ask(self, question: Callable[[Hall], T]) -> T:
-        """Reads the world in the scheduler's task, straight after a commit. A question changes nothing."""
+        """Reads the world in the scheduler's task, straight after a commit. A question changes nothing.
+
+        It goes ahead of everything and is charged to nobody, so it is for what costs next to nothing.
+        """
         reply: Future[T] = Future()
         is_answered = trio.Event()
         self._questions += [partial(self._fulfil, reply, question), is_answered.set]
         self._wake()
         await is_answered.wait()
         return reply.result()
+
+    async def ask_as(self, payer: Payer, question: Callable[[Hall], T]) -> T:
+        """Reads the world in a payer's turn, and at their cost. Raises `OverShare` in place of waiting."""
+
+        def within_share(hall: Hall) -> T:
+            hall.shares.require_within(payer, trio.current_time())
+            return question(hall)
+
+        self.shares.require_within(payer, trio.current_time())
+        session = Session(NoSocket(), False, None, lambda _: None)
+        session.charged_to = payer
+        return await self.do(session, within_share)
 
     async def do(self, session: Session, request: Callable[[Hall], T]) -> T:
         """Changes the world in a session's turn, like one of its messages. Returns once that is on disk."""
@@ -61,6 +82,21 @@ class Scheduler:
         self._wake()
         await is_committed.wait()
         return reply.result()
+
+    async def send_detours_to(self, studio: Studio) -> None:
+        """Runs for ever."""
+
+        async def make(session: Session, detour: Detour) -> None:
+            await studio.make(detour, session.payer)
+            self._turns.welcome_back(session)
+            self._wake()
+
+        try:
+            async with trio.open_nursery() as nursery:
+                self._turns.send_away = lambda session, detour: nursery.start_soon(make, session, detour)
+                await trio.sleep_forever()
+        finally:
+            self._turns.send_away = None
 
     def stop(self) -> None:
         self._is_stopping = True
@@ -87,12 +123,15 @@ class Scheduler:
         except Exception as fault:
             reply.set_exception(fault)
 
-    def _wake(self) -> None:
-        self._arrivals += 1
+    def _wake(self, *, is_worth_waiting_for: bool = True) -> None:
+        self._arrivals += is_worth_waiting_for
         self._sleep.cancel()
 
     async def _gather(self) -> None:
         """Lets connections hand over what has already reached them, so that it all shares one commit."""
+        if self._turns.makes_way():
+            for _ in range(_PASSES_TO_READ_A_MESSAGE):
+                await trio.lowlevel.checkpoint()
         for _ in range(_MOST_ROUNDS_OF_GATHERING):
             arrivals = self._arrivals
             # Trio runs tasks in any order, so one round may pass without a busy connection having had its go.

@@ -3,7 +3,9 @@
 import uuid
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
-from typing import Protocol
+from typing import Any, Protocol
+
+from attrs import define
 
 from protocol.messages import ServerMessage
 from protocol.values import ChunkId
@@ -11,6 +13,7 @@ from world.core.outcome import SPECTATOR, Actor
 from world.core.rate_limit import RateLimit
 from world.core.records import Account
 from world.server.framing import message_frame
+from world.server.shares import Payer, payer_of
 
 _MOST_WAITING_MESSAGES = 64
 _MOST_WAITING_LENGTH = 1024 * 1024
@@ -20,9 +23,32 @@ Job = Callable[[], None]
 """A request that came by another door, already read."""
 
 
+@define
+class Detour:
+    """Pure work that a message needs, and that had better be done in another process."""
+
+    work: Callable[..., Any]
+    arguments: tuple[Any, ...]
+    brought_back: Any = None
+
+    def result(self) -> Any:
+        """The work is done here and now if it could not be done elsewhere."""
+        return self.work(*self.arguments) if self.brought_back is None else self.brought_back
+
+
+Pieces = Iterator[Detour | None]
+"""A request that yields wherever others may have a turn."""
+
+
 class Link(Protocol):
     """A session's socket. None of these waits."""
 
+    def send(self, frames: Sequence[bytes]) -> None: ...
+    def close(self, code: int, reason: str) -> None: ...
+    def resume_reading(self) -> None: ...
+
+
+class NoSocket:
     def send(self, frames: Sequence[bytes]) -> None: ...
     def close(self, code: int, reason: str) -> None: ...
     def resume_reading(self) -> None: ...
@@ -44,13 +70,20 @@ class Session:
         self.address: str | None = None
         """Where it comes from, for the limits on each address. None is exempt."""
         self.rate_limit = rate_limit
+        self.charged_to: Payer | None = None
+        """In place of its own account, as an agent's work is to its employer."""
+        self.has_a_share = False
+        """It waits when its payer is over their share. An operator's orders never do."""
+        self.is_away = False
+        """On a detour, and not to be served until it is back."""
+        self.told_bytes = 0
         self.has_said_hello = False
         self.has_hung_up = False
         self.client_name = ""
         self.resume_key: bytes | None = None
         self.actor: Actor = SPECTATOR
         self.watching: set[ChunkId] = set()
-        self.unfinished: Iterator[None] | None = None
+        self.unfinished: Pieces | None = None
         """The rest of a long request, which comes before any later message."""
         self._waiting: deque[str | bytes | Job] = deque()
         self._waiting_length = 0
@@ -64,6 +97,10 @@ class Session:
     @property
     def login_name(self) -> str | None:
         return self.account.login_name if self.account else None
+
+    @property
+    def payer(self) -> Payer:
+        return self.charged_to or payer_of(self.actor.owner, self.address, self.id)
 
     @property
     def has_work(self) -> bool:
@@ -105,6 +142,7 @@ class Session:
         if not self._owed:
             self._note_as_owed(self)
         self._owed.append(frame)
+        self.told_bytes += len(frame)
 
     def release(self) -> None:
         """Only for when everything that it has been told is on disk."""

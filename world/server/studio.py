@@ -3,16 +3,17 @@
 import logging
 import pickle
 from collections import Counter, OrderedDict
-from collections.abc import AsyncIterator, Callable, Hashable
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
 import trio
 from anyio import BrokenWorkerProcess, to_process
 
-from protocol.values import OwnerId
 from world.core.outcome import Refusal
+from world.server.session import Detour
+from world.server.shares import BYTE_S, Payer, Shares, is_anonymous, payer_of
 from world.server.studio_process import do_job
 from world.workshop.models import Model
 
@@ -21,10 +22,13 @@ log = logging.getLogger(__name__)
 T = TypeVar("T")
 
 MOST_WAITING = 64
+MOST_WAITING_FOR_ONE = 32
 LONGEST_JOB_S = 60
 CACHE_BYTES = 64 << 20
 RETRY_AFTER = {"Retry-After": "5"}
 """The header that goes with `Busy` over HTTP."""
+
+_NOBODY = payer_of(None, None, "unknown")
 
 
 class Busy(Refusal):
@@ -34,43 +38,92 @@ class Busy(Refusal):
 class Studio:
     """One job at a time, so that it never takes more than one processor. Its process starts at need.
 
-    Accounts take turns, and all who have none share one turn.
+    Accounts take turns, and all who have none share one turn, which their addresses take in turn.
     """
 
-    def __init__(self) -> None:
-        self._turn = trio.StrictFIFOLock()
-        self._lanes: WeakValueDictionary[OwnerId | None, trio.StrictFIFOLock] = WeakValueDictionary()
+    def __init__(self, shares: Shares | None = None) -> None:
+        self._shares = Shares(None) if shares is None else shares
+        self._turn, self._anonymous_turn = trio.StrictFIFOLock(), trio.StrictFIFOLock()
+        self._lanes: WeakValueDictionary[Payer, trio.StrictFIFOLock] = WeakValueDictionary()
         self._jobs: Counter[bool] = Counter()
         """Waiting or under way, by whether they are anonymous."""
         self._cache: OrderedDict[Hashable, bytes] = OrderedDict()
         self._cached_bytes = 0
 
-    async def run(self, work: Callable[..., T], *arguments: Any, asker: OwnerId | None = None) -> T:
-        """`work` is a module's function. If its first argument is a stored design's model, its result is kept."""
+    async def run(
+        self, work: Callable[..., T], *arguments: Any, asker: Payer = _NOBODY, may_refuse: bool = False
+    ) -> T:
+        """`work` is a module's function. If its first argument is a stored design's model, its result is kept.
+
+        With `may_refuse`, it raises `OverShare` if the asker has gone over their share while this job waited.
+        """
         model = arguments[0] if arguments else None
         key = (work, model.stamp, *arguments[1:]) if isinstance(model, Model) and model.stamp else None
         if key not in self._cache:
-            async with self._turn_of(asker):
-                if key not in self._cache:
-                    result = await _run_away(work, arguments)
-                    if key is not None:
-                        self._keep(key, pickle.dumps(result))
-                    return result
+            with self._place_for(asker):
+                async with self._turn_of(asker):
+                    if key not in self._cache:
+                        if may_refuse:
+                            self._shares.require_within(asker, trio.current_time())
+                        pickled = await self._do(work, arguments, asker)
+                        if key is not None:
+                            self._keep(key, pickled)
+                        result: T = self._unpickled(pickled, asker)
+                        return result
         self._cache.move_to_end(key)
-        kept: T = pickle.loads(self._cache[key])
+        kept: T = self._unpickled(self._cache[key], asker)
         return kept
 
-    @asynccontextmanager
-    async def _turn_of(self, asker: OwnerId | None) -> AsyncIterator[None]:
-        is_anonymous = asker is None
-        if self._jobs[is_anonymous] >= MOST_WAITING:
-            raise Busy(f"the workshop has {MOST_WAITING} jobs waiting; try again shortly")
-        self._jobs[is_anonymous] += 1
+    async def make(self, detour: Detour, asker: Payer) -> None:
+        """Never refused, since a connection has only one at a time. One that fails is left to be made at home."""
         try:
-            async with self._lanes.setdefault(asker, trio.StrictFIFOLock()), self._turn:
-                yield
+            async with self._turn_of(asker):
+                pickled = await self._do(detour.work, detour.arguments, asker)
+            detour.brought_back = self._unpickled(pickled, asker)
+        except Exception as fault:
+            log.warning("the workshop could not read a message: %s", type(fault).__name__)
+
+    @contextmanager
+    def _place_for(self, asker: Payer) -> Iterator[None]:
+        lane = self._lanes.get(asker)
+        if lane is not None and lane.statistics().tasks_waiting + 1 >= MOST_WAITING_FOR_ONE:
+            raise Busy(f"the workshop has {MOST_WAITING_FOR_ONE} jobs of yours waiting; try again shortly")
+        if self._jobs[is_anonymous(asker)] >= MOST_WAITING:
+            raise Busy(f"the workshop has {MOST_WAITING} jobs waiting; try again shortly")
+        self._jobs[is_anonymous(asker)] += 1
+        try:
+            yield
         finally:
-            self._jobs[is_anonymous] -= 1
+            self._jobs[is_anonymous(asker)] -= 1
+
+    @asynccontextmanager
+    async def _turn_of(self, asker: Payer) -> AsyncIterator[None]:
+        lane = self._lanes.setdefault(asker, trio.StrictFIFOLock())
+        async with lane, self._anonymous_turn if is_anonymous(asker) else nullcontext(), self._turn:
+            yield
+
+    async def _do(self, work: Callable[..., Any], arguments: tuple[Any, ...], asker: Payer) -> bytes:
+        with self._at_the_cost_of(asker):
+            job = pickle.dumps((work, arguments))
+        began_s, used_s = trio.current_time(), None
+        try:
+            pickled, used_s = await _run_away(job)
+            return pickled
+        finally:
+            # A job that fails, or is called off, does not say what it used.
+            now_s = trio.current_time()
+            self._shares.charge(asker, now_s - began_s if used_s is None else used_s, now_s)
+
+    def _unpickled(self, pickled: bytes, asker: Payer) -> Any:
+        self._shares.charge(asker, len(pickled) * BYTE_S, trio.current_time())
+        with self._at_the_cost_of(asker):
+            return pickle.loads(pickled)
+
+    @contextmanager
+    def _at_the_cost_of(self, asker: Payer) -> Iterator[None]:
+        began_s = trio.current_time()
+        yield
+        self._shares.charge(asker, trio.current_time() - began_s, trio.current_time())
 
     def _keep(self, key: Hashable, pickled: bytes) -> None:
         self._cache[key] = pickled
@@ -79,10 +132,10 @@ class Studio:
             self._cached_bytes -= len(self._cache.popitem(last=False)[1])
 
 
-async def _run_away(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+async def _run_away(job: bytes) -> tuple[bytes, float]:
     with trio.move_on_after(LONGEST_JOB_S):
         try:
-            return await to_process.run_sync(do_job, work, arguments, cancellable=True)
+            return await to_process.run_sync(do_job, job, cancellable=True)
         # A process that is still starting has yet to ignore Ctrl-C, and hands it back as the job's failure.
         except (BrokenWorkerProcess, KeyboardInterrupt):
             log.warning("the workshop's process died")

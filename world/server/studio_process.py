@@ -1,24 +1,25 @@
 """How the studio's process behaves: it gives way to the server, and ends when the server does."""
 
 import os
+import pickle
 import select
 import signal
 import threading
+import time
 import traceback
-from collections.abc import Callable
 from functools import cache
-from typing import Any, TypeVar
-
-T = TypeVar("T")
 
 _NICENESS = 5
 _PIPE_FROM_SERVER = 0
 
 
-def do_job(work: Callable[..., T], arguments: tuple[Any, ...]) -> T:
+def do_job(job: bytes) -> tuple[bytes, float]:
+    """A pickled function and its arguments give a pickled result, and the processor time that it took."""
     _settle_in()
     try:
-        return work(*arguments)
+        work, arguments = pickle.loads(job)
+        began_s = time.process_time()
+        return pickle.dumps(work(*arguments)), time.process_time() - began_s
     except Exception as error:
         # A traceback is not pickled with its exception, and the server's log would not say where.
         error.add_note("".join(traceback.format_tb(error.__traceback__)))

@@ -1,39 +1,65 @@
 """The scheduler's work, one turn at a time: events, requests, one commit, and only then any answer."""
 
 import math
-from collections import OrderedDict
 from collections.abc import Callable
 
+from protocol.values import OwnerId
+from world.rules.accounts import answerable_for
+from world.rules.crossing import SEARCH_EVENT
 from world.server.debts import Debts
 from world.server.dispatch import answer
 from world.server.hall import Hall
-from world.server.session import Job, Session
+from world.server.session import Detour, Job, Session
+from world.server.shares import BYTE_S, Payer
+from world.server.waiting_line import WaitingLine
 
 # Events get this long in a turn, and then so do requests. It bounds how much is uncommitted,
 # and how long sockets go unattended.
 _SHARE_S = 0.005
+# While light users are about, heavy ones get this long in a turn, since a request may arrive at any moment.
+_HEAVY_SHARE_S = 0.001
+_ABOUT_S = 1.0
+# A light user's answer does not wait for a heavy user's work, unless that has itself waited this long.
+_LONGEST_PASSED_OVER_S = 0.02
 
 
 class Turns:
     def __init__(self, hall: Hall, monotonic_s: Callable[[], float]) -> None:
         self.hall = hall
+        self.send_away: Callable[[Session, Detour], None] | None = None
+        """Has a detour made in another process, and then calls `welcome_back`. Without it, they are made here."""
         self._monotonic_s = monotonic_s
-        self._queue: OrderedDict[Session, None] = OrderedDict()
+        self._line = WaitingLine(self._may_go_s)
         self._debts = Debts()
+        self._leaving: dict[Session, None] = {}
+        self._last_light: tuple[Payer | None, float] = (None, -math.inf)
+        self._passed_over_since_s = math.inf
+        hall.world.searches.rest_s = self._rest_s
 
     def receive(self, session: Session, data: str | bytes | Job) -> None:
         session.receive(data)
-        self._debts.note_active(session, self._monotonic_s())
-        self._queue[session] = None
+        self._debts.note_active(session.payer, self._monotonic_s())
+        self._place(session)
 
     def hang_up(self, session: Session) -> None:
-        """What it has already sent is still carried out."""
+        """What it has already sent is still carried out, unless that would have to wait for its share."""
         session.has_hung_up = True
-        self._queue[session] = None
+        self._place(session)
+
+    def welcome_back(self, session: Session) -> None:
+        session.is_away = False
+        self._place(session)
+
+    def is_heavy(self, session: Session) -> bool:
+        return self.hall.shares.is_heavy(session.payer, self._monotonic_s())
+
+    def makes_way(self) -> bool:
+        """Whether heavy users have been passed over or cut short for the sake of light ones."""
+        return self._passed_over_since_s < math.inf
 
     def next_due_s(self) -> float:
         """When there is next something to do, on the monotonic clock. Infinite for a world at rest."""
-        request_s = min(map(self._debts.may_go_s, self._queue), default=math.inf)
+        request_s = -math.inf if self._leaving else self._line.next_due_s()
         event = self.hall.world.schedule.first()
         return min(request_s, self.hall.pace.when_s(event.ticks) if event else math.inf)
 
@@ -48,41 +74,104 @@ class Turns:
         self.hall.commit_then_speak()
 
     def _run_events(self) -> None:
-        hall = self.hall
-        hall.now_s = self._monotonic_s()
-        ticks = hall.pace.ticks_at(hall.now_s)
-        while not hall.world.advance(ticks, most_events=1):
-            if self._monotonic_s() - hall.now_s > _SHARE_S:
+        hall, world = self.hall, self.hall.world
+        hall.now_s = now_s = self._monotonic_s()
+        ticks = hall.pace.ticks_at(now_s)
+        while True:
+            event = world.schedule.first()
+            is_search = event is not None and event.kind == SEARCH_EVENT and event.ticks <= ticks
+            search = world.searches.get(event.entity) if event and is_search else None
+            has_caught_up = world.advance(ticks, most_events=1)
+            if search or not has_caught_up:
+                began_s, now_s = now_s, self._monotonic_s()
+                if search:
+                    hall.shares.charge(self._payer_for(search.owner), now_s - began_s, now_s)
+            if has_caught_up or now_s - hall.now_s > _SHARE_S:
                 return
 
     def _run_requests(self) -> None:
-        now_s = self._monotonic_s()
-        until_s = now_s + _SHARE_S
-        self._debts.settle(now_s)
-        while now_s <= until_s and (session := self._take_next(now_s)):
-            if session.has_work:
-                self._do_one_piece(session)
-                began_s, now_s = now_s, self._monotonic_s()
-                self._debts.charge(session, began_s, now_s)
-            if session.has_work:
-                self._queue[session] = None
-            elif session.has_hung_up:
-                self.hall.dismiss(session)
-                self._debts.forget(session)
-                now_s = self._monotonic_s()
-
-    def _take_next(self, now_s: float) -> Session | None:
-        for session in self._queue:
-            if self._debts.may_go_s(session) <= now_s:
-                del self._queue[session]
-                return session
-        return None
-
-    def _do_one_piece(self, session: Session) -> None:
-        work = session.unfinished or answer(self.hall, session, session.take_message())
-        try:
-            next(work)
-        except StopIteration:
-            session.unfinished = None
+        shares = self.hall.shares
+        began_s = self._monotonic_s()
+        until_s = began_s + _SHARE_S
+        self._debts.settle(began_s)
+        light, now_s = self._serve(lambda payer: not shares.is_heavy(payer, began_s), began_s, until_s)
+        if light is not None:
+            self._last_light = light, now_s
+        last_light, last_light_s = self._last_light
+        if last_light and now_s - last_light_s < _ABOUT_S and not shares.is_heavy(last_light, now_s):
+            if light is None or now_s - self._passed_over_since_s >= _LONGEST_PASSED_OVER_S:
+                _, now_s = self._serve(lambda _: True, now_s, now_s + _HEAVY_SHARE_S)
+                self._passed_over_since_s = math.inf
+            is_anybody_waiting = self._line.next_due_s() <= now_s
+            self._passed_over_since_s = (
+                min(self._passed_over_since_s, now_s) if is_anybody_waiting else math.inf
+            )
         else:
-            session.unfinished = work
+            self._passed_over_since_s = math.inf
+            self._serve(lambda _: True, now_s, until_s)
+
+    def _serve(
+        self, is_wanted: Callable[[Payer], bool], now_s: float, until_s: float
+    ) -> tuple[Payer | None, float]:
+        """Who was served last, and the time."""
+        payer = None
+        while now_s <= until_s:
+            if self._leaving:
+                session, _ = self._leaving.popitem()
+                if not session.has_work:
+                    self.hall.dismiss(session)
+                    self._debts.forget(session.payer)
+                now_s = self._monotonic_s()
+            elif next_up := self._line.take(now_s, is_wanted):
+                now_s = self._do_one_piece(next_up, now_s)
+                payer = next_up.payer
+            else:
+                break
+        return payer, now_s
+
+    def _do_one_piece(self, session: Session, began_s: float) -> float:
+        payer, told_bytes = session.payer, session.told_bytes
+        # It may have been signed out while it waited.
+        if session.has_work:
+            work = session.unfinished or answer(self.hall, session, session.take_message())
+            try:
+                detour = next(work)
+            except StopIteration:
+                session.unfinished = None
+            else:
+                session.unfinished = work
+                if detour and self.send_away:
+                    session.is_away = True
+                    self.send_away(session, detour)
+        now_s = self._monotonic_s()
+        self._debts.charge(payer, began_s, now_s)
+        if session.payer != payer:
+            self._debts.forget(payer)
+            self._debts.note_active(session.payer, now_s)
+        self.hall.shares.charge(payer, now_s - began_s + (session.told_bytes - told_bytes) * BYTE_S, now_s)
+        self._place(session)
+        return now_s
+
+    def _place(self, session: Session) -> None:
+        if session.has_hung_up and self._within_share_s(session) > self._monotonic_s():
+            # Or connecting, sending and leaving would heap up messages without end.
+            session.stop_listening()
+        if session.is_away:
+            return
+        if session.has_work:
+            self._line.join(session)
+        elif session.has_hung_up:
+            self._line.leave(session)
+            self._leaving[session] = None
+
+    def _may_go_s(self, session: Session) -> float:
+        return max(self._debts.may_go_s(session.payer), self._within_share_s(session))
+
+    def _within_share_s(self, session: Session) -> float:
+        return self.hall.shares.may_go_s(session.payer) if session.has_a_share else -math.inf
+
+    def _rest_s(self, owner: OwnerId) -> float:
+        return max(0.0, self.hall.shares.may_go_s(self._payer_for(owner)) - self.hall.now_s)
+
+    def _payer_for(self, owner: OwnerId) -> Payer:
+        return Payer(answerable_for(self.hall.world, owner))

@@ -10,19 +10,19 @@ from wsproto.frame_protocol import FrameProtocol
 from protocol import messages
 from protocol.codec import decode_server_message
 from protocol.snapshots import AgentSummary, ConnectedPlayer, ServerMetricsSnapshot
-from protocol.values import OwnerId
 from world.agents.employing import brains_of
 from world.agents.thoughts import summaries
 from world.core.outcome import Actor, Refusal
 from world.core.records import Account, Agent
-from world.rules.accounts import why_signed_out
-from world.server.dispatch import TOO_MANY_MESSAGES
+from world.rules.accounts import answerable_for, why_signed_out
+from world.server.dispatch import too_many_messages
 from world.server.greeting import players_seen_by
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
 from world.server.metrics import measure
 from world.server.scheduler import Scheduler
 from world.server.session import Session
+from world.server.shares import Payer
 from world.server.studio import Studio
 from world.tools.kit import Away, Pause, Reply, Run, Visit
 
@@ -35,9 +35,12 @@ CLIENT_NAME = "mcp"
 class Visitor:
     """A session's link, and the company that its tools keep."""
 
-    def __init__(self, hall: Hall, account: Account | Agent | None) -> None:
+    def __init__(self, hall: Hall, account: Account | Agent | None, address: str | None = None) -> None:
         self.hall = hall
         self.session: Session = hall.admit(self, is_operator=False)
+        self.session.address = address
+        if account:
+            self.session.charged_to = Payer(answerable_for(hall.world, account.owner))
         self.heard: deque[messages.Chat] = deque(maxlen=LINES_KEPT)
         self.has_news = trio.Event()
         self.calls = 0
@@ -107,7 +110,8 @@ class Visitors:
     def __init__(self, scheduler: Scheduler, studio: Studio) -> None:
         self._scheduler = scheduler
         self._studio = studio
-        self._present: dict[OwnerId | None, Visitor] = {}
+        self._present: dict[str | None, Visitor] = {}
+        """By owner, or by address for those who have no token."""
         self._sleep = trio.CancelScope()
 
     async def call(
@@ -116,15 +120,16 @@ class Visitors:
         is_operator: bool,
         begin: Callable[[Visit], Run],
         has_left: trio.Event | None = None,
+        address: str | None = None,
     ) -> Reply:
-        """Raises `Refusal`. Callers with no account share one session, which can only look.
+        """Raises `Refusal`. Callers with no account share one session for each address, which can only look.
 
         Once `has_left` is set, the tool takes no further step.
         """
         has_left = trio.Event() if has_left is None else has_left
-        visitor = await self._scheduler.ask(lambda hall: self._admit(hall, account))
+        visitor = await self._scheduler.ask(lambda hall: self._admit(hall, account, address))
         if visitor.calls >= MOST_CALLS_AT_ONCE:
-            who = "an account" if account else "all who have no token"
+            who = "an account" if account else "an address with no token"
             raise Refusal(f"{who} may have {MOST_CALLS_AT_ONCE} calls under way; wait for one to end")
         visitor.calls += 1
         try:
@@ -145,14 +150,14 @@ class Visitors:
                 elif visitor.leaves_s <= trio.current_time():
                     self._scheduler.hang_up(self._present.pop(owner).session)
 
-    def _admit(self, hall: Hall, account: Account | Agent | None) -> Visitor:
-        owner = account.owner if account else None
+    def _admit(self, hall: Hall, account: Account | Agent | None, address: str | None) -> Visitor:
+        owner = account.owner if account else address
         if owner in self._present and not self._present[owner].serves(account):
             outdated = self._present.pop(owner)
             outdated.closed_because = outdated.closed_because or "this account's token has been replaced"
             self._scheduler.hang_up(outdated.session)
         if owner not in self._present:
-            self._present[owner] = Visitor(hall, account)
+            self._present[owner] = Visitor(hall, account, address)
             self._sleep.cancel()
         self._present[owner].leaves_s = hall.now_s + IDLE_S
         return self._present[owner]
@@ -161,7 +166,7 @@ class Visitors:
         """The tool's own code runs in the session's turns, and whatever it yields is done in between."""
         session, result = visitor.session, None
         if session.rate_limit and not session.rate_limit.admits(trio.current_time()):
-            raise Refusal(TOO_MANY_MESSAGES)
+            raise Refusal(too_many_messages(self._scheduler.settings.limits))
 
         def resume(_: Hall) -> tuple[Away | Pause | Reply, trio.Event]:
             visitor.sign_in()
@@ -177,7 +182,7 @@ class Visitors:
                 return step
             result = None
             if isinstance(step, Away):
-                result = await self._studio.run(step.work, *step.arguments, asker=session.actor.owner)
+                result = await self._studio.run(step.work, *step.arguments, asker=session.payer)
             elif step.real_s:
                 with trio.move_on_after(step.real_s):
                     await _either(has_news, has_left)
