@@ -10,7 +10,7 @@ from typing import TypeVar, cast
 from urllib.parse import urlsplit
 
 import trio
-from trio_websocket import HandshakeError, WebSocketConnection, open_websocket_url
+from trio_websocket import ConnectionRejected, HandshakeError, WebSocketConnection, open_websocket_url
 
 from protocol import messages
 from protocol._exchange import Disconnected, Exchange, Expected, Refused
@@ -40,6 +40,7 @@ M = TypeVar("M", bound=ServerMessage)
 _MOST_MESSAGE_CHARS = 256 * 1024 * 1024
 _RECEIVE_BYTES = 64 * 1024
 _CONNECT_TIMEOUT_S = 30
+_MOST_REFUSAL_CHARS = 200
 # A journey can be cut short, or the clock change speed, while `walk_to` waits.
 _SEARCH_WAIT_S = 0.5
 _REACHED_M = 0.01
@@ -203,14 +204,18 @@ async def connect(
     token: str | None = None,
     token_file: str | os.PathLike[str] | None = None,
     client_name: str = "protocol.client",
+    invite: str | None = None,
 ) -> AsyncIterator[Client]:
     """Signs in as `name`, registering it if it is new. With neither a name nor a token, spectates.
 
     `url` is the one that the server prints, or its socket's. A new account's token is written to
-    `token_file`, which can serve any number of worlds, and read from there the next time.
+    `token_file`, which can serve any number of worlds, and read from there the next time. `invite` is the
+    code in an operator's invitation, for a world that registers nobody without one.
     """
     kept = None if token_file is None else TokenFile(token_file, url)
-    hello = messages.Hello(PROTOCOL_VERSION, token=token, client_name=client_name, login_name=name)
+    hello = messages.Hello(
+        PROTOCOL_VERSION, token=token, client_name=client_name, login_name=name, invite=invite
+    )
     async with AsyncExitStack() as stack:
         client = Client(await _open_socket(url, stack))
         try:
@@ -243,5 +248,10 @@ async def _open_socket(url: str, stack: AsyncExitStack) -> WebSocketConnection:
     )
     try:
         return await stack.enter_async_context(opening)
+    except ConnectionRejected as error:
+        words = repr((error.body or b"").decode(errors="replace").strip()[:_MOST_REFUSAL_CHARS])
+        raise Disconnected(
+            f"cannot connect to {socket_url}: it answered {error.status_code}, {words}"
+        ) from error
     except HandshakeError as error:
         raise Disconnected(f"cannot connect to {socket_url}: {error.__cause__ or repr(error)}") from error

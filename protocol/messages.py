@@ -35,7 +35,7 @@ from protocol.values import (
     RequestId,
     WorldPosition,
 )
-from protocol.wire import Tagged, at_most, omitted_when_null
+from protocol.wire import OMIT_NULL, Tagged, at_most, omitted_when_null
 
 Nonce = int | float | str | None
 """A number or a short string of the client's choosing, or null."""
@@ -72,6 +72,8 @@ class Hello(ClientMessage):
     """What others see. A new account without one shows its `login_name`."""
     resume_key: str | None = None
     """A label of the client's choosing, kept across a reload, that marks a connection as the same one."""
+    invite: str | None = field(default=None, repr=False, metadata={OMIT_NULL: True})
+    """The code in an operator's invitation, which a new account needs where registration is by invitation."""
 
 
 @frozen

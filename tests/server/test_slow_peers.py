@@ -126,7 +126,7 @@ async def test_a_handshake_that_never_ends_is_dropped(clock, begun):
 
 async def test_a_fault_in_one_connection_ends_only_that_one(monkeypatch, caplog):
     async with local_server() as (url, _), joined(url) as other:
-        monkeypatch.setattr("world.server.websocket.identify", lambda *_: 1 / 0)
+        monkeypatch.setattr("world.server.websocket.SocketLink._converse", lambda *_: 1 / 0)
         async with dial(url) as unlucky:
             await until(lambda: unlucky.socket.closed)
         assert unlucky.socket.closed.code == 1011

@@ -31,7 +31,8 @@ def client_routes(scheduler: Scheduler) -> list[Route]:
 
     async def about(request: Request) -> Response:
         name = await scheduler.ask(lambda hall: hall.world.info.name)
-        socket = f"ws://{request.headers.get('host', 'localhost')}/ws"
+        url = scheduler.settings.public_url or f"http://{request.headers.get('host', 'localhost')}"
+        socket = f"{url.replace('http', 'ws', 1)}/ws"
         return page_response(render("about.html", name=name, socket=socket, has_client=bool(bundled())))
 
     async def static(request: Request) -> Response:

@@ -2,6 +2,7 @@
 
 import enum
 import struct
+from collections import deque
 
 from protocol.codec import encode
 from protocol.limits import MAX_MESSAGE_BYTES
@@ -13,9 +14,11 @@ OVERSIZED = b"oversized"
 
 _FINAL = _MASKED = 0x80
 _CONTROL = 0x08
-_TEXT, _BINARY, _CLOSE = 0x1, 0x2, 0x8
+_TEXT, _BINARY, _CLOSE, _PING = 0x1, 0x2, 0x8, 0x9
 _MOST_CONTROL_BYTES = 125
 _OVERSIZED_FRAME = bytes([_FINAL | _BINARY, _MASKED | len(OVERSIZED), 0, 0, 0, 0]) + OVERSIZED
+
+PING_FRAME = bytes([_FINAL | _PING, 0])
 
 
 class CloseCode(enum.IntEnum):
@@ -64,6 +67,24 @@ class SizeGate:
         self._held = bytearray()
         self._message_bytes = 0
         self._fragments = 0
+        self._untaken: deque[int] = deque()
+        self._untaken_bytes = 0
+        self.messages_passed = 0
+        self.lesser_frames = 0
+        """Those so far that did not end a message: pings, pongs and fragments."""
+
+    @property
+    def is_mid_message(self) -> bool:
+        return self._fragments > 0
+
+    @property
+    def held_bytes(self) -> int:
+        """Of the message that is arriving, and of those that have passed and not yet been taken."""
+        return len(self._held) + self._untaken_bytes
+
+    def note_message_taken(self) -> None:
+        if self._untaken:
+            self._untaken_bytes -= self._untaken.popleft()
 
     def feed(self, data: bytes) -> bytearray:
         """What may be passed on, now that `data` has arrived."""
@@ -80,7 +101,11 @@ class SizeGate:
             if self._frame_bytes_left:
                 break
             if self._header & _FINAL and not self._is_control:
-                passed += _OVERSIZED_FRAME if self._is_oversized else self._held
+                message = _OVERSIZED_FRAME if self._is_oversized else self._held
+                passed += message
+                self._untaken.append(len(message))
+                self._untaken_bytes += len(message)
+                self.messages_passed += 1
                 self._held.clear()
                 self._message_bytes = self._fragments = 0
         self._unread = data[at:]
@@ -103,6 +128,8 @@ class SizeGate:
         self._header = data[at]
         self._is_control = bool(self._header & _CONTROL)
         self._frame_bytes_left = 2 + length_bytes + (4 if data[at + 1] & _MASKED else 0) + length
+        if self._is_control or not self._header & _FINAL:
+            self.lesser_frames += 1
         if not self._is_control:
             self._message_bytes += length
             self._fragments += 1

@@ -1,7 +1,6 @@
 """`hello`, and the list of those who have said it."""
 
 import hashlib
-import logging
 import secrets
 from statistics import fmean
 
@@ -13,12 +12,11 @@ from protocol.values import WorldPosition
 from world.agents.employing import brains_of
 from world.core.outcome import Refusal
 from world.core.world import World
-from world.rules.accounts import SignIn, body_of, sign_in
+from world.rules.accounts import SignIn, body_of
 from world.rules.prompts import waiting_for
 from world.server.hall import Hall
+from world.server.registrar import registrar_of
 from world.server.session import Session
-
-log = logging.getLogger(__name__)
 
 
 def hello(hall: Hall, session: Session, message: Hello) -> None:
@@ -34,7 +32,7 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
             "open another to be somebody else"
         )
     fresh_token = secrets.token_urlsafe(32)
-    signed_in = sign_in(hall.world, message, fresh_token)
+    signed_in = registrar_of(hall).sign_in(hall, session, message, fresh_token)
     player = _player(hall.world, signed_in, fresh_token) if signed_in else None
     is_operator = session.is_local or bool(signed_in and signed_in.account.is_operator)
     session.tell(_bootstrap(hall, is_operator, player))
@@ -42,8 +40,6 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
     session.client_name = "".join(filter(str.isprintable, message.client_name[:MAX_NAME_CHARS]))
     if signed_in:
         hall.sign_in(session, signed_in.account)
-        verb = "registered" if signed_in.was_registered else "signed in"
-        log.info("%s %s with %s", quoted(signed_in.account.name), verb, quoted(session.client_name))
     if message.resume_key:
         # A digest, so that a long key is not kept.
         session.resume_key = hashlib.sha256(message.resume_key.encode()).digest()

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import islice
 
 import trio
@@ -15,13 +15,18 @@ MOST_STALLED_S = 30
 _MOST_PIECES_A_WRITE = 512
 # The kernel calls a socket writable only once much has drained, which would hide a slow reader's progress.
 _RETRY_S = 1.0
+_MOST_BYTES_BEFORE_A_REASON = 256 * 1024
 
 
 class Outbox:
-    def __init__(self, socket: trio.socket.SocketType) -> None:
+    def __init__(self, socket: trio.socket.SocketType, note_growth: Callable[[int], None]) -> None:
         self._socket = socket
+        self._note_growth = note_growth
         self._pieces: deque[bytes | memoryview] = deque()
-        self._unsent_bytes = 0
+        self._has_spoken = False
+        self.unsent_bytes = 0
+        self.writes_of_backlog = 0
+        """Rises only when the peer has made room by reading."""
         self._progressed_at_s = 0.0
         self._needs_attention = trio.Event()
         self.is_finished = False
@@ -34,22 +39,43 @@ class Outbox:
         """Each piece reaches the peer whole or not at all, so long as the connection lasts."""
         if self.is_finished:
             return
-        was_waiting = bool(self._pieces)
+        was_waiting, before = bool(self._pieces), self.unsent_bytes
+        self._has_spoken = True
         self._pieces.extend(pieces)
-        self._unsent_bytes += sum(map(len, pieces))
+        self.unsent_bytes += sum(map(len, pieces))
         if not was_waiting:
             self._write()
-            if self._pieces:
-                self._progressed_at_s = trio.current_time()
-                self._needs_attention.set()
-        if self._unsent_bytes > MOST_UNSENT_BYTES:
+            if not self._pieces:
+                return
+            self._progressed_at_s = trio.current_time()
+            self._needs_attention.set()
+        if self.unsent_bytes > MOST_UNSENT_BYTES:
             self._give_up(f"more than {MOST_UNSENT_BYTES >> 20} MiB of output was left unread")
+        self._note_growth(max(0, self.unsent_bytes - before))
 
     def close(self, code: int, reason: str) -> None:
         """Sends what is waiting, then the reason, and nothing more."""
         if self.carries_frames and not self.is_finished:
             self._pieces.append(close_frame(code, reason))
+            self.unsent_bytes += len(self._pieces[-1])
             self._progressed_at_s = trio.current_time()
+        self.until_closed.cancel()
+        self.finish()
+
+    def close_over_fault(self) -> None:
+        self.close(CloseCode.INTERNAL_ERROR, "a fault in the server, which has been logged")
+
+    def shed(self, reason: str, http_response: bytes) -> None:
+        """Lets go of what is waiting, and says why if that takes little memory."""
+        if not self._has_spoken:
+            self._keep_only([http_response])
+        elif self.is_finished or not self.carries_frames:
+            self._keep_only([])
+        elif not self._pieces or len(self._pieces[0]) <= _MOST_BYTES_BEFORE_A_REASON:
+            self._give_up(reason)
+        else:
+            self._keep_only([])
+        self._has_spoken = True
         self.until_closed.cancel()
         self.finish()
 
@@ -68,6 +94,7 @@ class Outbox:
             with trio.move_on_after(_RETRY_S):
                 await self._socket.wait_writable()
             if self._write():
+                self.writes_of_backlog += 1
                 self._progressed_at_s = trio.current_time()
             elif trio.current_time() - self._progressed_at_s >= MOST_STALLED_S:
                 if self.is_finished:
@@ -76,8 +103,12 @@ class Outbox:
 
     def _give_up(self, reason: str) -> None:
         # The first piece may be partly sent, and a close frame in the middle of it would be nonsense.
-        self._pieces = deque(islice(self._pieces, 1))
+        self._keep_only(list(islice(self._pieces, 1)))
         self.close(CloseCode.POLICY_VIOLATION, reason)
+
+    def _keep_only(self, pieces: Sequence[bytes | memoryview]) -> None:
+        self._pieces = deque(pieces)
+        self.unsent_bytes = sum(map(len, pieces))
 
     def _write(self) -> bool:
         """Writes as much as the kernel takes at once, and says whether that was anything."""
@@ -87,10 +118,10 @@ class Outbox:
         except BlockingIOError:
             return False
         except OSError:
-            pieces.clear()
+            self._keep_only([])
             self.finish()
             return False
-        self._unsent_bytes -= written
+        self.unsent_bytes -= written
         while pieces and written >= len(pieces[0]):
             written -= len(pieces.popleft())
         if written:

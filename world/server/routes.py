@@ -72,6 +72,7 @@ def _describe_world(hall: Hall) -> dict[str, Any]:
         "seed": info.terrain.seed,
         "clock": hall.simulation,
         "spawn": hall.world.terrain.spawn,
+        "registration": hall.settings.registration.value,
     }
 
 

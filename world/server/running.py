@@ -2,7 +2,6 @@
 
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
-from functools import partial
 from pathlib import Path
 
 import trio
@@ -64,9 +63,7 @@ async def serve_until_stopped(
     failure = None
     async with trio.open_nursery() as conversations:
         async with trio.open_nursery() as accepting:
-            accepting.start_soon(
-                partial(trio.serve_listeners, connections.serve, listeners, handler_nursery=conversations)
-            )
+            accepting.start_soon(connections.accept, listeners, conversations)
             accepting.start_soon(visitors.dismiss_the_idle)
             for think in brains:
                 accepting.start_soon(think, scheduler, visitors)

@@ -35,6 +35,8 @@ class Limits:
     requests_per_second: float = 50
     """New connections and HTTP requests, from one address."""
     request_burst: int = 500
+    buffer_bytes: int = 256 * 1024 * 1024
+    """The unsent output and unread input of all connections together."""
     work_share: float = 0.2
     """Of one processor, for the costly requests of one account or address."""
 

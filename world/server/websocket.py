@@ -6,22 +6,46 @@ import trio
 from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_stream
 
 from protocol.limits import MAX_MESSAGE_BYTES
-from world.server.callers import Caller, identify
+from world.server.callers import Caller
+from world.server.framing import CloseCode
 from world.server.outbox import Outbox
 from world.server.scheduler import Scheduler
+from world.server.session import Session
 from world.server.streams import RECEIVE_BYTES, WebSocketStream
+
+HELLO_S = 30
 
 # RFC 6455 keeps these for reporting, and they are never sent.
 _UNSENDABLE_CODES = (1005, 1006, 1015)
+_LOOK_AGAIN_S = 1
 
 
-class _SocketLink:
-    def __init__(self, outbox: Outbox) -> None:
+class SocketLink:
+    def __init__(self, scheduler: Scheduler, stream: WebSocketStream, outbox: Outbox) -> None:
+        self._scheduler = scheduler
+        self._stream = stream
         self._outbox = outbox
+        self._session: Session | None = None
         self._has_room = trio.Event()
+        self._until_hello = trio.CancelScope()
+
+    @property
+    def is_still_served(self) -> bool:
+        return self._session is not None and self._session.has_work
+
+    @property
+    def unread_bytes(self) -> int:
+        return self._stream.unread_bytes + (self._session._waiting_length if self._session else 0)
+
+    def forget_input(self) -> None:
+        self._stream.forget_input()
+        if self._session:
+            self._session.stop_listening()
 
     def send(self, frames: Sequence[bytes]) -> None:
         self._outbox.send(frames)
+        if self._session and self._session.has_said_hello:
+            self._until_hello.cancel()
 
     def close(self, code: int, reason: str) -> None:
         self._outbox.close(code, reason)
@@ -29,42 +53,42 @@ class _SocketLink:
     def resume_reading(self) -> None:
         self._has_room.set()
 
-    async def wait_for_room(self) -> None:
-        self._has_room = trio.Event()
-        await self._has_room.wait()
+    async def serve(self, caller: Caller, handshake_deadline_s: float) -> None:
+        async with trio.open_nursery() as nursery:
+            nursery.cancel_scope.deadline = handshake_deadline_s
+            request = await wrap_server_stream(
+                nursery, self._stream, max_message_size=MAX_MESSAGE_BYTES, receive_buffer_size=RECEIVE_BYTES
+            )
+            websocket = await request.accept()
+            self._outbox.carries_frames = True
+            nursery.cancel_scope.deadline = float("inf")
+            self._session = session = self._scheduler.admit(self, caller.is_local)
+            try:
+                session.address = caller.address
+                nursery.start_soon(self._expect_hello, session)
+                await self._converse(session, websocket)
+            finally:
+                self._scheduler.hang_up(session)
+            nursery.cancel_scope.cancel()
 
+    async def _converse(self, session: Session, websocket: WebSocketConnection) -> None:
+        try:
+            while True:
+                self._scheduler.receive(session, await websocket.get_message())
+                self._stream.gate.note_message_taken()
+                if session.is_full:
+                    self._has_room = trio.Event()
+                    await self._has_room.wait()
+        except ConnectionClosed as closed:
+            # trio-websocket answers a client's close, but says nothing when it meets a malformed frame.
+            if closed.reason and closed.reason.code not in _UNSENDABLE_CODES:
+                self.close(closed.reason.code, closed.reason.reason or "")
 
-async def serve_websocket(
-    scheduler: Scheduler, stream: WebSocketStream, outbox: Outbox, handshake_deadline_s: float
-) -> None:
-    peer_address, own_port = stream.socket.getpeername()[0], stream.socket.getsockname()[1]
-    async with trio.open_nursery() as nursery:
-        nursery.cancel_scope.deadline = handshake_deadline_s
-        request = await wrap_server_stream(
-            nursery, stream, max_message_size=MAX_MESSAGE_BYTES, receive_buffer_size=RECEIVE_BYTES
-        )
-        websocket = await request.accept()
-        outbox.carries_frames = True
-        nursery.cancel_scope.deadline = float("inf")
-        caller = identify(scheduler.settings, peer_address, own_port, request.headers)
-        await _converse(scheduler, websocket, outbox, caller)
-        nursery.cancel_scope.cancel()
-
-
-async def _converse(
-    scheduler: Scheduler, websocket: WebSocketConnection, outbox: Outbox, caller: Caller
-) -> None:
-    link = _SocketLink(outbox)
-    session = scheduler.admit(link, caller.is_local)
-    session.address = caller.address
-    try:
-        while True:
-            scheduler.receive(session, await websocket.get_message())
-            if session.is_full:
-                await link.wait_for_room()
-    except ConnectionClosed as closed:
-        # trio-websocket answers a client's close, but says nothing when it meets a malformed frame.
-        if closed.reason and closed.reason.code not in _UNSENDABLE_CODES:
-            outbox.close(closed.reason.code, closed.reason.reason or "")
-    finally:
-        scheduler.hang_up(session)
+    async def _expect_hello(self, session: Session) -> None:
+        with self._until_hello:
+            await trio.sleep(HELLO_S)
+            # It may have come, and be waiting its turn.
+            while session.has_work:  # noqa: ASYNC110
+                await trio.sleep(_LOOK_AGAIN_S)
+            if not session.has_said_hello:
+                self.close(CloseCode.POLICY_VIOLATION, f"no hello was accepted within {HELLO_S} s")
