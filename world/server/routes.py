@@ -15,9 +15,11 @@ from world.server.client_routes import client_routes
 from world.server.design_routes import design_routes
 from world.server.docs import docs_routes
 from world.server.hall import Hall
+from world.server.http_payers import payer_for
 from world.server.mcp_door import McpDoor
 from world.server.metrics import measure, prometheus_text
 from world.server.scheduler import Scheduler
+from world.server.shares import OverShare
 from world.server.slow_bodies import EndStalledBodies
 from world.server.studio import Studio
 from world.server.unread_bodies import DiscardUnreadBodies
@@ -35,7 +37,10 @@ def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starle
         return _json(await scheduler.ask(_describe_world))
 
     async def metrics(request: Request) -> Response:
-        measured = await scheduler.ask(measure)
+        try:
+            measured = await scheduler.ask_as(payer_for(request), measure)
+        except OverShare as error:
+            return PlainTextResponse(f"{error}\n", 429, error.headers)
         if _prefers_prometheus(request.headers.get("accept", "")):
             response = Response(prometheus_text(measured), media_type=CONTENT_TYPE_PLAIN_0_0_4)
         else:

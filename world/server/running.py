@@ -57,7 +57,7 @@ async def serve_until_stopped(
     scheduler: Scheduler, listeners: list[trio.SocketListener], brains: Sequence[OutsideBrains] = ()
 ) -> StoreError | None:
     """Returns what stopped the scheduler, if it was not asked to stop, once clients have been told."""
-    studio = Studio()
+    studio = Studio(scheduler.shares)
     visitors = Visitors(scheduler, studio)
     connections = Connections(scheduler, make_app(scheduler, studio, visitors))
     failure = None
@@ -65,6 +65,7 @@ async def serve_until_stopped(
         async with trio.open_nursery() as accepting:
             accepting.start_soon(connections.accept, listeners, conversations)
             accepting.start_soon(visitors.dismiss_the_idle)
+            accepting.start_soon(scheduler.send_detours_to, studio)
             for think in brains:
                 accepting.start_soon(think, scheduler, visitors)
             try:
