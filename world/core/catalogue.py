@@ -6,8 +6,11 @@ from contextlib import contextmanager
 from functools import cached_property
 from weakref import WeakValueDictionary
 
+import orjson
+
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import BlueprintDefinition
+from protocol.codec import encode
 from protocol.components import Component, Interactable
 from protocol.values import BlueprintId
 from world._spatial import SolidSet
@@ -31,6 +34,24 @@ class Design:
         self.definition: BlueprintDefinition = stored.definition
         self.id = stored.definition.id
         self.name = stored.definition.name
+        self.is_worked_out = False
+
+    def work_out(self) -> Iterator[object]:
+        """What building it needs, a part of the work at a time."""
+        if not self.is_worked_out:
+            yield self.placement
+            yield self.envelope_box
+            yield self.solids
+            self.is_worked_out = True
+
+    @cached_property
+    def json(self) -> orjson.Fragment:
+        # A copy, since orjson's own result keeps all of its buffer.
+        return orjson.Fragment(bytes(memoryview(encode(self.definition))))
+
+    @cached_property
+    def point_count(self) -> int:
+        return sum(len(part.path or ()) for part in self.definition.visual.parts)
 
     @cached_property
     def placement(self) -> Placement:

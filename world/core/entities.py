@@ -150,7 +150,7 @@ class Entities:
     def felled_in(self, chunk: ChunkId) -> list[Entity]:
         """The trees and rocks that are gone from a chunk, as they would stand."""
         gone = {index for index, growth in self._store.felled(chunk).items() if growth is None}
-        return [natural for index, natural in self._generated(chunk) if index in gone] if gone else []
+        return [natural for _, natural in self._generated(chunk, only=gone)] if gone else []
 
     def naturals_within(self, area: Area) -> list[Entity]:
         naturals = self._listed(self._naturals, area.chunks())
@@ -266,8 +266,10 @@ class Entities:
             if self._recalled.isdisjoint(self._residents[entity].chunks):
                 self._evict(entity)
 
-    def _generated(self, chunk: ChunkId) -> Iterator[tuple[int, Entity]]:
+    def _generated(self, chunk: ChunkId, only: set[int] | None = None) -> Iterator[tuple[int, Entity]]:
         for index, natural in enumerate(self._terrain.naturals(chunk, self._ground.of(chunk).natural)):
+            if only is not None and index not in only:
+                continue
             yield (
                 index,
                 natural_entity(natural_id(chunk, index), natural, self._space.ground(natural.x, natural.z)),

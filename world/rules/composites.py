@@ -1,5 +1,7 @@
 """A design and all that it includes, as the list of things that building it makes."""
 
+from collections.abc import Iterator
+
 from attrs import frozen
 
 from protocol.geometry import add, compose, rotate
@@ -28,9 +30,15 @@ class Piece:
 
 def pieces_of(world: World, root: Design, *, root_is_newest: bool = False) -> list[Piece]:
     """The root first. `root_is_newest` is for a revision that the catalogue has yet to hear of."""
+    return list(each_piece(world, root, root_is_newest=root_is_newest))
+
+
+def each_piece(world: World, root: Design, *, root_is_newest: bool = False) -> Iterator[Piece]:
+    """Reads each design only when its piece is asked for."""
     pieces = [Piece(root)]
+    yield pieces[0]
     trusted_authors = (root.definition.creator, WORLD_OWNER)
-    parts, points = root.definition.visual.part_count, _count_points(root)
+    parts, points = root.definition.visual.part_count, root.point_count
     for number, whole in enumerate(pieces):
         ancestors = (*whole.ancestors, whole.design.id)
         for include in whole.design.definition.includes:
@@ -43,16 +51,12 @@ def pieces_of(world: World, root: Design, *, root_is_newest: bool = False) -> li
             if design.id in ancestors:
                 raise Refusal(f"the design {quoted(design.name)} would include itself")
             parts += design.definition.visual.part_count
-            points += _count_points(design)
+            points += design.point_count
             _require_within_limits(len(pieces) + 1, parts, points)
             offset = add(whole.offset, rotate(whole.rotation, include.offset))
             rotation = compose(whole.rotation, include.rotation)
             pieces.append(Piece(design, offset, rotation, include.tag, ancestors, is_trusted, number))
-    return pieces
-
-
-def _count_points(design: Design) -> int:
-    return sum(len(part.path or ()) for part in design.definition.visual.parts)
+            yield pieces[-1]
 
 
 def _require_within_limits(entities: int, parts: int, points: int) -> None:

@@ -109,7 +109,7 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
         return is_in_world and all(map(is_open, area.chunks()))
 
     lawful: list[tuple[float, float]] = []
-    for east, north in _outward():
+    for east, north in outward():
         if (
             all(map(is_lawful, _shifted(grounds, east, north)))
             and world.space.ground(root.x + east, root.z + north) >= SEA_LEVEL_M
@@ -126,7 +126,8 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
     return WorldPosition(east, world.space.ground(root.x + east, root.z + north) - root.y, north)
 
 
-def _outward() -> Iterator[tuple[float, float]]:
+def outward() -> Iterator[tuple[float, float]]:
+    """The shifts that are tried, the shortest first."""
     for distance_m in range(_STRIDE_M, FURTHEST_M + 1, _STRIDE_M):
         for east, north in _BEARINGS:
             yield round(east * distance_m), round(north * distance_m)

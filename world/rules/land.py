@@ -1,13 +1,14 @@
 """Claiming ground, giving it back, and keeping other people's designs off it."""
 
+import math
 from collections.abc import Iterable, Mapping
 
 from attrs import evolve
 
 from protocol.actions import ClaimLand, ReleaseLand
 from protocol.components import PartChange, PartState, Transform
-from protocol.geometry import level_distance
-from protocol.limits import MAX_CLAIMED_CHUNKS_AT_ONCE, WORLD_REACH_M
+from protocol.geometry import add, level_distance, rotate
+from protocol.limits import CHUNK_SIZE_M, MAX_CLAIMED_CHUNKS_AT_ONCE, WORLD_REACH_M
 from protocol.values import ChunkId, OwnerId, Permission
 from world.core.area import box_area
 from world.core.catalogue import Design
@@ -69,7 +70,22 @@ def chunks_reached(design: Design, transform: Transform, *, at_rest: bool = Fals
     if _under(design.envelope_box, transform) <= home:
         return home
     boxes = design.envelope[: len(design.placement.parts) if at_rest else None]
-    return home.union(*(_under(box, transform) for box in boxes))
+    reached = set(home)
+    for box in boxes:
+        if not _is_well_within(reached, box, transform):
+            reached |= _under(box, transform)
+    return reached
+
+
+def _is_well_within(chunks: set[ChunkId], box: Box, transform: Transform) -> bool:
+    """Far cheaper than `_under`, and true of most parts of a large design."""
+    low, high = box
+    corner = add(transform.position, rotate(transform.rotation, low))
+    diagonal_m = math.hypot(high.x - low.x, high.y - low.y, high.z - low.z) + ROUNDING_M
+    is_clear = all(
+        diagonal_m < along % CHUNK_SIZE_M < CHUNK_SIZE_M - diagonal_m for along in (corner.x, corner.z)
+    )
+    return is_clear and ChunkId.containing(corner.x, corner.z) in chunks
 
 
 def _under(box: Box, transform: Transform) -> set[ChunkId]:

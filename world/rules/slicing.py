@@ -7,6 +7,7 @@ from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId
 from world._route_probe import Probe
 from world.core.area import Area, line_areas
+from world.core.catalogue import Design
 from world.core.outcome import Refusal
 from world.core.world import World
 
@@ -30,6 +31,10 @@ def next_slice(slices: Slices[T]) -> T | None:
     return None
 
 
+def _work_for(design: Design) -> int:
+    return _WORK_FOR_A_PART * len(design.definition.visual.parts) + _WORK_FOR_A_CORNER * design.point_count
+
+
 class Slicer:
     def __init__(self, world: World) -> None:
         self._world = world
@@ -45,6 +50,11 @@ class Slicer:
         if self._work_left < min(work, WORK_IN_A_SLICE):
             yield from self.pause()
         self._work_left -= work
+
+    def count_design(self, design: Design) -> Slices[None]:
+        """For one pass over its parts, just made."""
+        self._work_left -= _work_for(design)
+        yield from self.make_room(0)
 
     def run(self, probe: Probe, task: Slices[T]) -> Slices[T]:
         """`task` yields whenever its probe must pause."""
@@ -73,6 +83,10 @@ class Slicer:
                 )
             yield from self._load(chunk)
 
+    def load_ground(self, chunk: ChunkId) -> Slices[None]:
+        yield from self.make_room(_WORK_FOR_GROUND)
+        self._world.ground.of(chunk)
+
     def load_along(self, corners: list[tuple[float, float]], margin_m: float) -> Slices[None]:
         # One rectangle is far quicker to ask about than each piece of the line.
         if not all(map(self._world.entities.is_populated, Area.around(corners).grown(margin_m).chunks())):
@@ -82,12 +96,9 @@ class Slicer:
 
     def _load(self, chunk: ChunkId) -> Slices[None]:
         entities = self._world.entities
-        yield from self.make_room(_WORK_FOR_GROUND)
-        self._world.ground.of(chunk)
+        yield from self.load_ground(chunk)
         for thing in entities.fetch_each(chunk):
-            parts = entities.design(thing).definition.visual.parts
-            corners = sum(len(part.path or ()) for part in parts)
-            self._work_left -= _WORK_FOR_A_PART * len(parts) + _WORK_FOR_A_CORNER * corners
+            self._work_left -= _work_for(entities.design(thing))
             yield from self.make_room(_WORK_FOR_A_THING)
         yield from self.make_room(_WORK_FOR_WOODS)
         entities.populate(chunk)

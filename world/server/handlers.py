@@ -13,6 +13,7 @@ from world.core.entities import is_in_world
 from world.core.outcome import Refusal
 from world.designs.validation import CheckedDesign
 from world.rules.navigating import see_search_through
+from world.rules.preparing import prepare
 from world.rules.prompts import waiting_for
 from world.server import greeting, talk
 from world.server.hall import Hall
@@ -26,6 +27,7 @@ Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
 def action_request(
     hall: Hall, session: Session, message: messages.ActionRequest, checked: CheckedDesign | None = None
 ) -> Iterator[None]:
+    _held = yield from prepare(hall.world, session.actor, message.action)
     with hall.world.catalogue.trusting(checked):
         outcome = hall.world.perform(session.actor, message.action)
     if isinstance(message.action, NavigateEntity) and outcome.error is None:
@@ -84,7 +86,8 @@ def _metrics_request(hall: Hall, session: Session, _: messages.MetricsRequest) -
 
 
 def _blueprint_request(hall: Hall, session: Session, message: messages.BlueprintRequest) -> None:
-    session.tell(messages.Blueprint(hall.world.catalogue.require(message.blueprint).definition))
+    definition: Any = hall.world.catalogue.require(message.blueprint).json
+    session.tell(messages.Blueprint(definition))
 
 
 def _blueprint_list_request(hall: Hall, session: Session, _: messages.BlueprintListRequest) -> None:
