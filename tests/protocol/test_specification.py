@@ -21,6 +21,7 @@ TYPES = {
     if isinstance(kind, type) and attrs.has(kind)
 }
 ADDED_FIELDS = {
+    "hello": {"Invite"},
     "spawn_blueprint": {"Rotation"},
     "transfer_items": {"Issuer", "FromInventory", "ToInventory"},
     "exchange_items": {"GiveIssuer", "TakeIssuer"},

@@ -1,10 +1,8 @@
 """Gives up on a request whose body stops arriving, or only trickles."""
 
-from contextlib import suppress
 from http import HTTPStatus
 
 import trio
-from starlette.requests import ClientDisconnect
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
@@ -42,8 +40,8 @@ class EndStalledBodies:
             if not is_too_slow:
                 is_answered = True
                 await send(message)
+            elif message["type"] == "http.response.start":
+                # The route thinks that its client has gone, and would say something else.
+                await PlainTextResponse(_TOO_SLOW, HTTPStatus.REQUEST_TIMEOUT)(scope, receive, send)
 
-        with suppress(ClientDisconnect):
-            await self._app(scope, receive_promptly, send_unless_too_slow)
-        if is_too_slow:
-            await PlainTextResponse(_TOO_SLOW, HTTPStatus.REQUEST_TIMEOUT)(scope, receive, send)
+        await self._app(scope, receive_promptly, send_unless_too_slow)
