@@ -99,6 +99,9 @@ function Thing({ client, entity }: { client: Client; entity: EntitySnapshot }) {
       {inventory && <Inventory inventory={inventory} title="Goods" />}
       {computer && computer.Processes.length > 0 && <Processes processes={computer.Processes} />}
       {inspected?.Grants && <Access inspected={inspected} />}
+      <p class="faint identity">
+        Id <code>{entity.Id}</code>
+      </p>
     </>
   );
 }
