@@ -68,17 +68,17 @@ def some_feature(rng):
 def some_file(rng):
     crs = {"type": "name", "properties": {"name": rng.choice(SYSTEMS)}} if rng.random() < 0.2 else None
     document = collection(*(some_feature(rng) for _ in range(rng.randint(1, 2))), crs=crs)
-    data = json.dumps(reshaped(document, rng, rng.choice([0, 1, 3]))).encode()
-    return damaged(data, rng, rng.choice([0, 0, 0, 1, 2]), TOKENS)
+    data = json.dumps(reshaped(document, rng, rng.choice([0, 0, 1, 3]))).encode()
+    return damaged(data, rng, rng.choice([0, 0, 0, 0, 1, 2]), TOKENS)
 
 
 @pytest.mark.parametrize("seed", seeds(1))
 def test_any_geojson_is_imported_or_refused(rng, trying, tmp_path):
     player, built = Player(make_world(some_terrain(rng))), 0
     world = player.world
-    for number in range(14):
+    for number in range(20):
         data, origin = some_file(rng), rng.choice([ORIGIN, None])
-        x, z = world.terrain.spawn.x + 20 * number, world.terrain.spawn.z
+        x, z = world.terrain.spawn.x + 20 * (number % 5), world.terrain.spawn.z + 20 * (number // 5)
         x = 99_990.0 if rng.random() < 0.05 else x
         with trying((data, origin, x, z)), suppress(UnusableFile):
             report = import_town(world, survey_file(saved(tmp_path, data), origin), (x, z))

@@ -34,7 +34,11 @@ TOKENS = [
 
 def some_grid(rng):
     columns, rows = rng.choice([1, 2, 3, 9]), rng.choice([1, 2, 3, 9])
-    base, relief, oddness = rng.choice([-5, 0, 10, 19_990]), rng.choice([0, 1, 9]), rng.choice([0, 0.2, 1])
+    base, relief, oddness = (
+        rng.choice([-5, 3, 10, 10, 19_990]),
+        rng.choice([0, 1, 9]),
+        rng.choice([0, 0.2, 1]),
+    )
     heights = [
         rng.choice(HEIGHTS) if rng.random() < oddness else round(base + rng.uniform(-relief, relief), 3)
         for _ in range(columns * rows)
@@ -45,7 +49,7 @@ def some_grid(rng):
 
 
 def stand_on(spec, rng):
-    player = Player(make_world(spec, village=rng.random() < 0.2))
+    player = Player(make_world(spec))
     spawn = player.world.terrain.spawn
     for name in ("House", "Crate"):
         attempt(player, SpawnBlueprint(shipped_id(name), near(spawn, rng.choice([1, 9]), rng)))

@@ -28,18 +28,29 @@ from world.core.entity import COMPONENT_KINDS
 from world.designs.shipped import shipped_designs
 
 NAMES = ("ada", "bob")
-PATHS = ("/main.lua", "/a", "/a/b.lua")
+PATHS = ("/main.lua", "/main.lua", "/a", "/a/b.lua")
 SOURCES = ("print(1)", "world.say('hi')", "error({})", "events.on('use', print)")
 TEXTS = {
     **dict.fromkeys(("path", "script_path"), PATHS),
     **dict.fromkeys(("text", "script"), SOURCES),
     **dict.fromkeys(("to", "login_name"), NAMES),
-    "brain": ("city", "wander", "script"),
     "kind": ("bar", "text"),
     "source": ("given", "energy"),
     "colour": ("#f80",),
 }
-LEARNT = {**dict.fromkeys(("item", "give", "take"), "Goods"), "option": "Options", "brain": "Brains"}
+LEARNT = {
+    **dict.fromkeys(("item", "give", "take"), "Goods"),
+    **dict.fromkeys(("path", "script_path"), "Paths"),
+    "option": "Options",
+    "brain": "Brains",
+}
+NEEDS = {
+    "items": "inventory",
+    **dict.fromkeys(("file", "script", "program", "machine"), "computer"),
+    **dict.fromkeys(("move", "navigate", "teleport"), "movement"),
+    "throw": "physics",
+}
+"""The component that an action wants, by a word in its name."""
 FURNITURE = ("Ball", "Crate", "Door", "ScoutBot", "Market Stall", "Lift")
 
 
@@ -49,6 +60,7 @@ class Author:
     def __init__(self, rng, spawn):
         self.rng, self.spawn, self.known = rng, spawn, defaultdict(list)
         self.known[values.BlueprintId] = [each.id for each in shipped_designs()]
+        self.things, self.owner, self.tag, self.subject = {}, None, "", {}
 
     def learn(self, told):
         for holder, key in places(told):
@@ -57,9 +69,13 @@ class Author:
                 self.known[key] = value
             elif key == "Owner":
                 self._note(values.OwnerId, value)
+                if "Components" in holder:
+                    self.things[holder["Id"]] = holder
             elif key == "Options" and value:
                 self.known[key] = [each["Name"] for each in value]
                 self._note(values.PromptId, holder["Id"])
+            elif key == "ScriptPath":
+                self._note("Paths", value)
             elif key == "Issuer":
                 self._note(values.ItemId, holder["Id"])
                 self._note("Goods", holder["Name"])
@@ -72,7 +88,17 @@ class Author:
         if value not in self.known[kind]:
             self.known[kind].append(value)
 
-    def message(self):
+    def _fitting_thing(self):
+        """The sender's own, with what the action needs; or else few actions would get past their first check."""
+        needs = {NEEDS[word] for word in self.tag.split("_") if word in NEEDS}
+        fitting = [each for each in self.things.values() if needs <= each["Components"].keys()]
+        own = [each for each in fitting if each["Owner"] == self.owner]
+        thing = self.rng.choice(own * 9 + fitting)
+        self.subject = self.subject or thing
+        return thing["Id"]
+
+    def message(self, owner):
+        self.owner, self.subject = owner, {}
         if self.rng.random() < 0.15:
             return self.write(ClientMessage)
         return {
@@ -90,13 +116,14 @@ class Author:
         if get_origin(kind) is Mapping:
             return {rng.choice(["Permissions", "code"]): self.write(get_args(kind)[1]) for _ in range(2)}
         if kind in (ClientMessage, Action):
-            return self.write(rng.choice(list(kinds_of(kind).values())))
+            self.tag, kind = rng.choice(list(kinds_of(kind).items()))
         if kind is SaveBlueprint:
             return to_plain(attrs.evolve(SOUND, includes=(), revises=self.write(values.BlueprintId | None)))
         if kind is values.WorldPosition:
+            reach = rng.choice([2, 4, 12])
             centre = (0, 2, 0) if name == "velocity" else attrs.astuple(self.spawn)
             return {
-                axis: self._number(at, 2 if axis == "Y" else 12)
+                axis: self._number(at, 2 if axis == "Y" else reach)
                 for axis, at in zip("XYZ", centre, strict=True)
             }
         if attrs.has(kind):
@@ -109,6 +136,11 @@ class Author:
 
     def _scalar(self, kind, name):
         rng = self.rng
+        stacks = self.subject.get("Components", {}).get("inventory", {}).get("Items")
+        if stacks and name in ("item", "into", "give") and rng.random() < 0.9:
+            return rng.choice(stacks)["Id" if kind is values.ItemId else "Name"]
+        if kind is values.EntityId and rng.random() < 0.9:
+            return self._fitting_thing()
         if kind in (*values.UUID_TYPES, values.OwnerId):
             known = self.known[kind] * 9
             return rng.choice([*known, str(uuid.UUID(int=rng.getrandbits(rng.choice([8, 128]))))])
@@ -117,10 +149,10 @@ class Author:
         if isinstance(kind, enum.EnumType):
             return rng.choice(list(kind)).value
         if kind is str:
-            likely = self.known[LEARNT.get(name)] or TEXTS.get(name, ["word", "other"])
+            likely = [*self.known[LEARNT.get(name)], *TEXTS.get(name, ["word"])]
             return rng.choice(WORDS if rng.random() < 0.15 else likely)
         if kind is int:
-            return rng.choice(NUMBERS if rng.random() < 0.15 else [-1, 0, 0, 1, 1, 1, 2, 5])
+            return rng.choice(NUMBERS if rng.random() < 0.15 else [-1, 0, 1, 1, 1, 1, 2, 5])
         return {bool: rng.random() < 0.5, float: self._number(0, 2)}.get(kind)
 
     def _number(self, centre, reach):
@@ -160,8 +192,11 @@ def test_any_message_is_performed_or_refused(rng, trying):
     peers[0].watch((int(spawn.x // 128), int(spawn.z // 128)))
     outcomes = []
     for _ in range(600):
-        peer = rng.choice(peers) if rng.random() < 0.96 else Peer(venue.turns, hello=None, is_operator=True)
-        text = spoilt(author.message(), rng)
+        peer = rng.choice(peers)
+        owner = peer.owner
+        if rng.random() < 0.04:
+            peer = Peer(venue.turns, hello=None, is_operator=True)
+        text = spoilt(author.message(owner), rng)
         with trying(text):
             venue.turns.receive(peer.session, text)
             venue.wait(rng.choice([0, 0, 0.05, 1]))

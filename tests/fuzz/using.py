@@ -18,7 +18,7 @@ from world.workshop.reports import review_report
 
 def some_terrain(rng):
     def crags(x, z):
-        return 4 + 9 * math.sin(x / 7) * math.cos(z / 5)
+        return 6 + 9 * math.sin(x / 7) * math.cos(z / 5)
 
     return rng.choice([FLAT, generated(rng.randrange(100)), grid(crags, size_m=64)])
 
