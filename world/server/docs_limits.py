@@ -46,6 +46,7 @@ _CAPTIONS = {
     "MAX_MESSAGE_BYTES": "One message",
     "MAX_JSON_DEPTH": "Nesting of JSON",
     "MAX_JSON_COLLECTIONS": "Objects and arrays in one message",
+    "MAX_JSON_VALUES": "Values of any kind in one message",
     "MAX_WATCHED_CHUNKS": "Chunks that one connection watches",
     "MAX_NAME_CHARS": "A name",
     "MAX_CLAIMED_CHUNKS_AT_ONCE": "Chunks that one action claims or releases",
