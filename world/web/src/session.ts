@@ -3,12 +3,15 @@ import { computed, signal } from "@preact/signals";
 import { Emitter } from "./model/emitter";
 import { Clock } from "./wire/clock";
 import { type Connection, Disconnected, Refused } from "./wire/connection";
+import { fetchWhyTurnedAway } from "./wire/gate";
 import type { EntitySnapshot, HelloMessage, WorldBootstrapMessage } from "./wire/generated";
+import { Invitation } from "./wire/invitation";
 import { keep, recall } from "./wire/keepsakes";
 import { uuid } from "./wire/uuid";
 
 const PROTOCOL_VERSION = 1;
 const TAKEN_OVER = 1000;
+const PUT_OUT = 1008;
 const SYNC_EVERY_MS = 30_000;
 // A reply that was held up says little about when it was written.
 const SLOWER_THAN_BEST = 2;
@@ -23,18 +26,26 @@ export class Session {
   /** As `Owner` spells it. */
   readonly owner = computed(() => this.player.value && `player:${this.player.value.Id}`);
   readonly bodyId = signal<string | null>(null);
+  readonly invitation = new Invitation();
+  /** Why the token that this browser keeps does not sign it in. */
+  readonly whySignedOut = signal<string | null>(null);
+  /** Why the server will not open the first socket. */
+  readonly whyTurnedAway = signal<string | null>(null);
   /** On each new socket, once it is known who this is. */
   readonly ready = new Emitter();
   readonly tookBody = new Emitter<[body: EntitySnapshot]>();
   readonly troubled = new Emitter<[error: unknown]>();
   private bestRoundTripMs = Number.POSITIVE_INFINITY;
+  private whyPutOut: string | null = null;
 
   constructor(private readonly connection: Connection) {
     connection.opened.on(() => void this.greet());
-    connection.closed.on((code) => {
+    connection.closed.on((code, reason) => {
       // A duplicated tab starts with the same key, and the two would put each other out for ever.
       if (code === TAKEN_OVER) keep("resume", uuid(), "sessionStorage");
+      if (code === PUT_OUT) this.whyPutOut = reason;
       if (this.bootstrap.value) this.status.value = "reconnecting";
+      else void this.askWhyTurnedAway();
       this.clock.stop();
     });
     connection.received.on((message) => {
@@ -55,12 +66,15 @@ export class Session {
 
   /** Registers a new name, or signs in with a token, and takes a body. Throws `Refused`. */
   async enter(as: { LoginName: string } | { Token: string }): Promise<void> {
-    await this.hello(as);
+    const Invite = "LoginName" in as && this.invitation.code.value;
+    await this.hello(Invite ? { ...as, Invite } : as);
     keep(this.tokenKey, "Token" in as ? as.Token : (this.player.value?.Token ?? null));
+    if (Invite) this.invitation.set(null);
+    this.whySignedOut.value = null;
     await this.takeBody();
   }
 
-  /** Forgets the token, which cannot be had again, and starts afresh as a spectator. */
+  /** Forgets the token, and starts afresh as a spectator. */
   leave(): void {
     keep(this.tokenKey, null);
     location.reload();
@@ -86,6 +100,8 @@ export class Session {
       const token = this.token;
       if (token) await this.enter({ Token: token }).catch((error) => this.fallBack(error, world, known));
       else this.beSpectator(world);
+      if (this.whyPutOut) this.troubled.emit(new Refused(this.whyPutOut));
+      this.whyPutOut = null;
       this.bestRoundTripMs = Number.POSITIVE_INFINITY;
       await this.syncClock();
       if (!this.connection.isOpen) return;
@@ -98,8 +114,18 @@ export class Session {
 
   private fallBack(error: unknown, world: WorldBootstrapMessage, known: WorldBootstrapMessage | null): void {
     if (!(error instanceof Refused)) throw error;
-    if (this.bootstrap.value === known) this.beSpectator(world);
-    this.troubled.emit(error);
+    if (this.bootstrap.value === (known ?? world)) {
+      this.whySignedOut.value = this.whyPutOut ?? error.message;
+      this.whyPutOut = null;
+      this.beSpectator(world);
+    } else {
+      // The hello was accepted, and it was the body that was refused.
+      this.troubled.emit(error);
+    }
+  }
+
+  private async askWhyTurnedAway(): Promise<void> {
+    this.whyTurnedAway.value = await fetchWhyTurnedAway();
   }
 
   private beSpectator(world: WorldBootstrapMessage): void {

@@ -38,7 +38,7 @@ export function Account({ client: { game } }: { client: Client }) {
           onSubmit={async () => session.leave()}
           onClose={() => setLeaving(false)}
         >
-          <p>Without a copy of the token, this name and all that it owns are lost to you for good.</p>
+          <p>Without a copy of the token, only this world's operator can give you this name back.</p>
         </Step>
       )}
     </>
@@ -90,7 +90,7 @@ function Token({ game }: { game: Game }) {
           Copy
         </button>
       </div>
-      <p class="faint">It is the only way back in, here or in another browser. Anybody who has it is you.</p>
+      <p class="faint">It is your way back in, here or in another browser. Anybody who has it is you.</p>
     </>
   );
 }

@@ -1,5 +1,5 @@
 /** Which panels are open, and where each one goes. */
-import { useMemo, useState } from "preact/hooks";
+import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Client } from "../client";
 import { Account } from "./account";
 import { Chat, Talk } from "./chat";
@@ -34,6 +34,8 @@ export function App({ client }: { client: Client }) {
   const [docked, setDocked] = useState<Docked | null>(null);
   const [[hasMap, setHasMap], [hasGuide, setHasGuide]] = [useState(true), useState(false)];
   const [hasEntry, setHasEntry] = useState(true);
+  const { whySignedOut, invitation } = game.session;
+  useEffect(() => setHasEntry(true), [whySignedOut.value, invitation.code.value]);
   const isSpectator = game.session.status.value !== "connecting" && !game.session.player.value;
 
   const dock = (name: Docked, key?: string): Tool => ({

@@ -1,12 +1,27 @@
 /** The card that turns a spectator into a player. */
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useLayoutEffect, useRef, useState } from "preact/hooks";
 import type { Client } from "../client";
+import { fetchRegistration, type Registration } from "../wire/gate";
 import { useAttempt } from "./asking";
 import { Refusal } from "./fields";
 import { isTouch } from "./kit";
 
+const NO_NEW_NAMES = {
+  open: null,
+  invite: "New names are by invitation. Ask this world's operator for a link.",
+  closed: "Registration is closed. Ask this world's operator for a token.",
+};
+
 export function Entry({ client: { game, view }, onClose }: { client: Client; onClose(): void }) {
-  const [[hasToken, setHasToken], [text, setText]] = [useState(false), useState("")];
+  const { invitation, whySignedOut } = game.session;
+  const [registration, setRegistration] = useState<Registration>("open");
+  useEffect(() => void fetchRegistration().then(setRegistration), []);
+  const [[prefersToken, setPrefersToken], [text, setText]] = [useState<boolean | null>(null), useState("")];
+  const isInvited = registration === "invite" && invitation.code.value !== null;
+  const obstacle = isInvited ? null : NO_NEW_NAMES[registration];
+  const hasToken = obstacle !== null || (prefersToken ?? (whySignedOut.value !== null && !isInvited));
+  // A token must never be sent as a name, which everybody would see.
+  useLayoutEffect(() => setText(""), [hasToken]);
   const [input, { refusal, run }] = [useRef<HTMLInputElement>(null), useAttempt()];
   const enter = async () => {
     try {
@@ -24,8 +39,7 @@ export function Entry({ client: { game, view }, onClose }: { client: Client; onC
       );
   };
   const swap = () => {
-    setHasToken(!hasToken);
-    setText("");
+    setPrefersToken(!hasToken);
     void run(async () => input.current?.focus());
   };
   return (
@@ -38,6 +52,9 @@ export function Entry({ client: { game, view }, onClose }: { client: Client; onC
       }}
     >
       <h2>Welcome to {game.session.bootstrap.value?.PlanetName}</h2>
+      <Refusal words={whySignedOut.value ? `You are signed out: ${whySignedOut.value}` : undefined} />
+      {obstacle && <p class="faint">{obstacle}</p>}
+      {isInvited && !hasToken && <p class="faint">You have an invitation.</p>}
       <div class="row ends">
         <label class="field grow">
           <span>{hasToken ? "Your token" : "Choose a name"}</span>
@@ -58,9 +75,11 @@ export function Entry({ client: { game, view }, onClose }: { client: Client; onC
       </div>
       <Refusal words={refusal} />
       <div class="pair">
-        <button type="button" class="quiet faint" onClick={swap}>
-          {hasToken ? "Choose a new name" : "I have a token"}
-        </button>
+        {!obstacle && (
+          <button type="button" class="quiet faint" onClick={swap}>
+            {hasToken ? "Choose a new name" : "I have a token"}
+          </button>
+        )}
         <button type="button" class="quiet faint" onClick={onClose}>
           Just watch
         </button>

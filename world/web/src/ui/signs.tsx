@@ -3,11 +3,14 @@ import type { Game } from "../game";
 import { NewBody } from "./account";
 
 export function Signs({ game }: { game: Game }) {
-  const { status, speed, player, bodyId } = game.session;
+  const { status, speed, player, bodyId, whyTurnedAway } = game.session;
   const isOnline = status.value === "online";
   return (
     <div class="stack signs" role="status">
       {status.value === "connecting" && <p class="sign">Connecting…</p>}
+      {status.value === "connecting" && whyTurnedAway.value && (
+        <p class="sign warning">The server says: {whyTurnedAway.value}</p>
+      )}
       {status.value === "reconnecting" && <p class="sign warning">The connection was lost. Reconnecting…</p>}
       {isOnline && speed.value !== 1 && (
         <p class="sign">

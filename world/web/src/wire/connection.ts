@@ -27,7 +27,7 @@ const PATIENCE_MS = 20_000;
 
 export class Connection {
   readonly opened = new Emitter();
-  readonly closed = new Emitter<[code: number]>();
+  readonly closed = new Emitter<[code: number, reason: string]>();
   /** Every message, answers included, before whoever asked is told. */
   readonly received = new Emitter<[message: ServerMessage]>();
   private socket: WebSocket | null = null;
@@ -46,7 +46,7 @@ export class Connection {
     this.socket = socket;
     socket.onopen = () => this.opened.emit();
     socket.onmessage = (event: MessageEvent<string>) => this.receive(JSON.parse(event.data));
-    socket.onclose = (event) => this.lose(event.code);
+    socket.onclose = (event) => this.lose(event.code, event.reason);
     this.expectTraffic();
   }
 
@@ -95,14 +95,14 @@ export class Connection {
     this.watchdog = setTimeout(() => this.lose(0), PATIENCE_MS);
   }
 
-  private lose(code: number): void {
+  private lose(code: number, reason = ""): void {
     if (!this.socket) return;
     clearTimeout(this.watchdog);
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
     this.socket = null;
     for (const request of this.waiting.splice(0)) request.reject(new Disconnected());
-    this.closed.emit(code);
+    this.closed.emit(code, reason);
     setTimeout(() => this.open(), this.retryMs * (0.5 + Math.random() / 2));
     this.retryMs = Math.min(this.retryMs * 2, LONGEST_RETRY_MS);
   }

@@ -1,4 +1,5 @@
 /** The routes under `designs/`. */
+import { wordsOfRefusal } from "../../wire/gate";
 import type {
   BlueprintId,
   BlueprintPart,
@@ -50,6 +51,8 @@ export async function fetchPreview(text: string, token: string | null): Promise<
     body: text,
     signal: AbortSignal.timeout(PATIENCE_MS),
   });
+  const refusal = await wordsOfRefusal(response);
+  if (refusal) throw new Error(refusal);
   if (response.status >= 500) throw new Error(`The server answered ${response.status}`);
   return response.json();
 }
