@@ -1,10 +1,11 @@
 """Shows the oracles every step that a world writes, with who took it."""
 
+from collections import Counter
 from contextlib import contextmanager
 
 import attrs
 
-from tests.simulation.oracle_goods import check_goods
+from tests.simulation.oracle_goods import Books, check_goods
 from tests.simulation.oracle_motion import check_motion
 from tests.simulation.oracle_permissions import check_permissions
 from tests.simulation.picture import Picture, Violation
@@ -21,6 +22,7 @@ class Step:
     party: str | None
     """An owner, `entity:<id>`, `OPERATOR`, or None for a spectator or the passing of time."""
     action: object
+    """A client's action, or an order's name and arguments."""
 
     @property
     def is_an_order(self):
@@ -32,14 +34,15 @@ class Past:
     """All that the oracles remember. A crash or a failed script takes them back to an earlier one."""
 
     picture: Picture
-    spent: frozenset = frozenset()
+    books: Books = attrs.Factory(Books)
     marks: dict = attrs.Factory(dict)
 
 
 class Audit:
     def __init__(self, world, land):
         self.past = self.acknowledged = Past(Picture.of(world, land))
-        self.steps = 0
+        self.steps = Counter()
+        """Those that changed a thing, by the kind of party that took them."""
         self._party = self._action = self._failure = None
 
     @property
@@ -104,9 +107,9 @@ class Audit:
         past, before = self.past, self.picture
         after = Picture.of(world, before.land, before)
         step = Step(before, after, before.changed_things(after), world.now, self._party, self._action)
-        self.past = Past(after, check_goods(step, past.spent), check_motion(step, past.marks))
+        self.past = Past(after, check_goods(step, past.books), check_motion(step, past.marks))
         check_permissions(step)
-        self.steps += 1
+        self.steps[(step.party or "time").partition(":")[0]] += bool(step.changed)
 
     def _require_unchanged(self, world, oracle, words):
         if differences := self.picture.differences(Picture.of(world, self.picture.land, self.picture)):

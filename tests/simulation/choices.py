@@ -8,6 +8,7 @@ from attrs import evolve
 from protocol import actions as a
 from protocol.components import ReadoutChange
 from protocol.geometry import from_degrees
+from protocol.limits import TICKS_PER_SECOND
 from protocol.values import EMPTY_ID, ChunkId, Permission, WorldPosition
 from tests.simulation import designs
 from tests.simulation.oracle_goods import stacks
@@ -75,6 +76,11 @@ class Dice:
 
     def place_near(self, thing):
         (x, _, z), there = thing.at(self.ticks), self.place()
+        if self.rng.random() < 0.4:
+            # On top of something that can move, or in its way.
+            other = self.thing(self.one(["movement", "physics"]))
+            there = WorldPosition(*other.at(self.ticks + self.one([0, TICKS_PER_SECOND])))
+            there = evolve(there, x=there.x + self.rng.uniform(-0.2, 0.2))
         if math.hypot(there.x - x, there.z - z) < 60 or self.rng.random() < 0.1:
             return there
         return self.on_the_ground(x + self.rng.uniform(-20, 20), z + self.rng.uniform(-20, 20))
@@ -144,7 +150,7 @@ def _(dice):
     return dice.account(), a.SpawnBlueprint(design, dice.place(), turn)
 
 
-@draws(a.DemolishEntity, 5)
+@draws(a.DemolishEntity, 4)
 def _(dice):
     thing = dice.thing()
     return thing.owner, a.DemolishEntity(thing.id, dice.rng.random() < 0.6)
@@ -193,10 +199,24 @@ draws(a.NavigateEntity, 5)(_to_a_place(a.NavigateEntity))
 draws(a.TeleportEntity, 4)(_to_a_place(a.TeleportEntity))
 draws(a.StopEntity, 2)(_to_a_thing(a.StopEntity, "movement"))
 draws(a.InspectEntity, 2)(_to_a_thing(a.InspectEntity))
-draws(a.UseEntity, 8)(_to_a_thing(a.UseEntity, "interactable"))
 draws(a.InspectMachine)(_to_a_thing(a.InspectMachine, "computer"))
 for _kind in (a.ProgramEntity, a.StartScript, a.ReadFile, a.DeleteFile):
     draws(_kind)(_to_a_script(_kind))
+
+
+@draws(a.UseEntity, 10)
+def _(dice):
+    """Likelier something that a body is beside."""
+    usable = [thing for thing in dice.picture.things.values() if thing.get("interactable")]
+    bodies = [thing for thing in dice.picture.things.values() if thing.id in dice.picture.bodies.values()]
+    beside = [
+        (body.owner, thing)
+        for thing in usable
+        for body in bodies
+        if math.dist(body.at(dice.ticks), thing.at(dice.ticks)) < 2.5
+    ]
+    owner, thing = dice.one([(thing.owner, thing) for thing in usable] + beside * 4)
+    return owner, a.UseEntity(thing.id)
 
 
 @draws(a.ThrowEntity, 8)
@@ -227,7 +247,9 @@ def _(dice):
 @draws(a.EvictEntity, 2)
 def _(dice):
     claims = dice.picture.claims
-    thing = dice.one(thing for thing in dice.picture.things.values() if thing.entity.chunk in claims)
+    there = [thing for thing in dice.picture.things.values() if thing.entity.chunk in claims]
+    latecomers = [t for t in there if t.get("arrival").serial > claims[t.entity.chunk]["Serial"]]
+    thing = dice.one(latecomers * 8 + there[:1])
     return claims[thing.entity.chunk]["Holder"], a.EvictEntity(thing.id)
 
 

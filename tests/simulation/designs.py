@@ -15,7 +15,7 @@ from protocol.components import (
     Sensor,
 )
 from protocol.values import WorldPosition
-from tests.simulation.scripts import machine_script
+from tests.simulation.scripts import FERRY, machine_script
 from tests.support.worlds import box, draft, part
 from world.designs.shipped import shipped_id
 
@@ -65,7 +65,7 @@ def gate(rng):
             PartChange("gate", turn_to=90, turn_rate=200),
         ]
     )
-    use = Interactable(range_meters=30, when_used=(change,), and_back_after_seconds=rng.choice([None, 1.5]))
+    use = Interactable(when_used=(change,), and_back_after_seconds=rng.choice([None, 1.5]))
     return draft(box("gate", (0, 1, 0), (4, 2, 0.2)), components=[use])
 
 
@@ -91,17 +91,28 @@ def machine(rng):
         box("deck", (0, 0.1, 0), (rng.choice([1, 3]), 0.2, rng.choice([1, 3]))),
         box("gate", (0.3, 0.7, 0), (0.1, 1, 1), solid=rng.random() < 0.5),
         components=[
-            *(Computer(), Script("/main.lua", auto_start=True), Sensor(10), Interactable(range_meters=30)),
+            *(Computer(), Script("/main.lua", auto_start=True), Sensor(10), Interactable()),
             *(stock(rng), *components.values()),
         ],
         scripts={"/main.lua": machine_script(rng), "/spare.lua": machine_script(rng)},
     )
 
 
+def ferry(rng):
+    """Takes along whoever stands on it."""
+    return draft(
+        box("deck", (0, 0.1, 0), (4, 0.2, 4)),
+        components=[Computer(), Script("/main.lua", auto_start=True), Interactable(), Movement(2)],
+        scripts={"/main.lua": FERRY},
+    )
+
+
+KINDS = [wall, shelter, climb, boulder, gate, chest, missile, ferry, machine, machine, machine]
+
+
 def any_draft(rng, saved):
-    kind = rng.choice([wall, shelter, climb, boulder, gate, chest, missile, machine, machine, machine, None])
-    if kind:
-        return kind(rng)
+    if rng.random() < 0.9:
+        return rng.choice(KINDS)(rng)
     pieces = rng.choices([shipped_id("Crate"), *saved], k=2)
     offsets = [WorldPosition(rng.uniform(-5, 5), rng.choice([0.0, 1.0]), rng.uniform(-5, 5)) for _ in pieces]
     return draft(box("post", (0, 1, 0), (0.3, 2, 0.3)), includes=tuple(map(BlueprintPart, pieces, offsets)))

@@ -7,6 +7,7 @@ from contextlib import ExitStack
 from functools import cache
 from unittest.mock import patch
 
+from protocol.actions import SaveBlueprint, SpawnBlueprint
 from protocol.codec import encode
 from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId
@@ -19,9 +20,13 @@ from tests.simulation.picture import Land, Violation
 from tests.simulation.stage import SPECTATOR, Stage
 from tests.support.worlds import FLAT, Player, generated, grid
 from world.core.world import Quotas
+from world.storage.steady_clock import Clocks
 
 ACCOUNTS = ("ann", "bob", "cy")
 TWIN_LASTS_STEPS = 40
+REAL_S_A_STEP = 10
+# Until there are this many things, building is likelier.
+CROWD = 24
 # An action that has yet to succeed is tried this many times as often.
 EAGERNESS = 6
 
@@ -62,7 +67,9 @@ class Simulation:
     def __init__(self, seed, folder):
         self.seed, self.rng, self._folder = seed, random.Random(seed), folder
         terrain, sites = setting(seed)
-        self.stage = Stage(folder / "world.sqlite", terrain, Quotas() if seed % 2 else None)
+        self._real_s = 0.0
+        clocks = Clocks(lambda: self._real_s, lambda: self._real_s)
+        self.stage = Stage(folder / "world.sqlite", terrain, Quotas() if seed % 2 else None, clocks)
         names = {Player(self.stage.world, name).actor.owner: name for name in ACCOUNTS}
         self.audit = self.stage.audit = Audit(self.stage.world, Land(terrain))
         self.audit.follow(self.stage.world)
@@ -86,6 +93,7 @@ class Simulation:
         moves |= {self._restart: 2, self._make_twin: 1.5, self._order: 3}
         for step in range(steps):
             try:
+                self._real_s += REAL_S_A_STEP
                 self.dice.picture, self.dice.ticks = self.audit.picture, self.stage.world.now
                 self.rng.choices(list(moves), list(moves.values()))[0]()
                 if self.rng.random() < 0.6 or step == steps - 1:
@@ -147,8 +155,11 @@ class Simulation:
     def _act(self):
         weights = [weight * (1 if self.done[kind] else EAGERNESS) for kind, (weight, _) in CHOICES.items()]
         while True:
+            kind = self.rng.choices(list(CHOICES), weights)[0]
+            if self.rng.random() < 0.5 * (1 - len(self.audit.picture.things) / CROWD):
+                kind = self.rng.choice([SaveBlueprint, SpawnBlueprint, SpawnBlueprint, SpawnBlueprint])
             try:
-                choice = self.dice.choose(self.rng.choices(list(CHOICES), weights)[0])
+                choice = self.dice.choose(kind)
             except Nothing:
                 continue
             self.act(*choice)
@@ -159,7 +170,7 @@ class Simulation:
             order, arguments = "set_banned", {"name": min(self._banned), "to": False}
         else:
             order, arguments = any_order(self.dice)
-        self.done[order] += isinstance(self.give("order", order, arguments), dict)
+        self.done[order] += self.give("order", order, arguments) is None
         # Whoever is banned is cut off at the end of the turn.
         self.give("commit")
 

@@ -2,15 +2,10 @@
 
 from tests.simulation.picture import Violation, rows_of
 
-REAL_TIME = {"real_s", "wall_s", "dropped_s"}
-
 
 def tables_of(world):
-    tables = {}
-    for (table,) in rows_of(world, "SELECT name FROM sqlite_schema WHERE type = 'table'"):
-        columns = [row[1] for row in rows_of(world, f"PRAGMA table_info({table})") if row[1] not in REAL_TIME]
-        tables[table] = set(rows_of(world, f"SELECT {', '.join(columns)} FROM {table}"))
-    return tables
+    names = rows_of(world, "SELECT name FROM sqlite_schema WHERE type = 'table'")
+    return {table: set(rows_of(world, f"SELECT * FROM {table}")) for (table,) in names}
 
 
 def check_same_rows(world, twin):

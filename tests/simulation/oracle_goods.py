@@ -2,6 +2,8 @@
 
 from collections import Counter
 
+import attrs
+
 from protocol.actions import DemolishEntity
 from tests.simulation.picture import Violation
 
@@ -16,6 +18,10 @@ def stacks(inventory):
     return [stack for place in compartments(inventory) for stack in place.items]
 
 
+def kinds(inventory):
+    return {stack.id: (stack.name, stack.issuer) for stack in stacks(inventory)}
+
+
 def tally(inventory, issuer=None):
     counted = Counter()
     for stack in stacks(inventory):
@@ -23,27 +29,41 @@ def tally(inventory, issuer=None):
     return counted
 
 
-def check_goods(step, spent):
-    """`spent` is the stacks that have ended and the accounts that have had a purse. Returns it, up to date."""
+@attrs.frozen
+class Books:
+    ended: frozenset = frozenset()
+    """The identities of stacks."""
+    paid: frozenset = frozenset()
+    """The accounts that have had their purse."""
+    buried: dict = attrs.Factory(dict)
+    """What each thing that has gone went with. A rollback brings back exactly that."""
+
+
+def check_goods(step, books):
+    """Returns the books, up to date."""
     owed, counted, was, now = Counter(), Counter(), {}, {}
     for old, new in step.changed:
         before, after = old and old.get("inventory"), new and new.get("inventory")
-        was |= {stack.id: (stack.name, stack.issuer) for stack in stacks(before)}
-        now |= {stack.id: (stack.name, stack.issuer) for stack in stacks(after)}
+        if not old and step.is_an_order:
+            before = books.buried.get(new.id)
+            books = attrs.evolve(books, ended=books.ended - kinds(before).keys())
+        was, now = was | kinds(before), now | kinds(after)
         counted += tally(after)
-        if old and new:
+        if new is None:
+            if stacks(before) and not _may_destroy_goods(step):
+                raise Violation("goods", f"{old} went, with goods in it")
+            books = attrs.evolve(books, buried=books.buried | {old.id: before})
+        elif old or step.is_an_order:
             owed += tally(before)
-        elif new:
+        else:
             stock = tally(new.drawing.components.get("inventory"), new.owner)
             owed += stock
             if (
                 step.after.bodies.get(new.owner) == new.id
-                and new.owner not in spent
+                and new.owner not in books.paid
                 and tally(after) != stock
             ):
-                owed, spent = owed + PURSE, spent | {new.owner}
-        elif stacks(before) and not _may_destroy_goods(step):
-            raise Violation("goods", f"{old} went, with goods in it")
+                owed, books = owed + PURSE, attrs.evolve(books, paid=books.paid | {new.owner})
         for place in compartments(after):
             if len(place.items) > place.slots or not all(
                 1 <= s.quantity <= s.stack_limit for s in place.items
@@ -51,16 +71,13 @@ def check_goods(step, spent):
                 raise Violation("goods", f"{new} holds {place}")
     if counted != owed:
         raise Violation("goods", f"{dict(counted - owed)} were made, and {dict(owed - counted)} were lost")
-    if not now and not was:
-        return spent
-    living = [stack.id for thing in step.after.things.values() for stack in stacks(thing.get("inventory"))]
-    if (
-        len(set(living)) < len(living)
-        or not spent.isdisjoint(now)
-        or any(was.get(i, now[i]) != now[i] for i in now)
-    ):
-        raise Violation("goods", "a stack's identity was used again")
-    return spent | (was.keys() - now.keys())
+    if was != now:
+        living = [
+            stack.id for thing in step.after.things.values() for stack in stacks(thing.get("inventory"))
+        ]
+        if len(set(living)) < len(living) or books.ended & now.keys() or was | now != now | was:
+            raise Violation("goods", "a stack's identity was used again")
+    return attrs.evolve(books, ended=books.ended | (was.keys() - now.keys()))
 
 
 def _may_destroy_goods(step):

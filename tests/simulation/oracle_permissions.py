@@ -75,11 +75,23 @@ def check_result(before, party, action, result):
 
 
 def check_permissions(step):
-    if step.is_an_order:
-        return
-    for what, is_allowed in (*_about_things(step), *_about_land(step), *_about_records(step)):
+    checks = [_about_a_rollback] if step.is_an_order else [_about_things, _about_land, _about_records]
+    for what, is_allowed in (each for check in checks for each in check(step)):
         if not is_allowed:
             raise Violation("permissions", f"{step.party or 'nobody'} {what}, without leave")
+
+
+def _about_a_rollback(step):
+    """It takes away nothing of other people's."""
+    (order, arguments), before = step.action, step.before
+    if order != "rollback":
+        return
+    if arguments["dry_run"]:
+        yield "changed something in a dry run", not before.differences(step.after)
+    for old, new in step.changed:
+        yield f"took away {old}", new or answers_for(before, arguments["name"], old.owner)
+    for chunk in before.claims.keys() - step.after.claims.keys():
+        yield f"released {chunk}", answers_for(before, arguments["name"], before.claims[chunk]["Holder"])
 
 
 def _about_things(step):

@@ -2,13 +2,19 @@
 
 from tests.simulation.choices import Nothing
 
-# Real time differs between a world and its twin, so a rollback always reaches the beginning.
-ALL_TIME_S = 3600.0
-
 
 def _remove(dice, _):
     subject = dice.one([*dice.picture.things, *dice.picture.creators])
     return {"subject": subject, "force": dice.rng.random() < 0.7}
+
+
+def _roll_back(dice, name):
+    return {
+        "name": name,
+        "since_s": dice.one([100, 400, 400, 1000, 9000]),
+        "dry_run": dice.rng.random() < 0.3,
+        "force": dice.rng.random() < 0.3,
+    }
 
 
 ORDERS = {
@@ -16,13 +22,15 @@ ORDERS = {
     "set_muted": lambda dice, name: {"name": name, "to": dice.rng.random() < 0.4},
     "unclaim": lambda dice, name: {"name": name},
     "remove": _remove,
+    "rollback": _roll_back,
 }
+"""By name: what draws the arguments, given an account's owner."""
 
 
 def any_order(dice):
     while True:
         order = dice.one(ORDERS)
         try:
-            return order, ORDERS[order](dice, dice.one(dice.names.values()))
+            return order, ORDERS[order](dice, dice.one(dice.names))
         except Nothing:
             continue

@@ -42,6 +42,13 @@ BRAINS = [
     "agent.act('claim_land', { chunks = { agent.land(here().x, here().z).chunk } })",
     "agent.act('take_body')",
 ]
+FERRY = f"""{PRELUDE}
+events.on("use", function()
+  local at = here()
+  if math.random(2) == 1 then world.move(at.x, at.y + 1 + about(3), at.z)
+  else world.move(at.x + about(8), at.y, at.z + about(8)) end
+  for _, rider in ipairs(world.riders()) do world.carry(rider) end
+end)"""
 
 
 def _program(rng, deeds, handlers):

@@ -2,6 +2,7 @@
 
 import shutil
 from contextlib import nullcontext
+from unittest.mock import patch
 
 from protocol.codec import encode
 from protocol.limits import TICKS_PER_SECOND
@@ -11,14 +12,17 @@ from tests.simulation.audit import OPERATOR
 from tests.simulation.oracle_watchers import Mirror
 from tests.simulation.picture import Violation, rows_of
 from tests.support.halls import Peer, Venue
-from tests.support.worlds import UNTIMED, make_world
+from tests.support.worlds import NOON, UNTIMED
 from world.agents.brain_api import BRAINS
+from world.assembly import assemble
 from world.core.outcome import Refusal
+from world.core.records import WorldInfo
 from world.machines.runner import Runner, restart_programs
 from world.operating.orders import carry_out
 from world.rules import presence
 from world.server.dispatch import answer
 from world.storage.checking import check_world
+from world.storage.sqlite_store import SqliteStore
 
 SPECTATOR = "spectator"
 
@@ -42,8 +46,9 @@ class Client(Peer):
 
 
 class Stage:
-    def __init__(self, path, terrain, quotas):
-        self.path, self._terrain, self._quotas, self.audit = path, terrain, quotas, None
+    def __init__(self, path, terrain, quotas, clocks):
+        self.path, self.audit = path, None
+        self._terrain, self._quotas, self._clocks = terrain, quotas, clocks
         self._open()
 
     def act(self, name, action):
@@ -56,9 +61,10 @@ class Stage:
         self.clients[name].ask_for(ChatSend(text))
 
     def order(self, order, arguments):
-        with self._doing(OPERATOR):
+        """Returns the refusal, if there is one."""
+        with self._doing(OPERATOR, (order, arguments)):
             try:
-                return carry_out(self.world, order, **arguments)
+                carry_out(self.world, order, **arguments)
             except Refusal as refusal:
                 return str(refusal)
             finally:
@@ -129,7 +135,7 @@ class Stage:
         restart_programs(world)
         presence.everybody_has_left(world)
         self._open_the_doors()
-        return Stage(path, self._terrain, self._quotas)
+        return Stage(path, self._terrain, self._quotas, self._clocks)
 
     def check_file(self):
         if problems := check_world(self.path):
@@ -140,7 +146,13 @@ class Stage:
         self.world.store.close()
 
     def _open(self):
-        self.world = make_world(self._terrain, self.path, quotas=self._quotas)
+        store = SqliteStore(self.path, self._clocks)
+        # The shipped designs never change here, and comparing them would be a quarter of the run.
+        with patch("world.rules.founding.stock_catalogue") if store.holds_a_world else nullcontext():
+            if not store.holds_a_world:
+                store.found(WorldInfo(EMPTY_ID, "Test", self._terrain, b"test", NOON))
+            self.world = assemble(store, lambda: NOON, self._quotas, UNTIMED)
+        self.world.commit(even_the_time=True)
         # Only the process is ever lost here, so waiting for the disk would prove nothing.
         rows_of(self.world, "PRAGMA synchronous = off")
         self._open_the_doors()
