@@ -10,7 +10,6 @@ from wsproto.frame_protocol import Opcode
 from tests.support.gates import UPGRADE, gate, until
 from tests.support.servers import chunks
 from world.server.session import Session
-from world.server.streams import LESSER_FRAME_BURST
 
 KIB = 1024
 WATCH = {"type": "chunk_subscribe", "Chunks": chunks(*((x, z) for x in range(12) for z in range(12)))}
@@ -111,7 +110,8 @@ async def test_a_body_must_arrive_within_two_minutes(mock_clock, length, status)
 
 
 async def test_a_flood_of_pings_is_read_slowly(mock_clock, monkeypatch):
-    monkeypatch.setattr("world.server.streams.LESSER_FRAME_BURST", burst := LESSER_FRAME_BURST // 200)
+    monkeypatch.setattr("world.server.intake.READ_BURSTS", 0.03)
+    burst = 100
     async with gate(mock_clock) as server:
         client = await server.join()
         await client.write(client.codec.ping() * (burst - 1))

@@ -167,7 +167,6 @@ class Connections:
                 await self._http.serve(request)
         elif head.is_all_that_came:
             upgrading = WebSocketStream(stream, head.first_bytes, outbox, self._note_growth)
-            upgrading.is_paced = settings.rate_limits
             connection.inflow = link = SocketLink(self._scheduler, upgrading, outbox)
             with upgrading.reading(), self._vigil.over(upgrading, outbox):
                 await link.serve(caller, deadline_s)

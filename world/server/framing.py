@@ -62,7 +62,7 @@ class SizeGate:
         self._unread = b""
         self._header = 0
         """The first byte of the frame being read."""
-        self._frame_bytes_left = 0
+        self.frame_bytes_left = 0
         self._is_control = False
         self._held = bytearray()
         self._message_bytes = 0
@@ -90,15 +90,15 @@ class SizeGate:
         """What may be passed on, now that `data` has arrived."""
         data = self._unread + data
         passed, at = bytearray(), 0
-        while self._frame_bytes_left or self._begin_frame(data, at):
-            piece = data[at : at + self._frame_bytes_left]
+        while self.frame_bytes_left or self._begin_frame(data, at):
+            piece = data[at : at + self.frame_bytes_left]
             at += len(piece)
-            self._frame_bytes_left -= len(piece)
+            self.frame_bytes_left -= len(piece)
             if self._is_control:
                 passed += piece
             elif not self._is_oversized:
                 self._held += piece
-            if self._frame_bytes_left:
+            if self.frame_bytes_left:
                 break
             if self._header & _FINAL and not self._is_control:
                 message = _OVERSIZED_FRAME if self._is_oversized else self._held
@@ -127,7 +127,7 @@ class SizeGate:
             length = int.from_bytes(data[at + 2 : at + 2 + length_bytes])
         self._header = data[at]
         self._is_control = bool(self._header & _CONTROL)
-        self._frame_bytes_left = 2 + length_bytes + (4 if data[at + 1] & _MASKED else 0) + length
+        self.frame_bytes_left = 2 + length_bytes + (4 if data[at + 1] & _MASKED else 0) + length
         if self._is_control or not self._header & _FINAL:
             self.lesser_frames += 1
         if not self._is_control:

@@ -17,7 +17,7 @@ from world.designs.validation import CheckedDesign, check_design
 from world.server.session import Detour
 
 # Each is about 5 ms of work.
-MOST_CHARS_READ_HERE = 48 * 1024
+MOST_CHARS_READ_HERE, MOST_COMMAS_READ_HERE = 1024 * 1024, 3_000
 MOST_WEIGHT_CHECKED_HERE = 500
 _WEIGHT_OF_A_PART, _DRAWING_CHARS_TO_A_POINT = 4, 32
 
@@ -41,7 +41,7 @@ class _InPieces:
 
 def read(text: str) -> Generator[Detour | None, None, Read]:
     """Raises `WireError`."""
-    if len(text) <= MOST_CHARS_READ_HERE:
+    if len(text) <= MOST_CHARS_READ_HERE and text.count(",") <= MOST_COMMAS_READ_HERE:
         message = decode_client_message(text)
         draft = _draft_in(message)
         if draft is None or _weight(draft) <= MOST_WEIGHT_CHECKED_HERE:

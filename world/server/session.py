@@ -86,7 +86,7 @@ class Session:
         self.unfinished: Pieces | None = None
         """The rest of a long request, which comes before any later message."""
         self._waiting: deque[str | bytes | Job] = deque()
-        self._waiting_length = 0
+        self._waiting_length = self._last_length = 0
         self._owed: list[bytes] = []
         self._note_as_owed = note_as_owed
 
@@ -105,6 +105,11 @@ class Session:
     @property
     def has_work(self) -> bool:
         return bool(self._waiting) or self.unfinished is not None
+
+    @property
+    def held_length(self) -> int:
+        """Of the messages that it has sent and that have yet to be answered."""
+        return self._waiting_length + (self._last_length if self.unfinished else 0)
 
     @property
     def is_full(self) -> bool:
@@ -129,7 +134,8 @@ class Session:
     def take_message(self) -> str | bytes | Job:
         was_full = self.is_full
         data = self._waiting.popleft()
-        self._waiting_length -= 0 if callable(data) else len(data)
+        self._last_length = 0 if callable(data) else len(data)
+        self._waiting_length -= self._last_length
         if was_full and not self.is_full:
             self.link.resume_reading()
         return data

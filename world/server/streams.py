@@ -5,13 +5,15 @@ from contextlib import contextmanager
 
 import trio
 
-from world.server.framing import SizeGate, is_close_frame
+from world.server.framing import CloseCode, SizeGate, is_close_frame
+from world.server.intake import Intake
 from world.server.outbox import Outbox
+from world.server.session import Session
+from world.server.shares import Shares
 
 RECEIVE_BYTES = 64 * 1024
-LESSER_FRAMES_PER_SECOND = 1_000
-LESSER_FRAME_BURST = 20_000
-"""Pings, pongs and fragments, which no limit on messages sees. Past these, the socket is read more slowly."""
+# The library reads fragments and pongs without a pause, so it is given about this many at a time.
+_LESSER_FRAMES_AT_ONCE, _LEAST_PIECE_BYTES = 32, 256
 
 
 class SharedStream(trio.abc.Stream):
@@ -30,6 +32,7 @@ class SharedStream(trio.abc.Stream):
         self._outbox = outbox
         self._note_growth = note_growth
         self._is_closed = False
+        self._piece_bytes = RECEIVE_BYTES
         self.is_listening = False
         """True while it is the peer that keeps us waiting."""
         self.received_bytes = len(already_read)
@@ -56,10 +59,10 @@ class SharedStream(trio.abc.Stream):
         if self._is_closed:
             raise trio.ClosedResourceError
         while not self._unread:
-            await self._hold_back()
+            wanted_bytes = await self._hold_back()
             self.is_listening = True
             try:
-                data = await self._stream.receive_some(RECEIVE_BYTES)
+                data = await self._stream.receive_some(wanted_bytes)
             finally:
                 self.is_listening = False
             if not data:
@@ -67,7 +70,7 @@ class SharedStream(trio.abc.Stream):
             self.received_bytes += len(data)
             self._take_in(data)
             self._note_growth(len(data))
-        taken = bytes(self._unread[: max_bytes or RECEIVE_BYTES])
+        taken = bytes(self._unread[: min(max_bytes or RECEIVE_BYTES, self._piece_bytes)])
         del self._unread[: len(taken)]
         return taken
 
@@ -85,8 +88,9 @@ class SharedStream(trio.abc.Stream):
             self._outbox.finish()
         await trio.lowlevel.checkpoint()
 
-    async def _hold_back(self) -> None:
-        pass
+    async def _hold_back(self) -> int:
+        """Returns when more may be read, and says how much."""
+        return RECEIVE_BYTES
 
     def _take_in(self, data: bytes) -> None:
         self._unread += data
@@ -100,9 +104,8 @@ class WebSocketStream(SharedStream):
     ) -> None:
         super().__init__(stream, head, outbox, note_growth)
         self.gate = SizeGate()
-        self.is_paced = True
-        self._frames_charged = 0
-        self._paid_at_s = 0.0
+        self._pacing: tuple[Intake, Shares, Session] | None = None
+        self._lesser_frames_passed = 0
 
     @property
     def unread_bytes(self) -> int:
@@ -119,11 +122,37 @@ class WebSocketStream(SharedStream):
             self._outbox.finish()
         await trio.lowlevel.checkpoint()
 
-    async def _hold_back(self) -> None:
-        frames, self._frames_charged = self.gate.lesser_frames - self._frames_charged, self.gate.lesser_frames
-        if frames > 0 and self.is_paced:
-            self._paid_at_s = max(self._paid_at_s, trio.current_time()) + frames / LESSER_FRAMES_PER_SECOND
-            await trio.sleep_until(self._paid_at_s - LESSER_FRAME_BURST / LESSER_FRAMES_PER_SECOND)
+    def pace(self, intake: Intake, shares: Shares, session: Session) -> None:
+        """From now on it is read no faster than `intake` allows, and at the session's cost."""
+        self._pacing = intake, shares, session
+
+    async def _hold_back(self) -> int:
+        if self._pacing is None:
+            return RECEIVE_BYTES
+        (intake, shares, session), now_s = self._pacing, trio.current_time()
+        if reason := intake.why_closed(now_s):
+            self._outbox.close(CloseCode.POLICY_VIOLATION, reason)
+            raise trio.ClosedResourceError
+        until_s = max(intake.next_read_s, shares.may_go_s(session.payer) if intake.is_busy(now_s) else now_s)
+        if until_s > now_s:
+            await trio.sleep_until(until_s)
+        return min(RECEIVE_BYTES, self.gate.frame_bytes_left + intake.read_bytes(now_s))
 
     def _take_in(self, data: bytes) -> None:
-        self._unread += self.gate.feed(data)
+        gate = self.gate
+        messages, lesser_frames = gate.messages_passed, gate.lesser_frames
+        if passed := gate.feed(data):
+            self._unread += passed
+            frames, self._lesser_frames_passed = (
+                gate.lesser_frames - self._lesser_frames_passed,
+                gate.lesser_frames,
+            )
+            self._piece_bytes = max(
+                _LEAST_PIECE_BYTES, _LESSER_FRAMES_AT_ONCE * len(passed) // max(frames, 1)
+            )
+        if self._pacing:
+            (intake, shares, session), now_s = self._pacing, trio.current_time()
+            used_s = intake.note(
+                gate.messages_passed - messages, gate.lesser_frames - lesser_frames, len(data), now_s
+            )
+            shares.charge(session.payer, used_s, now_s)

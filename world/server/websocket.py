@@ -8,6 +8,7 @@ from trio_websocket import ConnectionClosed, WebSocketConnection, wrap_server_st
 from protocol.limits import MAX_MESSAGE_BYTES
 from world.server.callers import Caller
 from world.server.framing import CloseCode
+from world.server.intake import Intake
 from world.server.outbox import Outbox
 from world.server.scheduler import Scheduler
 from world.server.session import Session
@@ -35,7 +36,7 @@ class SocketLink:
 
     @property
     def unread_bytes(self) -> int:
-        return self._stream.unread_bytes + (self._session._waiting_length if self._session else 0)
+        return self._stream.unread_bytes + (self._session.held_length if self._session else 0)
 
     def forget_input(self) -> None:
         self._stream.forget_input()
@@ -65,6 +66,8 @@ class SocketLink:
             self._session = session = self._scheduler.admit(self, caller.is_local)
             try:
                 session.address = caller.address
+                if (settings := self._scheduler.settings).rate_limits:
+                    self._stream.pace(Intake(settings.limits), self._scheduler.shares, session)
                 nursery.start_soon(self._expect_hello, session)
                 await self._converse(session, websocket)
             finally:
