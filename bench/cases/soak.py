@@ -60,7 +60,7 @@ def soak(size: Size, minutes: float) -> Soak:
 
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             visiting = [pool.submit(keep_visiting, seed) for seed in range(_AT_ONCE if is_full else 1)]
-            samples = []
+            samples: list[tuple[float, float]] = []
             while len(samples) < _SAMPLES and not any(each.done() and each.exception() for each in visiting):
                 time.sleep(60 * minutes / _SAMPLES)
                 samples.append(((time.monotonic() - began_s) / 60, server.resident_mb()))
