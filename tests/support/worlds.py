@@ -16,12 +16,15 @@ from world.designs.shipped import shipped_id
 from world.machines.runner import Scripting
 from world.rules.accounts import sign_in
 from world.storage.sqlite_store import SqliteStore
+from world.storage.steady_clock import Clocks
 from world.terrain.esri import read_grid
 from world.terrain.kinds import GENERATOR_VERSION
 from world.terrain.source import TerrainKind, TerrainSpec
 
 NOON = datetime(2030, 1, 1, 12, tzinfo=UTC)
 FLAT = TerrainSpec(TerrainKind.FLAT, 0, GENERATOR_VERSION)
+STOPPED = Clocks(lambda: 0.0, lambda: 0.0)
+"""No real time passes, so that what is stored is the same in every run."""
 UNTIMED = Scripting(lambda: 0.0)
 """Scripts run, and take no processor time, so that no test depends on how busy the machine is."""
 
@@ -40,7 +43,7 @@ def grid(height_at, size_m=256, cell_m=2):
 
 def make_world(terrain=FLAT, path=":memory:", *, quotas=None, village=False, scripting=UNTIMED):
     """Founds a world, or opens the one at `path`."""
-    store = SqliteStore(path)
+    store = SqliteStore(path, STOPPED)
     if not store.holds_a_world:
         store.found(WorldInfo(EMPTY_ID, "Test", terrain, b"test", NOON))
     world = assemble(store, lambda: NOON, quotas, scripting, lay_village=village)

@@ -129,7 +129,9 @@ class Witness:
 
     def _note_demolition(self, gone: Sequence[Entity]) -> None:
         root, identities = root_of(gone[0]), {entity.id for entity in gone}
-        if self._is_second_thought(root):
+        # A claim can keep the ground as they left it, and only an entry leads a rollback there.
+        has_scarred = any(pad.holder in identities for _, new in self._changes.pads.values() for pad in new)
+        if not has_scarred and self._is_second_thought(root):
             if root in identities:
                 self._forget_beginning(root)
             return

@@ -82,6 +82,8 @@ def _in_pieces(world: World, strides: Iterator[None]) -> Iterator[None]:
     for _ in strides:
         count += 1
         if count == _MOST_STRIDES_IN_A_PIECE or world.store.real_s() - began_s > _PIECE_S:
+            # With no server, nothing commits meanwhile, and scattered things would fill memory with their land.
+            world.release_idle_regions()
             yield
             began_s, count = world.store.real_s(), 0
 

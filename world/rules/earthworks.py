@@ -98,7 +98,10 @@ def lay_pad_again(world: World, chunk: ChunkId, pad: Pad) -> None:
     columns, rows = columns + chunk.x * _CELLS, rows + chunk.z * _CELLS
     area = _area_of(columns, rows)
     protected = _protectors(world, area)
-    is_free = ground.heights_mm.ravel()[pad.points] == pad.heights_mm
+    is_covered = np.zeros(ground.heights_mm.size, bool)
+    for later in ground.pads:
+        is_covered[later.points] |= later.serial > pad.serial
+    is_free = is_covered[pad.points] | (ground.heights_mm.ravel()[pad.points] == pad.heights_mm)
     is_free |= [point not in protected for point in zip(columns.tolist(), rows.tolist(), strict=True)]
     if is_free.any():
         pad = evolve(pad, points=pad.points[is_free], heights_mm=pad.heights_mm[is_free])

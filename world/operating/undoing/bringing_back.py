@@ -21,7 +21,7 @@ from world.operating.undoing.scene import Scene
 from world.rules.accounts import account_of, is_body
 from world.rules.authority import is_in_charge, owner_name
 from world.rules.crossing import halted
-from world.rules.earthworks import lay_pad_again
+from world.rules.earthworks import lay_pad_again, lift_pads
 from world.rules.energy import BATTERY_EVENT
 from world.rules.flight import settle
 from world.rules.land import chunks_reached
@@ -36,7 +36,9 @@ _TOUCHING_M = 0.05
 def bring_back(scene: Scene, entry: Entry, demolition: Demolition) -> bool:
     """Returns whether it came back."""
     if scene.began_it(entry.subject):
-        scene.forget(entry)
+        if not scene.is_dry:
+            with scene.undoing(entry):
+                _lift_scars(scene.world, demolition)
         return False
     all_remains = [_at_rest(each, demolition.ticks) for each in demolition.remains]
     things = [each.entity for each in all_remains]
@@ -66,10 +68,17 @@ def bring_back(scene: Scene, entry: Entry, demolition: Demolition) -> bool:
             scene.pretend_back(remains, design, design_area(design.placement, remains.entity[Transform]))
         return True
     with scene.undoing(entry):
+        _lift_scars(scene.world, demolition)
         for chunk, pad in demolition.pads:
             lay_pad_again(scene.world, chunk, pad)
         _rebuild(scene, entry, all_remains, found)
     return True
+
+
+def _lift_scars(world: World, demolition: Demolition) -> None:
+    """What a claim kept of the things' pads when they went."""
+    for remains in demolition.remains:
+        lift_pads(world, None, remains.entity)
 
 
 def _at_rest(remains: Remains, ticks: int) -> Remains:
