@@ -75,6 +75,17 @@ async def test_requests_from_one_address(mock_clock):
         assert [(await server.http(source=ADA)).status for _ in range(2)] == [200, 429]
 
 
+async def test_a_connection_carries_one_request_whatever_it_asks_for(mock_clock):
+    async with gate(mock_clock) as server:
+        upgrade = {"Upgrade": "h2c", "Connection": "Upgrade, HTTP2-Settings", "HTTP2_Settings": ""}
+        assert (await (await (await server.line()).request("GET /healthz", **upgrade)).answer()).status == 200
+        direct, pipelined = await server.line(), await server.line()
+        await direct.write(b"PRI * HTTP/2.0\r\n\r\nSM\r\n\r\n")
+        assert (await direct.answer()).status == 505
+        await pipelined.write(b"GET /healthz HTTP/1.1\r\nHost: here\r\n\r\n" * 3)
+        assert (await pipelined.answer()).text.count("HTTP/1.1 200") == 1
+
+
 async def test_the_limits_can_be_lifted(mock_clock):
     limits = {"connections": 1, "connections_per_address": 1, "request_burst": 1, "registrations_per_hour": 1}
     async with gate(mock_clock, limits, rate_limits=False) as server:

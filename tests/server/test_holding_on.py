@@ -2,6 +2,7 @@
 
 import contextlib
 import math
+import socket
 
 import pytest
 import trio
@@ -61,6 +62,20 @@ async def test_a_client_that_we_are_not_reading_is_not_taken_for_dead(mock_clock
         await until(lambda: len(client.payloads(Opcode.TEXT)) == 6)
 
 
+async def test_a_client_that_is_working_through_a_backlog_is_not_taken_for_dead(mock_clock):
+    async with gate(mock_clock) as server:
+        client = await server.join()
+        [session] = server.hall.sessions.values()
+        session.link._stream.socket.setsockopt(socket.SOL_SOCKET, socket.SO_SNDBUF, 32 * KIB)
+        client.socket.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 64 * KIB)
+        session.link.send([bytes(16 * KIB * KIB)])
+        for _ in range(24):
+            client.received = b""
+            await until(lambda: client.pull().received)
+            await server.wait(15)
+        assert server.hall.sessions
+
+
 async def test_idle_sockets_share_one_sweep_and_none_need_none(mock_clock):
     def next_wake_s():
         return trio.lowlevel.current_statistics().seconds_to_next_deadline
@@ -96,10 +111,15 @@ async def test_a_message_must_arrive_within_two_minutes(mock_clock):
         await until(lambda: len(slow.payloads(Opcode.TEXT)) == 3)
 
 
-@pytest.mark.parametrize(("length", "status"), [(13, 400), (14, 408)])
-async def test_a_body_must_arrive_within_two_minutes(mock_clock, length, status):
+@pytest.mark.parametrize(
+    ("route", "length", "status"), [("/mcp", 13, 400), ("/mcp", 14, 408), ("/designs/preview", 14, 408)]
+)
+async def test_a_body_must_arrive_within_two_minutes(mock_clock, route, length, status):
     async with gate(mock_clock) as server:
-        client = await (await server.line()).request("POST /designs/preview", Content_Length=length)
+        headers = {"Accept": "application/json", "Content_Type": "application/json"}
+        # The first call loads the SDK in a thread, which no jump of the clock would wait for.
+        await server.http("POST /mcp", **headers)
+        client = await (await server.line()).request(f"POST {route}", Content_Length=length, **headers)
         for _ in range(13):
             await server.wait(9)
             await client.write(b"{")

@@ -161,7 +161,11 @@ class Connections:
         except TurnedAway as refusal:
             self._turn_away(connection, refusal)
             return
-        if not head.is_for_a_socket:
+        if head.is_http_2:
+            outbox.send(
+                [plain_response(HTTPStatus.HTTP_VERSION_NOT_SUPPORTED, "this server speaks HTTP/1.1")]
+            )
+        elif not head.is_for_a_socket:
             connection.inflow = request = SharedStream(stream, head.first_bytes, outbox, self._note_growth)
             with request.reading():
                 await self._http.serve(request)

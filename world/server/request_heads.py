@@ -11,16 +11,22 @@ MOST_HEAD_BYTES = 16 * 1024
 _END_OF_HEAD = re.compile(rb"\n\r?\n")
 _SOCKET_REQUEST = re.compile(rb"GET /ws[ ?]")
 _UPGRADE = re.compile(rb"\nupgrade:[ \t]*websocket\s", re.IGNORECASE)
+_OTHER_UPGRADE = re.compile(rb"\nupgrade:(?![ \t]*websocket)", re.IGNORECASE)
 
 
 class Head:
     def __init__(self, first_bytes: bytes) -> None:
-        self.first_bytes = first_bytes
         end = _END_OF_HEAD.search(first_bytes)
+        length = end.start() if end else 0
+        # HTTP/2 would carry further requests, which neither our limits nor a proxy in front would see.
+        self.first_bytes = (
+            _OTHER_UPGRADE.sub(b"\ndeclined-upgrade:", first_bytes[:length]) + first_bytes[length:]
+        )
+        self.is_http_2 = first_bytes.startswith(b"PRI * ")
         self.is_for_a_socket = bool(_SOCKET_REQUEST.match(first_bytes) and _UPGRADE.search(first_bytes))
         self.is_all_that_came = end is not None and end.end() == len(first_bytes)
         # Half a head may lack the line that a proxy added, so none of it is believed.
-        lines = first_bytes[: end.start()].split(b"\n")[1:] if end else []
+        lines = first_bytes[:length].split(b"\n")[1:]
         self.headers: Headers = [
             (name.lower(), value.strip()) for name, _, value in (line.partition(b":") for line in lines)
         ]
