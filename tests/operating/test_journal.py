@@ -104,11 +104,12 @@ def test_a_world_that_no_server_runs_drops_nothing(world, griefer):
     assert entries(world) == ["built"]
 
 
-@pytest.mark.parametrize("churned", ["griefer", "accomplice"])
+@pytest.mark.parametrize("churned", ["griefer", "accomplice", "victim"])
 def test_churning_past_the_size_drops_only_the_churn(world, griefer, churned):
     victim, owner = Player(world, "victim"), Player(world, churned)
     world.retention = Retention(megabytes=1)
     drive = disk(owner)
+    owner.do(do.WriteFile(drive, "/junk.txt", "precious"))
     trust(owner, griefer, drive)
     trust(victim, griefer, house := victim.build(POST, at=(9, 10, 9)))
     griefer.do(do.DemolishEntity(house))
@@ -119,7 +120,8 @@ def test_churning_past_the_size_drops_only_the_churn(world, griefer, churned):
         assert sum(world.store.journal.shares().values()) <= 1 << 20
     assert roll_back(world)["whole_for_s"] is not None
     assert world.entities.get(house) and not world.entities.get(eyesore)
-    assert undone(roll_back(world, "victim")) == {"taken_down": 1}
+    assert churned == "griefer" or owner.do(do.ReadFile(drive, "/junk.txt")).text == "precious"
+    assert world.store.journal.dropped_until_s(victim.actor.owner) is None
 
 
 def test_files_are_refused_just_past_an_accounts_quota(world, griefer):

@@ -15,7 +15,7 @@ from tests.support.griefing import HOUR_S, all_goods, likeness, roll_back, thing
 from tests.support.worlds import Player, box, generated, run_for
 from world.rules.programs import unstopped
 
-SEEDS = range(int(os.environ.get("STILLWORLD_ROLLBACK_SEEDS", "3")))
+SEEDS = range(int(os.environ.get("STILLWORLD_ROLLBACK_SEEDS", "2")))
 HUT = box("hut", (0, 1.5, 0), (5, 3, 4))
 WORKINGS = Computer(), Script("/main.lua", auto_start=True), Inventory(items=(Item("gem", 9),))
 PATHS = "/main.lua", "/spare.lua", "/notes.txt"

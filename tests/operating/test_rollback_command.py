@@ -45,6 +45,7 @@ async def test_a_watcher_sees_a_rollback_and_the_rest_is_done_with_the_server_st
     )
     assert (forced["undone"]["taken_down"], forced["forced"], forced["left_alone"]) == (0, 1, [])
     assert "nothing to undo" in terminal("rollback", name, "--since", "1h", "--data", tmp_path).out
+    assert terminal("check", "--data", tmp_path).status == 0
     for mistake, cause in ((("nobody", "--since", "1h"), "no account"), ((name, "--since", "1"), "--since")):
         refused = terminal("rollback", *mistake, "--data", tmp_path)
         assert refused.status and cause in refused.err

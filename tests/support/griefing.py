@@ -13,7 +13,8 @@ from world.operating.orders import carry_out
 from world.rules.files import file_sizes, text_of
 from world.rules.programs import unstopped
 from world.rules.stacks import compartments
-from world.storage.invariants import broken_invariants
+from world.storage.invariants import relations
+from world.storage.invariants import things as thing_invariants
 from world.storage.sqlite_store import SqliteStore
 from world.storage.steady_clock import Clocks
 
@@ -56,12 +57,8 @@ def roll_back(world, name="griefer", since_s=HOUR_S, **others):
 
 def require_sound(world):
     world.commit(even_the_time=True)
-    assert list(broken_invariants(world.store._db._db)) == []
-    shares = rows(world, "SELECT account, concerns, sum(bytes) FROM journal GROUP BY 1, 2")
-    assert world.store.journal.shares() == {(account, concerns): size for account, concerns, size in shares}
-    kept = """SELECT owner, sum(octet_length(text)) AS size FROM notes JOIN entities ON id = machine
-              WHERE shelf IN ('files', 'store') GROUP BY owner HAVING size"""
-    assert dict(rows(world, "SELECT * FROM file_bytes")) == dict(rows(world, kept))
+    db = world.store._db._db
+    assert [*relations.problems(db), *thing_invariants.problems(db)] == []
 
 
 def undone(report):

@@ -57,7 +57,7 @@ class Entry:
     account: OwnerId
     """The actor, or its employer."""
     concerns: OwnerId
-    """The account whose property it was."""
+    """The account whose property or work it took away."""
     is_scripted: bool
     kind: Kind
     subject: str

@@ -167,13 +167,14 @@ class Witness:
     def _note_writing(self, machine: EntityId, path: str, text: str | None) -> None:
         rows, owner = self._store.machines, self._store.owner_of(machine) or NOBODY
         is_routine = self._is_scripted and self._account_of(owner) == self._account
-        if is_routine and (last := self._store.journal.latest(machine, path)):
+        last = self._store.journal.latest(machine, path)
+        if is_routine and last:
             is_same_run = last.is_scripted and last.actor == self._actor
             if is_same_run and self._now_s - last.real_s < SCRIPTED_WRITES_S:
                 return
         written, deleted = rows.note(machine, Shelf.FILES, path), rows.note(machine, Shelf.DELETED, path)
         writing = Writing(written, deleted is not None, None if is_routine else digest(text))
-        self._add(Kind.WROTE, machine, owner, writing, path)
+        self._add(Kind.WROTE, machine, self._loser(last, owner), writing, path)
 
     def _note_programming(self, old: Entity, new: Entity) -> None:
         if old.get(Computer) == new.get(Computer):
@@ -184,4 +185,11 @@ class Witness:
         }
         errands = tuple(each for each in rows.errands_of(old.id) if each.pid in stopped) if stopped else ()
         programming = Programming(old.get(Script), old[Computer].processes, tuple(stopped.values()), errands)
-        self._add(Kind.PROGRAMMED, old.id, old.owner, programming)
+        self._add(
+            Kind.PROGRAMMED, old.id, self._loser(self._store.journal.latest(old.id), old.owner), programming
+        )
+
+    def _loser(self, last: Entry | None, owner: OwnerId) -> OwnerId:
+        """Replacing one's own work goes in one's own share, so doing it over and over crowds out no victim's."""
+        is_own = last and last.account == self._account and last.kind in (Kind.WROTE, Kind.PROGRAMMED)
+        return self._account if is_own else owner
