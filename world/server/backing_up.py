@@ -29,8 +29,10 @@ async def back_up_on_schedule(scheduler: Scheduler, data: Path, backups: Backups
     writes_copied = None
     while True:
         await trio.sleep_until(due_s)
-        writes = await scheduler.ask(lambda hall: hall.world.store.writes)
-        if writes == writes_copied or await _take_next(data, series, backups.keep):
+        writes, real_s = await scheduler.ask(
+            lambda hall: (hall.world.store.writes, hall.world.store.real_s())
+        )
+        if writes == writes_copied or await _take_next(data, series, backups.keep, real_s):
             writes_copied, due_s = writes, trio.current_time() + period_s
         else:
             due_s = trio.current_time() + min(period_s, LONGEST_RETRY_S)
@@ -44,14 +46,9 @@ def _first_wait_s(series: Series, real_s: float, period_s: float) -> float:
     return 0.0
 
 
-async def _take_next(data: Path, series: Series, keep: int) -> bool:
-    command = [
-        sys.executable,
-        "-P",
-        "-m",
-        scheduled_backups.__name__,
-        *map(str, (data, series.directory, keep)),
-    ]
+async def _take_next(data: Path, series: Series, keep: int, real_s: float) -> bool:
+    command = [sys.executable, "-P", "-m", scheduled_backups.__name__]
+    command += map(str, (data, series.directory, keep, real_s))
     try:
         # In a session of its own, so that Ctrl-C reaches only the server, which then ends it.
         ended = await trio.run_process(

@@ -2,6 +2,7 @@
 
 import errno
 import shutil
+import time
 from contextlib import closing
 from pathlib import Path
 
@@ -21,7 +22,8 @@ def copy_world(data: Path, destination: Path) -> None:
     copy_database(data / WORLD_FILE, destination)
 
 
-def copy_database(source: Path, destination: Path) -> None:
+def copy_database(source: Path, destination: Path, real_s: float | None = None) -> None:
+    """Given the world's `real_s`, the copy records when it was taken, and not when the world last changed."""
     try:
         with written_aside(destination) as aside, closing(apsw.Connection(str(aside))) as copy:
             with snapshot_of(source) as db:
@@ -29,6 +31,8 @@ def copy_database(source: Path, destination: Path) -> None:
                     raise StoreError(f"{source} holds no world")
                 _require_room(db, source, aside)
                 copy_pages(db, copy)
+            if real_s is not None:
+                copy.execute("UPDATE progress SET real_s = max(real_s, ?), wall_s = ?", (real_s, time.time()))
             if problems := integrity_problems(copy, most=1):
                 raise Damaged(source, problems[0])
     except (apsw.CorruptError, apsw.NotADBError, UnicodeDecodeError) as error:

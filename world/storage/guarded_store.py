@@ -13,6 +13,7 @@ from world.core.entity import Entity
 from world.core.plain import plain_from
 from world.core.records import Pad
 from world.storage.database import Database
+from world.storage.journal_rows import JournalRows
 from world.storage.machine_rows import MachineRows
 from world.storage.sqlite_store import SqliteStore
 
@@ -41,9 +42,20 @@ def _guarded(read: Callable[Concatenate[R, P], T]) -> Callable[Concatenate[R, P]
     return guarded
 
 
+class _GuardedJournalRows(JournalRows):
+    deed = _guarded(JournalRows.deed)
+    _where = _guarded(JournalRows._where)
+
+
 class _GuardedMachineRows(MachineRows):
+    def __init__(self, db: Database) -> None:
+        super().__init__(db)
+        self._sound_stores: set[EntityId] = set()
+
     first_errand = _guarded(MachineRows.first_errand)
     errand = _guarded(MachineRows.errand)
+    errands_of = _guarded(MachineRows.errands_of)
+    notes_of = _guarded(MachineRows.notes_of)
 
     @_guarded
     def note(self, machine: EntityId, shelf: Shelf, key: str) -> str | None:
@@ -52,10 +64,6 @@ class _GuardedMachineRows(MachineRows):
             plain_from(text)
             self._sound_stores.add(machine)
         return text
-
-    def __init__(self, db: Database) -> None:
-        super().__init__(db)
-        self._sound_stores: set[EntityId] = set()
 
     def delete(self, machine: EntityId) -> None:
         super().delete(machine)
@@ -66,13 +74,17 @@ class GuardedStore(SqliteStore):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.machines = _GuardedMachineRows(self._db)
+        self.journal = _GuardedJournalRows(self._db)
         self._last_blueprint: BlueprintId | None = None
 
     info = _guarded(SqliteStore.info)
     design = _guarded(SqliteStore.design)
     agent = _guarded(SqliteStore.agent)
     agents = _guarded(SqliteStore.agents)
+    agents_ever_named = _guarded(SqliteStore.agents_ever_named)
+    claim = _guarded(SqliteStore.claim)
     claim_over = _guarded(SqliteStore.claim_over)
+    claims_of = _guarded(SqliteStore.claims_of)
     prompt = _guarded(SqliteStore.prompt)
     prompts_by = _guarded(SqliteStore.prompts_by)
     prompts_to = _guarded(SqliteStore.prompts_to)

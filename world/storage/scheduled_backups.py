@@ -1,4 +1,4 @@
-"""A world's numbered backups. Run as a program, it takes the next: `DATA DIRECTORY KEEP`."""
+"""A world's numbered backups. Run as a program, it takes the next: `DATA DIRECTORY KEEP REAL_S`."""
 
 import contextlib
 import os
@@ -11,7 +11,7 @@ import apsw
 from attrs import frozen
 
 from world.core.store import StoreError
-from world.storage.backups import copy_world
+from world.storage.backups import copy_database
 from world.storage.damage import SQL_FAILURES
 from world.storage.files import PRIVATE_DIRECTORY, WORLD_FILE, clear_partial_files
 from world.storage.snapshots import snapshot_of
@@ -24,7 +24,7 @@ _NICENESS = 10
 class NewestBackup:
     path: Path
     age_s: float
-    """Since the last commit that it holds. Below zero if the world is older than it, as after a restore."""
+    """Below zero only if the wall clock was wrong when the world was opened."""
 
 
 @frozen
@@ -68,7 +68,7 @@ def newest_backup(data: Path, directory: Path | None = None) -> NewestBackup | N
     return series.newest(clock.real_s())
 
 
-def take_next(data: Path, directory: Path, keep: int) -> Path | None:
+def take_next(data: Path, directory: Path, keep: int, real_s: float | None = None) -> Path | None:
     """None if the newest backup already holds all that the world does. Only a success deletes any."""
     with snapshot_of(data / WORLD_FILE) as db:
         series = Series.of(_planet_id(db), data, directory)
@@ -78,7 +78,7 @@ def take_next(data: Path, directory: Path, keep: int) -> Path | None:
     directory.mkdir(PRIVATE_DIRECTORY, parents=True, exist_ok=True)
     series.clear_partial_files()
     numbers.append(max(numbers, default=0) + 1)
-    copy_world(data, series.path(numbers[-1]))
+    copy_database(data / WORLD_FILE, series.path(numbers[-1]), real_s)
     for number in numbers[: -max(keep, 1)]:
         series.path(number).unlink(missing_ok=True)
     return series.path(numbers[-1])
@@ -99,10 +99,10 @@ def _holds_the_same(backup: Path, db: apsw.Connection) -> bool:
         return False
 
 
-def main(data: str, directory: str, keep: str) -> None:
+def main(data: str, directory: str, keep: str, real_s: str) -> None:
     os.nice(_NICENESS)
     try:
-        taken = take_next(Path(data), Path(directory), int(keep))
+        taken = take_next(Path(data), Path(directory), int(keep), float(real_s))
     except (StoreError, OSError, *SQL_FAILURES) as error:
         sys.exit(str(error))
     sys.stdout.write(taken.name if taken else "")

@@ -15,11 +15,13 @@ from protocol.limits import HEIGHTMAP_RESOLUTION
 from protocol.values import ChunkId
 from world.core.computing import Shelf
 from world.core.entity import Mind
+from world.core.journal import Kind
 from world.core.naturals import natural_id
 from world.core.plain import plain_from
 from world.core.records import Agent, Claim, Prompt
 from world.designs.components import authored_components
 from world.rules.woods import GROWN_EVENT
+from world.storage.deed_text import deed_from_text
 from world.storage.invariants.reading import column, each_row
 from world.storage.rows import definition_from_text, name_key
 from world.terrain.kinds import make_terrain
@@ -41,6 +43,7 @@ def problems(db: apsw.Connection) -> Iterator[str]:
         ("felled tree", "natural_index, chunk_x, chunk_z, sprouted_ticks, mature_ticks FROM felled", _felled),
         ("an errand of", "machine, arguments FROM errands", _errand),
         ("a note of", "machine, shelf, text FROM notes", _note),
+        ("journal entry", "number, kind, deed FROM journal", _deed),
         ("the log of", "machine, text FROM logs", lambda *_: ()),
     ):
         yield from each_row(db, noun, f"SELECT {sql}", partial(judge, db))
@@ -114,6 +117,11 @@ def _felled(db: apsw.Connection, index: int, x: int, z: int, *growth: int | None
         None in growth or not column(db, sql, natural_id(ChunkId(x, z), index), GROWN_EVENT)
     ):
         yield f"of chunk ({x}, {z}) has sprouted, and will never be grown"
+
+
+def _deed(_: apsw.Connection, number: int, kind: str, deed: str) -> tuple[()]:
+    deed_from_text(Kind(kind), deed)
+    return ()
 
 
 def _errand(_: apsw.Connection, machine: str, arguments: str) -> Iterator[str]:

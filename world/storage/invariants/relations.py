@@ -81,8 +81,20 @@ _BREACHES = {
         WHERE NOT EXISTS (SELECT 1 FROM programs WHERE machine = errand.machine AND pid = errand.pid)""",
     "machine {} has notes of the unknown kind {}": f"""
         SELECT DISTINCT machine, shelf FROM notes WHERE shelf NOT IN {_one_of(each.value for each in Shelf)}""",
-    "an invitation has {} uses left, and expires at {}": """
-        SELECT uses_left, expires_s FROM invites WHERE uses_left < 1""",
+    "the files of {} are counted as {} bytes more than they are": f"""
+        SELECT owner, sum(bytes) AS excess FROM (
+            SELECT owner, bytes FROM file_bytes
+            UNION ALL SELECT owner, -octet_length(text) FROM notes JOIN entities ON id = machine
+            WHERE shelf IN {_one_of([Shelf.FILES.value, Shelf.STORE.value])}
+        ) GROUP BY owner HAVING excess""",
+    "the journal of {} is counted as {} bytes more than it is": """
+        SELECT account, sum(bytes) AS excess FROM (
+            SELECT account, concerns, bytes FROM journal_shares
+            UNION ALL SELECT account, concerns, -bytes FROM journal
+        ) GROUP BY account, concerns HAVING excess""",
+    "journal entry {} needs design {}, and is missing": """
+        SELECT * FROM journal_designs WHERE entry NOT IN (SELECT number FROM journal)""",
+    "an invitation has {} uses left": "SELECT uses_left FROM invites WHERE uses_left < 1",
 }
 
 
