@@ -20,6 +20,7 @@ _SHARE_S = 0.005
 _HEAVY_SHARE_S = 0.001
 _ABOUT_S = 1.0
 # A light user's answer does not wait for a heavy user's work, unless that has itself waited this long.
+# It then has a whole share, so that a crowd cannot starve somebody who is loading a town.
 _LONGEST_PASSED_OVER_S = 0.02
 
 
@@ -99,8 +100,10 @@ class Turns:
             self._last_light = light, now_s
         last_light, last_light_s = self._last_light
         if last_light and now_s - last_light_s < _ABOUT_S and not shares.is_heavy(last_light, now_s):
-            if light is None or now_s - self._passed_over_since_s >= _LONGEST_PASSED_OVER_S:
-                _, now_s = self._serve(lambda _: True, now_s, now_s + _HEAVY_SHARE_S)
+            is_overdue = now_s - self._passed_over_since_s >= _LONGEST_PASSED_OVER_S
+            if light is None or is_overdue:
+                share_s = _SHARE_S if is_overdue else _HEAVY_SHARE_S
+                _, now_s = self._serve(lambda payer: shares.is_heavy(payer, began_s), now_s, now_s + share_s)
                 self._passed_over_since_s = math.inf
             is_anybody_waiting = self._line.next_due_s() <= now_s
             self._passed_over_since_s = (

@@ -14,9 +14,12 @@ from world.core.outcome import Refusal
 from world.designs.from_friendly import read_design
 from world.designs.limits import COORDINATE_M
 from world.designs.to_friendly import describe_design
+from world.designs.validation import CheckedDesign
 from world.designs.vocabulary import ANGLE_DEG
 from world.designs.words import word
 from world.rules.authority import login_name
+from world.rules.preparing import prepare
+from world.rules.slicing import next_slice
 from world.tools.describing import news, size_of, summary
 from world.tools.fitting import bounded, size
 from world.tools.kit import MOST_REPLY_CHARS, Away, Pause, Reply, Run, Visit
@@ -70,7 +73,8 @@ def create(visit: Visit, described: Mapping[str, Any]) -> Run:
     draft = yield from _draft(visit, described)
     # Reviewed first, so that a design is never saved by a call that then fails.
     report = yield from _reviewed(model_of_draft(visit.world, visit.actor, draft))
-    saved = visit.perform(draft).design
+    with visit.world.catalogue.trusting(CheckedDesign(draft, ())):
+        saved = visit.perform(draft).design
     assert saved is not None
     about = {"id": saved.id, "name": saved.name, "version": saved.version, "outcome": saved.outcome}
     earlier = {"supersedes": saved.supersedes, "builtFromPrevious": saved.built_from_previous}
@@ -118,7 +122,7 @@ def read(visit: Visit, asked: Read) -> Run:
     )
 
 
-def build(visit: Visit, asked: Build) -> Reply:
+def build(visit: Visit, asked: Build) -> Run:
     """Builds a stored design, on free land or land where you have Build. The ground under a building is levelled.
     A point (px, pz) of the design ends up at x + px·cos(yaw) + pz·sin(yaw), z − px·sin(yaw) + pz·cos(yaw).
     Nothing stops it being built through something else: `overlaps` lists the solid things whose bounding boxes it
@@ -126,9 +130,11 @@ def build(visit: Visit, asked: Build) -> Reply:
     visit.require_token()
     world, design = visit.world, find_design(visit.world, visit.actor, asked.design)
     y = round(world.space.ground(asked.x, asked.z), 3) if asked.y is None else asked.y
-    root = visit.perform(
-        SpawnBlueprint(design.id, WorldPosition(asked.x, y, asked.z), from_degrees(asked.yaw))
-    ).entity
+    action = SpawnBlueprint(design.id, WorldPosition(asked.x, y, asked.z), from_degrees(asked.yaw))
+    slices = prepare(world, visit.actor, action)
+    while (_held := next_slice(slices)) is None:
+        yield Pause(0)
+    root = visit.perform(action).entity
     assert root is not None
     pieces = [
         summary(world, world.entities.existing(each))
