@@ -115,11 +115,11 @@ def _out_of_its_stray(world: World, entity: Entity, at: WorldPosition) -> float:
     floor_m = world.flights.floor(at.x, at.y + _STRAY_M, at.z, entity.id)
     if floor_m >= at.y:
         return floor_m
-    height_m = world.entities.design(entity).height_m
-    is_in_a_ceiling = at.y - floor_m <= _STRAY_M and (
-        world.flights.buried_to(at.x, at.y, at.z, height_m, entity.id) is not None
-    )
-    return floor_m if is_in_a_ceiling else at.y
+    return floor_m if at.y - floor_m <= _STRAY_M and _is_buried(world, entity, *triple(at)) else at.y
+
+
+def _is_buried(world: World, entity: Entity, x: float, y: float, z: float) -> bool:
+    return world.flights.buried_to(x, y, z, world.entities.design(entity).height_m, entity.id) is not None
 
 
 def follow_changes(world: World, disturbance: Disturbance) -> None:
@@ -143,7 +143,9 @@ def _plan_again(world: World, entity: Entity) -> None:
         legs=course.legs,
     )
     # From its start, an untouched leg comes out exactly the same. From here, so does one touched only behind.
-    for start in (first, evolve(now, rolling=is_rolling)):
+    # But a leg passes through what it starts inside, so a start that has been built over tells nothing.
+    here = evolve(now, rolling=is_rolling)
+    for start in (here,) if _is_buried(world, entity, *first.position) else (first, here):
         leg = _solve(world, entity, start)
         if leg.ending.name == course.ending and math.dist(leg.end, triple(course.end)) < _SAME_PLACE_M:
             return

@@ -8,7 +8,7 @@ from protocol.components import Journey, Physics
 from protocol.motion import journey_leg
 from world._flight import SLOWEST_M_PER_S, rebound
 from world.core.changes import Disturbance
-from world.core.entity import Entity
+from world.core.entity import Entity, Parked
 from world.core.records import Event
 from world.core.tracks import MEETS, Mover, mover_kind
 from world.core.world import EventRule, World
@@ -68,6 +68,8 @@ def _meet(world: World, entity: Entity, event: Event) -> None:
 
 def _touching(world: World, first: Entity, second: Entity) -> Vector | None:
     """The direction from the second to the first, if the two are touching now."""
+    if first.has(Parked) or second.has(Parked):
+        return None
     a, b = first.transform_at(world.now).position, second.transform_at(world.now).position
     one, other = world.entities.design(first), world.entities.design(second)
     east, north = a.x - b.x, a.z - b.z
