@@ -20,6 +20,7 @@ from world.rules import navigating, slicing
 from world.server import studio as studios
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
+from world.server.http_payers import admit_call
 from world.server.scheduler import Scheduler
 from world.server.session import NoSocket, Session
 from world.server.settings import Limits, Settings
@@ -269,3 +270,14 @@ async def test_a_tools_caller_waits_for_their_share_and_another_address_does_not
         await callers.call(None, False, tool, address=address)
         ended_s.append(round(trio.current_time()))
     assert ended_s == [0, 0, 0, 10, 30]
+
+
+async def test_the_bodies_of_calls_are_charged_before_any_tool_runs(autojump_clock):
+    async def receive():
+        await trio.lowlevel.checkpoint()
+        return {"type": "http.request", "body": body}
+
+    shares, body = Shares(0.2), bytes(4 << 20)
+    for _ in range(30):
+        assert (await (await admit_call(shares, "address:a", receive))())["body"] is body
+    assert 5 < trio.current_time() < 15

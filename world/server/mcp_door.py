@@ -15,6 +15,7 @@ from starlette.types import Receive, Scope, Send
 from world.core.records import Account
 from world.server.bearers import bearer_of
 from world.server.callers import ADDRESS, IS_LOCAL
+from world.server.http_payers import admit_call, payer_for
 from world.server.origins import is_public_origin
 from world.server.scheduler import Scheduler
 from world.server.settings import Settings
@@ -39,6 +40,8 @@ class McpDoor:
         except HTTPException as error:
             await _refusal(error)(scope, receive, send)
             return
+        payer = payer_for(request, account.owner if account else None)
+        receive = await admit_call(self._scheduler.shares, payer, receive)
         if self._service is None:
             self._service = await trio.to_thread.run_sync(importlib.import_module, "world.server.mcp_service")
         await self._service.answer(

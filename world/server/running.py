@@ -1,5 +1,6 @@
 """The server's tasks, from start to stop."""
 
+import gc
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from pathlib import Path
@@ -37,6 +38,8 @@ async def serve(
     """Runs until SIGINT or SIGTERM. Raises `ListeningError`, or `StoreError` if the disk fails."""
     clear_abandoned_imports(data)
     listeners, url = await listen(settings.host, settings.port)
+    # Everybody waits for a full collection, which need not go through the modules again.
+    gc.freeze()
     scheduler = Scheduler(Hall(world, trio.current_time(), settings))
     with (
         trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
