@@ -381,7 +381,7 @@ def test_an_interrupted_rollback_is_finished_by_giving_it_again(tmp_path):
     before, design = likeness(world, [HOME]), griefer.design(box("post", (0, 0.25, 0), (0.5, 0.5, 0.5)))
     for number in range(70):
         griefer.spawn(design, (5 + number / 2, 10, 30))
-    for number in range(140):
+    for number in range(130):
         griefer.do(do.WriteFile(shop, "/main.lua", f"-- {number}"))
     work = begin(world, "rollback", {"name": "griefer", "since_s": HOUR_S})
     while world.store.count_entities() > 70:

@@ -145,4 +145,4 @@ class Scene:
 
     def called(self, entity: Entity) -> str:
         """Another's thing, in a reason."""
-        return f"a thing of {owner_name(self.world, entity.owner)} ({entity.id})"
+        return f"a thing of {owner_name(self.world, entity.owner)} ({root_of(entity)})"
