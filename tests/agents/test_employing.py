@@ -16,6 +16,7 @@ from tests.support.worlds import Player, box, draft, grid, make_world, position_
 from world.agents.thoughts import summaries
 from world.core.world import Quotas
 from world.designs.shipped import shipped_id
+from world.storage.schema import MIGRATIONS, migrate
 
 WREN = a.CreateAgent("Wren", "dummy", ("wander",), at(20, 20))
 BLOCK = box("block", (0, 0.5, 0), (1, 1, 1))
@@ -170,9 +171,14 @@ def test_a_world_from_before_there_were_agents_opens_and_can_have_them(tmp_path)
     crate = Player(world).spawn("Crate", (0, 10, 0))
     world.commit()
     world.store.close()
-    with closing(apsw.Connection(str(path))) as db:
-        db.execute("DROP TABLE agents; PRAGMA user_version = 2")
-    world = make_world(path=path)
+    with closing(apsw.Connection(str(tmp_path / "old.sqlite"))) as old:
+        migrate(old, MIGRATIONS[:2])
+        tables = old.execute("SELECT name FROM sqlite_schema WHERE type = 'table'").fetchall()
+        old.execute("ATTACH ? AS new", (str(path),))
+        for (table,) in tables:
+            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
+            old.execute(f"INSERT INTO {table} SELECT {columns} FROM new.{table}")
+    world = make_world(path=tmp_path / "old.sqlite")
     employ(Player(world))
     assert world.entities.require(crate)
     assert [each.name for each in summaries(world)] == ["Wren"]

@@ -63,6 +63,7 @@ def all_but_the_failure(s):
     """All that a world holds, less what records that a process failed and is to be retried."""
     tables, _, entities, _ = state_of(s.world, s.chunks)
     tables["notes"] = [row for row in tables["notes"] if row[2] not in ("/idle", "/busy")]
+    tables["journal"] = [row for row in tables["journal"] if row[9] not in ("/idle", "/busy")]
     tables["errands"] = [row for row in tables["errands"] if row[5] not in ("start", "use")]
     tables["events"] = [row for row in tables["events"] if row[:2] != (s.robot, "errand")]
     tables["entities"] = [row for row in tables["entities"] if row[0] != s.robot]

@@ -154,7 +154,8 @@ def test_a_world_of_format_1_opens_whole(world, path, tmp_path):
         assert ("programs",) not in tables
         old.execute("ATTACH ? AS new", (str(path),))
         for (table,) in tables:
-            old.execute(f"INSERT INTO {table} SELECT * FROM new.{table}")
+            columns = ", ".join(row[1] for row in old.execute(f"PRAGMA main.table_info({table})"))
+            old.execute(f"INSERT INTO {table} SELECT {columns} FROM new.{table}")
         # Format 1 knew of no machine that asks.
         assert old.execute("SELECT json_type(record, '$.Machine') FROM main.prompts").get == "null"
         old.execute("UPDATE main.prompts SET record = json_remove(record, '$.Machine')")

@@ -6,7 +6,7 @@ from functools import cache, partial
 from protocol.actions import AnswerPrompt, ClaimLand, InspectEntity, InspectLand
 from protocol.components import Inventory, Item
 from protocol.values import ChunkId, WorldPosition
-from tests.support.worlds import FLAT, NOON, UNTIMED, Player, box, make_world
+from tests.support.worlds import FLAT, NOON, STOPPED, UNTIMED, Player, box, make_world
 from world.agents.brain_api import BRAINS
 from world.assembly import RULEBOOK
 from world.core.world import World
@@ -22,7 +22,7 @@ def _founded(terrain):
 
 def fresh_world(terrain=FLAT, *, quotas=None, scripting=UNTIMED):
     """A copy of what `make_world` makes, since checking the shipped designs is most of a small test's time."""
-    store = SqliteStore(":memory:")
+    store = SqliteStore(":memory:", STOPPED)
     store._db._db.deserialize("main", _founded(terrain))
     return World(store, RULEBOOK, lambda: NOON, quotas, partial(Runner, scripting, BRAINS))
 
