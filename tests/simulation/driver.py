@@ -230,4 +230,4 @@ class Simulation:
 
     def _replay(self, steps):
         chosen = f"STILLWORLD_SEED={self.seed} STILLWORLD_TRIALS=0.1 STILLWORLD_STEPS={steps}"
-        return f"{chosen} .venv/bin/pytest tests/simulation/test_random_play.py"
+        return f"{chosen} .venv/bin/pytest tests/simulation -k no_promise"

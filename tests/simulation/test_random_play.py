@@ -3,8 +3,10 @@
 import os
 import random
 import tempfile
-from collections import Counter
+from functools import cache
 from pathlib import Path
+
+import pytest
 
 from tests.simulation.choices import CHOICES
 from tests.simulation.designs import KINDS
@@ -27,6 +29,7 @@ def test_every_action_is_drawn():
     assert CHOICES.keys() == RULEBOOK.actions.keys()
 
 
+@cache
 def play(seed, steps):
     """Counts what succeeded."""
     with tempfile.TemporaryDirectory() as folder, Simulation(seed, Path(folder)) as simulation:
@@ -34,13 +37,14 @@ def play(seed, steps):
     return simulation.done + simulation.audit.steps
 
 
-def test_random_play_breaks_no_promise():
-    chosen, steps = seeds(3), os.environ.get("STILLWORLD_STEPS")
-    done = sum((play(seed, int(steps or STEPS)) for seed in chosen), Counter())
-    if steps:
-        return
-    # Any change to the rules deals the cards anew, so a rare kind is given a few more seeds in which to come up.
-    for seed in range(chosen.stop, chosen.stop + SPARE_SEEDS):
-        if EVERYTHING - done.keys():
-            done += play(seed, STEPS)
-    assert EVERYTHING - done.keys() == set()
+@pytest.mark.parametrize("seed", seeds(3))
+def test_random_play_breaks_no_promise(seed):
+    play(seed, int(os.environ.get("STILLWORLD_STEPS", STEPS)))
+
+
+def test_every_kind_of_doing_succeeds_in_the_first_seeds():
+    """Any change to the rules deals the cards anew, so a rare kind has a few spare seeds in which to come up."""
+    missing = EVERYTHING
+    for seed in range(3 + SPARE_SEEDS):
+        missing = missing and missing - play(seed, STEPS).keys()
+    assert not missing
