@@ -2,7 +2,6 @@
 
 import itertools
 import math
-import pickle
 
 import pytest
 import trio
@@ -10,11 +9,12 @@ import trio
 from protocol.values import ChunkId
 from tests.support.halls import Peer
 from tests.support.servers import action, chunks, point
-from tests.support.worlds import grid, make_world
+from tests.support.worlds import box, grid, make_world
 from world.core import catalogue
 from world.server import reading
 from world.server import studio as studios
 from world.server.hall import Hall
+from world.server.parcels import in_one_go, pack, unpack
 from world.server.session import Detour
 from world.server.settings import Settings
 from world.server.studio import Busy, Studio
@@ -52,7 +52,7 @@ LONG = {
 
 
 class Elsewhere:
-    """Holds each detour until it is told to make it, by way of pickles."""
+    """Holds each detour until it is told to make it, by way of a parcel."""
 
     def __init__(self):
         self.turns, self.detours = Turns(Hall(make_world(), 0.0, Settings()), lambda: 0.0), []
@@ -60,7 +60,7 @@ class Elsewhere:
 
     def make_detour(self):
         session, detour = self.detours.pop()
-        detour.brought_back = pickle.loads(pickle.dumps(detour.work(*detour.arguments)))
+        detour.brought_back = in_one_go(unpack(in_one_go(pack(detour.work(*detour.arguments)))))
         self.turns.welcome_back(session)
 
 
@@ -119,6 +119,14 @@ async def test_a_detour_that_the_studio_fails_to_make_is_made_at_home(monkeypatc
     monkeypatch.setattr(studios, "_run_away", die)
     await Studio().make(detour := Detour(abs, (-1,)), "player:ada")
     assert detour.result() == 1
+
+
+def test_parts_are_packed_a_few_at_a_time_and_once_however_often_they_are_used():
+    parts = tuple(box(f"p{number}", (number, 0, 0), (1, 1, 1)) for number in range(100))
+    assert len(list(pack([parts] * 256))) == 25
+    others = [("not", "parts"), "é" * 100_000, bytes(100_000), tuple(range(2_000))]
+    first, second, *rest = in_one_go(unpack(in_one_go(pack([parts, parts, *others]))))
+    assert (first, second is first, rest) == (parts, True, others)
 
 
 def slow_server(world):

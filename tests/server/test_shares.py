@@ -2,7 +2,6 @@
 
 import json
 import math
-import pickle
 
 import pytest
 import trio
@@ -21,6 +20,7 @@ from world.server import studio as studios
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
 from world.server.http_payers import admit_call
+from world.server.parcels import in_one_go, pack, unpack
 from world.server.scheduler import Scheduler
 from world.server.session import NoSocket, Session
 from world.server.settings import Limits, Settings
@@ -216,8 +216,8 @@ def dear_studio(monkeypatch):
 
     async def run_away(job):
         await trio.lowlevel.checkpoint()
-        work, arguments = pickle.loads(job)
-        return pickle.dumps(work(*arguments)), 4.0
+        work, arguments = in_one_go(unpack(job))
+        return in_one_go(pack(work(*arguments))), 4.0
 
     monkeypatch.setattr(studios, "_run_away", run_away)
 

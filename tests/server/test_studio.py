@@ -1,7 +1,6 @@
 """The studio's queue and cache, and how its process ends with the server."""
 
 import os
-import pickle
 import select
 import signal
 import socket
@@ -24,6 +23,7 @@ from world.designs.shipped import shipped_id
 from world.server import studio as studios
 from world.server.design_routes import design_routes
 from world.server.hall import Hall
+from world.server.parcels import in_one_go, pack, unpack
 from world.server.settings import Settings
 from world.server.shares import Shares
 from world.server.studio import Busy, Studio
@@ -55,8 +55,8 @@ async def test_an_account_waits_behind_one_anonymous_job_however_many_there_are(
 
     async def run_away(job):
         await may_work.wait()
-        done.append(pickle.loads(job)[0])
-        return pickle.dumps(None), 0.0
+        done.append(in_one_go(unpack(job))[0])
+        return in_one_go(pack(None)), 0.0
 
     monkeypatch.setattr(studios, "_run_away", run_away)
     studio = Studio()

@@ -1,9 +1,8 @@
 """Slow, pure work, such as reviews and pictures, done in another process. A thread would fight for the GIL."""
 
 import logging
-import pickle
 from collections import Counter, OrderedDict
-from collections.abc import AsyncIterator, Callable, Hashable, Iterator
+from collections.abc import AsyncIterator, Callable, Generator, Hashable, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
@@ -12,6 +11,7 @@ import trio
 from anyio import BrokenWorkerProcess, to_process
 
 from world.core.outcome import Refusal
+from world.server.parcels import Parcel, pack, unpack
 from world.server.session import Detour
 from world.server.shares import BYTE_S, Payer, Shares, is_anonymous, payer_of
 from world.server.studio_process import do_job
@@ -28,6 +28,7 @@ CACHE_BYTES = 64 << 20
 RETRY_AFTER = {"Retry-After": "5"}
 """The header that goes with `Busy` over HTTP."""
 
+_SLICE_S = 0.002
 _NOBODY = payer_of(None, None, "unknown")
 
 
@@ -47,7 +48,7 @@ class Studio:
         self._lanes: WeakValueDictionary[Payer, trio.StrictFIFOLock] = WeakValueDictionary()
         self._jobs: Counter[bool] = Counter()
         """Waiting or under way, by whether they are anonymous."""
-        self._cache: OrderedDict[Hashable, bytes] = OrderedDict()
+        self._cache: OrderedDict[Hashable, Parcel] = OrderedDict()
         self._cached_bytes = 0
 
     async def run(
@@ -65,21 +66,21 @@ class Studio:
                     if key not in self._cache:
                         if may_refuse:
                             self._shares.require_within(asker, trio.current_time())
-                        pickled = await self._do(work, arguments, asker)
+                        parcel = await self._do(work, arguments, asker)
                         if key is not None:
-                            self._keep(key, pickled)
-                        result: T = self._unpickled(pickled, asker)
+                            self._keep(key, parcel)
+                        result: T = await self._opened(parcel, asker)
                         return result
         self._cache.move_to_end(key)
-        kept: T = self._unpickled(self._cache[key], asker)
+        kept: T = await self._opened(self._cache[key], asker)
         return kept
 
     async def make(self, detour: Detour, asker: Payer) -> None:
         """Never refused, since a connection has only one at a time. One that fails is left to be made at home."""
         try:
             async with self._turn_of(asker):
-                pickled = await self._do(detour.work, detour.arguments, asker)
-            detour.brought_back = self._unpickled(pickled, asker)
+                parcel = await self._do(detour.work, detour.arguments, asker)
+            detour.brought_back = await self._opened(parcel, asker)
         except Exception as fault:
             log.warning("the workshop could not read a message: %s", type(fault).__name__)
 
@@ -102,37 +103,43 @@ class Studio:
         async with lane, self._anonymous_turn if is_anonymous(asker) else nullcontext(), self._turn:
             yield
 
-    async def _do(self, work: Callable[..., Any], arguments: tuple[Any, ...], asker: Payer) -> bytes:
-        with self._at_the_cost_of(asker):
-            job = pickle.dumps((work, arguments))
+    async def _do(self, work: Callable[..., Any], arguments: tuple[Any, ...], asker: Payer) -> Parcel:
+        job = await self._in_slices(pack((work, arguments)), asker)
         began_s, used_s = trio.current_time(), None
         try:
-            pickled, used_s = await _run_away(job)
-            return pickled
+            parcel, used_s = await _run_away(job)
+            return parcel
         finally:
             # A job that fails, or is called off, does not say what it used.
             now_s = trio.current_time()
             self._shares.charge(asker, now_s - began_s if used_s is None else used_s, now_s)
 
-    def _unpickled(self, pickled: bytes, asker: Payer) -> Any:
-        self._shares.charge(asker, len(pickled) * BYTE_S, trio.current_time())
-        with self._at_the_cost_of(asker):
-            return pickle.loads(pickled)
+    async def _opened(self, parcel: Parcel, asker: Payer) -> Any:
+        self._shares.charge(asker, parcel.size_bytes * BYTE_S, trio.current_time())
+        return await self._in_slices(unpack(parcel), asker)
 
-    @contextmanager
-    def _at_the_cost_of(self, asker: Payer) -> Iterator[None]:
-        began_s = trio.current_time()
-        yield
-        self._shares.charge(asker, trio.current_time() - began_s, trio.current_time())
+    async def _in_slices(self, pieces: Generator[None, None, T], asker: Payer) -> T:
+        while True:
+            began_s = trio.current_time()
+            try:
+                while trio.current_time() - began_s < _SLICE_S:
+                    next(pieces)
+            except StopIteration as finished:
+                result: T = finished.value
+                return result
+            finally:
+                self._shares.charge(asker, trio.current_time() - began_s, trio.current_time())
+            # Long enough for a request to be read and answered, which takes several passes of the loop.
+            await trio.sleep(_SLICE_S)
 
-    def _keep(self, key: Hashable, pickled: bytes) -> None:
-        self._cache[key] = pickled
-        self._cached_bytes += len(pickled)
+    def _keep(self, key: Hashable, parcel: Parcel) -> None:
+        self._cache[key] = parcel
+        self._cached_bytes += parcel.size_bytes
         while self._cached_bytes > CACHE_BYTES:
-            self._cached_bytes -= len(self._cache.popitem(last=False)[1])
+            self._cached_bytes -= self._cache.popitem(last=False)[1].size_bytes
 
 
-async def _run_away(job: bytes) -> tuple[bytes, float]:
+async def _run_away(job: Parcel) -> tuple[Parcel, float]:
     with trio.move_on_after(LONGEST_JOB_S):
         try:
             return await to_process.run_sync(do_job, job, cancellable=True)

@@ -1,7 +1,6 @@
 """How the studio's process behaves: it gives way to the server, and ends when the server does."""
 
 import os
-import pickle
 import select
 import signal
 import threading
@@ -9,17 +8,19 @@ import time
 import traceback
 from functools import cache
 
+from world.server.parcels import Parcel, in_one_go, pack, unpack
+
 _NICENESS = 5
 _PIPE_FROM_SERVER = 0
 
 
-def do_job(job: bytes) -> tuple[bytes, float]:
-    """A pickled function and its arguments give a pickled result, and the processor time that it took."""
+def do_job(job: Parcel) -> tuple[Parcel, float]:
+    """A function and its arguments give a result, and the processor time that it took."""
     _settle_in()
     try:
-        work, arguments = pickle.loads(job)
+        work, arguments = in_one_go(unpack(job))
         began_s = time.process_time()
-        return pickle.dumps(work(*arguments)), time.process_time() - began_s
+        return in_one_go(pack(work(*arguments))), time.process_time() - began_s
     except Exception as error:
         # A traceback is not pickled with its exception, and the server's log would not say where.
         error.add_note("".join(traceback.format_tb(error.__traceback__)))
