@@ -3,8 +3,12 @@
 from ipaddress import ip_network
 
 import pytest
+from attrs import evolve
+from starlette.applications import Starlette
+from starlette.responses import PlainTextResponse
+from starlette.routing import Route
 
-from world.server.callers import UNCLEAR, Caller, identify
+from world.server.callers import UNCLEAR, Caller, NoteCallers, identify
 from world.server.settings import Settings
 
 PROXIED = Settings(trusted_proxies=(ip_network("127.0.0.1"), ip_network("10.0.0.0/8")))
@@ -64,3 +68,16 @@ def test_a_peer_that_is_not_the_proxy_is_not_believed():
 
 def test_a_public_url_leaves_nobody_local():
     assert who(Settings(public_url="https://world.example"), "127.0.0.1") == Caller(None, False)
+
+
+@pytest.mark.parametrize(("peer", "scheme"), [("127.0.0.1", "https"), ("192.0.2.1", "http")])
+async def test_a_redirect_keeps_the_https_that_the_proxy_took_off(peer, scheme):
+    sent, app = [], Starlette(routes=[Route("/docs", PlainTextResponse(""))])
+
+    async def send(message):
+        sent.append(message)
+
+    scope = {"type": "http", "method": "GET", "scheme": "http", "path": "/docs/", "client": (peer, 1)}
+    scope["headers"] = [(b"host", b"world.example")]
+    await NoteCallers(app, evolve(PROXIED, public_url="https://world.example"))(scope, None, send)
+    assert dict(sent[0]["headers"])[b"location"] == f"{scheme}://world.example/docs".encode()

@@ -12,10 +12,10 @@ from rich.console import Console
 from rich.progress import MofNCompleteColumn, Progress
 
 from protocol.limits import WORLD_REACH_M
-from protocol.problems import quoted
 from world.cli.importing_aside import import_aside
 from world.cli.options import world_options
 from world.cli.ordering import tell_server
+from world.cli.pairs import Pair, PairType
 from world.cli.printing import counted
 from world.importers.geojson import Remark
 from world.importers.limits import UnusableFile
@@ -24,28 +24,8 @@ from world.importers.town import Report, import_town
 from world.storage.import_folders import clear_abandoned_imports
 from world.storage.opening import WorldInUse, WorldOptions, open_world
 
-Pair = tuple[float, float]
-
 _MOST_REASONS_SHOWN = 50
 _MOST_FEATURES_SHOWN = 10
-
-
-class _PairType(click.ParamType[Pair]):
-    """Two numbers with a comma between them, each with a name and a limit either side of zero."""
-
-    def __init__(self, name: str, **limits: float) -> None:
-        self.name = name
-        self._limits = limits
-
-    def convert(self, value: str, param: click.Parameter | None, ctx: click.Context | None) -> Pair:
-        try:
-            first, second = map(float, value.replace("−", "-").split(","))
-        except ValueError:
-            self.fail(f"{quoted(value)} is not two numbers written {self.name}", param, ctx)
-        for number, (what, limit) in zip((first, second), self._limits.items(), strict=True):
-            if not abs(number) <= limit:
-                self.fail(f"{what} is {number:.10g}, and must be from -{limit:g} to {limit:g}", param, ctx)
-        return first, second
 
 
 @click.command("import")
@@ -53,12 +33,12 @@ class _PairType(click.ParamType[Pair]):
 @world_options
 @click.option(
     "--origin",
-    type=_PairType("LON,LAT", longitude=180, latitude=90),
+    type=PairType("LON,LAT", longitude=180, latitude=90),
     help="The longitude and latitude to put at --at.  [default: the middle of the file]",
 )
 @click.option(
     "--at",
-    type=_PairType("X,Z", X=WORLD_REACH_M, Z=WORLD_REACH_M),
+    type=PairType("X,Z", X=WORLD_REACH_M, Z=WORLD_REACH_M),
     help="Where the origin goes, in metres east and north.  [default: the spawn]",
 )
 @click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")

@@ -1,7 +1,6 @@
 """Taking things down for an operator, who needs nobody's permission."""
 
 from world.core.entity import Entity
-from world.core.outcome import Actor
 from world.core.world import World
 from world.rules.building import vacate
 
@@ -16,5 +15,5 @@ def take_down(world: World, entity: Entity) -> list[Entity]:
     doomed = whole_of(world, entity)
     for piece in doomed:
         world.remove(piece.id)
-    vacate(world, Actor(entity.owner), doomed)
+    vacate(world, None, doomed)
     return doomed

@@ -63,7 +63,11 @@ class NoteCallers:
         # A peer that has already gone has no address.
         peer, own_port = (scope.get("client") or [""])[0], (scope.get("server") or ["", 0])[1]
         caller = identify(self._settings, peer, own_port, scope["headers"])
-        await self._app({**scope, ADDRESS: caller.address, IS_LOCAL: caller.is_local}, receive, send)
+        scope = {**scope, ADDRESS: caller.address, IS_LOCAL: caller.is_local}
+        if (self._settings.public_url or "").startswith("https:") and is_proxy(self._settings, peer):
+            # Redirects are made from it.
+            scope["scheme"] = "https"
+        await self._app(scope, receive, send)
 
 
 def _forwarded(settings: Settings, proxy: str, headers: Headers) -> str | None:

@@ -29,7 +29,7 @@ from world.rules import (
     using,
     visitors,
 )
-from world.server import framing, outbox
+from world.server import framing, outbox, registrar, slow_bodies, vigil, websocket
 from world.server.settings import Limits
 
 # A constant that is not named here is listed all the same, under its docstring or else its name.
@@ -182,6 +182,12 @@ def limit_tables(quotas: Quotas | None, rates: Limits | None) -> Mapping[str, li
             _limit("MOST_FRAGMENTS", "Frames in one message", framing.MOST_FRAGMENTS),
             _limit("MOST_UNSENT_BYTES", "Output waiting to be read", outbox.MOST_UNSENT_BYTES),
             _limit("MOST_STALLED_S", "Time in which none of that is read", outbox.MOST_STALLED_S),
+            _limit("MAX_HELLO_S", "Time until its `hello` is accepted", websocket.HELLO_S),
+            _limit("MOST_WRONG_GUESSES", "Wrong tokens and invites", registrar.MOST_WRONG_GUESSES),
+            _limit("PING_AFTER_S", "Silence before it is pinged", vigil.PING_AFTER_S),
+            _limit("MOST_UNANSWERED_S", "Time to answer a ping", vigil.MOST_UNANSWERED_S),
+            _limit("MOST_MESSAGE_S", "Time that one message takes to arrive", vigil.MOST_MESSAGE_S),
+            _limit("MOST_BODY_S", "Time that a request's body takes to arrive", slow_bodies.MOST_BODY_S),
         ],
         "One account": [
             *_configured(Quotas, quotas, "QUOTA_"),

@@ -15,7 +15,6 @@ from world.core.world import World
 from world.rules.accounts import SignIn, body_of
 from world.rules.prompts import waiting_for
 from world.server.hall import Hall
-from world.server.registrar import registrar_of
 from world.server.session import Session
 
 
@@ -32,7 +31,7 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
             "open another to be somebody else"
         )
     fresh_token = secrets.token_urlsafe(32)
-    signed_in = registrar_of(hall).sign_in(hall, session, message, fresh_token)
+    signed_in = hall.registrar.sign_in(session, message, fresh_token, hall.now_s)
     player = _player(hall.world, signed_in, fresh_token) if signed_in else None
     is_operator = session.is_local or bool(signed_in and signed_in.account.is_operator)
     session.tell(_bootstrap(hall, is_operator, player))

@@ -14,6 +14,7 @@ from world.rules import presence
 from world.rules.accounts import why_signed_out
 from world.server.framing import CloseCode, message_frame
 from world.server.pace import Pace
+from world.server.registrar import Registrar
 from world.server.session import Link, Session
 from world.server.settings import Settings
 from world.server.shares import Shares
@@ -29,6 +30,7 @@ class Hall:
         world.retention = settings.journal
         self.opened_s = now_s
         self.streaming = Streaming(world)
+        self.registrar = Registrar(world, settings)
         self.sessions: dict[str, Session] = {}
         self.by_owner: dict[OwnerId, list[Session]] = {}
         """The connections of each account that has any."""

@@ -4,7 +4,7 @@ import contextlib
 import logging
 import os
 import socket
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
@@ -15,7 +15,7 @@ from world.core.outcome import Refusal
 from world.operating.orders import Report, Work, begin
 from world.server.hall import Hall
 from world.server.scheduler import Scheduler
-from world.server.session import Session
+from world.server.session import NoSocket, Session
 from world.server.status import live_status
 from world.storage.operator_socket import SOCKET_FILE, socket_address
 
@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 _MOST_ORDER_BYTES = 1 << 20
 _ORDERING_S = 10
+_LOGGED_ARGUMENTS = ("subject", "at", "to", "force", "dry_run")
 
 
 @contextlib.contextmanager
@@ -71,21 +72,20 @@ class OperatorChannel:
         if order == "status":
             return await self._scheduler.ask(live_status)
         work = await self._scheduler.ask(lambda hall: begin(hall.world, order, arguments))
-        session = Session(_NoSocket(), True, None, lambda _: None)
+        session = Session(NoSocket(), True, None, lambda _: None)
         try:
             # A long order lets a short one, such as a ban, go between its pieces.
             while (report := await self._scheduler.do(session, lambda hall: _one_piece(hall, work))) is None:
                 pass
         finally:
             self._scheduler.hang_up(session)
-        log.info("carried out an operator's order", extra={"order": order, "subject": arguments.get("name")})
+        if order != "list_accounts":
+            given = {key: arguments[key] for key in _LOGGED_ARGUMENTS if key in arguments}
+            log.info(
+                "carried out an operator's order",
+                extra={"order": order, "account": arguments.get("name"), **given},
+            )
         return report
-
-
-class _NoSocket:
-    def send(self, frames: Sequence[bytes]) -> None: ...
-    def close(self, code: int, reason: str) -> None: ...
-    def resume_reading(self) -> None: ...
 
 
 def _one_piece(hall: Hall, work: Work) -> Report | None:

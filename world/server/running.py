@@ -19,6 +19,7 @@ from world.server.routes import make_app
 from world.server.scheduler import Scheduler
 from world.server.settings import Settings
 from world.server.studio import Studio
+from world.server.supervising import keep_going
 from world.server.visitors import Visitors
 from world.storage.import_folders import clear_abandoned_imports
 
@@ -48,8 +49,8 @@ async def serve(
         announce(url)
         async with trio.open_nursery() as nursery:
             nursery.start_soon(_stop_on_signal, signals, scheduler)
-            nursery.start_soon(OperatorChannel(orders, scheduler).run)
-            nursery.start_soon(back_up_on_schedule, scheduler, data, settings.backups)
+            nursery.start_soon(keep_going, OperatorChannel(orders, scheduler).run)
+            nursery.start_soon(keep_going, back_up_on_schedule, scheduler, data, settings.backups)
             failure = await serve_until_stopped(scheduler, listeners, brains)
             nursery.cancel_scope.cancel()
     if failure:
@@ -67,10 +68,10 @@ async def serve_until_stopped(
     async with trio.open_nursery() as conversations:
         async with trio.open_nursery() as accepting:
             accepting.start_soon(connections.accept, listeners, conversations)
-            accepting.start_soon(visitors.dismiss_the_idle)
-            accepting.start_soon(scheduler.send_detours_to, studio)
+            accepting.start_soon(keep_going, visitors.dismiss_the_idle)
+            accepting.start_soon(keep_going, scheduler.send_detours_to, studio)
             for think in brains:
-                accepting.start_soon(think, scheduler, visitors)
+                accepting.start_soon(keep_going, think, scheduler, visitors)
             try:
                 await scheduler.run()
             except StoreError as error:
