@@ -1,8 +1,8 @@
 """Moving somebody else's thing off a claim. A holder may not demolish it, so this is the remedy."""
 
 import math
-from collections.abc import Iterator
-from functools import cache
+from collections.abc import Callable, Iterator
+from functools import cache, partial
 
 from protocol.actions import EvictEntity
 from protocol.components import Group, Physics, Transform
@@ -97,7 +97,7 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
     root, owner = pieces[0].position, Actor(pieces[0].owner)
     # Piece by piece, since a composite's pieces can stand far apart, with the whole claim between them.
     rooms = [_room_for(world, piece).grown(_ELBOW_ROOM_M) for piece in pieces]
-    grounds = rooms if can_move(pieces[0]) else [room.grown(_PAD_SPREADS_M) for room in rooms]
+    grounds = rooms[:] if can_move(pieces[0]) else [room.grown(_PAD_SPREADS_M) for room in rooms]
 
     @cache
     def is_open(chunk: ChunkId) -> bool:
@@ -108,14 +108,14 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
         is_in_world = max(-area.west, -area.south, area.east, area.north) <= WORLD_REACH_M
         return is_in_world and all(map(is_open, area.chunks()))
 
+    def is_dry(x: float, z: float) -> bool:
+        return max(abs(x), abs(z)) <= WORLD_REACH_M and world.space.ground(x, z) >= SEA_LEVEL_M
+
     lawful: list[tuple[float, float]] = []
     for east, north in outward():
-        if (
-            all(map(is_lawful, _shifted(grounds, east, north)))
-            and world.space.ground(root.x + east, root.z + north) >= SEA_LEVEL_M
-        ):
+        if is_dry(root.x + east, root.z + north) and _all_pass(is_lawful, grounds, east, north):
             lawful.append((east, north))
-            if all(_has_room(world, room) for room in _shifted(rooms, east, north)):
+            if _all_pass(partial(_has_room, world), rooms, east, north):
                 break
             if len(lawful) == _MOST_PLACES_TRIED:
                 lawful.append(lawful[0])
@@ -133,8 +133,13 @@ def outward() -> Iterator[tuple[float, float]]:
             yield round(east * distance_m), round(north * distance_m)
 
 
-def _shifted(areas: list[Area], east: float, north: float) -> Iterator[Area]:
-    return (Area(a.west + east, a.south + north, a.east + east, a.north + north) for a in areas)
+def _all_pass(test: Callable[[Area], bool], areas: list[Area], east: float, north: float) -> bool:
+    """Once shifted. One that fails goes to the front, since it is likely to fail the next shift too."""
+    for place, a in enumerate(areas):
+        if not test(Area(a.west + east, a.south + north, a.east + east, a.north + north)):
+            areas.insert(0, areas.pop(place))
+            return False
+    return True
 
 
 def _has_room(world: World, area: Area) -> bool:

@@ -72,7 +72,7 @@ def _for_evicting(world: World, slicer: Slicer, holder: OwnerId, action: EvictEn
         chunk = ChunkId.containing(x, z)
         if chunk not in is_unclaimed:
             is_unclaimed[chunk] = is_in_world(chunk) and world.store.claim_over(chunk) is None
-            if is_unclaimed[chunk]:
+            if is_in_world(chunk):
                 yield from slicer.load_ground(chunk)
         if is_unclaimed[chunk] and world.space.ground(x, z) >= SEA_LEVEL_M:
             return
