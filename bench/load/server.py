@@ -29,10 +29,6 @@ class Server:
         pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
         return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
-    def processor_s(self) -> float:
-        user, system = Path(f"/proc/{self.pid}/stat").read_text().rpartition(")")[2].split()[11:13]
-        return (int(user) + int(system)) / os.sysconf("SC_CLK_TCK")
-
     def require_no_faults(self) -> None:
         if "Traceback" in (log := self.log.read_text()):
             raise Disagreement(f"the server met a fault: {log[log.index('Traceback') :][:_LAST_WORDS_CHARS]}")
@@ -61,4 +57,4 @@ def serving(*flags: str) -> Iterator[Server]:
 
 def require_proc() -> None:
     if not Path("/proc/self/statm").exists():
-        raise Missing("this system has no /proc, from which the server's memory and time are read")
+        raise Missing("this system has no /proc, from which the server's memory is read")
