@@ -160,6 +160,15 @@ def test_a_fault_in_one_request_spoils_no_other(monkeypatch, caplog):
     assert "ZeroDivisionError" in caplog.text
 
 
+def test_a_fault_as_somebody_leaves_spoils_nothing_else(monkeypatch, caplog):
+    monkeypatch.setattr("world.rules.presence.leave", lambda *_: 1 / 0)
+    turns = start()
+    leaver, other = Peer(turns), Peer(turns)
+    leaver.hang_up()
+    assert (other.heard(crate())[0]["Success"], list(turns.hall.by_owner)) == (True, [other.owner])
+    assert "ZeroDivisionError" in caplog.text
+
+
 def test_watchers_who_may_have_missed_a_delta_are_closed(monkeypatch):
     turns = start()
     watcher, builder = Peer(turns), Peer(turns)

@@ -86,7 +86,7 @@ class Hall:
             self.by_owner[owner].remove(session)
             if not self.by_owner[owner]:
                 del self.by_owner[owner]
-                presence.leave(self.world, owner)
+                self._note_absence(owner)
 
     def admits_chat(self, speaker: OwnerId) -> bool:
         """By account, so that opening more connections buys no more lines."""
@@ -140,6 +140,14 @@ class Hall:
                 session.cut_off(CloseCode.POLICY_VIOLATION, reason)
                 self.dismiss(session)
             self.commit_then_speak()
+
+    def _note_absence(self, owner: OwnerId) -> None:
+        try:
+            presence.leave(self.world, owner)
+        except StoreError:
+            raise
+        except Exception:
+            log.exception("somebody's leaving could not be recorded")
 
     def _follow(self, account: Account) -> None:
         for session in list(self.by_owner.get(account.owner, ())):
