@@ -11,6 +11,7 @@ from tests.support.servers import action, chunks, dial, joined, point, serving
 from tests.support.terminal import terminal
 from world.cli.remote import ServerError, call_tool
 from world.storage.operator_socket import SOCKET_FILE, socket_address
+from world.storage.scheduled_backups import take_next
 
 
 @pytest.fixture(scope="module")
@@ -103,7 +104,8 @@ def test_orders_given_before_and_after_a_crash_stand(tmp_path):
         ["[bold]bo:smile:", *"0000", "operator"],
         ["ada", *"0000", "banned,", "muted"],
     ]
-    assert "not running" in order(tmp_path, "status")
+    backup, status = take_next(tmp_path, tmp_path / "backups", keep=1), order(tmp_path, "status")
+    assert "not running" in status and str(backup) in status
     (tmp_path / "stillworld.toml").write_text('public_url = "https://world.example/"')
     assert order(tmp_path, "invite").startswith("https://world.example/#invite=")
 

@@ -17,7 +17,7 @@ data_option = click.option(
     type=click.Path(path_type=Path),
     default=default_data,
     metavar="DIR",
-    help=f"Where the world is kept. Its server may be running or not.  {_DEFAULT}",
+    help=f"Where the world is kept.  {_DEFAULT}",
 )
 json_option = click.option("--json", "as_json", is_flag=True, help="Print the result as JSON.")
 

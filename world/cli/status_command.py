@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from world.cli.configuration import settings_for
 from world.cli.durations import written_duration
 from world.cli.options import data_option, json_option
 from world.cli.ordering import give_order
@@ -14,6 +15,7 @@ from world.cli.printing import counted, say
 from world.cli.remote import url_serving
 from world.operating.orders import Report
 from world.storage.opening import WORLD_FILE
+from world.storage.scheduled_backups import newest_backup
 
 _MOST_NAMES_SHOWN = 20
 _COUNTED = ("account", "thing", "design", "claimed chunk", "agent", "script", "scheduled event")
@@ -25,7 +27,12 @@ _COUNTED = ("account", "thing", "design", "claimed chunk", "agent", "script", "s
 def status_command(data: Path, as_json: bool) -> None:
     """Say what a world holds, and who is in it."""
     report = give_order(data, "status")
+    directory = (
+        report.pop("backups_directory") if "process" in report else settings_for(data).backups.directory
+    )
+    backup = newest_backup(data, directory and Path(directory))
     report |= {
+        "backup": backup and {"path": str(backup.path), "age_s": max(round(backup.age_s), 0)},
         "running": "process" in report,
         "url": url_serving(data),
         "bytes": sum(file.stat().st_size for file in data.glob(f"{WORLD_FILE}*")),
@@ -55,6 +62,13 @@ def _lines(report: Report) -> Iterator[tuple[str, str]]:
     yield "Clock", f"{written_duration(report['clock_s'])}, at speed {report['speed']}"
     yield "Holds", ", ".join(counted(report[f"{noun}s".replace(" ", "_")], noun) for noun in _COUNTED)
     yield "Disk", f"{report['bytes'] / 1e6:,.1f} MB, with {report['free_bytes'] / 1e9:,.1f} GB free"
+    backup = report["backup"]
+    yield (
+        "Backup",
+        f"{backup['path']}, {written_duration(backup['age_s'])} ago"
+        if backup
+        else "no scheduled one has been taken",
+    )
 
 
 def _online(names: list[str], connections: int) -> str:
