@@ -5,6 +5,7 @@ from contextlib import closing
 import apsw
 import pytest
 
+from tests.storage.disks import failing_disk
 from tests.storage.kept_worlds import KEPT_FORMATS, unpack
 from tests.support.terminal import terminal
 from world.storage.checking import MOST_PROBLEMS, check_world
@@ -147,6 +148,14 @@ def test_an_older_format_is_judged_as_it_would_be_migrated_and_left_as_it_is(tmp
     [problem] = check_world(path)
     assert "flight that will never end" in problem
     assert [file.read_bytes() for file in tmp_path.iterdir()] == [before]
+
+
+def test_a_full_disk_is_not_blamed_on_the_world(tmp_path):
+    unpack(1, tmp_path)
+    with failing_disk(9):
+        checked = terminal("check", "--data", tmp_path)
+    assert (checked.status, checked.out) == (1, "")
+    assert checked.err.endswith("no copy to check could be made: the disk is full\n")
 
 
 def test_the_command_passes_a_sound_world(sound):

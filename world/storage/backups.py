@@ -43,11 +43,17 @@ def copy_database(source: Path, destination: Path, real_s: float | None = None) 
 
 
 def copy_pages(db: apsw.Connection, copy: apsw.Connection) -> None:
-    """Into a new file, which the caller must sync if it is to be kept."""
+    """Into a new file, which the caller must sync if it is to be kept. A failing disk raises `OSError`."""
     copy.pragma("synchronous", "off")
-    # In one step: taken in several, it starts again whenever the server commits.
-    with copy.backup("main", db, "main") as backup:
-        backup.step(-1)
+    try:
+        # In one step: taken in several, it starts again whenever the server commits.
+        with copy.backup("main", db, "main") as backup:
+            backup.step(-1)
+    # SQLite gives these no words of their own here.
+    except apsw.FullError as error:
+        raise OSError(errno.ENOSPC, "the disk is full") from error
+    except apsw.IOError as error:
+        raise OSError(errno.EIO, "disk I/O error") from error
     # The pages say that there is a log beside them, and a copy must need none.
     copy.pragma("journal_mode", "delete")
 

@@ -1,5 +1,6 @@
 """Whether a world's file is sound: first as a database, and then as a world."""
 
+import errno
 import tempfile
 from collections.abc import Generator, Iterator
 from contextlib import closing
@@ -19,12 +20,17 @@ MOST_PROBLEMS = 100
 
 
 def check_world(path: Path) -> list[str]:
-    """What is wrong with the world as of its last commit, up to `MOST_PROBLEMS`. It is only read."""
+    """What is wrong with the world as of its last commit, up to `MOST_PROBLEMS`. It is only read.
+
+    Raises `OSError` if it could not be checked.
+    """
     problems: list[str] = []
     try:
         with snapshot_of(path) as db, closing(_problems_in(db)) as found:
             for problem in islice(found, MOST_PROBLEMS):
                 problems.append(problem)
+    except apsw.FullError as error:
+        raise OSError(errno.ENOSPC, "there is no room for temporary files", tempfile.gettempdir()) from error
     except Damaged as damage:
         problems.append(damage.flaw)
     except (StoreError, *SQL_FAILURES) as error:
@@ -41,7 +47,12 @@ def _problems_in(db: apsw.Connection) -> Generator[str, None, None]:
         yield from _problems_in_latest_format(db)
     else:
         with tempfile.TemporaryDirectory() as scratch, closing(apsw.Connection(f"{scratch}/world")) as copy:
-            copy_pages(db, copy)
+            try:
+                copy_pages(db, copy)
+            except OSError as error:
+                raise OSError(
+                    error.errno, f"no copy to check could be made: {error.strerror}", scratch
+                ) from error
             migrate(copy)
             yield from _problems_in_latest_format(copy)
 
