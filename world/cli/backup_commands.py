@@ -15,7 +15,7 @@ from world.storage.checking import check_world
 from world.storage.files import WORLD_FILE, companions_of
 from world.storage.lock import NOTE_FILE
 from world.storage.opening import directory_held
-from world.storage.restoring import finish_restoring, restore_world, world_files
+from world.storage.restoring import INCOMING_FILE, finish_restoring, restore_world, world_files
 
 
 @click.command("backup")
@@ -95,5 +95,5 @@ def _unused_name_in(directory: Path) -> Path:
 def _is_a_worlds_own(path: Path, data: Path) -> bool:
     """This world's by any name, or one that may be open elsewhere."""
     live = (data / WORLD_FILE).resolve()
-    own = live, *companions_of(live), (data / NOTE_FILE).resolve()
+    own = live, *companions_of(live), data.resolve() / NOTE_FILE, data.resolve() / INCOMING_FILE
     return path.resolve() in own or (path.name == WORLD_FILE and path.with_name(NOTE_FILE).exists())

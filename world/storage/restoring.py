@@ -13,7 +13,7 @@ from world.storage.files import (
     sync,
 )
 
-_INCOMING = "restoring.sqlite"
+INCOMING_FILE = "restoring.sqlite"
 _OUTGOING = "replacing"
 
 
@@ -25,14 +25,14 @@ def world_files(data: Path) -> list[Path]:
 
 def restore_world(backup: Path, data: Path) -> Path | None:
     """Returns the directory that now holds the world that was there, if there was one."""
-    clear_partial_files(data / _INCOMING)
-    copy_database(backup, data / _INCOMING)
+    clear_partial_files(data / INCOMING_FILE)
+    copy_database(backup, data / INCOMING_FILE)
     return finish_restoring(data)
 
 
 def finish_restoring(data: Path) -> Path | None:
     """A file and its log cannot be moved as one, so a restore that was cut short is finished by whoever is next."""
-    incoming, outgoing = data / _INCOMING, data / _OUTGOING
+    incoming, outgoing = data / INCOMING_FILE, data / _OUTGOING
     if not incoming.exists():
         return None
     for file in world_files(data):
