@@ -88,8 +88,14 @@ def test_the_channel_is_private_and_survives_nonsense(server, data):
             with socket_address(data) as address:
                 line.connect(address)
             line.sendall(nonsense)
-            assert words in json.loads(line.recv(4096))["refusal"]
+            assert words in json.loads(line.makefile().read())["refusal"]
     assert order(data, "invite").startswith(f"{server.url}/#invite=")
+
+
+def test_bytes_that_are_no_text_get_one_line(server, data):
+    result = terminal("remove", "caf\udce9", "--data", data)
+    assert (result.status, result.err.count("\n")) == (1, 1)
+    assert "cannot be written as utf-8" in result.err
 
 
 def test_orders_given_before_and_after_a_crash_stand(tmp_path):

@@ -59,8 +59,12 @@ def main() -> NoReturn:
         sys.exit(error.exit_code)
     except click.ClickException as error:
         _fail(error.format_message(), error.exit_code)
-    except click.Abort:
-        _fail("interrupted", _INTERRUPTED)
+    except click.Abort as error:
+        _fail("; ".join(("interrupted", *error.args)), _INTERRUPTED)
+    except UnicodeEncodeError as error:
+        _fail(
+            f"{error.object[error.start : error.end]!a}, in a name or a path, cannot be written as {error.encoding}"
+        )
     except (OpeningError, StoreError) as error:
         _fail(str(error))
     except OSError as error:

@@ -1,12 +1,13 @@
 """Gives an operator's order to a world: through its server if it has one, and otherwise directly."""
 
+import json
 import socket
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 import click
-import orjson
 
 from world.core.outcome import Refusal
 from world.operating.orders import Report, carry_out
@@ -54,14 +55,29 @@ def tell_server(data: Path, order: str, **arguments: Any) -> Report | None:
             raise click.ClickException(
                 f"{data / SOCKET_FILE} is only for the user who runs the server; run this as that user"
             ) from None
-        try:
-            line.sendall(orjson.dumps({"order": order, "arguments": arguments}) + b"\n")
-            reply = orjson.loads(b"".join(iter(lambda: line.recv(1 << 16), b"")))
-        except (ConnectionError, ValueError):
-            raise click.ClickException(
-                "the server stopped before it answered, and may have done some or all of that; give it again"
-            ) from None
+        heard = _exchange(line, json.dumps({"order": order, "arguments": arguments}, ensure_ascii=False))
+    # A server says something before it begins, so a silent one was stopping and has done nothing.
+    if not heard:
+        return None
+    try:
+        reply = json.loads(heard)
+    except ValueError:
+        raise click.ClickException(
+            "the server stopped before it answered, and may have done some or all of that; give it again"
+        ) from None
     if "refusal" in reply:
         raise click.ClickException(reply["refusal"])
     report: Report = reply["report"]
     return report
+
+
+def _exchange(line: socket.socket, order: str) -> bytearray:
+    heard = bytearray()
+    try:
+        with suppress(ConnectionError):
+            line.sendall(f"{order}\n".encode())
+            while more := line.recv(1 << 16):
+                heard += more
+    except KeyboardInterrupt:
+        raise click.Abort("the server goes no further, and keeps what it has done so far") from None
+    return heard

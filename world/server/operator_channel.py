@@ -23,6 +23,7 @@ log = logging.getLogger(__name__)
 
 _MOST_ORDER_BYTES = 1 << 20
 _ORDERING_S = 10
+_BEGUN = b" "
 _LOGGED_ARGUMENTS = ("subject", "at", "to", "force", "dry_run")
 
 
@@ -57,7 +58,7 @@ class OperatorChannel:
     async def _answer(self, stream: trio.SocketStream) -> None:
         reply: dict[str, Any]
         try:
-            reply = {"report": await self._carry_out(**await _read_order(stream))}
+            reply = {"report": await self._carry_out(stream, **await _read_order(stream))}
         except Refusal as refusal:
             reply = {"refusal": str(refusal)}
         except (trio.BrokenResourceError, trio.TooSlowError):
@@ -68,24 +69,31 @@ class OperatorChannel:
         with contextlib.suppress(trio.BrokenResourceError):
             await stream.send_all(orjson.dumps(reply))
 
-    async def _carry_out(self, order: str, arguments: dict[str, Any]) -> Report:
+    async def _carry_out(self, stream: trio.SocketStream, order: str, arguments: dict[str, Any]) -> Report:
         if order == "status":
             return await self._scheduler.ask(live_status)
         work = await self._scheduler.ask(lambda hall: begin(hall.world, order, arguments))
+        # A command that never hears this knows that nothing was done, and can do it itself once we have stopped.
+        await stream.send_all(_BEGUN)
         session = Session(NoSocket(), True, None, lambda _: None)
         try:
             # A long order lets a short one, such as a ban, go between its pieces.
             while (report := await self._scheduler.do(session, lambda hall: _one_piece(hall, work))) is None:
-                pass
+                # A command says nothing after its order, so this is its hanging up.
+                if stream.socket.is_readable():
+                    await self._scheduler.do(session, lambda _: work.close())
+                    _log("an operator's order was interrupted", order, arguments)
+                    raise Refusal("interrupted")
         finally:
             self._scheduler.hang_up(session)
         if order != "list_accounts":
-            given = {key: arguments[key] for key in _LOGGED_ARGUMENTS if key in arguments}
-            log.info(
-                "carried out an operator's order",
-                extra={"order": order, "account": arguments.get("name"), **given},
-            )
+            _log("carried out an operator's order", order, arguments)
         return report
+
+
+def _log(message: str, order: str, arguments: dict[str, Any]) -> None:
+    given = {"account": arguments.get("name")} | {key: arguments.get(key) for key in _LOGGED_ARGUMENTS}
+    log.info(message, extra={"order": order} | {key: each for key, each in given.items() if each is not None})
 
 
 def _one_piece(hall: Hall, work: Work) -> Report | None:
