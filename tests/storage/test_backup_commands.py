@@ -56,6 +56,8 @@ def test_a_file_is_replaced_only_when_asked(data, backup):
         ("data/world.sqlite", "own files"),
         ("data/../data/world.sqlite-wal", "own files"),
         ("data/world.lock", "own files"),
+        ("data/stillworld.toml", "own files"),
+        ("data/operator.sock", "own files"),
         ("data/restoring.sqlite", "own files"),
         ("link", "own files"),
         ("pipe", "not an ordinary file"),

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import click
 
+from world.cli.configuration_files import FILE_NAME
 from world.cli.options import data_option, json_option
 from world.cli.ordering import require_world
 from world.cli.printing import say
@@ -15,6 +16,7 @@ from world.storage.checking import check_world
 from world.storage.files import WORLD_FILE, companions_of
 from world.storage.lock import NOTE_FILE
 from world.storage.opening import directory_held
+from world.storage.operator_socket import SOCKET_FILE
 from world.storage.restoring import INCOMING_FILE, finish_restoring, restore_world, world_files
 
 
@@ -95,5 +97,6 @@ def _unused_name_in(directory: Path) -> Path:
 def _is_a_worlds_own(path: Path, data: Path) -> bool:
     """This world's by any name, or one that may be open elsewhere."""
     live = (data / WORLD_FILE).resolve()
-    own = live, *companions_of(live), data.resolve() / NOTE_FILE, data.resolve() / INCOMING_FILE
+    others = NOTE_FILE, INCOMING_FILE, SOCKET_FILE, FILE_NAME
+    own = live, *companions_of(live), *(data.resolve() / name for name in others)
     return path.resolve() in own or (path.name == WORLD_FILE and path.with_name(NOTE_FILE).exists())
