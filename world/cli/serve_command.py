@@ -16,6 +16,7 @@ from world.core.store import StoreError
 from world.server.language_settings import BRAIN
 from world.server.listening import ListeningError
 from world.server.running import serve
+from world.storage.damage import Damaged
 from world.storage.lock import served_at
 from world.storage.opening import WorldOptions, open_world
 
@@ -52,6 +53,8 @@ def serve_command(configuration: Configuration, seed: int | None, terrain: str |
             trio.run(serve, world, options.data, settings, announce, brains)
         except ListeningError as error:
             raise click.ClickException(str(error)) from error
+        except Damaged as error:
+            raise click.ClickException(f"stopped, because {error}") from error
         except StoreError as error:
             raise click.ClickException(
                 f"stopped, because storage failed: {error}. Nothing that was acknowledged is lost"
