@@ -114,6 +114,9 @@ def test_orders_given_before_and_after_a_crash_stand(tmp_path):
     assert "not running" in status and str(backup) in status
     (tmp_path / "stillworld.toml").write_text('public_url = "https://world.example/"')
     assert order(tmp_path, "invite").startswith("https://world.example/#invite=")
+    assert '"https://world.example/mcp"' in order(tmp_path, "account", "reset-token", "ada")
+    (tmp_path / "stillworld.toml").write_text('host = "::1"\nport = 9000')
+    assert order(tmp_path, "invite").startswith("http://[::1]:9000/#invite=")
 
 
 @pytest.mark.parametrize(

@@ -13,10 +13,10 @@ from rich.table import Column, Table
 
 from protocol.limits import MAX_NAME_CHARS
 from world.cli.direct import world_in
+from world.cli.doors import door_of
 from world.cli.options import data_option, json_option
 from world.cli.ordering import give_order
 from world.cli.printing import printable, say
-from world.cli.remote import DEFAULT_URL, url_serving
 from world.storage.opening import WORLD_FILE
 
 _TOKEN_BYTES = 32
@@ -86,10 +86,10 @@ def operator(name: str, data: Path, revoke: bool) -> None:
 
 
 def _issue_token(data: Path, order: str, name: str, headline: str, as_json: bool) -> None:
-    token = secrets.token_urlsafe(_TOKEN_BYTES)
-    name, url = give_order(data, order, name=name, token=token)["name"], url_serving(data)
+    door, token = door_of(data), secrets.token_urlsafe(_TOKEN_BYTES)
+    name = give_order(data, order, name=name, token=token)["name"]
     stdio = {"mcpServers": {"stillworld": _stdio_settings(data, token)}}
-    http = {"url": f"{url or DEFAULT_URL}/mcp", "headers": {"Authorization": f"Bearer {token}"}}
+    http = {"url": f"{door.url}/mcp", "headers": {"Authorization": f"Bearer {token}"}}
     if as_json:
         click.echo(json.dumps({"name": name, "token": token, **stdio, "http": http}))
         return
@@ -97,9 +97,7 @@ def _issue_token(data: Path, order: str, name: str, headline: str, as_json: bool
     click.echo(
         f"\n    {token}\n\nFor an MCP client that starts a command:\n\n{json.dumps(stdio, indent=2)}\n"
     )
-    click.echo(
-        f"For one that speaks HTTP{'' if url else ', once the world is served on the default port'}:\n"
-    )
+    click.echo(f"For one that speaks HTTP{'' if door.is_served else ', once the world is served there'}:\n")
     click.echo(json.dumps({"mcpServers": {"stillworld": {"type": "http", **http}}}, indent=2))
 
 

@@ -7,12 +7,11 @@ from pathlib import Path
 
 import click
 
-from world.cli.configuration import settings_for
+from world.cli.doors import door_of
 from world.cli.durations import DurationType, written_duration
 from world.cli.options import data_option, json_option
-from world.cli.ordering import give_order, require_world, tell_server
+from world.cli.ordering import give_order
 from world.cli.printing import counted, say
-from world.cli.remote import url_serving
 from world.server.settings import Registration
 
 _CODE_BYTES = 16
@@ -40,25 +39,16 @@ def invite_command(data: Path, uses: int, expires: timedelta, revoke_all: bool, 
         report = give_order(data, "revoke_invites")
         click.echo(json.dumps(report) if as_json else f"Withdrew {counted(report['revoked'], 'invitation')}.")
         return
-    url, registration = _door(data)
+    door = door_of(data)
     code, lasts_s = secrets.token_urlsafe(_CODE_BYTES), expires.total_seconds()
     give_order(data, "invite", code=code, uses=uses, lasts_s=lasts_s)
     # In the fragment, which a browser never sends, so that it reaches no proxy's log.
-    link = f"{url}/#invite={code}"
+    link = f"{door.url}/#invite={code}"
     if as_json:
         click.echo(json.dumps({"link": link, "invite": code, "uses": uses, "expires_s": lasts_s}))
         return
     click.echo(link)
-    advice = _WHY_NO_USE.get(registration, "")
+    advice = _WHY_NO_USE.get(door.registration, "")
     say(
         f"Good for {counted(uses, 'account')}, within {written_duration(lasts_s)}. {advice}".strip(), err=True
     )
-
-
-def _door(data: Path) -> tuple[str, Registration]:
-    """A running server may have been given flags that no file holds."""
-    require_world(data)
-    if status := tell_server(data, "status"):
-        return status["public_url"] or url_serving(data) or "", Registration(status["registration"])
-    settings = settings_for(data)
-    return settings.public_url or f"http://127.0.0.1:{settings.port}", settings.registration

@@ -85,8 +85,12 @@ def base_url(text: str) -> str:
 def url_serving(data: Path) -> str | None:
     """The address, from this machine, of the server that is running that world."""
     url = serving_url(data)
+    return url and from_this_machine(url)
+
+
+def from_this_machine(url: str) -> str:
     for everywhere, here in _LOOPBACKS.items():
-        url = url and url.replace(everywhere, here)
+        url = url.replace(everywhere, here)
     return url
 
 
