@@ -1,11 +1,13 @@
 """An order whose command is interrupted, or whose server is stopping."""
 
 import socket
+import sys
 
 import click
 import pytest
 import trio
 
+from tests.support.terminal import terminal
 from tests.support.worlds import make_world
 from world.cli.ordering import tell_server
 from world.server import operator_channel
@@ -81,3 +83,14 @@ async def test_an_order_cut_off_half_way_says_so(channel, endless, nursery, tmp_
     nursery.start_soon(stop_once_begun)
     with pytest.raises(click.ClickException, match="may have done some or all"):
         await trio.to_thread.run_sync(tell_server, tmp_path, "rollback")
+
+
+def test_ctrl_c_while_the_command_is_loading_gets_one_line(monkeypatch):
+    class Interrupted:
+        def __getattr__(self, _):
+            raise KeyboardInterrupt
+
+    with monkeypatch.context() as loading:
+        loading.setitem(sys.modules, "world.storage.opening", Interrupted())
+        result = terminal("status")
+    assert (result.status, result.err) == (130, "stillworld: interrupted\n")

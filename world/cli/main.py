@@ -6,11 +6,8 @@ from typing import NoReturn
 
 import click
 
-from world.cli.logs import LogSettings, flush_log, start_logging
 from world.cli.logs_output import fill_closed_streams
 from world.cli.printing import printable
-from world.core.store import StoreError
-from world.storage.opening import OpeningError
 
 # Named rather than imported, so that no command waits for another's libraries to load.
 _COMMANDS = {
@@ -51,6 +48,21 @@ def stillworld() -> None:
 
 def main() -> NoReturn:
     fill_closed_streams()
+    try:
+        cause, status = _run()
+    except KeyboardInterrupt:
+        cause, status = "interrupted", _INTERRUPTED
+    click.echo(f"stillworld: {printable(cause)}", err=True)
+    sys.exit(status)
+
+
+def _run() -> tuple[str, int]:
+    """Returns only if the command fails, with the cause and the status."""
+    # These bring in most of the server, which takes long enough for somebody to press Ctrl-C.
+    from world.cli.logs import LogSettings, flush_log, start_logging
+    from world.core.store import StoreError
+    from world.storage.opening import OpeningError
+
     start_logging(LogSettings())
     try:
         sys.exit(stillworld.main(prog_name="stillworld", standalone_mode=False))
@@ -58,20 +70,15 @@ def main() -> NoReturn:
         error.show()
         sys.exit(error.exit_code)
     except click.ClickException as error:
-        _fail(error.format_message(), error.exit_code)
+        return error.format_message(), error.exit_code
     except click.Abort as error:
-        _fail("; ".join(("interrupted", *error.args)), _INTERRUPTED)
+        return "; ".join(("interrupted", *error.args)), _INTERRUPTED
     except UnicodeEncodeError as error:
-        _fail(
-            f"{error.object[error.start : error.end]!a}, in a name or a path, cannot be written as {error.encoding}"
-        )
+        unwritable = error.object[error.start : error.end]
+        return f"{unwritable!a}, in a name or a path, cannot be written as {error.encoding}", 1
     except (OpeningError, StoreError) as error:
-        _fail(str(error))
+        return str(error), 1
     except OSError as error:
-        _fail(f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error))
-
-
-def _fail(cause: str, status: int = 1) -> NoReturn:
-    flush_log()
-    click.echo(f"stillworld: {printable(cause)}", err=True)
-    sys.exit(status)
+        return f"{error.filename}: {error.strerror}" if error.filename else error.strerror or str(error), 1
+    finally:
+        flush_log()
