@@ -2,6 +2,7 @@
 
 import socket
 import sys
+from contextlib import ExitStack
 
 import click
 import pytest
@@ -9,12 +10,14 @@ import trio
 
 from tests.support.terminal import terminal
 from tests.support.worlds import make_world
+from world.cli import serve_command
 from world.cli.ordering import tell_server
 from world.server import operator_channel
 from world.server.hall import Hall
 from world.server.operator_channel import OperatorChannel, listening_for_orders
 from world.server.scheduler import Scheduler
 from world.server.settings import Settings
+from world.storage.opening import directory_held
 from world.storage.operator_socket import socket_address
 
 
@@ -94,3 +97,14 @@ def test_ctrl_c_while_the_command_is_loading_gets_one_line(monkeypatch):
         loading.setitem(sys.modules, "world.storage.opening", Interrupted())
         result = terminal("status")
     assert (result.status, result.err) == (130, "stillworld: interrupted\n")
+
+
+def test_a_starting_server_waits_for_a_command_to_let_go(tmp_path, monkeypatch):
+    served = []
+    monkeypatch.setattr(serve_command.trio, "run", lambda *_: served.append(True))
+    monkeypatch.setattr(serve_command, "log_what_python_would_print", lambda: None)
+    with ExitStack() as command:
+        command.enter_context(directory_held(tmp_path))
+        monkeypatch.setattr(serve_command.time, "sleep", lambda _: command.close())
+        assert terminal("serve", "--data", tmp_path, "--terrain", "flat", "--port", 0).status == 0
+    assert served
