@@ -2,6 +2,7 @@
 
 import enum
 from collections.abc import Callable, Iterable
+from functools import cache
 from typing import Generic, TypeVar
 
 import numpy as np
@@ -64,6 +65,24 @@ class Gauge:
     """Ours should be under this, in `unit`."""
     read: Callable[[], Reading]
     """Raises `Disagreement` if the work was not really done."""
+
+
+def once(run: Callable[[], Ours]) -> Callable[[], Ours]:
+    """For a run that several gauges read. One that went wrong is not tried again."""
+
+    @cache
+    def outcome() -> Ours | Disagreement:
+        try:
+            return run()
+        except Disagreement as disagreement:
+            return disagreement
+
+    def result() -> Ours:
+        if isinstance(found := outcome(), Disagreement):
+            raise found
+        return found
+
+    return result
 
 
 def require_close(what: str, found: ArrayLike, expected: ArrayLike, tolerance: ArrayLike) -> None:

@@ -3,12 +3,12 @@
 import time
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from functools import cache, partial
+from functools import partial
 
 import numpy as np
 from attrs import frozen
 
-from bench.contest import Disagreement, Gauge, Reading, Size
+from bench.contest import Disagreement, Gauge, Reading, Size, once
 from bench.load.crowd import Walks, crowd
 from bench.load.processes import Spells, apart
 from bench.load.server import serving
@@ -74,7 +74,7 @@ def run(plan: Plan) -> Outcome:
 
 def contests(size: Size) -> Iterator[Gauge]:
     plan = PLANS[size]
-    outcome = cache(partial(run, plan))
+    outcome = once(partial(run, plan))
 
     def slowing(flood: str) -> Reading:
         spells = [spell for name, spell in zip(plan.floods, outcome().troubled, strict=True) if name == flood]
@@ -85,7 +85,7 @@ def contests(size: Size) -> Iterator[Gauge]:
         heard = ", ".join(f"{count:,} {kind}" for kind, count in outcome().heard[flood].most_common())
         return Reading(
             float(p99 / quiet_p99),
-            note=f"{flood}: p99 {p99:.1f} ms of {len(troubled):,} steps, against {quiet_p99:.1f} ms when quiet; "
+            note=f"{flood}: by the wall clock, p99 {p99:.1f} ms of {len(troubled):,} steps, against {quiet_p99:.1f} ms when quiet; "
             f"medians {median:.1f} and {quiet_median:.1f} ms; the flooder heard {heard}",
         )
 

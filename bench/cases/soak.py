@@ -5,12 +5,12 @@ import time
 from collections import Counter
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from functools import cache, partial
+from functools import partial
 from statistics import linear_regression, median
 
 from attrs import frozen
 
-from bench.contest import Disagreement, Gauge, Missing, Reading, Size
+from bench.contest import Disagreement, Gauge, Missing, Reading, Size, once
 from bench.load.server import require_proc, serving
 from bench.load.visits import DEEDS, PARTINGS, Visitor
 
@@ -78,7 +78,7 @@ def soak(size: Size, minutes: float) -> Soak:
 def contests(size: Size) -> Iterator[Gauge]:
     require_proc()
     minutes = _minutes() if size is Size.FULL else 0.002
-    soaked = cache(partial(soak, size, minutes))
+    soaked = once(partial(soak, size, minutes))
 
     def growth() -> Reading:
         (warm_mb, last_mb), done = soaked().ends_mb(), soaked().done

@@ -3,6 +3,7 @@
 import math
 from collections import deque
 from collections.abc import Callable, Sequence
+from functools import lru_cache
 
 import trio
 from wsproto.frame_protocol import FrameProtocol
@@ -46,7 +47,6 @@ class Visitor:
         self.calls = 0
         self.closed_because: str | None = None
         self.leaves_s = hall.now_s + IDLE_S
-        self._frames = FrameProtocol(client=True, extensions=[])
         self._account = account
 
     def sign_in(self) -> None:
@@ -70,9 +70,7 @@ class Visitor:
         return True
 
     def send(self, frames: Sequence[bytes]) -> None:
-        self._frames.receive_bytes(b"".join(frames))
-        for frame in self._frames.received_frames():
-            message = decode_server_message(str(frame.payload))
+        for message in map(_message_in, frames):
             if isinstance(message, messages.Chat) and (
                 message.entity or message.from_ != self.session.actor.owner
             ):
@@ -187,6 +185,14 @@ class Visitors:
                 with trio.move_on_after(step.real_s):
                     await _either(has_news, has_left)
         raise Refusal("the caller has gone")
+
+
+@lru_cache(maxsize=LINES_KEPT)
+def _message_in(frame: bytes) -> messages.ServerMessage | None:
+    """Every visitor hears a public line, and keeps it. They share one reading of it."""
+    reader = FrameProtocol(client=True, extensions=[])
+    reader.receive_bytes(frame)
+    return decode_server_message(str(next(reader.received_frames()).payload))
 
 
 async def _either(*events: trio.Event) -> None:
