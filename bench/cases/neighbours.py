@@ -85,8 +85,9 @@ def contests(size: Size) -> Iterator[Gauge]:
         heard = ", ".join(f"{count:,} {kind}" for kind, count in outcome().heard[flood].most_common())
         return Reading(
             float(p99 / quiet_p99),
-            note=f"{flood}: by the wall clock, p99 {p99:.1f} ms of {len(troubled):,} steps, against {quiet_p99:.1f} ms when quiet; "
-            f"medians {median:.1f} and {quiet_median:.1f} ms; the flooder heard {heard}",
+            note=f"{flood}: by the wall clock, p99 {p99:.1f} ms of {len(troubled):,} steps, "
+            f"against {quiet_p99:.1f} ms when quiet; medians {median:.1f} and {quiet_median:.1f} ms; "
+            f"the flooder heard {heard}",
         )
 
     for flood in dict.fromkeys(plan.floods):
