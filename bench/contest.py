@@ -1,9 +1,26 @@
-"""What a benchmark is made of."""
+"""What a benchmark is made of.
+
+A benchmark is `bench/cases/NAME.py`, whose `contests(size)` yields one of these for each row:
+
+- `Contest`: two calls in this process, which the suite checks and times.
+- `Race`: two figures that the case samples itself, such as the processor time of two servers.
+- `Gauge`: a figure that matters in itself, with an absolute target.
+- `Absent`: a row whose peer or data is not here.
+
+A `peer` is a label. One that names an installed pip package is shown with its version, and any other as it is
+written, such as "ourselves, with 10× the things". `bench.npm.installed` gives the label of an npm package.
+
+If a peer imported at the top of the file is not installed, the whole benchmark is `missing`. For one row to be
+missing while the others run, yield `Absent` in its place, or raise `Missing` from the row's own callable.
+
+Do the heavy work in those callables and not in `contests`, and share it between rows with `once`.
+Keep a world in `bench.disk.directory_on_disk()`.
+"""
 
 import enum
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache
-from typing import Generic, TypeVar
+from typing import Any, Generic, TypeVar
 
 import numpy as np
 from attrs import frozen
@@ -20,7 +37,7 @@ class Size(enum.Enum):
 
 
 class Missing(Exception):
-    """A benchmark's data is not here."""
+    """A peer or a data file is not here. The message says how to get it."""
 
 
 class Disagreement(Exception):
@@ -33,7 +50,6 @@ class Contest(Generic[Ours, Theirs]):
 
     work: str
     peer: str
-    """The peer's name as pip knows it."""
     target: float | None
     """The least that the peer's time divided by ours should be."""
     is_ceiling: bool = False
@@ -47,11 +63,70 @@ class Contest(Generic[Ours, Theirs]):
 
 
 @frozen
+class Spread:
+    """A median between its quartiles."""
+
+    low: float
+    median: float
+    high: float
+
+    @classmethod
+    def of(cls, samples: Sequence[float]) -> "Spread":
+        return cls(*np.percentile(samples, [25, 50, 75]).tolist())
+
+
+@frozen
+class Rounds:
+    """One sample of each side's figure for each round. All are above zero, and less is better."""
+
+    ours: Sequence[float]
+    theirs: Sequence[float]
+    note: str | None = None
+
+
+@frozen(kw_only=True)
+class Race:
+    """The same work for two whole processes. Its ratio is the peer's figure divided by ours, round by round.
+
+    Race(work="a delta delivered", peer=npm.installed("ws"), unit="µs", target=3,
+         run=lambda: take_turns(ours_us, theirs_us, rounds=5 if size is Size.FULL else 1))
+    """
+
+    work: str
+    peer: str
+    unit: str
+    target: float | None
+    """The least that the ratio should be: 0.5 if we may take twice the peer's time."""
+    is_ceiling: bool = False
+    """The target is the most that it should be: the peer is ourselves, under a heavier load."""
+    run: Callable[[], Rounds]
+    """Alternates the sides, as `take_turns` does. Raises `Disagreement` if either did not really do the work."""
+
+
+def take_turns(ours: Callable[[], float], theirs: Callable[[], float], rounds: int) -> Rounds:
+    """Samples each side once a round, alternating which goes first, so that a busy machine slows both alike."""
+    samples: tuple[list[float], list[float]] = [], []
+    for number in range(rounds):
+        for turn in (1, 0) if number % 2 else (0, 1):
+            samples[turn].append((ours, theirs)[turn]())
+    return Rounds(*samples)
+
+
+@frozen
 class Reading:
     ours: float
     theirs: float | None = None
     note: str | None = None
     """Such as which case was the worst."""
+    spread: Spread | None = None
+    """Of ours, if it was sampled several times."""
+
+    @classmethod
+    def of(cls, ours: Sequence[float], theirs: Sequence[float] = (), note: str | None = None) -> "Reading":
+        """The medians of several samples."""
+        spread = Spread.of(ours)
+        their_median = Spread.of(theirs).median if len(theirs) else None
+        return cls(spread.median, their_median, note, spread if len(ours) > 1 else None)
 
 
 @frozen(kw_only=True)
@@ -67,18 +142,33 @@ class Gauge:
     """Raises `Disagreement` if the work was not really done."""
 
 
+@frozen(kw_only=True)
+class Absent:
+    """A row that cannot run here."""
+
+    work: str
+    peer: str | None = None
+    target: float | None = None
+    """A ratio."""
+    reason: str
+    """Such as "culverin needs Python 3.12"."""
+
+
+Entry = Contest[Any, Any] | Race | Gauge | Absent
+
+
 def once(run: Callable[[], Ours]) -> Callable[[], Ours]:
-    """For a run that several gauges read. One that went wrong is not tried again."""
+    """For a run that several rows read. One that went wrong is not tried again."""
 
     @cache
-    def outcome() -> Ours | Disagreement:
+    def outcome() -> Ours | Exception:
         try:
             return run()
-        except Disagreement as disagreement:
-            return disagreement
+        except Exception as error:
+            return error
 
     def result() -> Ours:
-        if isinstance(found := outcome(), Disagreement):
+        if isinstance(found := outcome(), Exception):
             raise found
         return found
 

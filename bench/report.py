@@ -33,7 +33,7 @@ def print_table(rows: Sequence[Row], size: Size) -> None:
             console.print(table)
             console.print()
     for row in rows:
-        if remark := row.reason or (row.reading and row.reading.note):
+        if remark := row.reason or row.note or (row.reading and row.reading.note):
             console.print(f"{row.benchmark}: {remark}", soft_wrap=True)
     if size is Size.TINY:
         console.print("At the tiny size the answers are checked, and the times mean nothing.")
@@ -51,7 +51,7 @@ def _table(*figures: str) -> Table:
 
 
 def _contest_table(rows: Sequence[Row]) -> Table:
-    table = _table("ours, µs", "peer, µs", "ratio", "quartiles", "target")
+    table = _table("ours", "peer's", "ratio", "quartiles", "target")
     for row in rows:
         if row.unit is None:
             target = "" if row.target is None else f"{'≤' * row.is_ceiling}{row.target:g}×"
@@ -60,11 +60,13 @@ def _contest_table(rows: Sequence[Row]) -> Table:
 
 
 def _gauge_table(rows: Sequence[Row]) -> Table:
-    table = _table("ours", "peer's", "target")
+    table = _table("ours", "peer's", "quartiles", "target")
     for row in rows:
         if row.unit is not None:
             read = (row.reading.ours, row.reading.theirs) if row.reading else (None, None)
             figures = ["" if each is None else f"{_rounded(each)} {row.unit}" for each in read]
+            spread = row.reading and row.reading.spread
+            figures.append(f"{_rounded(spread.low)}–{_rounded(spread.high)}" if spread else "")
             target = "" if row.target is None else f"<{row.target:g} {row.unit}"
             table.add_row(row.benchmark, row.work, row.peer, *figures, target, row.status.value)
     return table
@@ -75,8 +77,8 @@ def _figures(row: Row) -> tuple[str, str, str, str]:
         return "", "", "", ""
     ratio = row.timing.ratio
     return (
-        _rounded(row.timing.ours_us.median),
-        _rounded(row.timing.peer_us.median),
+        f"{_rounded(row.timing.ours_us.median)} {row.timing_unit}",
+        f"{_rounded(row.timing.peer_us.median)} {row.timing_unit}",
         f"{_rounded(ratio.median)}×",
         f"{_rounded(ratio.low)}–{_rounded(ratio.high)}",
     )

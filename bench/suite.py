@@ -6,12 +6,11 @@ import importlib.metadata
 import pkgutil
 from collections.abc import Iterator, Sequence
 from concurrent.futures import ProcessPoolExecutor
-from typing import Any
 
 from attrs import evolve, frozen
 
 from bench import cases
-from bench.contest import Contest, Disagreement, Gauge, Missing, Reading, Size
+from bench.contest import Absent, Contest, Disagreement, Entry, Gauge, Missing, Race, Reading, Size
 from bench.timing import Timing, measure
 
 _OUR_PACKAGES = {"bench", "lua", "protocol", "world"}
@@ -42,6 +41,9 @@ class Row:
     reading: Reading | None = None
     reason: str | None = None
     """What is missing or wrong."""
+    timing_unit: str = "µs"
+    note: str | None = None
+    """A race's. A gauge's is in its reading."""
 
 
 def names() -> list[str]:
@@ -52,7 +54,7 @@ def usual_names() -> list[str]:
     return [name for name in names() if name not in ONLY_WHEN_NAMED]
 
 
-def contests(name: str, size: Size) -> list[Contest[Any, Any] | Gauge]:
+def contests(name: str, size: Size) -> list[Entry]:
     try:
         module = importlib.import_module(f"{cases.__name__}.{name}")
     except ModuleNotFoundError as error:
@@ -68,8 +70,8 @@ def run(name: str, size: Size) -> Iterator[Row]:
     except Missing as missing:
         yield Row(name, Status.MISSING, reason=str(missing))
         return
-    for contest in prepared:
-        yield _gauge_row(name, contest, size) if isinstance(contest, Gauge) else _row(name, contest, size)
+    for entry in prepared:
+        yield _row(name, entry, size)
 
 
 def run_each(chosen: Sequence[str], size: Size) -> list[Row]:
@@ -84,32 +86,43 @@ def _rows(name: str, size: Size) -> list[Row]:
     return list(run(name, size))
 
 
-def _row(name: str, contest: Contest[Any, Any], size: Size) -> Row:
-    row = Row(
-        name, Status.CHECKED, contest.work, _with_version(contest.peer), contest.target, contest.is_ceiling
-    )
+def _row(name: str, entry: Entry, size: Size) -> Row:
+    row = Row(name, Status.CHECKED, entry.work, entry.peer and _with_version(entry.peer), entry.target)
     try:
-        timing = measure(contest, size)
+        match entry:
+            case Absent():
+                raise Missing(entry.reason)
+            case Gauge():
+                row = evolve(row, is_ceiling=True, unit=entry.unit)
+                row = evolve(row, reading=entry.read())
+            case Race():
+                row = evolve(row, is_ceiling=entry.is_ceiling, timing_unit=entry.unit)
+                rounds = entry.run()
+                row = evolve(row, timing=Timing.of(rounds), note=rounds.note)
+            case Contest():
+                row = evolve(row, is_ceiling=entry.is_ceiling)
+                row = evolve(row, timing=measure(entry, size))
+    except Missing as missing:
+        return evolve(row, status=Status.MISSING, reason=str(missing))
     except Disagreement as disagreement:
         return evolve(row, status=Status.WRONG, reason=str(disagreement))
-    if contest.target is not None and size is Size.FULL:
-        ratio = timing.ratio.median
-        is_met = ratio <= contest.target if contest.is_ceiling else ratio >= contest.target
-        row = evolve(row, status=Status.MET if is_met else Status.MISSED)
-    return evolve(row, timing=timing)
+    return _judged(row) if size is Size.FULL else row
 
 
-def _gauge_row(name: str, gauge: Gauge, size: Size) -> Row:
-    peer = gauge.peer and _with_version(gauge.peer)
-    row = Row(name, Status.CHECKED, gauge.work, peer, gauge.target, is_ceiling=True, unit=gauge.unit)
+def _judged(row: Row) -> Row:
+    if row.target is None:
+        return row
+    if row.reading:
+        is_met = row.reading.ours < row.target
+    else:
+        assert row.timing is not None
+        ratio = row.timing.ratio.median
+        is_met = ratio <= row.target if row.is_ceiling else ratio >= row.target
+    return evolve(row, status=Status.MET if is_met else Status.MISSED)
+
+
+def _with_version(peer: str) -> str:
     try:
-        reading = gauge.read()
-    except Disagreement as disagreement:
-        return evolve(row, status=Status.WRONG, reason=str(disagreement))
-    if gauge.target is not None and size is Size.FULL:
-        row = evolve(row, status=Status.MET if reading.ours < gauge.target else Status.MISSED)
-    return evolve(row, reading=reading)
-
-
-def _with_version(package: str) -> str:
-    return f"{package} {importlib.metadata.version(package)}"
+        return f"{peer} {importlib.metadata.version(peer)}"
+    except importlib.metadata.PackageNotFoundError:
+        return peer

@@ -4,13 +4,13 @@ import gc
 import math
 import time
 from collections import deque
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable
 from typing import Any
 
 import numpy as np
 from attrs import frozen
 
-from bench.contest import Contest, Size
+from bench.contest import Contest, Disagreement, Rounds, Size, Spread, take_turns
 
 ROUNDS = 31
 SHORTEST_TURN_S = 0.02
@@ -19,37 +19,34 @@ Side = Callable[[], Iterable[object]]
 
 
 @frozen
-class Spread:
-    """A median between its quartiles."""
-
-    low: float
-    median: float
-    high: float
-
-    @classmethod
-    def of(cls, samples: Sequence[float]) -> "Spread":
-        return cls(*np.percentile(samples, [25, 50, 75]).tolist())
-
-
-@frozen
 class Timing:
+    """In µs, unless the row is a race's and names another unit."""
+
     ours_us: Spread
     peer_us: Spread
     ratio: Spread
     """The peer's time divided by ours, round by round."""
 
+    @classmethod
+    def of(cls, rounds: Rounds) -> "Timing":
+        ours, theirs = rounds.ours, rounds.theirs
+        if not len(ours) == len(theirs) > 0:
+            raise Disagreement(f"{len(ours)} samples of ours against {len(theirs)} of the peer's")
+        if not all(0 < sample < math.inf for sample in (*ours, *theirs)):
+            raise Disagreement(f"a side measured nothing: {ours} against {theirs}")
+        return cls(Spread.of(ours), Spread.of(theirs), Spread.of(np.divide(theirs, ours).tolist()))
+
 
 def measure(contest: Contest[Any, Any], size: Size) -> Timing:
     """Checks the answers, then times one operation of each side."""
     contest.check(list(contest.ours()), list(contest.theirs()))
-    sides = contest.ours, contest.theirs
-    passes = [1 if size is Size.TINY else math.ceil(SHORTEST_TURN_S / _pass_s(side, 1)) for side in sides]
-    times_us: tuple[list[float], list[float]] = [], []
-    for number in range(1 if size is Size.TINY else ROUNDS):
-        for turn in (1, 0) if number % 2 else (0, 1):
-            times_us[turn].append(1e6 * _pass_s(sides[turn], passes[turn]) / contest.operations)
-    ours, theirs = times_us
-    return Timing(Spread.of(ours), Spread.of(theirs), Spread.of(np.divide(theirs, ours).tolist()))
+
+    def turn_us(side: Side) -> Callable[[], float]:
+        passes = 1 if size is Size.TINY else math.ceil(SHORTEST_TURN_S / _pass_s(side, 1))
+        return lambda: 1e6 * _pass_s(side, passes) / contest.operations
+
+    rounds = 1 if size is Size.TINY else ROUNDS
+    return Timing.of(take_turns(turn_us(contest.ours), turn_us(contest.theirs), rounds))
 
 
 def _pass_s(side: Side, passes: int) -> float:

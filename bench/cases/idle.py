@@ -8,13 +8,13 @@ from concurrent.futures import ProcessPoolExecutor
 from functools import cache
 from multiprocessing import get_context
 from pathlib import Path
-from tempfile import TemporaryDirectory
 from typing import Any
 
 from attrs import frozen
 from lupa.lua55 import LuaRuntime
 
 from bench.contest import Disagreement, Gauge, Missing, Reading, Size
+from bench.disk import directory_on_disk
 from bench.scenes.workshop import Workshop
 from protocol.limits import TICKS_PER_SECOND
 from world.core.world import World
@@ -47,9 +47,9 @@ def contests(size: Size) -> Iterator[Gauge]:
 
     @cache
     def measured() -> tuple[Restart, Restart]:
-        with TemporaryDirectory() as folder:
-            _build(Path(folder), count)
-            ours = _apart(size, _restart, Path(folder))
+        with directory_on_disk() as folder:
+            _build(folder, count)
+            ours = _apart(size, _restart, folder)
         if ours.started != count:
             raise Disagreement(f"{ours.started:,} of {count:,} machines ran again")
         return ours, _apart(size, _bare, count)

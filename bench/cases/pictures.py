@@ -2,7 +2,6 @@
 
 import io
 import random
-import statistics
 import time
 from collections.abc import Callable, Iterator
 from functools import partial
@@ -80,6 +79,4 @@ def _read(model: Model, runs: int) -> Reading:
         pixels = np.asarray(Image.open(io.BytesIO(pictures[view])), int)
         if (pixels[:, :, 0] - pixels[:, :, 2] > 30).mean() < 0.005:
             raise Disagreement(f"the {view} view shows none of the design's red")
-    return Reading(
-        statistics.median(times_ms), note=f"the first took {times_ms[0]:.0f} ms" if runs > 1 else None
-    )
+    return Reading.of(times_ms, note=f"the first took {times_ms[0]:.0f} ms" if runs > 1 else None)

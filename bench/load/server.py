@@ -7,11 +7,11 @@ import sysconfig
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
-from tempfile import TemporaryDirectory
 
 from attrs import frozen
 
 from bench.contest import Disagreement, Missing
+from bench.disk import directory_on_disk
 
 _COMMAND = Path(sysconfig.get_path("scripts")) / "stillworld"
 # Clients then name their own addresses, and are held to the limits as strangers are.
@@ -36,7 +36,7 @@ class Server:
 
 @contextmanager
 def serving(*flags: str) -> Iterator[Server]:
-    with TemporaryDirectory() as directory:
+    with directory_on_disk() as directory:
         data, log = Path(directory, "world"), Path(directory, "log")
         data.mkdir()
         (data / "stillworld.toml").write_text(_BEHIND_A_PROXY)

@@ -2,9 +2,8 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from pathlib import Path
-from tempfile import TemporaryDirectory
 
+from bench.disk import directory_on_disk
 from protocol.actions import Action, InspectMachine, SaveBlueprint, SpawnBlueprint
 from protocol.blueprints import AssetPart, ProceduralAssetDefinition
 from protocol.codec import encode
@@ -64,7 +63,7 @@ class Workshop:
 @contextmanager
 def workshop(terrain: str, quotas: Quotas | None = None) -> Iterator[Workshop]:
     with (
-        TemporaryDirectory() as folder,
-        open_world(WorldOptions(Path(folder), 7, terrain, empty=True), quotas) as world,
+        directory_on_disk() as folder,
+        open_world(WorldOptions(folder, 7, terrain, empty=True), quotas) as world,
     ):
         yield Workshop(world)
