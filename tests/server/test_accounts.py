@@ -138,3 +138,11 @@ def test_a_spectator_can_watch_and_nothing_else(venue):
     assert ada.heard() == []
     ada.do("demolish_entity", Entity=crate)
     assert spectator.heard()[0]["Removed"] == [crate]
+
+
+@pytest.mark.parametrize("again", [{"LoginName": "ada"}, {"ResumeKey": "another tab"}])
+def test_a_spectator_who_has_signed_in_or_changed_its_key_is_not_displaced_by_the_old_one(venue, again):
+    old = venue.join(None, ResumeKey="tab")
+    old.hello(**again)
+    venue.join(None, ResumeKey="tab")
+    assert old.closed_with is None

@@ -1,6 +1,6 @@
 """What a world stores besides its entities."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Set
 from datetime import datetime
 
 import numpy as np
@@ -185,3 +185,5 @@ class Speech:
 
     line: Chat
     reaches: Callable[[Actor], bool]
+    audience: Callable[[], Set[OwnerId]] | None = None
+    """All whom it might reach, so that nobody else need be asked. None for a line to everybody."""

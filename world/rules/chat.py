@@ -3,7 +3,7 @@
 import contextlib
 import math
 import re
-from collections.abc import Callable, Collection
+from collections.abc import Collection
 
 from protocol.limits import LOCAL_CHAT_M, MAX_CHAT_CHARS
 from protocol.messages import Chat, ChatSend
@@ -64,13 +64,11 @@ def speak(
     if message.scope == ChatScope.LOCAL:
         if (body := body_of(world, speaker)) is None:
             raise Refusal("a Local line is heard around your body; take_body first")
-        return Speech(Chat(*said), _within_earshot(world, body))
+        return _heard_around(world, body, Chat(*said))
     if not message.to:
         raise Refusal("a Direct line needs To, a login name or an agent's name")
     hearer = _hearer(world, speaker, message.to, present)
-    return Speech(
-        Chat(*said, hearer.owner, _shown_name(hearer)), lambda each: each.owner in (speaker, hearer.owner)
-    )
+    return _heard_by({speaker, hearer.owner}, Chat(*said, hearer.owner, _shown_name(hearer)))
 
 
 def say_aloud(world: World, speech: Speech) -> None:
@@ -83,8 +81,8 @@ def say_aloud(world: World, speech: Speech) -> None:
         address(world, agent, line.from_, words, *heard, True)
     if body is None or line.scope == ChatScope.DIRECT:
         return
-    x, _, z = origin = _place_of(world, body)
-    earshot = Area(x, z, x, z).grown(LOCAL_CHAT_M)
+    origin = _place_of(world, body)
+    earshot = _earshot(origin)
     machines = map(world.entities.existing, world.store.machines.listening("chat", earshot.chunks()))
     ears = [(machine, machine) for machine in machines if not machine.has(Mind)]
     ears += [
@@ -124,7 +122,7 @@ def machine_says(world: World, machine: Entity, text: str) -> None:
     name, text = world.entities.design(machine).name, one_line("the text", text)
     line = Chat(ChatScope.LOCAL, machine.owner, name, text, world.wall_time(), entity=machine.id)
     if not is_muted(world, machine.owner):
-        world.say(Speech(line, _within_earshot(world, machine)))
+        world.say(_heard_around(world, machine, line))
 
 
 def tell_privately(world: World, owner: OwnerId, text: str) -> None:
@@ -132,17 +130,28 @@ def tell_privately(world: World, owner: OwnerId, text: str) -> None:
     owner = answerable_for(world, owner)
     if account := account_of(world, owner):
         said = world.info.name, cleaned(text)[:MAX_CHAT_CHARS], world.wall_time(), owner, account.display_name
-        world.say(Speech(Chat(ChatScope.DIRECT, WORLD_OWNER, *said), lambda each: each.owner == owner))
+        world.say(_heard_by({owner}, Chat(ChatScope.DIRECT, WORLD_OWNER, *said)))
 
 
-def _within_earshot(world: World, speaker: Entity) -> Callable[[Actor], bool]:
+def _heard_by(owners: set[OwnerId], line: Chat) -> Speech:
+    return Speech(line, lambda hearer: hearer.owner in owners, lambda: owners)
+
+
+def _heard_around(world: World, speaker: Entity, line: Chat) -> Speech:
     origin = _place_of(world, speaker)
 
     def reaches(hearer: Actor) -> bool:
         body = body_of(world, hearer.owner) if hearer.owner else None
         return body is not None and math.dist(origin, _place_of(world, body)) <= LOCAL_CHAT_M
 
-    return reaches
+    return Speech(
+        line, reaches, lambda: {each.owner for each in world.entities.movers_near(_earshot(origin))}
+    )
+
+
+def _earshot(origin: tuple[float, float, float]) -> Area:
+    x, _, z = origin
+    return Area(x, z, x, z).grown(LOCAL_CHAT_M)
 
 
 def _place_of(world: World, entity: Entity) -> tuple[float, float, float]:

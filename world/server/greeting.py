@@ -41,8 +41,7 @@ def hello(hall: Hall, session: Session, message: Hello) -> None:
         hall.sign_in(session, signed_in.account)
     if message.resume_key:
         # A digest, so that a long key is not kept.
-        session.resume_key = hashlib.sha256(message.resume_key.encode()).digest()
-        hall.take_over(session)
+        hall.take_over(session, hashlib.sha256(message.resume_key.encode()).digest())
     for prompt in waiting_for(hall.world, session.actor):
         session.tell(Prompt(prompt))
 

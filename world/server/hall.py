@@ -39,6 +39,8 @@ class Hall:
         """When this turn began, on the monotonic clock."""
         self.shares = Shares(settings.limits.work_share if settings.rate_limits else None)
         self._chat_limits = RateLimits(settings.limits.chat_lines_per_second, settings.limits.chat_burst)
+        self._spectators: dict[bytes, Session] = {}
+        """Those that have a resume key, by that."""
         self._owed: list[Session] = []
         self._leaving: dict[Session, str] = {}
         """Those who have lost their account this turn, and why."""
@@ -63,21 +65,27 @@ class Hall:
         owner = account.owner
         if owner not in self.by_owner:
             presence.arrive(self.world, owner)
+        self._forget_spectator(session)
         session.actor, session.account = Actor(owner), account
         self.by_owner.setdefault(owner, []).append(session)
 
-    def take_over(self, session: Session) -> None:
+    def take_over(self, session: Session, resume_key: bytes) -> None:
         """Closes the connection that this one resumes. A key proves nothing, so it displaces no other account."""
-        for other in self.present():
-            is_same_person = other.actor.owner in (None, session.actor.owner)
-            if other is not session and is_same_person and other.resume_key == session.resume_key:
+        self._forget_spectator(session)
+        session.resume_key, owner = resume_key, session.actor.owner
+        own = self.by_owner[owner] if owner else ()
+        for other in (self._spectators.get(resume_key), *own):
+            if other and other is not session and other.resume_key == resume_key:
                 other.cut_off(CloseCode.NORMAL, "a newer connection has the same ResumeKey")
                 self.dismiss(other)
+        if owner is None:
+            self._spectators[resume_key] = session
 
     def dismiss(self, session: Session) -> None:
         # One that was taken over comes here again when its socket has closed.
         if self.sessions.pop(session.id, None) is None:
             return
+        self._forget_spectator(session)
         for chunk in sorted(session.watching):
             self.streaming.unwatch(session, chunk)
         owner = session.actor.owner
@@ -141,6 +149,10 @@ class Hall:
                 self.dismiss(session)
             self.commit_then_speak()
 
+    def _forget_spectator(self, session: Session) -> None:
+        if session.resume_key and self._spectators.get(session.resume_key) is session:
+            del self._spectators[session.resume_key]
+
     def _note_absence(self, owner: OwnerId) -> None:
         try:
             presence.leave(self.world, owner)
@@ -159,6 +171,13 @@ class Hall:
 
     def _deliver(self, speech: Speech) -> None:
         frame = message_frame(speech.line)
-        for hearer in self.present():
+        for hearer in self._audience_of(speech):
             if speech.reaches(hearer.actor):
                 hearer.tell_framed(frame)
+
+    def _audience_of(self, speech: Speech) -> list[Session]:
+        if speech.audience is None:
+            return self.present()
+        # Finding it may read chunks, which is not worth doing in an empty hall.
+        owners = speech.audience() if self.by_owner else ()
+        return [session for owner in owners for session in self.by_owner.get(owner, ())]
