@@ -22,7 +22,12 @@ async def test_a_turn_outlasts_a_kill_and_the_key_goes_only_to_the_model(tmp_pat
     flags, seen = ("--terrain", "flat", "--llm-model", "tiny", "--llm-url"), []
 
     def note_what_is_kept(server):
-        seen.extend([server.log, *(file.read_bytes().decode("latin-1") for file in tmp_path.iterdir())])
+        seen.extend(
+            [
+                server.log,
+                *(file.read_bytes().decode("latin-1") for file in tmp_path.iterdir() if file.is_file()),
+            ]
+        )
 
     with serving(tmp_path, *flags, model.url) as server:
         async with joined(server.url) as wire:
