@@ -62,6 +62,20 @@ def apart(
             process.kill()
 
 
+def run_apart(work: Callable[..., Result], *arguments: object) -> Result:
+    """For load that keeps its own time."""
+    with apart(_load, work, *arguments) as loader:
+        loader.wait_until_ready()
+        loader.work([])
+        result: Result = loader.result()
+        return result
+
+
+def _load(work: Callable[..., Result], *arguments: object) -> Load[Result]:
+    yield
+    return work(*arguments)
+
+
 def _main() -> None:
     def say(value: object) -> None:
         pickle.dump(value, sys.stdout.buffer)
@@ -76,7 +90,7 @@ def _main() -> None:
     except StopIteration as finished:
         say(finished.value)
     except (Disagreement, OSError) as error:
-        say(Disagreement(f"{load.__name__}: {error}"))
+        say(Disagreement(f"{load.__name__.strip('_')}: {error}"))
 
 
 if __name__ == "__main__":

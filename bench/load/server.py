@@ -16,7 +16,7 @@ from bench.disk import directory_on_disk
 _COMMAND = Path(sysconfig.get_path("scripts")) / "stillworld"
 # Clients then name their own addresses, and are held to the limits as strangers are.
 _BEHIND_A_PROXY = 'trusted_proxies = ["127.0.0.1"]\n'
-_LAST_WORDS_CHARS = 2_000
+LAST_WORDS_CHARS = 2_000
 
 
 @frozen
@@ -31,7 +31,7 @@ class Server:
 
     def require_no_faults(self) -> None:
         if "Traceback" in (log := self.log.read_text()):
-            raise Disagreement(f"the server met a fault: {log[log.index('Traceback') :][:_LAST_WORDS_CHARS]}")
+            raise Disagreement(f"the server met a fault: {log[log.index('Traceback') :][:LAST_WORDS_CHARS]}")
 
 
 @contextmanager
@@ -49,7 +49,7 @@ def serving(*flags: str) -> Iterator[Server]:
                 assert process.stdout is not None
                 found = re.search(r"http://\S+:(\d+)", process.stdout.readline())
                 if found is None:
-                    raise Disagreement(f"the server did not start: {log.read_text()[-_LAST_WORDS_CHARS:]}")
+                    raise Disagreement(f"the server did not start: {log.read_text()[-LAST_WORDS_CHARS:]}")
                 yield Server(process.pid, int(found[1]), log)
             finally:
                 process.kill()

@@ -16,15 +16,17 @@ from bench.contest import Disagreement
 Json = dict[str, Any]
 
 PATIENCE_S = 60
-TEXT, CLOSE, PING, PONG = 0x1, 0x8, 0x9, 0xA
+TEXT, BINARY, CLOSE, PING, PONG = 0x1, 0x2, 0x8, 0x9, 0xA
 RESULT = b'{"type":"action_result"'
 """How the answer to an action begins."""
 
 _HOST = "127.0.0.1"
+# Room for much more than this is mapped afresh for each read, which costs more than the read.
+_READ_BYTES = 100_000
 # Set aside for benchmarks. These only ever stand in a header.
 _STRANGERS = IPv4Network("198.18.0.0/15")
 _HANDSHAKE = (
-    "GET /ws HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
+    "GET {} HTTP/1.1\r\nHost: localhost\r\nUpgrade: websocket\r\nConnection: Upgrade\r\n"
     "Sec-WebSocket-Key: AAAAAAAAAAAAAAAAAAAAAA==\r\nSec-WebSocket-Version: 13\r\nX-Forwarded-For: {}\r\n\r\n"
 )
 
@@ -83,14 +85,14 @@ def fetch(
 class Wire:
     """Blocking. `read` waits for nothing if a selector has said that `socket` is readable."""
 
-    def __init__(self, port: int, address: str) -> None:
+    def __init__(self, port: int, address: str, path: str = "/ws") -> None:
         self.socket = socket.create_connection((_HOST, port), PATIENCE_S)
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.closed_because: str | None = None
         self.pongs = 0
         self._unread = bytearray()
         self._messages: deque[bytes] = deque()
-        self.socket.sendall(_HANDSHAKE.format(address).encode())
+        self.socket.sendall(_HANDSHAKE.format(path, address).encode())
         while b"\r\n\r\n" not in self._unread:
             self._receive()
         head, _, self._unread = self._unread.partition(b"\r\n\r\n")
@@ -104,6 +106,10 @@ class Wire:
     def read(self, *, answers_pings: bool = True) -> list[bytes]:
         """The messages that one read completes, unparsed. Raises `ConnectionError` at the end."""
         self._receive()
+        return self.unread_messages(answers_pings=answers_pings)
+
+    def unread_messages(self, *, answers_pings: bool = True) -> list[bytes]:
+        """Those that have been received already, such as with the handshake."""
         data, at, messages = self._unread, 0, []
         while len(data) >= at + 2:
             opcode, length, start = data[at] & 0x0F, data[at + 1], at + 2
@@ -114,7 +120,7 @@ class Wire:
                 break
             at = start + length
             payload = bytes(data[start:at])
-            if opcode == TEXT:
+            if opcode in (TEXT, BINARY):
                 messages.append(payload)
             elif opcode == PING and answers_pings:
                 self.socket.sendall(frame(payload, PONG))
@@ -167,7 +173,7 @@ class Wire:
         self.socket.close()
 
     def _receive(self) -> None:
-        data = self.socket.recv(1 << 18)
+        data = self.socket.recv(_READ_BYTES)
         if not data:
             raise ConnectionResetError(self.closed_because or "the server hung up")
         self._unread += data
