@@ -92,6 +92,11 @@ BREAKAGES = {
     "UPDATE agents SET employer = 'player:x'": "employed by player:x",
     "UPDATE agents SET name_key = 'x'": "disagrees with its own row",
     "DELETE FROM entities WHERE components -> 'mind' IS NOT NULL": "home that is not there",
+    # Tallies
+    "UPDATE tallies SET count = count + 5 WHERE kind = 'owned'": "is 5 more than it should be",
+    "DELETE FROM tallies WHERE kind = 'built'": "the tally of built",
+    "DELETE FROM tallies WHERE kind = 'designed'": "the tally of designed",
+    "DELETE FROM tallies WHERE kind = 'lines'": "the tally of lines",
     # The journal
     "UPDATE journal SET deed = '[]' WHERE number IN (SELECT entry FROM journal_designs)": "journal entry",
     "UPDATE journal_shares SET bytes = bytes + 5": "counted as 5 bytes more",

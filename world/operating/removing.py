@@ -75,7 +75,7 @@ def _take_away(world: World, thing: Entity) -> int:
 def _design(world: World, subject: str) -> Design:
     if design := world.catalogue.get(BlueprintId(subject.lower())):
         return design
-    found = [each for each in world.store.design_summaries() if each.name.casefold() == subject.casefold()]
+    found = world.store.designs_named(subject)
     if not found:
         raise Refusal(f"{quoted(subject)} is no thing's id, and no design's id or name")
     if len(found) > 1:

@@ -143,6 +143,39 @@ CREATE TRIGGER journal_shrinks AFTER DELETE ON journal BEGIN
     UPDATE journal_shares SET bytes = bytes - old.bytes WHERE account = old.account AND concerns = old.concerns;
     DELETE FROM journal_designs WHERE entry = old.number;
 END;
+
+-- Counts that would take longer as a world grew: the things that an owner has `owned`, those `built` from a design,
+-- the versions that a creator has `designed`, and the world's `lines` of designs. None of the columns behind them
+-- is ever updated.
+CREATE TABLE tallies (
+    kind TEXT, subject TEXT, count INTEGER NOT NULL, PRIMARY KEY (kind, subject)
+) STRICT, WITHOUT ROWID;
+INSERT INTO tallies SELECT 'owned', owner, count(*) FROM entities GROUP BY owner
+    UNION ALL SELECT 'built', blueprint, count(*) FROM entities GROUP BY blueprint
+    UNION ALL SELECT 'designed', creator, count(*) FROM designs GROUP BY creator
+    UNION ALL SELECT 'lines', '', count(DISTINCT line) FROM designs HAVING count(*);
+CREATE TRIGGER thing_comes AFTER INSERT ON entities BEGIN
+    INSERT INTO tallies VALUES ('owned', new.owner, 1), ('built', new.blueprint, 1)
+        ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER thing_goes AFTER DELETE ON entities BEGIN
+    UPDATE tallies SET count = count - 1 WHERE kind = 'owned' AND subject = old.owner;
+    UPDATE tallies SET count = count - 1 WHERE kind = 'built' AND subject = old.blueprint;
+END;
+CREATE TRIGGER design_comes AFTER INSERT ON designs BEGIN
+    INSERT INTO tallies VALUES ('designed', new.creator, 1) ON CONFLICT DO UPDATE SET count = count + 1;
+    INSERT INTO tallies SELECT 'lines', '', 1
+        WHERE NOT EXISTS (SELECT 1 FROM designs WHERE line = new.line AND version != new.version)
+        ON CONFLICT DO UPDATE SET count = count + 1;
+END;
+CREATE TRIGGER design_goes AFTER DELETE ON designs BEGIN
+    UPDATE tallies SET count = count - 1 WHERE kind = 'designed' AND subject = old.creator;
+    UPDATE tallies SET count = count - 1 WHERE kind = 'lines' AND subject = ''
+        AND NOT EXISTS (SELECT 1 FROM designs WHERE line = old.line);
+END;
+CREATE TRIGGER tally_ends AFTER UPDATE ON tallies WHEN new.count = 0 BEGIN
+    DELETE FROM tallies WHERE kind = new.kind AND subject = new.subject;
+END;
 """
 
 MIGRATIONS: Sequence[Migration] = (

@@ -26,7 +26,6 @@ from world.core.records import (
     WorldInfo,
 )
 from world.core.store import StoreError
-from world.designs.shipped import shipped_designs
 from world.storage import claim_rows
 from world.storage.account_rows import (
     account_where,
@@ -38,6 +37,7 @@ from world.storage.account_rows import (
 from world.storage.agent_rows import agents_where, write_agent
 from world.storage.database import Database
 from world.storage.deliveries import FiledDelivery
+from world.storage.design_list import DesignList
 from world.storage.journal_rows import JournalRows
 from world.storage.machine_rows import MachineRows
 from world.storage.prompt_rows import prompts_where, write_prompt
@@ -62,7 +62,7 @@ class SqliteStore:
         [stored_time] = self._db.rows("SELECT real_s, wall_s FROM progress") or [(0.0, None)]
         self._clock = SteadyClock(clocks or Clocks(), stored_time)
         self._entity_count: int = self._db.value("SELECT entity_count FROM progress") or 0
-        self._summaries: list[BlueprintSummary] | None = None
+        self._design_list = DesignList(self._db)
         self.writes = 0
         self.machines = MachineRows(self._db)
         self.journal = JournalRows(self._db)
@@ -126,13 +126,13 @@ class SqliteStore:
     def count_entities(self, owner: OwnerId | None = None) -> int:
         if owner is None:
             return self._entity_count
-        return int(self._db.value(f"SELECT count(*) FROM entities WHERE owner {WITH_THEIR_AGENTS}", owner))
+        return self._tally_with_agents("owned", owner)
 
     def built_from(self, blueprint: BlueprintId) -> list[EntityId]:
         return self._db.column("SELECT id FROM entities WHERE blueprint = ? ORDER BY id", blueprint)
 
     def count_built_from(self, blueprint: BlueprintId) -> int:
-        return int(self._db.value("SELECT count(*) FROM entities WHERE blueprint = ?", blueprint))
+        return self._tally("built", blueprint)
 
     def count_touching(self, chunks: Iterable[ChunkId]) -> int:
         return int(
@@ -192,18 +192,13 @@ class SqliteStore:
 
     def design_summaries(self) -> list[BlueprintSummary]:
         """By name, and a shipped design before any namesake, since clients take the first."""
-        if self._summaries is None:
-            shipped = [each.id for each in shipped_designs()]
-            # Beside max(), SQLite takes the other columns from the row that has the maximum.
-            sql = f"""SELECT id, name, max(version), creator, part_count, entity_type, count(*) FROM designs
-                      GROUP BY line ORDER BY name, line NOT IN ({", ".join("?" * len(shipped))}), id"""
-            self._summaries = [BlueprintSummary(*row) for row in self._db.rows(sql, *shipped)]
-        return self._summaries.copy()
+        return self._design_list.every()
+
+    def designs_named(self, name: str) -> list[BlueprintSummary]:
+        return self._design_list.named(name)
 
     def count_designs(self, creator: OwnerId | None = None) -> int:
-        if creator is None:
-            return int(self._db.value("SELECT count(DISTINCT line) FROM designs"))
-        return int(self._db.value(f"SELECT count(*) FROM designs WHERE creator {WITH_THEIR_AGENTS}", creator))
+        return self._tally("lines", "") if creator is None else self._tally_with_agents("designed", creator)
 
     def account(self, player: PlayerId) -> Account | None:
         return account_where(self._db, "id = ?", player)
@@ -274,7 +269,7 @@ class SqliteStore:
     def delivery(self, name: str) -> FiledDelivery:
         def count_in(things: int) -> None:
             self._entity_count += things
-            self._summaries = None
+            self._design_list.note_all_changed()
             self.writes += 1
 
         return FiledDelivery(self._db, name, count_in)
@@ -291,12 +286,14 @@ class SqliteStore:
 
     @contextmanager
     def all_or_none(self) -> Iterator[None]:
-        entity_count = self._entity_count
+        entity_count, design_changes = self._entity_count, self._design_list.changes_noted
         try:
             with self._db.savepoint():
                 yield
         except BaseException:
-            self._entity_count, self._summaries = entity_count, None
+            self._entity_count = entity_count
+            if self._design_list.changes_noted != design_changes:
+                self._design_list.note_all_changed()
             raise
 
     def commit(self, progress: Progress) -> None:
@@ -308,7 +305,6 @@ class SqliteStore:
 
     def _write(self, changes: Changes) -> None:
         for blueprint, (old_design, new_design) in changes.designs.items():
-            self._summaries = None
             if old_design is not None:
                 self._delete_design(blueprint, old_design)
             if new_design is not None:
@@ -390,6 +386,7 @@ class SqliteStore:
 
     def _insert_design(self, stored: StoredDesign) -> None:
         design = stored.definition
+        self._design_list.note_changed(stored.line)
         self._db.change(
             "INSERT INTO designs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(design.id, stored.line, design.version, design.creator, design.name, design.entity_type),
@@ -402,6 +399,7 @@ class SqliteStore:
             self._db.change("INSERT OR IGNORE INTO material_uses VALUES (?, ?)", material.id, design.id)
 
     def _delete_design(self, blueprint: BlueprintId, stored: StoredDesign) -> None:
+        self._design_list.note_changed(stored.line)
         self._db.change("DELETE FROM designs WHERE id = ?", blueprint)
         for include in stored.definition.includes:
             self._db.change(
@@ -415,6 +413,13 @@ class SqliteStore:
                 "DELETE FROM materials WHERE id = ?1 AND NOT EXISTS (SELECT 1 FROM material_uses WHERE material = ?1)",
                 material.id,
             )
+
+    def _tally(self, kind: str, subject: str) -> int:
+        return self._db.value("SELECT count FROM tallies WHERE kind = ? AND subject = ?", kind, subject) or 0
+
+    def _tally_with_agents(self, kind: str, owner: OwnerId) -> int:
+        sql = f"SELECT sum(count) FROM tallies WHERE subject {WITH_THEIR_AGENTS} AND kind = ?2"
+        return self._db.value(sql, owner, kind) or 0
 
     def _drawing(self, material: str) -> str:
         return str(self._db.value("SELECT svg FROM materials WHERE id = ?", material))

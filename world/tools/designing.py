@@ -150,10 +150,7 @@ def build(visit: Visit, asked: Build) -> Run:
 
 
 def _own_namesakes(visit: Visit, name: str) -> int:
-    sought = (visit.actor.owner, name.casefold())
-    return sum(
-        (each.creator, each.name.casefold()) == sought for each in visit.world.store.design_summaries()
-    )
+    return sum(each.creator == visit.actor.owner for each in visit.world.store.designs_named(name))
 
 
 def _leave_out_long_files(described: dict[str, Any]) -> list[str]:

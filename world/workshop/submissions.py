@@ -23,8 +23,7 @@ def find_design(world: World, actor: Actor, name_or_id: str) -> Design:
     """A name means the asker's own design, or else the world's. A stranger's is taken only if it has no namesake."""
     if by_identity := world.catalogue.get(BlueprintId(name_or_id.lower())):
         return by_identity
-    summaries = world.store.design_summaries()
-    named = [each for each in summaries if each.name.casefold() == name_or_id.casefold()]
+    named = world.store.designs_named(name_or_id)
     for creator in (actor.owner, WORLD_OWNER):
         if made := [each for each in named if each.creator == creator]:
             named = made[:1] if creator == WORLD_OWNER else made
@@ -33,7 +32,8 @@ def find_design(world: World, actor: Actor, name_or_id: str) -> Design:
         some = ", ".join(each.id for each in named[:5])
         raise Refusal(f"{len(named)} designs are called {quoted(name_or_id)}; give an id, such as {some}")
     if not named:
-        hint = choices(name_or_id, [each.name for each in summaries[:_MOST_NAMES_COMPARED]])
+        compared = world.store.design_summaries()[:_MOST_NAMES_COMPARED]
+        hint = choices(name_or_id, [each.name for each in compared])
         raise Refusal(
             f"there is no design {quoted(name_or_id)}" + (f"; {hint}" if hint.endswith("?") else "")
         )

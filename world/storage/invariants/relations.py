@@ -92,6 +92,14 @@ _BREACHES = {
             SELECT account, concerns, bytes FROM journal_shares
             UNION ALL SELECT account, concerns, -bytes FROM journal
         ) GROUP BY account, concerns HAVING excess""",
+    "the tally of {} {} is {} more than it should be": """
+        SELECT kind, subject, sum(count) AS excess FROM (
+            SELECT kind, subject, count FROM tallies
+            UNION ALL SELECT 'owned', owner, -count(*) FROM entities GROUP BY owner
+            UNION ALL SELECT 'built', blueprint, -count(*) FROM entities GROUP BY blueprint
+            UNION ALL SELECT 'designed', creator, -count(*) FROM designs GROUP BY creator
+            UNION ALL SELECT 'lines', '', -count(DISTINCT line) FROM designs
+        ) GROUP BY kind, subject HAVING excess""",
     "journal entry {} needs design {}, and is missing": """
         SELECT * FROM journal_designs WHERE entry NOT IN (SELECT number FROM journal)""",
     "an invitation has {} uses left": "SELECT uses_left FROM invites WHERE uses_left < 1",
