@@ -5,6 +5,7 @@ import inspect
 import types
 from collections.abc import Callable, Iterable, Mapping
 from datetime import datetime
+from functools import cache
 from itertools import islice
 from typing import Any, Union, get_args, get_origin
 
@@ -20,6 +21,7 @@ from protocol.wire import MOST_ITEMS, Tagged, wire_name
 
 # No honest request has a longer collection, and reading one would hold the server up.
 _MOST_ITEMS_FROM_A_CLIENT = 1024
+_COLLECTIONS = (list, dict)
 
 
 def kinds_of(family: type[Tagged]) -> dict[str, type[Tagged]]:
@@ -132,6 +134,7 @@ def _mapping_reader(kind: Any, converter: Converter) -> Reader:
 
 def _family_reader(family: type[Tagged], converter: Converter) -> Reader:
     kinds = kinds_of(family)
+    reader_of: Callable[[Any], Reader] = cache(converter.get_structure_hook)
 
     def read_tagged(value: Any, _: Any) -> Any:
         if type(value) is not dict:
@@ -141,9 +144,10 @@ def _family_reader(family: type[Tagged], converter: Converter) -> Reader:
             raise WireError((family.tag_key, "is required"))
         if type(tag) is not str:
             raise WireError(*mistyped("a string", tag).under(family.tag_key))
-        if tag.lower() not in kinds:
+        kind = kinds.get(tag.lower())
+        if kind is None:
             raise WireError((family.tag_key, f"cannot be {quoted(tag)}; {choices(tag, kinds)}"))
-        return converter.structure(value, kinds[tag.lower()])
+        return reader_of(kind)(value, kind)
 
     return read_tagged
 
@@ -194,11 +198,18 @@ def _object_reader(kind: Any, converter: Converter, strict: bool, most_items: in
                 problems.append((field.wire_name, "is given twice"))
             elif item is not None or field.required:
                 try:
-                    given[field.name] = _read_field(field, item)
+                    if (
+                        field.most_items is not None
+                        and type(item) in _COLLECTIONS
+                        and len(item) > field.most_items
+                    ):
+                        raise WireError.of(f"has {len(item)} entries, and the limit is {field.most_items}")
+                    given[field.name] = field.read(item, field.kind)
                 except WireError as error:
                     given[field.name] = None
                     problems += error.under(field.wire_name)
-        problems += [(field.wire_name, "is required") for field in required if field.name not in given]
+        if len(given) < len(fields):
+            problems += [(field.wire_name, "is required") for field in required if field.name not in given]
         if problems:
             raise WireError(*problems)
         return kind(**given)
@@ -229,9 +240,3 @@ def _unwanted(key: str, fields: Iterable[_Field], assigned: Mapping[str, str]) -
     if name := assigned.get(key.lower()):
         return name, "is assigned by the server; leave it out"
     return "", f"has an unknown field {quoted(key)}; {choices(key, (field.wire_name for field in fields))}"
-
-
-def _read_field(field: _Field, item: Any) -> Any:
-    if type(item) in (list, dict) and field.most_items is not None and len(item) > field.most_items:
-        raise WireError.of(f"has {len(item)} entries, and the limit is {field.most_items}")
-    return field.read(item, field.kind)

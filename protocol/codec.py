@@ -4,6 +4,7 @@ import contextlib
 import json
 import re
 from collections.abc import Callable, Mapping
+from functools import cache
 from typing import Any, TypeVar
 
 import attrs
@@ -33,12 +34,14 @@ C = TypeVar("C", bound=Component)
 _strict = make_reader(strict=True)
 _tolerant = make_reader(strict=False)
 _writer = Converter()
+_writer_of: Callable[[Any], Callable[[Any], Any]] = cache(_writer.get_unstructure_hook)
 _SERVER_TAGS = frozenset(kinds_of(ServerMessage))
 
 _ONE_KIND_OF_BRACKET = bytes.maketrans(b"{}", b"[]")
 _NOT_PUNCTUATION = bytes(set(range(256)) - set(b'[]{},"'))
 _find_action_tag = re.compile(rb'"type"\s*:\s*"action_request"', re.IGNORECASE).search
 _find_request_id = re.compile(rb'"requestid"\s*:\s*"([0-9a-f-]{36})"', re.IGNORECASE).search
+_SHORT_BYTES = min(MAX_JSON_COLLECTIONS, MAX_JSON_VALUES)
 _TOO_DEEP = f"is nested more than {MAX_JSON_DEPTH} deep"
 
 
@@ -48,12 +51,12 @@ class _TooMuchToParse(WireError):
 
 def encode(value: object) -> bytes:
     """Any wire object as UTF-8 JSON. An `orjson.Fragment` in place of a field's value is copied in."""
-    return orjson.dumps(to_plain(value), option=orjson.OPT_UTC_Z)
+    return orjson.dumps(_writer_of(value.__class__)(value), option=orjson.OPT_UTC_Z)
 
 
 def to_plain(value: object) -> Any:
     """Any wire object as dicts and lists, spelled as on the wire."""
-    return _writer.unstructure(value)
+    return _writer_of(value.__class__)(value)
 
 
 def from_plain(value: object, kind: type[T], *, strict: bool = True) -> T:
@@ -110,15 +113,8 @@ def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
     data = _utf8(text)
     if len(data) > MAX_MESSAGE_BYTES:
         raise WireError.of(f"is {len(data):,} bytes, and the limit is {MAX_MESSAGE_BYTES >> 20} MiB")
-    punctuation = _punctuation_outside_strings(data)
-    brackets = punctuation.translate(None, b",")
-    count = brackets.count(b"[")
-    if count > MAX_JSON_COLLECTIONS:
-        too_many = f"holds {count:,} objects and arrays, and the limit is {MAX_JSON_COLLECTIONS:,}"
-        raise _TooMuchToParse.of(_TOO_DEEP if _is_too_deep(brackets[:MAX_JSON_COLLECTIONS]) else too_many)
-    if (count := len(punctuation) - len(brackets) + 1) > MAX_JSON_VALUES:
-        raise _TooMuchToParse.of(f"holds {count:,} values, and the limit is {MAX_JSON_VALUES:,}")
-    too_deep = WireError.of(_TOO_DEEP) if _is_too_deep(brackets) else None
+    is_plainly_small = len(data) < _SHORT_BYTES and data.count(b"{") + data.count(b"[") <= MAX_JSON_DEPTH
+    too_deep = None if is_plainly_small else _weigh(data)
     try:
         return orjson.loads(data), too_deep
     except orjson.JSONDecodeError as error:
@@ -130,6 +126,19 @@ def _parse(text: str | bytes) -> tuple[Any, WireError | None]:
         return json.loads(data), flaw
     except (ValueError, RecursionError):
         raise flaw from None
+
+
+def _weigh(data: bytes) -> WireError | None:
+    """Raises if there is too much to parse. Being too deep is returned."""
+    punctuation = _punctuation_outside_strings(data)
+    brackets = punctuation.translate(None, b",")
+    count = brackets.count(b"[")
+    if count > MAX_JSON_COLLECTIONS:
+        too_many = f"holds {count:,} objects and arrays, and the limit is {MAX_JSON_COLLECTIONS:,}"
+        raise _TooMuchToParse.of(_TOO_DEEP if _is_too_deep(brackets[:MAX_JSON_COLLECTIONS]) else too_many)
+    if (count := len(punctuation) - len(brackets) + 1) > MAX_JSON_VALUES:
+        raise _TooMuchToParse.of(f"holds {count:,} values, and the limit is {MAX_JSON_VALUES:,}")
+    return WireError.of(_TOO_DEEP) if _is_too_deep(brackets) else None
 
 
 def _punctuation_outside_strings(data: bytes) -> bytes:
