@@ -2,7 +2,7 @@
 
 from typing import Any, Generic, TypeVar
 
-from attrs import Factory, define
+from attrs import Factory, define, field
 
 from protocol.values import AgentId, BlueprintId, ChunkId, EntityId, PlayerId, PromptId
 from world.core.area import Area
@@ -58,16 +58,11 @@ class Changes:
     """By serial."""
     disturbance: Disturbance = Factory(Disturbance)
     """Until the listeners have been told."""
+    _stored: tuple[dict[Any, Any], ...] = field(init=False, repr=False, eq=False)
+    _parts: tuple[dict[Any, Any], ...] = field(init=False, repr=False, eq=False)
 
-    def __bool__(self) -> bool:
-        return any(self._parts())
-
-    @property
-    def need_storing(self) -> bool:
-        return any(part for part in self._parts() if part is not self.speech)
-
-    def _parts(self) -> tuple[dict[Any, Any], ...]:
-        return (
+    def __attrs_post_init__(self) -> None:
+        self._stored = (
             self.entities,
             self.presence,
             self.events,
@@ -78,16 +73,23 @@ class Changes:
             self.agents,
             self.claims,
             self.prompts,
-            self.speech,
             self.machines.programs,
             self.machines.errands,
             self.machines.notes,
             self.machines.logs,
             self.journal,
         )
+        self._parts = (*self._stored, self.speech)
+
+    def __bool__(self) -> bool:
+        return any(self._parts)
+
+    @property
+    def need_storing(self) -> bool:
+        return any(self._stored)
 
     def absorb(self, later: "Changes") -> None:
-        for part, added in zip(self._parts(), later._parts(), strict=True):
+        for part, added in zip(self._parts, later._parts, strict=True):
             if isinstance(part, Ledger):
                 for key, (old, new) in added.items():
                     part.note(key, old, new)
@@ -95,9 +97,10 @@ class Changes:
                 part.update(added)
 
     def clear(self) -> None:
-        for part in self._parts():
+        for part in filter(None, self._parts):
             part.clear()
-        self.disturbance = Disturbance()
+        if self.disturbance:
+            self.disturbance = Disturbance()
 
 
 @define

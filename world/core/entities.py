@@ -1,8 +1,7 @@
 """The entities in memory, indexed under every chunk that they or their motions touch."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-
-from attrs import evolve
+from operator import attrgetter
 
 from protocol.components import Physics, Transform, Visual
 from protocol.geometry import level_distance
@@ -41,6 +40,15 @@ class _ByChunk(dict[ChunkId, set[EntityId]]):
             self[chunk].discard(resident.entity.id)
             if not self[chunk]:
                 del self[chunk]
+
+    def move(self, old: Resident | None, new: Resident) -> None:
+        if old:
+            self.strike(old)
+        self.enter(new)
+
+
+def _in_order(chunks: frozenset[ChunkId]) -> Iterable[ChunkId]:
+    return chunks if len(chunks) == 1 else sorted(chunks, key=attrgetter("x", "z"))
 
 
 class Entities:
@@ -82,6 +90,8 @@ class Entities:
         return sum(map(len, self._naturals.values()))
 
     def get(self, entity: EntityId) -> Entity | None:
+        if resident := self._residents.get(entity):
+            return resident.entity
         if self._is_only_stored(entity):
             if address := natural_address(entity):
                 if is_in_world(address[0]):
@@ -130,10 +140,11 @@ class Entities:
 
     def sensors_around(self, states: Sequence[Entity]) -> list[Entity]:
         """The machines whose sensors reach a chunk of one thing's, as it was or is in this step."""
-        if any(state.sensed_range_m for state in states):
+        if states[0].sensed_range_m or states[-1].sensed_range_m:
             own = (Resident.of(state, self.design(state)).bodily_chunks for state in states)
-            return self._listed(self._sensing, sorted(_NOWHERE.union(*own)))
-        return self._listed(self._sensing, sorted(_NOWHERE.union(*self._changes.presence[states[0].id])))
+            return self._listed(self._sensing, _in_order(_NOWHERE.union(*own)))
+        before, after = self._changes.presence[states[0].id]
+        return self._listed(self._sensing, _in_order(before | after))
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
         """Those whose origin is in the chunk."""
@@ -167,9 +178,10 @@ class Entities:
 
     def next_meeting(self, entity: EntityId, now: int) -> tuple[int, EntityId] | None:
         """When, and with what, a thing with weight will meet if nothing changes."""
-        if self._residents[entity].entity.has(Parked):
+        resident = self._residents[entity]
+        if resident.entity.has(Parked):
             return None
-        for chunk in sorted(self._residents[entity].bodily_chunks):
+        for chunk in _in_order(resident.bodily_chunks):
             self.recall(chunk)
         meeting = self._crowd.next_meeting(entity, now)
         return meeting and (meeting[0], EntityId(meeting[1]))
@@ -178,7 +190,7 @@ class Entities:
         """Adds an entity, or replaces one that has been fetched. Returns it with its new version."""
         old = self._residents.get(entity.id)
         if old is not None:
-            entity = evolve(entity, version=old.entity.version + 1)
+            entity = entity.at_version(old.entity.version + 1)
         has_moved = old is None or level_distance(old.entity.position, entity.position) > 0
         if has_moved and entity.persistence is PersistenceClass.BUILT:
             entity = entity.having(Arrival(self._next_serial()))
@@ -186,7 +198,7 @@ class Entities:
         new = self._install(entity)
         self._changes.presence.note(entity.id, old.chunks if old else _NOWHERE, new.chunks)
         self._used(entity.chunk)
-        if old is None or _shape(old.entity) != _shape(entity):
+        if old is None or ((old.has_solids or new.has_solids) and _shape(old.entity) != _shape(entity)):
             self._disturb(old, new)
         if (can_move(entity) or entity.sensed_range_m) and (
             old is None or motion_of(old.entity) != motion_of(entity)
@@ -284,27 +296,36 @@ class Entities:
         load = self.recall if index is self._sensing else self.populate
         for chunk in chunks:
             load(chunk)
-            found.update(index.get(chunk, ()))
-        return [self._residents[entity].entity for entity in sorted(found)]
+            if index:
+                found.update(index.get(chunk, ()))
+        return [self._residents[entity].entity for entity in sorted(found)] if found else []
 
     def _install(self, entity: Entity) -> Resident:
         return self._house(Resident.of(entity, self.design(entity)))
 
     def _house(self, resident: Resident) -> Resident:
         entity = resident.entity
-        self._evict(entity.id)
+        old = self._residents.get(entity.id)
         self._residents[entity.id] = resident
-        self._touching.enter(resident)
-        if entity.persistence is PersistenceClass.NATURAL:
-            self._naturals.enter(resident)
+        if old is None or old.chunks != resident.chunks:
+            self._touching.move(old, resident)
+            if entity.persistence is PersistenceClass.NATURAL:
+                self._naturals.move(old, resident)
+        if old and old.entity.sensed_range_m:
+            self._sensing.strike(old)
         if entity.sensed_range_m:
             self._sensing.enter(resident)
+        if old and old.has_solids:
+            self._space.remove(entity.id)
+            self._draped.strike(old)
         if resident.has_solids:
             resident.stand_solids(self._space)
             if resident.design.is_draped:
                 self._draped.enter(resident)
         if can_move(entity) and not entity.has(Parked):
             enter_track(self._crowd, entity, resident.design)
+        elif old:
+            self._crowd.remove(entity.id)
         return resident
 
     def _evict(self, entity: EntityId) -> None:

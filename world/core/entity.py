@@ -1,29 +1,24 @@
 """A thing in the world: an identity and immutable components."""
 
 from collections.abc import Mapping
-from functools import cached_property
-from typing import TypeVar, cast
 
 import orjson
-from attrs import Factory, evolve, frozen
+from attrs import Factory, frozen
 
 from protocol import components as wire
-from protocol.codec import encode
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.motion import transform_at
-from protocol.snapshots import EntitySnapshot
 from protocol.values import (
     BlueprintId,
     ChunkId,
     EntityId,
-    OwnerId,
     Permission,
-    PersistenceClass,
     WorldPosition,
 )
+from world._chunks import chunk_at
+from world._entity import Composed
+from world._journeys import transform_on
 from world.core.computing import State
-
-C = TypeVar("C", bound=Component)
 
 
 @frozen
@@ -187,27 +182,8 @@ COMPONENT_KINDS = {kind.key: kind for kind in WIRE_COMPONENTS + PRIVATE_COMPONEN
 _PRIVATE_KEYS = frozenset(kind.key for kind in PRIVATE_COMPONENTS)
 
 
-@frozen
-class Entity:
-    id: EntityId
-    entity_type: str
-    owner: OwnerId
-    persistence: PersistenceClass
-    components: Mapping[str, Component]
-    version: int = 1
-
-    def get(self, kind: type[C]) -> C | None:
-        return cast("C | None", self.components.get(kind.key))
-
-    def has(self, kind: type[Component]) -> bool:
-        return kind.key in self.components
-
-    def __getitem__(self, kind: type[C]) -> C:
-        return cast("C", self.components[kind.key])
-
-    def having(self, *added: Component, without: tuple[type[Component], ...] = ()) -> "Entity":
-        components = {key: part for key, part in self.components.items() if type(part) not in without}
-        return evolve(self, components=components | {part.key: part for part in added})
+class Entity(Composed):
+    __slots__ = ()
 
     @property
     def blueprint(self) -> BlueprintId:
@@ -220,7 +196,8 @@ class Entity:
 
     @property
     def chunk(self) -> ChunkId:
-        return ChunkId.containing(self.position.x, self.position.z)
+        at = self[Transform].position
+        return chunk_at(at.x, at.z)
 
     @property
     def streamed_with(self) -> ChunkId | None:
@@ -248,12 +225,11 @@ class Entity:
         return self[wire.Sensor].range_meters if self.has(wire.Sensor) and self.has_processes else 0.0
 
     def transform_at(self, ticks: int) -> Transform:
-        return transform_at(self[Transform], self.get(Journey), self.get(Physics), ticks)
+        if journey := self.get(Journey):
+            return transform_on(journey, ticks, self[Transform].rotation)
+        return transform_at(self[Transform], None, self.get(Physics), ticks)
 
-    @cached_property
+    @property
     def json(self) -> orjson.Fragment:
         """Its `EntitySnapshot`, encoded once however many are told of it."""
-        sent = {key: part for key, part in self.components.items() if key not in _PRIVATE_KEYS}
-        snapshot = EntitySnapshot(self.id, self.entity_type, self.owner, self.persistence, self.version, sent)
-        # orjson's own buffer holds 4 KB whatever its length.
-        return orjson.Fragment(bytes(memoryview(encode(snapshot))))
+        return self.snapshot_json(_PRIVATE_KEYS)

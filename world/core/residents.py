@@ -1,15 +1,16 @@
 """An entity in memory, with the room that it takes up."""
 
-from attrs import frozen
+from typing import NamedTuple
 
 from protocol.components import Growth, Physics, Transform, Visual
 from protocol.geometry import is_upright
 from protocol.values import ChunkId, PersistenceClass
+from world._chunks import chunks_along
 from world._spatial import Space
 from world.core.area import Area, chunks_near, design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity, Parked
-from world.core.tracks import areas_ahead
+from world.core.tracks import course_ahead
 from world.designs.placement import Placement
 from world.designs.poses import place_posed
 from world.designs.solids import solids_of, yaw_rad
@@ -18,8 +19,7 @@ from world.designs.solids import solids_of, yaw_rad
 FEELING_M = 1.0
 
 
-@frozen
-class Resident:
+class Resident(NamedTuple):
     entity: Entity
     design: Design
     placement: Placement
@@ -47,11 +47,9 @@ class Resident:
 
     @property
     def has_solids(self) -> bool:
-        if not is_standing(self.entity):
-            return False
         if self.placement is self.design.placement:
-            return self.design.has_solid_parts
-        return any(placed.part.solid for placed in self.placement.parts)
+            return self.design.has_solid_parts and is_standing(self.entity)
+        return is_standing(self.entity) and any(placed.part.solid for placed in self.placement.parts)
 
     def stand_solids(self, space: Space) -> None:
         entity, design = self.entity, self.design
@@ -76,9 +74,10 @@ def _chunks_touched(
     entity: Entity, design: Design, placement: Placement, range_m: float
 ) -> frozenset[ChunkId]:
     if entity.persistence is PersistenceClass.NATURAL:
-        return frozenset([entity.chunk])
+        return chunks_along([(entity.position.x, entity.position.z)], 0.0)
     reach_m = max(design.placement.reach_m if entity.has(Physics) else 0.0, range_m)
-    chunks = chunks_near(areas_ahead(entity), FEELING_M + reach_m)
+    chunks = chunks_along(course_ahead(entity), FEELING_M + reach_m)
     if entity.is_travelling:
         return chunks
-    return chunks | chunks_near([design_area(placement, entity[Transform])], FEELING_M)
+    covered = chunks_near([design_area(placement, entity[Transform])], FEELING_M)
+    return covered if chunks <= covered else chunks | covered

@@ -14,14 +14,14 @@ class Schedule:
         self._next_serial = next_serial
         self._pending = {(event.kind, event.entity): event for event in stored}
         # Replaced and cancelled events stay in the heap until they surface.
-        self._heap = sorted(self._pending.values())
+        self._heap = self._in_order()
 
     def __len__(self) -> int:
         return len(self._pending)
 
     def first(self) -> Event | None:
         while self._heap:
-            event = self._heap[0]
+            event = self._heap[0][2]
             if self._pending.get((event.kind, event.entity)) is event:
                 return event
             heapq.heappop(self._heap)
@@ -60,6 +60,10 @@ class Schedule:
             self._pending.pop(key, None)
             return
         self._pending[key] = event
-        heapq.heappush(self._heap, event)
+        heapq.heappush(self._heap, (event.ticks, event.sequence, event))
         if len(self._heap) > 2 * len(self._pending) + 64:
-            self._heap = sorted(self._pending.values())
+            self._heap = self._in_order()
+
+    def _in_order(self) -> list[tuple[int, int, Event]]:
+        """Tuples compare many times faster than events do."""
+        return sorted([(event.ticks, event.sequence, event) for event in self._pending.values()])

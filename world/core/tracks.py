@@ -3,13 +3,12 @@
 import enum
 import math
 from collections.abc import Iterator
-from itertools import pairwise
 
 from protocol.components import Journey, Movement, Physics
-from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_acceleration, flight_end_ticks, flight_position
 from protocol.values import WorldPosition
 from world._crowd import Crowd
+from world._journeys import corners_ahead, stretches_of
 from world.core.area import Area, line_areas
 from world.core.catalogue import Design
 from world.core.entity import Carried, Entity, Newcomer, Parked, Seeking
@@ -60,12 +59,7 @@ def track_of(entity: Entity) -> tuple[int, list[Stretch]]:
     """When its motion started, and the stretches that make it up."""
     journey, physics = entity.get(Journey), entity.get(Physics)
     if journey is not None:
-        start_ticks, stretches = journey.start_time_ticks, []
-        for a, b in pairwise(journey.waypoints):
-            rate = TICKS_PER_SECOND / (b.ticks - a.ticks)
-            velocity = (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate
-            stretches.append(((b.ticks - start_ticks) / TICKS_PER_SECOND, a.x, a.y, a.z, *velocity, *_STILL))
-        return start_ticks, stretches
+        return journey.start_time_ticks, stretches_of(journey)
     if physics is not None and physics.origin and physics.velocity:
         vectors = *triple(physics.origin), *triple(physics.velocity), *triple(flight_acceleration(physics))
         return physics.start_time_ticks or 0, [(physics.duration_seconds or 0.0, *vectors)]
@@ -81,14 +75,18 @@ def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:
 
 def areas_ahead(entity: Entity, from_ticks: int = 0) -> Iterator[Area]:
     """Small areas that together cover where an entity's origin has yet to go, as of `from_ticks`."""
-    here = entity.transform_at(from_ticks).position
-    corners = [(here.x, here.z)]
+    return line_areas(course_ahead(entity, from_ticks))
+
+
+def course_ahead(entity: Entity, from_ticks: int = 0) -> list[tuple[float, float]]:
+    """Seen from above, its origin goes straight from each of these to the next."""
     if journey := entity.get(Journey):
-        corners += [(point.x, point.z) for point in journey.waypoints if point.ticks > from_ticks]
-    elif entity.is_flying:
-        end = flight_position(entity[Physics], flight_end_ticks(entity[Physics]))
-        corners.append((end.x, end.z))
-    return line_areas(corners)
+        return corners_ahead(journey, from_ticks)
+    here = entity.transform_at(from_ticks).position
+    if not entity.is_flying:
+        return [(here.x, here.z)]
+    end = flight_position(entity[Physics], flight_end_ticks(entity[Physics]))
+    return [(here.x, here.z), (end.x, end.z)]
 
 
 def triple(vector: WorldPosition) -> tuple[float, float, float]:

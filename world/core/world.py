@@ -314,9 +314,10 @@ class World:
 
     def _tell_listeners(self) -> None:
         for _ in range(_MOST_ROUNDS_OF_LISTENING):
-            disturbance, self._changes.disturbance = self._changes.disturbance, Disturbance()
+            disturbance = self._changes.disturbance
             if not disturbance:
                 return
+            self._changes.disturbance = Disturbance()
             for listener in self._rulebook.listeners:
                 listener(self, disturbance)
 

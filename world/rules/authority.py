@@ -37,9 +37,9 @@ def permissions(world: World, actor: Actor, subject: Subject) -> Permission:
 
 def is_in_charge(world: World, actor: Actor, owner: OwnerId | None) -> bool:
     """Of what this owner has: the owner is, and so is an agent's employer."""
-    return (
-        owner is not None and actor.machine is None and actor.owner in (owner, answerable_for(world, owner))
-    )
+    if owner is None or actor.machine is not None:
+        return False
+    return actor.owner == owner or actor.owner == answerable_for(world, owner)
 
 
 def commands(world: World, machine: EntityId, thing: Entity) -> bool:

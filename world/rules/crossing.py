@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from attrs import evolve
 
 from protocol.components import Journey, Physics
-from protocol.limits import CHUNK_SIZE_M, TICKS_PER_SECOND
-from protocol.motion import journey_position
-from protocol.values import ChunkId
+from protocol.limits import TICKS_PER_SECOND
+from protocol.motion import flight_end_ticks, flight_position
+from world._chunks import chunk_at
+from world._journeys import leaving_ticks
 from world.core.area import Area
 from world.core.changes import Disturbance
 from world.core.entity import Carried, Course, Entity, Goal, Newcomer, Seeking, Thwarted
@@ -24,36 +25,28 @@ SEARCH_EVENT = "search"
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
 
 
-def travel_on(world: World, entity: Entity, event: str, corner_ticks: Sequence[int]) -> None:
-    """Notes where a mover has got to. Seen from above, it goes straight between `corner_ticks`."""
+def travel_on(world: World, entity: Entity) -> None:
+    """Notes where a mover has got to on its journey, or else in its flight."""
     entity = world.entities.put(entity.having(entity.transform_at(world.now)))
-    chunk, journey = entity.chunk, entity.get(Journey)
-
-    def has_left(ticks: int) -> bool:
-        at = journey_position(journey, ticks) if journey else entity.transform_at(ticks).position
-        return ChunkId.containing(at.x, at.z) != chunk
-
-    due, inside = corner_ticks[-1], world.now
-    for corner in corner_ticks[bisect.bisect_right(corner_ticks, world.now) :]:
-        if has_left(corner):
-            guess = _leaving_ticks(journey, chunk, inside, corner) if journey else inside
-            if inside < guess - 2 < corner - 4 and has_left(guess + 2) and not has_left(guess - 2):
-                inside, corner = guess - 2, guess + 2
-            due = inside + bisect.bisect_left(range(inside, corner), True, key=has_left)
-            break
-        inside = corner
+    if journey := entity.get(Journey):
+        event, due = JOURNEY_EVENT, leaving_ticks(journey, world.now)
+    else:
+        event, due = FLIGHT_EVENT, _flying_out_ticks(entity, world.now)
     world.schedule.set(event, entity.id, max(due, world.now + SOONEST_TICKS))
 
 
-def _leaving_ticks(journey: Journey, chunk: ChunkId, inside: int, outside: int) -> int:
-    """To within rounding, for two times on one straight line."""
-    a, b = journey_position(journey, inside), journey_position(journey, outside)
-    shares = [
-        ((index + (end > start)) * CHUNK_SIZE_M - start) / (end - start)
-        for index, start, end in ((chunk.x, a.x, b.x), (chunk.z, a.z, b.z))
-        if end != start
-    ]
-    return inside + round((outside - inside) * min(shares, default=0))
+def _flying_out_ticks(entity: Entity, now: int) -> int:
+    """Or else its end. Seen from above, an arc or a roll goes straight."""
+    chunk, physics = entity.chunk, entity[Physics]
+
+    def has_left(ticks: int) -> bool:
+        at = flight_position(physics, ticks)
+        return chunk_at(at.x, at.z) != chunk
+
+    end = flight_end_ticks(physics)
+    if end <= now or not has_left(end):
+        return end
+    return now + bisect.bisect_left(range(now, end), True, key=has_left)
 
 
 def halted(world: World, entity: Entity) -> Entity:

@@ -26,7 +26,7 @@ from world.rules.contacts import (
     rolling_resistance,
     rolling_spin,
 )
-from world.rules.crossing import FLIGHT_EVENT, abandon_motion, felt_areas, halted, has_yet_to_cross, travel_on
+from world.rules.crossing import abandon_motion, felt_areas, halted, has_yet_to_cross, travel_on
 from world.rules.standing import stance_at
 from world.rules.unburying import lifted_clear, steps_up
 
@@ -124,6 +124,8 @@ def _is_buried(world: World, entity: Entity, x: float, y: float, z: float) -> bo
 
 def follow_changes(world: World, disturbance: Disturbance) -> None:
     """Solves each arc and roll again that comes near a change, and lets fall what has lost its support."""
+    if not disturbance.areas:
+        return
     felt = felt_areas(disturbance)
     for near in world.entities.movers_near(*felt):
         if near.is_flying:
@@ -174,13 +176,13 @@ def _begin(world: World, entity: Entity, flight: Flight, leg: Leg, course: Cours
         spin=WorldPosition(*spin),
         acceleration=WorldPosition(*leg.acceleration) if flight.rolling else None,
     )
-    travel_on(world, entity.having(physics, course), FLIGHT_EVENT, [flight_end_ticks(physics)])
+    travel_on(world, entity.having(physics, course))
 
 
 def _cross_or_end(world: World, entity: Entity, _: Event) -> None:
     physics, course = entity[Physics], entity[Course]
     if world.now < flight_end_ticks(physics):
-        travel_on(world, entity, FLIGHT_EVENT, [flight_end_ticks(physics)])
+        travel_on(world, entity)
         return
     spin = triple(physics.spin or ORIGIN)
     if physics.acceleration is not None:

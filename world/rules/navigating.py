@@ -72,6 +72,8 @@ def follow_changes(world: World, disturbance: Disturbance) -> None:
     """Sweeps the rest of each way again that comes near a change, and looks for another where it is cut."""
     for identity in disturbance.moved.keys() & world.searches.keys():
         _forget_if_called_off(world, identity)
+    if not disturbance.areas:
+        return
     felt, at_once = felt_areas(disturbance), True
     for entity in world.entities.movers_near(*felt):
         goal = entity.get(Goal)

@@ -3,11 +3,12 @@
 import math
 
 from protocol.actions import MoveEntity, StopEntity, TeleportEntity
-from protocol.components import Energy, Journey, Movement, Physics, Transform, Waypoint
+from protocol.components import Energy, Journey, Movement, Physics, Transform
 from protocol.geometry import level_distance
-from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M, TICKS_PER_SECOND
+from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M
 from protocol.motion import journey_leg
 from protocol.values import ChunkId, EntityId, Permission, WorldPosition
+from world._journeys import timed_journey
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
 from world.core.entity import Carried, Entity, Goal, Seeking, Thwarted
@@ -18,7 +19,6 @@ from world.rules.accounts import is_body
 from world.rules.authority import name_of, require_permission
 from world.rules.bounds import require_in_world, require_within_reach
 from world.rules.crossing import (
-    JOURNEY_EVENT,
     abandon_motion,
     felt_areas,
     halted,
@@ -94,6 +94,8 @@ def stop_walking(world: World, entity: Entity) -> None:
 
 def plan_again(world: World, disturbance: Disturbance) -> None:
     """Sweeps each straight journey again whose remainder comes near a change."""
+    if not disturbance.areas:
+        return
     felt = felt_areas(disturbance)
     for entity in world.entities.movers_near(*felt):
         journey, goal = entity.get(Journey), entity.get(Goal)
@@ -176,12 +178,7 @@ def _sweep(world: World, entity: Entity, start: WorldPosition, goal: Goal) -> Wa
 
 
 def _timed(entity: Entity, walk: Walk | Way, start_ticks: int) -> Journey:
-    speed = speed_of(entity[Movement], walk.in_water)
-    waypoints, ticks = [], start_ticks - 1
-    for x, y, z, travelled_m in walk.points:
-        ticks = max(ticks + 1, start_ticks + round(travelled_m / speed * TICKS_PER_SECOND))
-        waypoints.append(Waypoint(x, y, z, ticks))
-    return Journey(start_ticks, ticks, speed, walk.in_water, tuple(waypoints))
+    return timed_journey(walk.points, speed_of(entity[Movement], walk.in_water), walk.in_water, start_ticks)
 
 
 def _walk_or_stand(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
@@ -196,7 +193,7 @@ def set_off(world: World, entity: Entity, here: Transform, walk: Walk | Way, goa
 
 
 def follow_journey(world: World, entity: Entity) -> None:
-    travel_on(world, entity, JOURNEY_EVENT, [point.ticks for point in entity[Journey].waypoints])
+    travel_on(world, entity)
 
 
 def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:

@@ -3,8 +3,6 @@
 from collections.abc import Callable
 from functools import cache
 
-from attrs import evolve
-
 from protocol.components import Interactable, PartChange
 from protocol.geometry import level_distance
 from protocol.limits import MAX_JOURNEY_M
@@ -91,7 +89,7 @@ class _Finder:
         ):
             # Any water makes the whole journey a swim, so a dry way may be much longer and still be quicker.
             longest_m = min(way.metres * max(walker.speed(False) / walker.speed(True), 1), MAX_JOURNEY_M)
-            dry, _ = yield from self._search(evolve(walker, swims=False), *ends, longest_m)
+            dry, _ = yield from self._search(walker._replace(swims=False), *ends, longest_m)
             if not isinstance(dry, Verdict):
                 drier = sweep_way(world, walker, start, dry)
                 return dry if drier.metres <= longest_m else found

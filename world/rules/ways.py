@@ -1,6 +1,7 @@
 """A way: straight legs that are swept one after another, and make one journey."""
 
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from attrs import frozen
 
@@ -15,8 +16,7 @@ from world.rules.standing import swims
 SWIM_SHARE_OF_WALK = 0.45
 
 
-@frozen
-class Walker:
+class Walker(NamedTuple):
     design: Design
     own: EntityId | None
     movement: Movement

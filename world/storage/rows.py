@@ -7,7 +7,7 @@ from typing import Any
 import orjson
 
 from protocol.blueprints import BlueprintDefinition
-from protocol.codec import encode, from_plain, to_plain
+from protocol.codec import from_plain, to_plain
 from protocol.components import Group
 from protocol.values import ChunkId, PersistenceClass
 from world.core.entity import COMPONENT_KINDS, Entity
@@ -32,7 +32,7 @@ def entity_row(entity: Entity) -> tuple[Any, ...]:
         entity.owner,
         entity.persistence.value,
         entity.version,
-        encode(entity.components).decode(),
+        entity.components_json(),
         entity.blueprint,
         group.root if group else None,
     )

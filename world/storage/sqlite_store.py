@@ -362,6 +362,9 @@ class SqliteStore:
             if old and old.has(Computer):
                 self.machines.delete(entity)
             self._db.change("DELETE FROM entities WHERE id = ?", entity)
+        elif old is not None:
+            sql = "UPDATE entities SET version = ?, components = ? WHERE id = ?"
+            self._db.change(sql, new.version, new.components_json(), entity)
         else:
             self._db.change(
                 f"""INSERT INTO entities ({ENTITY_COLUMNS}, blueprint, root) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -370,9 +373,11 @@ class SqliteStore:
             )
         old_chunks, new_chunks = changes.presence[entity]
         if old_chunks != new_chunks:
-            self._db.change("DELETE FROM presence WHERE entity = ?", entity)
-            for chunk in new_chunks:
-                self._db.change("INSERT INTO presence VALUES (?, ?, ?)", chunk.x, chunk.z, entity)
+            if not old_chunks < new_chunks:
+                self._db.change("DELETE FROM presence WHERE entity = ?", entity)
+                old_chunks = frozenset()
+            for chunk in new_chunks - old_chunks:
+                self._db.change("INSERT OR IGNORE INTO presence VALUES (?, ?, ?)", chunk.x, chunk.z, entity)
 
     def _write_pads(self, chunk: ChunkId, old: set[Pad], new: set[Pad]) -> None:
         for pad in old - new:

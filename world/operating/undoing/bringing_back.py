@@ -134,7 +134,8 @@ def _rebuild(
     for remains in all_remains:
         was = remains.entity
         design, owner = world.catalogue.require(stocked[was.blueprint]), scene.heir(was.owner, entry)
-        thing = halted(world, evolve(was, owner=owner, version=was.version + 1))
+        again = Entity(was.id, was.entity_type, owner, was.persistence, dict(was.components), was.version + 1)
+        thing = halted(world, again)
         thing = thing.having(
             was[Transform], evolve(was[Visual], blueprint=design.id), without=(Carrying, Newcomer)
         )
