@@ -6,6 +6,8 @@ WEB := world/web
 NPM := npm --prefix $(WEB) --silent
 # Without Node.js everything but the browser client still builds and runs.
 CLIENT := $(if $(shell command -v npm),$(WEB)/static/client.js)
+PEERS := $(if $(CLIENT),$(patsubst %/package-lock.json,%/node_modules/.installed,$(wildcard bench/peers/package-lock.json)))
+BENCH_VENV ?= build/bench-venv
 FUZZ := build/fuzz
 # Python was not built with the sanitizer, so that is loaded first, with the C++ library whose throws it intercepts.
 SANITIZERS = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
@@ -18,7 +20,7 @@ run: $(VENV)/.built
 	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT) >&2)
 	$(BIN)/stillworld serve $(ARGS)
 
-test: $(VENV)/.built-dev
+test: $(VENV)/.built-dev $(PEERS)
 	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT))
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
@@ -41,11 +43,12 @@ lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev
 	$(BIN)/python -m protocol._reference | $(NPM) run types
 	$(NPM) run check
 
-bench: $(VENV)/.built-dev
-	$(BIN)/python -m bench $(ARGS)
+# Only the results go to standard output: make bench ARGS=--json > run.json
+bench: $(BENCH_VENV)/.built $(PEERS)
+	@$(BENCH_VENV)/bin/python -m bench $(ARGS)
 
 clean:
-	rm -rf $(VENV) build *.egg-info world/*.so $(WEB)/node_modules $(WEB)/static
+	rm -rf $(VENV) build *.egg-info world/*.so $(WEB)/node_modules $(WEB)/static bench/peers/node_modules
 
 $(BIN)/python:
 	$(PYTHON) -m venv $(VENV)
@@ -57,6 +60,19 @@ $(VENV)/.built: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
 $(VENV)/.built-dev: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
 	$(BIN)/pip install --quiet --editable ".[dev]" >&2
 	touch $@ $(VENV)/.built
+
+# Jolt's binding needs Python 3.12, so the benchmarks have an environment of their own. BENCH_PYTHON chooses its Python.
+$(BENCH_VENV)/bin/python:
+	@"$(or $(BENCH_PYTHON),$$($(PYTHON) -m bench.which_python))" -m venv $(BENCH_VENV)
+
+$(BENCH_VENV)/.built: $(BUILD_INPUTS) | $(BENCH_VENV)/bin/python
+	@echo "Building Stillworld and installing its peers in $(BENCH_VENV)" >&2
+	@$(BENCH_VENV)/bin/pip install --quiet --editable ".[bench]" >&2
+	@touch $@
+
+bench/peers/node_modules/.installed: bench/peers/package-lock.json
+	@npm --prefix bench/peers --silent ci >&2
+	@touch $@
 
 $(WEB)/node_modules/.dev: $(WEB)/package-lock.json | $(VENV)/.built-dev
 	$(NPM) ci --include=dev

@@ -19,7 +19,8 @@ SANITIZED = os.environ.get("STILLWORLD_SANITIZED") == "1"
 CHECKED = SANITIZED or os.environ.get("STILLWORLD_CHECKED") == "1"
 
 # Fused multiply-add would make the same inputs give different worlds on different processors.
-COMPILER_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-g0", "-Wno-unused-function"]
+# -g1 keeps only line tables, from which a profiler names the lines of a .pyx. It changes no instruction.
+COMPILER_FLAGS = ["-O3", "-ffp-contract=off", "-fno-math-errno", "-g1", "-Wno-unused-function"]
 # Python's own flags have -fwrapv, which would hide a signed overflow.
 SANITIZER_FLAGS = [
     "-fsanitize=address,undefined,float-cast-overflow",

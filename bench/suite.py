@@ -1,49 +1,28 @@
 """Finds the benchmarks, and runs one into rows of results."""
 
-import enum
+import ast
+import contextlib
 import importlib
 import importlib.metadata
+import math
+import multiprocessing
+import os
 import pkgutil
+import traceback
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ProcessPoolExecutor
+from multiprocessing.connection import Connection
+from pathlib import Path
 
-from attrs import evolve, frozen
+from attrs import evolve
 
 from bench import cases
-from bench.contest import Absent, Contest, Disagreement, Entry, Gauge, Missing, Race, Reading, Size
+from bench.contest import Absent, Contest, Disagreement, Entry, Gauge, Missing, Race, Size
+from bench.rows import Row, Status
 from bench.timing import Timing, measure
 
 _OUR_PACKAGES = {"bench", "lua", "protocol", "world"}
 ONLY_WHEN_NAMED = ("soak",)
 """They take too long to be part of every run."""
-
-
-class Status(enum.StrEnum):
-    MET = "met"
-    MISSED = "missed"
-    CHECKED = "checked"
-    """The answers agree, and there is no target or the size is tiny."""
-    MISSING = "missing"
-    WRONG = "wrong"
-
-
-@frozen
-class Row:
-    benchmark: str
-    status: Status
-    work: str | None = None
-    peer: str | None = None
-    target: float | None = None
-    is_ceiling: bool = False
-    timing: Timing | None = None
-    unit: str | None = None
-    """Only for a gauge, whose target is in this unit. Any other target is a ratio."""
-    reading: Reading | None = None
-    reason: str | None = None
-    """What is missing or wrong."""
-    timing_unit: str = "µs"
-    note: str | None = None
-    """A race's. A gauge's is in its reading."""
 
 
 def names() -> list[str]:
@@ -52,6 +31,12 @@ def names() -> list[str]:
 
 def usual_names() -> list[str]:
     return [name for name in names() if name not in ONLY_WHEN_NAMED]
+
+
+def summary(name: str) -> str:
+    """The first paragraph of its docstring, read without importing its peers."""
+    source = Path(cases.__path__[0], f"{name}.py").read_bytes()
+    return " ".join((ast.get_docstring(ast.parse(source)) or "").partition("\n\n")[0].split())
 
 
 def contests(name: str, size: Size) -> list[Entry]:
@@ -67,23 +52,40 @@ def contests(name: str, size: Size) -> list[Entry]:
 def run(name: str, size: Size) -> Iterator[Row]:
     try:
         prepared = contests(name, size)
-    except Missing as missing:
-        yield Row(name, Status.MISSING, reason=str(missing))
+    except Exception as error:
+        yield _failed(Row(name, Status.CHECKED), error)
         return
     for entry in prepared:
         yield _row(name, entry, size)
 
 
-def run_each(chosen: Sequence[str], size: Size) -> list[Row]:
+def run_each(chosen: Sequence[str], size: Size) -> Iterator[Row]:
     """Several get a process each: the heap that one leaves behind can double the time of the next."""
-    if len(chosen) == 1:
-        return _rows(chosen[0], size)
-    with ProcessPoolExecutor(max_workers=1, max_tasks_per_child=1) as pool:
-        return [row for name in chosen for row in pool.submit(_rows, name, size).result()]
+    for name in chosen:
+        yield from (run if len(chosen) == 1 else _run_apart)(name, size)
 
 
-def _rows(name: str, size: Size) -> list[Row]:
-    return list(run(name, size))
+def _run_apart(name: str, size: Size) -> Iterator[Row]:
+    spawning = multiprocessing.get_context("spawn")
+    rows, sender = spawning.Pipe(duplex=False)
+    process = spawning.Process(target=_send_rows, args=(name, size, sender))
+    with rows:
+        with sender:
+            process.start()
+        with contextlib.suppress(EOFError):
+            while True:
+                yield rows.recv()
+    process.join()
+    if process.exitcode:
+        yield Row(name, Status.BROKEN, reason=f"its process ended with status {process.exitcode}")
+
+
+def _send_rows(name: str, size: Size, sender: Connection) -> None:
+    # What a peer prints must not land in the JSON.
+    os.dup2(2, 1)
+    with contextlib.suppress(KeyboardInterrupt):
+        for row in run(name, size):
+            sender.send(row)
 
 
 def _row(name: str, entry: Entry, size: Size) -> Row:
@@ -94,7 +96,10 @@ def _row(name: str, entry: Entry, size: Size) -> Row:
                 raise Missing(entry.reason)
             case Gauge():
                 row = evolve(row, is_ceiling=True, unit=entry.unit)
-                row = evolve(row, reading=entry.read())
+                reading = entry.read()
+                if not (math.isfinite(reading.ours) and math.isfinite(reading.theirs or 0)):
+                    raise Disagreement(f"it read {reading.ours} against {reading.theirs}")
+                row = evolve(row, reading=reading)
             case Race():
                 row = evolve(row, is_ceiling=entry.is_ceiling, timing_unit=entry.unit)
                 rounds = entry.run()
@@ -102,11 +107,17 @@ def _row(name: str, entry: Entry, size: Size) -> Row:
             case Contest():
                 row = evolve(row, is_ceiling=entry.is_ceiling)
                 row = evolve(row, timing=measure(entry, size))
-    except Missing as missing:
-        return evolve(row, status=Status.MISSING, reason=str(missing))
-    except Disagreement as disagreement:
-        return evolve(row, status=Status.WRONG, reason=str(disagreement))
+    except Exception as error:
+        return _failed(row, error)
     return _judged(row) if size is Size.FULL else row
+
+
+def _failed(row: Row, error: Exception) -> Row:
+    if isinstance(error, Missing | Disagreement):
+        status = Status.MISSING if isinstance(error, Missing) else Status.WRONG
+        return evolve(row, status=status, reason=str(error))
+    traceback.print_exception(error)
+    return evolve(row, status=Status.BROKEN, reason=f"{type(error).__name__}: {error}")
 
 
 def _judged(row: Row) -> Row:

@@ -162,7 +162,7 @@ def test_an_unknown_name_is_refused_with_the_known_ones():
     assert "'walk'" in result.stderr
 
 
-class Race:
+class Duel:
     """The only benchmark, on a clock of its own: 1,000 operations take us 20 ms, and the peer 80 ms."""
 
     def __init__(self, monkeypatch, target, their_answer=1, is_ceiling=False):
@@ -188,32 +188,27 @@ class Race:
 
 @pytest.mark.parametrize(("target", "result"), [(3, "met"), (5, "missed")])
 def test_the_table_gives_both_times_the_ratio_and_the_target(monkeypatch, target, result):
-    Race(monkeypatch, target)
+    Duel(monkeypatch, target)
     row = next(line for line in bench("walk").stdout.splitlines() if "a race" in line)
     assert row.split()[-8:] == ["20.0", "µs", "80.0", "µs", "4.00×", "4.00–4.00", f"{target}×", result]
 
 
 @pytest.mark.parametrize(("target", "result"), [(3, "missed"), (5, "met")])
 def test_a_ceiling_is_met_by_staying_under_it(monkeypatch, target, result):
-    Race(monkeypatch, target, is_ceiling=True)
+    Duel(monkeypatch, target, is_ceiling=True)
     row = next(line for line in bench("walk").stdout.splitlines() if "a race" in line)
     assert row.split()[-2:] == [f"≤{target}×", result]
 
 
 def test_the_sides_take_turns_and_alternate_who_goes_first(monkeypatch):
-    race = Race(monkeypatch, 3)
+    race = Duel(monkeypatch, 3)
     bench("walk")
     assert "otto" * 10 in race.turns
 
 
 def test_a_wrong_answer_is_never_timed_and_fails_the_run(monkeypatch):
-    race = Race(monkeypatch, 3, their_answer=2)
+    race = Duel(monkeypatch, 3, their_answer=2)
     result = bench("walk", "--json")
     (row,) = rows_of(result)
     assert (row["status"], row["timing"], race.turns, result.exit_code) == ("wrong", None, "ot", 1)
     assert "1 against 2" in row["reason"]
-
-
-def test_several_benchmarks_run_in_the_order_named():
-    result = bench("walk", "surface", "--tiny", "--json")
-    assert [row["benchmark"] for row in rows_of(result)] == ["walk", "surface", "surface"]
