@@ -11,9 +11,8 @@ import orjson
 
 from bench.contest import Disagreement
 from bench.load.wire import PATIENCE_S, Json, Wire, action, frame, framed, point, stranger
-from bench.scenes import country
+from bench.scenes.country import WALK_M, Square, toward
 
-WALK_M = 30
 _SHORTEST_M = 29
 _WAYS = 4
 _MOST_TRIES = 200
@@ -23,10 +22,9 @@ def _places(number: int) -> Iterator[tuple[Json, list[Json]]]:
     """Homes, each with destinations all around it, so that a body which keeps turning stays there."""
     chance = random.Random(number)
     for _ in range(_MOST_TRIES):
-        x, z = (least + chance.uniform(0, country.SIDE_M) for least in (country.WEST_M, country.SOUTH_M))
-        first = chance.uniform(0, math.tau)
-        bearings = [first + way * math.tau / _WAYS for way in range(_WAYS)]
-        yield point(x, 0, z), [point(x + WALK_M * math.sin(b), 0, z + WALK_M * math.cos(b)) for b in bearings]
+        home, first = Square().somewhere(chance), chance.uniform(0, math.tau)
+        ends = [toward(home, first + way * math.tau / _WAYS, WALK_M) for way in range(_WAYS)]
+        yield point(home[0], 0, home[1]), [point(x, 0, z) for x, z in ends]
 
 
 def _moves(number: int) -> list[Json]:

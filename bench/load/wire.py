@@ -134,6 +134,9 @@ class Wire:
     def ask(self, message: Json, answer: str) -> Json:
         """The next message of the type `answer`. Whatever comes before it is dropped."""
         self.send(message)
+        return self.expect(answer)
+
+    def expect(self, answer: str) -> Json:
         beginning = f'{{"type":"{answer}"'.encode()
         while True:
             while not self._messages:
@@ -143,7 +146,7 @@ class Wire:
                 answered: Json = orjson.loads(text)
                 return answered
             if text.startswith(b'{"type":"error"'):
-                raise Disagreement(f"{message['type']} was refused: {text.decode()}")
+                raise Disagreement(f"in place of {answer} came {text.decode()}")
 
     def hello(self, **fields: object) -> Json:
         return self.ask({"type": "hello", "ProtocolVersion": 1, **fields}, "world_bootstrap")
