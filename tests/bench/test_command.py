@@ -177,7 +177,7 @@ def test_merged_runs_keep_the_latest_figure_of_each_row(save):
         ("a stall", "met"),
     ]
     assert rows[2]["reading"]["ours"] == 2
-    assert bench("--load", first, "--json").stdout == first.read_text()
+    assert json.loads(bench("--load", first, "--json").stdout) == json.loads(first.read_text())
 
 
 def test_text_in_a_saved_run_stays_text(save):
