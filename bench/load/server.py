@@ -35,10 +35,11 @@ class Server:
 
 
 @contextmanager
-def serving(*flags: str) -> Iterator[Server]:
+def serving(*flags: str, data: Path | None = None) -> Iterator[Server]:
+    """`data` is a world to serve in place of a new one. It is left as a crash would leave it."""
     with directory_on_disk() as directory:
-        data, log = Path(directory, "world"), Path(directory, "log")
-        data.mkdir()
+        data, log = data or Path(directory, "world"), Path(directory, "log")
+        data.mkdir(exist_ok=True)
         (data / "stillworld.toml").write_text(_BEHIND_A_PROXY)
         command = [str(_COMMAND), "serve", "--port", "0", "--data", str(data), *flags]
         with (
