@@ -3,10 +3,12 @@
 import enum
 import struct
 from collections import deque
+from collections.abc import Callable
 
 from protocol.codec import encode
 from protocol.limits import MAX_MESSAGE_BYTES
 from protocol.messages import ServerMessage
+from world._frames import text_frame_at
 
 MOST_FRAGMENTS = 16_384
 OVERSIZED = b"oversized"
@@ -85,6 +87,19 @@ class SizeGate:
     def note_message_taken(self) -> None:
         if self._untaken:
             self._untaken_bytes -= self._untaken.popleft()
+
+    def take_plain_texts(self, data: bytes, take: Callable[[str], bool]) -> bytes:
+        """Offers `take` the plain text frames that `data` begins with, and returns the rest, for `feed`.
+
+        None goes ahead of anything that was fed, so this is only for when the library has read all of that.
+        """
+        if self._unread or self.frame_bytes_left or self._fragments or self._untaken:
+            return data
+        at = 0
+        while (found := text_frame_at(data, at)) and take(found[0]):
+            at = found[1]
+            self.messages_passed += 1
+        return data[at:]
 
     def feed(self, data: bytes) -> bytearray:
         """What may be passed on, now that `data` has arrived."""

@@ -30,6 +30,7 @@ class Outbox:
         self._progressed_at_s = 0.0
         self._needs_attention = trio.Event()
         self.is_finished = False
+        self.is_closed = False
         self.until_closed = trio.CancelScope()
         """Cancelled by `close`: a peer who will hear no more answers is not listened to either."""
         self.carries_frames = False
@@ -59,8 +60,7 @@ class Outbox:
             self._pieces.append(close_frame(code, reason))
             self.unsent_bytes += len(self._pieces[-1])
             self._progressed_at_s = trio.current_time()
-        self.until_closed.cancel()
-        self.finish()
+        self._stop_listening()
 
     def close_over_fault(self) -> None:
         self.close(CloseCode.INTERNAL_ERROR, "a fault in the server, which has been logged")
@@ -76,8 +76,7 @@ class Outbox:
         else:
             self._keep_only([])
         self._has_spoken = True
-        self.until_closed.cancel()
-        self.finish()
+        self._stop_listening()
 
     def finish(self) -> None:
         """Sends what is waiting, and nothing more."""
@@ -100,6 +99,11 @@ class Outbox:
                 if self.is_finished:
                     return
                 self._give_up(f"no output was read for {MOST_STALLED_S} s")
+
+    def _stop_listening(self) -> None:
+        self.is_closed = True
+        self.until_closed.cancel()
+        self.finish()
 
     def _give_up(self, reason: str) -> None:
         # The first piece may be partly sent, and a close frame in the middle of it would be nonsense.

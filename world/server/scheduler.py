@@ -10,6 +10,7 @@ import trio
 
 from world.core.store import StoreError
 from world.server.hall import Hall
+from world.server.lookout import Lookout
 from world.server.session import Detour, Link, NoSocket, Session
 from world.server.shares import Payer
 from world.server.studio import Studio
@@ -18,8 +19,9 @@ from world.server.turns import Turns
 T = TypeVar("T")
 
 _MOST_ROUNDS_OF_GATHERING = 32
-# From a socket that is readable to a message in a session, with a pass or two to spare.
+# From a socket that is readable to a request in a session, by way of a library, with a pass or two to spare.
 _PASSES_TO_READ_A_MESSAGE = 7
+_SHORT_TURN_S = 0.002
 
 
 class Scheduler:
@@ -27,19 +29,19 @@ class Scheduler:
         self._hall = hall
         self.settings = hall.settings
         self.shares = hall.shares
+        self.lookout = Lookout()
         self._turns = Turns(hall, trio.current_time)
         self._questions: list[Callable[[], None]] = []
         self._arrivals = 0
-        self._sleep = trio.CancelScope()
+        self._sleep: trio.CancelScope | None = None
         self._is_stopping = False
 
     def admit(self, link: Link, is_operator: bool) -> Session:
         return self._hall.admit(link, is_operator)
 
     def receive(self, session: Session, data: str | bytes) -> None:
-        self._turns.receive(session, data)
         # Nobody's turn is put off in order to gather more of a flood.
-        self._wake(is_worth_waiting_for=not self._turns.is_heavy(session))
+        self._wake(is_worth_waiting_for=self._turns.receive(session, data))
 
     def hang_up(self, session: Session) -> None:
         self._turns.hang_up(session)
@@ -104,11 +106,17 @@ class Scheduler:
 
     async def run(self) -> None:
         """Returns, with the clock on disk, after `stop`. Raises `StoreError` with nothing more said."""
+        began_s = -math.inf
         while not self._is_stopping:
             due_s = -math.inf if self._questions else self._turns.next_due_s()
-            with trio.CancelScope(deadline=due_s) as self._sleep:
-                await trio.sleep_forever()
-            await self._gather()
+            now_s, arrivals = trio.current_time(), self._arrivals
+            if due_s > now_s:
+                await self._sleep_until(due_s)
+            else:
+                await trio.lowlevel.checkpoint()
+            is_busy = due_s <= now_s or now_s - began_s > _SHORT_TURN_S or self._arrivals != arrivals
+            await self._gather(with_other_tasks=is_busy)
+            began_s = trio.current_time()
             self._turns.take()
             questions, self._questions = self._questions, []
             for put in questions:
@@ -125,17 +133,29 @@ class Scheduler:
 
     def _wake(self, *, is_worth_waiting_for: bool = True) -> None:
         self._arrivals += is_worth_waiting_for
-        self._sleep.cancel()
+        if self._sleep:
+            self._sleep.cancel()
 
-    async def _gather(self) -> None:
+    async def _sleep_until(self, due_s: float) -> None:
+        with trio.CancelScope(deadline=due_s) as self._sleep:
+            await self.lookout.wait_for_input()
+        self._sleep = None
+
+    async def _gather(self, *, with_other_tasks: bool) -> None:
         """Lets connections hand over what has already reached them, so that it all shares one commit."""
-        if self._turns.makes_way():
-            for _ in range(_PASSES_TO_READ_A_MESSAGE):
-                await trio.lowlevel.checkpoint()
+        arrivals = self._arrivals
+        self.lookout.read()
+        for _ in range(_PASSES_TO_READ_A_MESSAGE if self._turns.makes_way() else 0):
+            if self._arrivals != arrivals:
+                break
+            await trio.lowlevel.checkpoint()
+            self.lookout.read()
         for _ in range(_MOST_ROUNDS_OF_GATHERING):
             arrivals = self._arrivals
-            # Trio runs tasks in any order, so one round may pass without a busy connection having had its go.
-            await trio.lowlevel.checkpoint()
-            await trio.lowlevel.checkpoint()
+            if with_other_tasks:
+                # Trio runs tasks in any order, so one pass may go by without a busy one having had its go.
+                await trio.lowlevel.checkpoint()
+                await trio.lowlevel.checkpoint()
+            self.lookout.read()
             if self._arrivals == arrivals:
                 return

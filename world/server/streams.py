@@ -1,5 +1,6 @@
 """A connection as the HTTP and WebSocket libraries see it."""
 
+import os
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 
@@ -8,8 +9,8 @@ import trio
 from world.server.framing import CloseCode, SizeGate, is_close_frame
 from world.server.intake import Intake
 from world.server.outbox import Outbox
+from world.server.scheduler import Scheduler
 from world.server.session import Session
-from world.server.shares import Shares
 
 RECEIVE_BYTES = 64 * 1024
 # The library reads fragments and pongs without a pause, so it is given about this many at a time.
@@ -59,17 +60,8 @@ class SharedStream(trio.abc.Stream):
         if self._is_closed:
             raise trio.ClosedResourceError
         while not self._unread:
-            wanted_bytes = await self._hold_back()
-            self.is_listening = True
-            try:
-                data = await self._stream.receive_some(wanted_bytes)
-            finally:
-                self.is_listening = False
-            if not data:
+            if not await self._listen():
                 return b""
-            self.received_bytes += len(data)
-            self._take_in(data)
-            self._note_growth(len(data))
         taken = bytes(self._unread[: min(max_bytes or RECEIVE_BYTES, self._piece_bytes)])
         del self._unread[: len(taken)]
         return taken
@@ -88,23 +80,38 @@ class SharedStream(trio.abc.Stream):
             self._outbox.finish()
         await trio.lowlevel.checkpoint()
 
-    async def _hold_back(self) -> int:
-        """Returns when more may be read, and says how much."""
-        return RECEIVE_BYTES
+    async def _listen(self) -> bool:
+        """Takes in more input. False at its end."""
+        self.is_listening = True
+        try:
+            data = await self._stream.receive_some(RECEIVE_BYTES)
+        finally:
+            self.is_listening = False
+        self.received_bytes += len(data)
+        self._keep(data, trio.current_time())
+        self._note_growth(len(data))
+        return bool(data)
 
-    def _take_in(self, data: bytes) -> None:
+    def _keep(self, data: bytes, now_s: float) -> None:
         self._unread += data
 
 
 class WebSocketStream(SharedStream):
-    """trio-websocket writes whole frames, so the server's own can go between them."""
+    """trio-websocket writes whole frames, so the server's own can go between them.
+
+    While it waits for input, plain text frames go straight to the session, and it is given all the rest.
+    """
 
     def __init__(
         self, stream: trio.SocketStream, head: bytes, outbox: Outbox, note_growth: Callable[[int], None]
     ) -> None:
         super().__init__(stream, head, outbox, note_growth)
         self.gate = SizeGate()
-        self._pacing: tuple[Intake, Shares, Session] | None = None
+        self._descriptor = stream.socket.fileno()
+        self._served: tuple[Scheduler, Session] | None = None
+        self._intake: Intake | None = None
+        self._wanted_bytes = RECEIVE_BYTES
+        self._has_ended = False
         self._lesser_frames_passed = 0
 
     @property
@@ -122,37 +129,83 @@ class WebSocketStream(SharedStream):
             self._outbox.finish()
         await trio.lowlevel.checkpoint()
 
-    def pace(self, intake: Intake, shares: Shares, session: Session) -> None:
+    def serve(self, scheduler: Scheduler, session: Session, intake: Intake | None) -> None:
         """From now on it is read no faster than `intake` allows, and at the session's cost."""
-        self._pacing = intake, shares, session
+        self._served, self._intake = (scheduler, session), intake
 
-    async def _hold_back(self) -> int:
-        if self._pacing is None:
-            return RECEIVE_BYTES
-        (intake, shares, session), now_s = self._pacing, trio.current_time()
-        if reason := intake.why_closed(now_s):
+    async def _listen(self) -> bool:
+        if self._served is None:
+            return await super()._listen()
+        now_s = trio.current_time()
+        if self._intake and (reason := self._intake.why_closed(now_s)):
             self._outbox.close(CloseCode.POLICY_VIOLATION, reason)
             raise trio.ClosedResourceError
-        until_s = max(intake.next_read_s, shares.may_go_s(session.payer) if intake.is_busy(now_s) else now_s)
-        if until_s > now_s:
+        if (until_s := self._plan_next_read(now_s)) > now_s:
             await trio.sleep_until(until_s)
-        return min(RECEIVE_BYTES, self.gate.frame_bytes_left + intake.read_bytes(now_s))
+        self.is_listening = True
+        try:
+            await self._served[0].lookout.watch(self._descriptor, self._read)
+        finally:
+            self.is_listening = False
+        return not self._has_ended
 
-    def _take_in(self, data: bytes) -> None:
+    def _plan_next_read(self, now_s: float) -> float:
+        """Settles how much it will be, and returns when it may be."""
+        intake = self._intake
+        if intake is None or self._served is None:
+            return now_s
+        self._wanted_bytes = min(RECEIVE_BYTES, self.gate.frame_bytes_left + intake.read_bytes(now_s))
+        if intake.is_busy(now_s):
+            scheduler, session = self._served
+            return max(intake.next_read_s, scheduler.shares.may_go_s(session.payer))
+        return intake.next_read_s
+
+    def _read(self) -> bool:
+        """For the lookout. False when there is something for the connection's own task to do."""
+        if self._outbox.is_closed:
+            return False
+        try:
+            data = os.read(self._descriptor, self._wanted_bytes)
+        except BlockingIOError:
+            return True
+        except OSError:
+            data = b""
+        if not data:
+            self._has_ended = True
+            return False
+        self.received_bytes += len(data)
+        self._keep(data, now_s := trio.current_time())
+        self._note_growth(len(data))
+        if self._unread or (self._intake and self._intake.why_closed(now_s)):
+            return False
+        return self._plan_next_read(now_s) <= now_s
+
+    def _keep(self, data: bytes, now_s: float) -> None:
         gate = self.gate
         messages, lesser_frames = gate.messages_passed, gate.lesser_frames
-        if passed := gate.feed(data):
-            self._unread += passed
-            frames, self._lesser_frames_passed = (
-                gate.lesser_frames - self._lesser_frames_passed,
-                gate.lesser_frames,
+        if rest := gate.take_plain_texts(data, self._hand_over):
+            self._keep_for_library(gate.feed(rest))
+        if self._intake and self._served:
+            scheduler, session = self._served
+            used_s = self._intake.note(
+                gate.messages_passed - messages, gate.lesser_frames - lesser_frames, len(data), now_s
             )
+            scheduler.shares.charge(session.payer, used_s, now_s)
+
+    def _hand_over(self, text: str) -> bool:
+        if self._served is None:
+            return False
+        scheduler, session = self._served
+        if session.is_full:
+            return False
+        scheduler.receive(session, text)
+        return True
+
+    def _keep_for_library(self, passed: bytearray) -> None:
+        if passed:
+            self._unread += passed
+            frames = self.gate.lesser_frames - self._lesser_frames_passed
+            self._lesser_frames_passed = self.gate.lesser_frames
             self._piece_bytes = max(
                 _LEAST_PIECE_BYTES, _LESSER_FRAMES_AT_ONCE * len(passed) // max(frames, 1)
             )
-        if self._pacing:
-            (intake, shares, session), now_s = self._pacing, trio.current_time()
-            used_s = intake.note(
-                gate.messages_passed - messages, gate.lesser_frames - lesser_frames, len(data), now_s
-            )
-            shares.charge(session.payer, used_s, now_s)

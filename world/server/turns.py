@@ -37,10 +37,13 @@ class Turns:
         self._passed_over_since_s = math.inf
         hall.world.searches.rest_s = self._rest_s
 
-    def receive(self, session: Session, data: str | bytes | Job) -> None:
+    def receive(self, session: Session, data: str | bytes | Job) -> bool:
+        """Whether it comes from a light user."""
+        payer, now_s = session.payer, self._monotonic_s()
         session.receive(data)
-        self._debts.note_active(session.payer, self._monotonic_s())
+        self._debts.note_active(payer, now_s)
         self._place(session)
+        return not self.hall.shares.is_heavy(payer, now_s)
 
     def hang_up(self, session: Session) -> None:
         """What it has already sent is still carried out, unless that would have to wait for its share."""
@@ -50,9 +53,6 @@ class Turns:
     def welcome_back(self, session: Session) -> None:
         session.is_away = False
         self._place(session)
-
-    def is_heavy(self, session: Session) -> bool:
-        return self.hall.shares.is_heavy(session.payer, self._monotonic_s())
 
     def makes_way(self) -> bool:
         """Whether heavy users have been passed over or cut short for the sake of light ones."""

@@ -28,7 +28,7 @@ class SocketLink:
         self._outbox = outbox
         self._session: Session | None = None
         self._has_room = trio.Event()
-        self._until_hello = trio.CancelScope()
+        self._until_hello: trio.CancelScope | None = None
 
     @property
     def is_still_served(self) -> bool:
@@ -45,8 +45,9 @@ class SocketLink:
 
     def send(self, frames: Sequence[bytes]) -> None:
         self._outbox.send(frames)
-        if self._session and self._session.has_said_hello:
+        if self._until_hello and self._session and self._session.has_said_hello:
             self._until_hello.cancel()
+            self._until_hello = None
 
     def close(self, code: int, reason: str) -> None:
         self._outbox.close(code, reason)
@@ -66,9 +67,11 @@ class SocketLink:
             self._session = session = self._scheduler.admit(self, caller.is_local)
             try:
                 session.address = caller.address
-                if (settings := self._scheduler.settings).rate_limits:
-                    self._stream.pace(Intake(settings.limits), self._scheduler.shares, session)
-                nursery.start_soon(self._expect_hello, session)
+                settings = self._scheduler.settings
+                intake = Intake(settings.limits) if settings.rate_limits else None
+                self._stream.serve(self._scheduler, session, intake)
+                self._until_hello = trio.CancelScope()
+                nursery.start_soon(self._expect_hello, session, self._until_hello)
                 await self._converse(session, websocket)
             finally:
                 self._scheduler.hang_up(session)
@@ -77,18 +80,24 @@ class SocketLink:
     async def _converse(self, session: Session, websocket: WebSocketConnection) -> None:
         try:
             while True:
-                self._scheduler.receive(session, await websocket.get_message())
+                message = await websocket.get_message()
+                # Those that came straight from the socket may have filled it.
+                await self._wait_for_room(session)
+                self._scheduler.receive(session, message)
                 self._stream.gate.note_message_taken()
-                if session.is_full:
-                    self._has_room = trio.Event()
-                    await self._has_room.wait()
+                await self._wait_for_room(session)
         except ConnectionClosed as closed:
             # trio-websocket answers a client's close, but says nothing when it meets a malformed frame.
             if closed.reason and closed.reason.code not in _UNSENDABLE_CODES:
                 self.close(closed.reason.code, closed.reason.reason or "")
 
-    async def _expect_hello(self, session: Session) -> None:
-        with self._until_hello:
+    async def _wait_for_room(self, session: Session) -> None:
+        if session.is_full:
+            self._has_room = trio.Event()
+            await self._has_room.wait()
+
+    async def _expect_hello(self, session: Session, until_hello: trio.CancelScope) -> None:
+        with until_hello:
             await trio.sleep(HELLO_S)
             # It may have come, and be waiting its turn.
             while session.has_work:  # noqa: ASYNC110
