@@ -1,7 +1,6 @@
 """Charges measured work to whoever asked for it, and holds each to a share of one processor."""
 
 import math
-from collections import OrderedDict
 from typing import NewType
 
 from protocol.values import OwnerId
@@ -19,6 +18,8 @@ BYTE_S = 2e-8
 _LIGHT_SHARE, _LIGHT_BURST_S = 0.04, 0.02
 # So that they are forgiven about a second after they stop.
 _MOST_REMEMBERED_S = 0.06
+_FORGET_EVERY_S = 1.0
+_NEVER = -math.inf
 _ADDRESS, _CONNECTION = "address:", "connection:"
 
 
@@ -36,52 +37,44 @@ class OverShare(Refusal):
         self.headers = {"Retry-After": str(wait_s)}
 
 
-class _Ledger:
-    """Work is paid off at `share` seconds a second. Whoever owes nothing is forgotten."""
-
-    def __init__(self, share: float, burst_s: float, most_owed_s: float = math.inf) -> None:
-        self._share = share
-        self._grace_s = burst_s / share
-        self._longest_s = most_owed_s / share
-        self._repaid_s: OrderedDict[Payer, float] = OrderedDict()
-
-    def __len__(self) -> int:
-        return len(self._repaid_s)
-
-    def charge(self, payer: Payer, used_s: float, now_s: float) -> None:
-        repaid = self._repaid_s
-        from_s = max(repaid.pop(payer, now_s), now_s)
-        while repaid and next(iter(repaid.values())) <= now_s:
-            repaid.popitem(last=False)
-        repaid[payer] = min(from_s + used_s / self._share, now_s + self._longest_s)
-
-    def within_burst_s(self, payer: Payer) -> float:
-        return self._repaid_s.get(payer, -math.inf) - self._grace_s
-
-
 class Shares:
-    """With no `share` nobody waits or is refused, and heavy users still go last. Times are monotonic."""
+    """With no `share` nobody waits or is refused, and heavy users still go last. Times are monotonic.
+
+    Work is paid off at so many seconds a second, so all that is kept of it is when it will have been.
+    """
 
     def __init__(self, share: float | None) -> None:
         self._share = share
-        self._owed = _Ledger(share, BURST_S) if share else None
-        self._lately = _Ledger(min(_LIGHT_SHARE, (share or 1) / 2), _LIGHT_BURST_S, _MOST_REMEMBERED_S)
+        self._grace_s = BURST_S / share if share else 0.0
+        self._repaid_s: dict[Payer, float] = {}
+        self._light_share = min(_LIGHT_SHARE, (share or 1) / 2)
+        self._light_grace_s = _LIGHT_BURST_S / self._light_share
+        self._longest_remembered_s = _MOST_REMEMBERED_S / self._light_share
+        self._repaid_lightly_s: dict[Payer, float] = {}
+        self._forget_at_s = _NEVER
 
     def __len__(self) -> int:
         """How many records it holds."""
-        return len(self._owed or ()) + len(self._lately)
+        return len(self._repaid_s) + len(self._repaid_lightly_s)
 
     def charge(self, payer: Payer, used_s: float, now_s: float) -> None:
-        self._lately.charge(payer, used_s, now_s)
-        if self._owed is not None:
-            self._owed.charge(payer, used_s, now_s)
+        # Twice for each message, so it does without calls of `min` and `max`.
+        if now_s >= self._forget_at_s:
+            self._forget_the_repaid(now_s)
+        from_s = self._repaid_lightly_s.get(payer, now_s)
+        until_s = (from_s if from_s > now_s else now_s) + used_s / self._light_share
+        latest_s = now_s + self._longest_remembered_s
+        self._repaid_lightly_s[payer] = until_s if until_s < latest_s else latest_s
+        if self._share:
+            from_s = self._repaid_s.get(payer, now_s)
+            self._repaid_s[payer] = (from_s if from_s > now_s else now_s) + used_s / self._share
 
     def is_heavy(self, payer: Payer, now_s: float) -> bool:
-        return self._lately.within_burst_s(payer) > now_s
+        return self._repaid_lightly_s.get(payer, _NEVER) - self._light_grace_s > now_s
 
     def may_go_s(self, payer: Payer) -> float:
         """From when it is within its share."""
-        return -math.inf if self._owed is None else self._owed.within_burst_s(payer)
+        return self._repaid_s.get(payer, _NEVER) - self._grace_s
 
     def require_within(self, payer: Payer, now_s: float) -> None:
         """For a caller who is not kept waiting."""
@@ -92,3 +85,10 @@ class Shares:
                 f"in bursts of {BURST_S} s; try again in {wait_s} s",
                 wait_s,
             )
+
+    def _forget_the_repaid(self, now_s: float) -> None:
+        self._forget_at_s = now_s + _FORGET_EVERY_S
+        self._repaid_s, self._repaid_lightly_s = (
+            {payer: until_s for payer, until_s in ledger.items() if until_s > now_s}
+            for ledger in (self._repaid_s, self._repaid_lightly_s)
+        )
