@@ -10,7 +10,6 @@ from wsproto.frame_protocol import Opcode
 
 from tests.support.gates import UPGRADE, gate, until
 from tests.support.servers import chunks
-from world.server.session import Session
 
 KIB = 1024
 WATCH = {"type": "chunk_subscribe", "Chunks": chunks(*((x, z) for x in range(12) for z in range(12)))}
@@ -54,7 +53,7 @@ async def test_a_client_that_we_are_not_reading_is_not_taken_for_dead(mock_clock
     async with gate(mock_clock) as server:
         client = await server.join()
         with monkeypatch.context() as patch:
-            patch.setattr(Session, "is_full", True)
+            patch.setattr("world.server.session._MOST_WAITING_MESSAGES", 0)
             await client.say(*[{"type": "clock_request"}] * 5)
             await server.wait(600)
         [session] = server.hall.sessions.values()

@@ -43,7 +43,8 @@ class Debts:
             self._debts[payer] = _Debt(began_s, ended_s + excess_s * debtors)
 
     def settle(self, now_s: float) -> None:
-        self._debts = {payer: debt for payer, debt in self._debts.items() if debt.repaid_s > now_s}
+        if self._debts:
+            self._debts = {payer: debt for payer, debt in self._debts.items() if debt.repaid_s > now_s}
 
     def forget(self, payer: Payer) -> None:
         """It is no longer there to be made way for. Any debt stands."""

@@ -1,6 +1,7 @@
 """From what a client sent to its handler, or to the words that refuse it."""
 
 import logging
+from typing import NoReturn
 
 from protocol.limits import MAX_MESSAGE_BYTES
 from protocol.messages import ActionRequest, ActionResult, ChunkUnsubscribe, ClientMessage, Error, Hello
@@ -11,7 +12,7 @@ from world.core.store import StoreError
 from world.server.framing import MOST_FRAGMENTS, OVERSIZED
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS, action_request
-from world.server.reading import read
+from world.server.reading import read_away, read_here
 from world.server.session import Job, Pieces, Session
 from world.server.settings import Limits
 
@@ -33,15 +34,17 @@ def answer(hall: Hall, session: Session, data: str | bytes | Job) -> Pieces:
     request_id: RequestId | None = None
     try:
         is_too_soon = session.rate_limit is not None and not session.rate_limit.admits(hall.now_s)
-        found = yield from read(_text_of(data))
-        message = found.message
+        text, checked = data if isinstance(data, str) else _refuse_binary(data), None
+        if (message := read_here(text)) is None:
+            found = yield from read_away(text)
+            message, checked = found.message, found.checked
         request_id = message.request_id if isinstance(message, ActionRequest) else None
         _check_admissible(hall, session, message, is_too_soon)
         if request_id is None:
             # Actions in a row share their deltas. Any other answer comes after them.
             hall.publish()
-        if found.checked and isinstance(message, ActionRequest):
-            yield from action_request(hall, session, message, found.checked)
+        if checked and isinstance(message, ActionRequest):
+            yield from action_request(hall, session, message, checked)
         else:
             yield from HANDLERS[type(message)](hall, session, message) or ()
     except WireError as error:
@@ -55,9 +58,7 @@ def answer(hall: Hall, session: Session, data: str | bytes | Job) -> Pieces:
         _refuse(hall, session, request_id, "this message met a fault in the server, which has been logged")
 
 
-def _text_of(data: str | bytes) -> str:
-    if isinstance(data, str):
-        return data
+def _refuse_binary(data: bytes) -> NoReturn:
     if data == OVERSIZED:
         raise Refusal(
             f"the message is too large: the limit is {MAX_MESSAGE_BYTES >> 20} MiB, "

@@ -8,9 +8,10 @@ import attrs
 from protocol import messages
 from protocol.actions import NavigateEntity
 from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
+from protocol.values import RequestId
 from world.agents.thoughts import summaries
 from world.core.entities import is_in_world
-from world.core.outcome import Refusal
+from world.core.outcome import Outcome, Refusal
 from world.designs.validation import CheckedDesign
 from world.rules.navigating import see_search_through
 from world.rules.preparing import prepare
@@ -23,19 +24,30 @@ from world.server.session import Session
 Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
 """One with much to do is a generator, and yields wherever others may have a turn."""
 
+_PLAIN_SUCCESS = Outcome()
+
 
 def action_request(
     hall: Hall, session: Session, message: messages.ActionRequest, checked: CheckedDesign | None = None
 ) -> Iterator[None]:
     _held = yield from prepare(hall.world, session.actor, message.action)
-    with hall.world.catalogue.trusting(checked):
+    if checked is None:
         outcome = hall.world.perform(session.actor, message.action)
+    else:
+        with hall.world.catalogue.trusting(checked):
+            outcome = hall.world.perform(session.actor, message.action)
     if isinstance(message.action, NavigateEntity) and outcome.error is None:
         yield from see_search_through(hall.world, message.action.entity)
+    session.tell(_result(message.request_id, outcome))
+
+
+def _result(request_id: RequestId, outcome: Outcome) -> messages.ActionResult:
+    if outcome == _PLAIN_SUCCESS:
+        return messages.ActionResult(request_id, success=True)
     fields: dict[str, Any] = attrs.asdict(outcome, recurse=False) | {
         "entity": outcome.entity and outcome.entity.json
     }
-    session.tell(messages.ActionResult(message.request_id, success=outcome.error is None, **fields))
+    return messages.ActionResult(request_id, success=outcome.error is None, **fields)
 
 
 def _chunk_subscribe(hall: Hall, session: Session, message: messages.ChunkSubscribe) -> Iterator[None]:

@@ -26,21 +26,17 @@ class Intake:
         # A low limit on messages is no reason to read a large one slowly.
         self._per_second = READ_RATES * max(limits.messages_per_second, MESSAGES_PER_SECOND)
         self._grace_s = READ_BURSTS * max(limits.message_burst, BURST) / self._per_second
-        self._paid_s = -math.inf
+        self._paid_s = self.next_read_s = -math.inf
         self._flooding_since_s = math.inf
-
-    @property
-    def next_read_s(self) -> float:
-        return self._paid_s - self._grace_s
 
     def note(self, messages: int, lesser_frames: int, size_bytes: int, now_s: float) -> float:
         """Returns the processor time that reading this much is reckoned to cost."""
         frames = messages + lesser_frames / LESSER_FRAMES_TO_A_MESSAGE
         if self.next_read_s < now_s - _LETTING_UP_S:
             self._flooding_since_s = math.inf
-        self._paid_s = (
-            max(self._paid_s, now_s) + (frames + size_bytes / BYTES_TO_A_MESSAGE) / self._per_second
-        )
+        from_s = self._paid_s if self._paid_s > now_s else now_s
+        self._paid_s = from_s + (frames + size_bytes / BYTES_TO_A_MESSAGE) / self._per_second
+        self.next_read_s = self._paid_s - self._grace_s
         if self.next_read_s > now_s:
             self._flooding_since_s = min(self._flooding_since_s, now_s)
         return frames * _MESSAGE_S + size_bytes * BYTE_S

@@ -18,8 +18,8 @@ class Lookout:
     def __init__(self) -> None:
         self._selector = selectors.DefaultSelector()
 
-    async def watch(self, descriptor: int, read: Callable[[], bool]) -> None:
-        """Has `read` called whenever there is input, until it returns false. What it raises is raised here."""
+    async def watch(self, descriptor: int, read: Callable[[], bool]) -> Exception | None:
+        """Has `read` called whenever there is input, until it returns false, or raises what is then returned."""
         watch = _Watch(read)
         self._selector.register(descriptor, selectors.EVENT_READ, watch)
         try:
@@ -27,8 +27,7 @@ class Lookout:
         finally:
             if not watch.is_over.is_set():
                 self._selector.unregister(descriptor)
-        if watch.fault:
-            raise watch.fault
+        return watch.fault
 
     async def wait_for_input(self) -> None:
         await trio.lowlevel.wait_readable(self._selector.fileno())

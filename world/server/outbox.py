@@ -40,14 +40,17 @@ class Outbox:
         """Each piece reaches the peer whole or not at all, so long as the connection lasts."""
         if self.is_finished:
             return
-        was_waiting, before = bool(self._pieces), self.unsent_bytes
         self._has_spoken = True
-        self._pieces.extend(pieces)
-        self.unsent_bytes += sum(map(len, pieces))
-        if not was_waiting:
-            self._write()
-            if not self._pieces:
+        before = self.unsent_bytes
+        if self._pieces:
+            self._pieces.extend(pieces)
+            self.unsent_bytes += sum(map(len, pieces))
+        else:
+            written = self._offer(pieces)
+            if written == sum(map(len, pieces)) or self.is_finished:
                 return
+            self._keep_only(pieces)
+            self._drop_written(written)
             self._progressed_at_s = trio.current_time()
             self._needs_attention.set()
         if self.unsent_bytes > MOST_UNSENT_BYTES:
@@ -115,19 +118,26 @@ class Outbox:
         self.unsent_bytes = sum(map(len, pieces))
 
     def _write(self) -> bool:
-        """Writes as much as the kernel takes at once, and says whether that was anything."""
-        pieces = self._pieces
+        """Writes from the backlog, and says whether the kernel took anything."""
+        written = self._offer(list(islice(self._pieces, _MOST_PIECES_A_WRITE)))
+        self._drop_written(written)
+        return written > 0
+
+    def _offer(self, pieces: Sequence[bytes | memoryview]) -> int:
+        """How many bytes the kernel took at once."""
         try:
-            written = os.writev(self._socket.fileno(), list(islice(pieces, _MOST_PIECES_A_WRITE)))
+            return os.writev(self._socket.fileno(), pieces[:_MOST_PIECES_A_WRITE])
         except BlockingIOError:
-            return False
+            return 0
         except OSError:
             self._keep_only([])
             self.finish()
-            return False
+            return 0
+
+    def _drop_written(self, written: int) -> None:
+        pieces = self._pieces
         self.unsent_bytes -= written
         while pieces and written >= len(pieces[0]):
             written -= len(pieces.popleft())
         if written:
             pieces[0] = memoryview(pieces[0])[written:]
-        return True

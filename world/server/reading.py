@@ -26,13 +26,19 @@ class Read:
     """If the message saves a design that has been checked, whose `draft` is then the message's own action."""
 
 
-def read(text: str) -> Generator[Detour, None, Read]:
+def read_here(text: str) -> ClientMessage | None:
+    """None if it is for `read_away`. Raises `WireError`."""
+    if len(text) > MOST_COMMAS_READ_HERE and (
+        len(text) > MOST_CHARS_READ_HERE or text.count(",") > MOST_COMMAS_READ_HERE
+    ):
+        return None
+    message = decode_client_message(text)
+    draft = _draft_in(message)
+    return message if draft is None or _weight(draft) <= MOST_WEIGHT_CHECKED_HERE else None
+
+
+def read_away(text: str) -> Generator[Detour, None, Read]:
     """Raises `WireError`."""
-    if len(text) <= MOST_CHARS_READ_HERE and text.count(",") <= MOST_COMMAS_READ_HERE:
-        message = decode_client_message(text)
-        draft = _draft_in(message)
-        if draft is None or _weight(draft) <= MOST_WEIGHT_CHECKED_HERE:
-            return Read(message)
     detour = Detour(read_and_check, (text,))
     yield detour
     result: Read | WireError = detour.result()

@@ -30,7 +30,9 @@ class Scheduler:
         self.settings = hall.settings
         self.shares = hall.shares
         self.lookout = Lookout()
-        self._turns = Turns(hall, trio.current_time)
+        self.now_s = trio.lowlevel.current_clock().current_time
+        """`trio.current_time`, at a third of the cost."""
+        self._turns = Turns(hall, self.now_s)
         self._questions: list[Callable[[], None]] = []
         self._arrivals = 0
         self._sleep: trio.CancelScope | None = None
@@ -41,7 +43,9 @@ class Scheduler:
 
     def receive(self, session: Session, data: str | bytes) -> None:
         # Nobody's turn is put off in order to gather more of a flood.
-        self._wake(is_worth_waiting_for=self._turns.receive(session, data))
+        self._arrivals += self._turns.receive(session, data)
+        if self._sleep:
+            self._sleep.cancel()
 
     def hang_up(self, session: Session) -> None:
         self._turns.hang_up(session)
@@ -109,14 +113,14 @@ class Scheduler:
         began_s = -math.inf
         while not self._is_stopping:
             due_s = -math.inf if self._questions else self._turns.next_due_s()
-            now_s, arrivals = trio.current_time(), self._arrivals
+            now_s, arrivals = self.now_s(), self._arrivals
             if due_s > now_s:
                 await self._sleep_until(due_s)
             else:
                 await trio.lowlevel.checkpoint()
             is_busy = due_s <= now_s or now_s - began_s > _SHORT_TURN_S or self._arrivals != arrivals
             await self._gather(with_other_tasks=is_busy)
-            began_s = trio.current_time()
+            began_s = self.now_s()
             self._turns.take()
             questions, self._questions = self._questions, []
             for put in questions:
@@ -131,8 +135,8 @@ class Scheduler:
         except Exception as fault:
             reply.set_exception(fault)
 
-    def _wake(self, *, is_worth_waiting_for: bool = True) -> None:
-        self._arrivals += is_worth_waiting_for
+    def _wake(self) -> None:
+        self._arrivals += 1
         if self._sleep:
             self._sleep.cancel()
 

@@ -2,7 +2,7 @@
 
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import Any, Protocol
 
 from attrs import define
@@ -85,6 +85,8 @@ class Session:
         self.watching: set[ChunkId] = set()
         self.unfinished: Pieces | None = None
         """The rest of a long request, which comes before any later message."""
+        self.is_full = False
+        """Its socket is left unread until `Link.resume_reading`, which makes the client wait."""
         self._waiting: deque[str | bytes | Job] = deque()
         self._waiting_length = self._last_length = 0
         self._owed: list[bytes] = []
@@ -100,7 +102,7 @@ class Session:
 
     @property
     def payer(self) -> Payer:
-        return self.charged_to or payer_of(self.actor.owner, self.address, self.id)
+        return self.charged_to or self.actor.owner or payer_of(None, self.address, self.id)
 
     @property
     def has_work(self) -> bool:
@@ -111,16 +113,14 @@ class Session:
         """Of the messages that it has sent and that have yet to be answered."""
         return self._waiting_length + (self._last_length if self.unfinished else 0)
 
-    @property
-    def is_full(self) -> bool:
-        """Its socket is left unread until `Link.resume_reading`, which makes the client wait."""
-        return len(self._waiting) >= _MOST_WAITING_MESSAGES or self._waiting_length >= _MOST_WAITING_LENGTH
-
     def receive(self, data: str | bytes | Job) -> None:
         # Whoever left a job is waiting for it.
-        if callable(data) or not self.has_hung_up:
+        if callable(data):
             self._waiting.append(data)
-            self._waiting_length += 0 if callable(data) else len(data)
+        elif not self.has_hung_up:
+            self._waiting.append(data)
+            self._waiting_length += len(data)
+        self._measure()
 
     def cut_off(self, code: int, reason: str) -> None:
         self.stop_listening()
@@ -130,13 +130,13 @@ class Session:
         """What it has sent and is still waiting, or sends from now on, is never done."""
         self.has_hung_up, self.unfinished, self._waiting_length = True, None, 0
         self._waiting = deque(data for data in self._waiting if callable(data))
+        self._measure()
 
     def take_message(self) -> str | bytes | Job:
-        was_full = self.is_full
         data = self._waiting.popleft()
         self._last_length = 0 if callable(data) else len(data)
         self._waiting_length -= self._last_length
-        if was_full and not self.is_full:
+        if self.is_full and not self._measure():
             self.link.resume_reading()
         return data
 
@@ -150,7 +150,23 @@ class Session:
         self._owed.append(frame)
         self.told_bytes += len(frame)
 
+    @staticmethod
+    def tell_each(sessions: Iterable["Session"], frame: bytes) -> None:
+        """`tell_framed`, without the cost of a call for each."""
+        size = len(frame)
+        for session in sessions:
+            if not session._owed:
+                session._note_as_owed(session)
+            session._owed.append(frame)
+            session.told_bytes += size
+
     def release(self) -> None:
         """Only for when everything that it has been told is on disk."""
         frames, self._owed = self._owed, []
         self.link.send(frames)
+
+    def _measure(self) -> bool:
+        self.is_full = (
+            len(self._waiting) >= _MOST_WAITING_MESSAGES or self._waiting_length >= _MOST_WAITING_LENGTH
+        )
+        return self.is_full

@@ -6,7 +6,8 @@ from typing import NewType
 from protocol.values import OwnerId
 from world.core.outcome import Refusal
 
-Payer = NewType("Payer", str)
+Stranger = NewType("Stranger", str)
+Payer = OwnerId | Stranger
 """An account, or else an address, or else one connection."""
 
 BURST_S = 10
@@ -24,7 +25,7 @@ _ADDRESS, _CONNECTION = "address:", "connection:"
 
 
 def payer_of(owner: OwnerId | None, address: str | None, connection: object) -> Payer:
-    return Payer(owner or (f"{_ADDRESS}{address}" if address else f"{_CONNECTION}{connection}"))
+    return owner or Stranger(f"{_ADDRESS}{address}" if address else f"{_CONNECTION}{connection}")
 
 
 def is_anonymous(payer: Payer) -> bool:

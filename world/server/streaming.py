@@ -35,7 +35,7 @@ class Streaming:
         self._world.regions.unwatch(chunk)
 
     def publish(self, news: News) -> None:
-        if not (news.entities or news.regraded):
+        if not (self._watchers and (news.entities or news.regraded)):
             return
         updated: defaultdict[ChunkId, list[Any]] = defaultdict(list)
         destroyed: defaultdict[ChunkId, list[EntityId]] = defaultdict(list)
@@ -64,6 +64,4 @@ class Streaming:
         return ChunkSnapshot(chunk, ground.dominant_biome, heightmap, entities)
 
     def _tell_watchers(self, chunk: ChunkId, message: ServerMessage) -> None:
-        frame = message_frame(message)
-        for session in self._watchers[chunk]:
-            session.tell_framed(frame)
+        Session.tell_each(self._watchers[chunk], message_frame(message))

@@ -107,11 +107,14 @@ class WebSocketStream(SharedStream):
     ) -> None:
         super().__init__(stream, head, outbox, note_growth)
         self.gate = SizeGate()
+        self.fault: Exception | None = None
+        """What ended the input. The library may lose an exception that passes through its task."""
         self._descriptor = stream.socket.fileno()
         self._served: tuple[Scheduler, Session] | None = None
         self._intake: Intake | None = None
         self._wanted_bytes = RECEIVE_BYTES
         self._has_ended = False
+        self._now_s = trio.lowlevel.current_clock().current_time
         self._lesser_frames_passed = 0
 
     @property
@@ -144,10 +147,10 @@ class WebSocketStream(SharedStream):
             await trio.sleep_until(until_s)
         self.is_listening = True
         try:
-            await self._served[0].lookout.watch(self._descriptor, self._read)
+            self.fault = await self._served[0].lookout.watch(self._descriptor, self._read)
         finally:
             self.is_listening = False
-        return not self._has_ended
+        return not (self._has_ended or self.fault)
 
     def _plan_next_read(self, now_s: float) -> float:
         """Settles how much it will be, and returns when it may be."""
@@ -174,7 +177,7 @@ class WebSocketStream(SharedStream):
             self._has_ended = True
             return False
         self.received_bytes += len(data)
-        self._keep(data, now_s := trio.current_time())
+        self._keep(data, now_s := self._now_s())
         self._note_growth(len(data))
         if self._unread or (self._intake and self._intake.why_closed(now_s)):
             return False

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable
+from typing import Final
 
 from protocol.values import OwnerId
 from world.rules.accounts import answerable_for
@@ -22,6 +23,7 @@ _ABOUT_S = 1.0
 # A light user's answer does not wait for a heavy user's work, unless that has itself waited this long.
 # It then has a whole share, so that a crowd cannot starve somebody who is loading a town.
 _LONGEST_PASSED_OVER_S = 0.02
+_FINISHED: Final = False
 
 
 class Turns:
@@ -42,7 +44,10 @@ class Turns:
         payer, now_s = session.payer, self._monotonic_s()
         session.receive(data)
         self._debts.note_active(payer, now_s)
-        self._place(session)
+        if session.has_hung_up or session.is_away:
+            self._place(session)
+        else:
+            self._line.join(session, payer)
         return not self.hall.shares.is_heavy(payer, now_s)
 
     def hang_up(self, session: Session) -> None:
@@ -60,7 +65,7 @@ class Turns:
 
     def next_due_s(self) -> float:
         """When there is next something to do, on the monotonic clock. Infinite for a world at rest."""
-        request_s = -math.inf if self._leaving else self._line.next_due_s()
+        request_s = -math.inf if self._leaving else self._line.next_due_s(self.hall.now_s)
         event = self.hall.world.schedule.first()
         return min(request_s, self.hall.pace.when_s(event.ticks) if event else math.inf)
 
@@ -105,7 +110,7 @@ class Turns:
                 share_s = _SHARE_S if is_overdue else _HEAVY_SHARE_S
                 _, now_s = self._serve(lambda payer: shares.is_heavy(payer, began_s), now_s, now_s + share_s)
                 self._passed_over_since_s = math.inf
-            is_anybody_waiting = self._line.next_due_s() <= now_s
+            is_anybody_waiting = self._line.next_due_s(now_s) <= now_s
             self._passed_over_since_s = (
                 min(self._passed_over_since_s, now_s) if is_anybody_waiting else math.inf
             )
@@ -117,7 +122,7 @@ class Turns:
         self, is_wanted: Callable[[Payer], bool], now_s: float, until_s: float
     ) -> tuple[Payer | None, float]:
         """Who was served last, and the time."""
-        payer = None
+        last = None
         while now_s <= until_s:
             if self._leaving:
                 session, _ = self._leaving.popitem()
@@ -126,26 +131,21 @@ class Turns:
                     self._debts.forget(session.payer)
                 now_s = self._monotonic_s()
             elif next_up := self._line.take(now_s, is_wanted):
-                now_s = self._do_one_piece(next_up, now_s)
-                payer = next_up.payer
+                now_s, last = self._do_one_piece(next_up, now_s), next_up
             else:
                 break
-        return payer, now_s
+        return last.payer if last else None, now_s
 
     def _do_one_piece(self, session: Session, began_s: float) -> float:
         payer, told_bytes = session.payer, session.told_bytes
         # It may have been signed out while it waited.
         if session.has_work:
             work = session.unfinished or answer(self.hall, session, session.take_message())
-            try:
-                detour = next(work)
-            except StopIteration:
-                session.unfinished = None
-            else:
-                session.unfinished = work
-                if detour and self.send_away:
-                    session.is_away = True
-                    self.send_away(session, detour)
+            detour = next(work, _FINISHED)
+            session.unfinished = None if detour is _FINISHED else work
+            if isinstance(detour, Detour) and self.send_away:
+                session.is_away = True
+                self.send_away(session, detour)
         now_s = self._monotonic_s()
         self._debts.charge(payer, began_s, now_s)
         if session.payer != payer:
@@ -162,13 +162,15 @@ class Turns:
         if session.is_away:
             return
         if session.has_work:
-            self._line.join(session)
+            self._line.join(session, session.payer)
         elif session.has_hung_up:
             self._line.leave(session)
             self._leaving[session] = None
 
-    def _may_go_s(self, session: Session) -> float:
-        return max(self._debts.may_go_s(session.payer), self._within_share_s(session))
+    def _may_go_s(self, session: Session, payer: Payer) -> float:
+        free_of_debt_s = self._debts.may_go_s(payer)
+        within_share_s = self.hall.shares.may_go_s(payer) if session.has_a_share else free_of_debt_s
+        return within_share_s if within_share_s > free_of_debt_s else free_of_debt_s
 
     def _within_share_s(self, session: Session) -> float:
         return self.hall.shares.may_go_s(session.payer) if session.has_a_share else -math.inf
@@ -177,4 +179,4 @@ class Turns:
         return max(0.0, self.hall.shares.may_go_s(self._payer_for(owner)) - self.hall.now_s)
 
     def _payer_for(self, owner: OwnerId) -> Payer:
-        return Payer(answerable_for(self.hall.world, owner))
+        return answerable_for(self.hall.world, owner)

@@ -23,7 +23,6 @@ from world.server.handlers import HANDLERS
 from world.server.metrics import measure
 from world.server.scheduler import Scheduler
 from world.server.session import Session
-from world.server.shares import Payer
 from world.server.studio import Studio
 from world.tools.kit import Away, Pause, Reply, Run, Visit
 
@@ -41,7 +40,7 @@ class Visitor:
         self.session: Session = hall.admit(self, is_operator=False)
         self.session.address = address
         if account:
-            self.session.charged_to = Payer(answerable_for(hall.world, account.owner))
+            self.session.charged_to = answerable_for(hall.world, account.owner)
         self.heard: deque[messages.Chat] = deque(maxlen=LINES_KEPT)
         self.has_news = trio.Event()
         self.calls = 0

@@ -73,6 +73,8 @@ class SocketLink:
                 self._until_hello = trio.CancelScope()
                 nursery.start_soon(self._expect_hello, session, self._until_hello)
                 await self._converse(session, websocket)
+                if self._stream.fault:
+                    raise self._stream.fault
             finally:
                 self._scheduler.hang_up(session)
             nursery.cancel_scope.cancel()
