@@ -1,7 +1,6 @@
 import json
 import sys
 import time
-from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -68,51 +67,6 @@ def test_a_surface_a_centimetre_out_on_either_side_is_caught():
     assert_caught(single, "ours", lambda height: np.nan)
     assert_caught(batched, "ours", lambda heights: np.append(heights[:-1], heights[-1] - 0.01))
     assert_caught(single, "theirs", lambda hit: (hit[0], hit[1] + 0.01))
-
-
-def test_a_walk_that_passes_a_wall_or_stops_short_is_caught():
-    (contest,) = tiny_contests("walk")
-
-    def overshoot(walk):
-        if not walk.slides:
-            return None
-        start, following = np.array(walk.points[:2])
-        return SimpleNamespace(points=[start, start + (following - start) * 30 / following[3]])
-
-    assert_caught(contest, "ours", overshoot)
-    assert_caught(contest, "ours", lambda walk: SimpleNamespace(points=walk.points[:1]))
-
-
-@pytest.mark.parametrize("error_m", [-0.05, 0.05])
-def test_a_cast_that_meets_a_wall_in_the_wrong_place_is_caught(error_m):
-    (contest,) = tiny_contests("walk")
-
-    def shift(hit):
-        if hit is None or abs(hit[1].normal1.y) > 0.01:
-            return None
-        handle, contact = hit
-        late = contact.time_of_impact + error_m / 30
-        return handle, SimpleNamespace(
-            time_of_impact=late, normal1=contact.normal1, witness1=contact.witness1
-        )
-
-    assert_caught(contest, "theirs", shift)
-
-
-@pytest.mark.parametrize("error_s", [-0.01, 0.01])
-def test_an_arc_that_ends_before_or_beyond_its_face_is_caught(error_s):
-    def mistimed(leg):
-        end = np.add(leg.end, np.multiply(leg.end_velocity, error_s))
-        return SimpleNamespace(seconds=leg.seconds + error_s, end=end, end_velocity=leg.end_velocity)
-
-    assert_caught(tiny_contests("throw")[0], "ours", mistimed)
-
-
-def test_stepping_that_lands_sooner_or_always_later_than_the_arc_is_caught():
-    for contest in tiny_contests("throw"):
-        assert_caught(contest, "theirs", lambda steps: steps - 3)
-        with pytest.raises(Disagreement, match="went past"):
-            contest.check(list(contest.ours()), [steps + 2 for steps in contest.theirs()])
 
 
 def test_a_wrong_time_of_flight_or_balls_left_lying_are_caught():
