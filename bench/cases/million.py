@@ -38,8 +38,19 @@ class _Plan:
 
 _PLANS = {
     # A silent socket is pinged once in this long.
-    Size.FULL: _Plan(1_000_000, 100, 7, 4, 2, 1, 10, silence_s=PING_AFTER_S + SWEEP_S),
-    Size.TINY: _Plan(400, 1, 1, 1, 0, 0, 0.05, silence_s=0.05),
+    Size.FULL: _Plan(
+        things=1_000_000,
+        players=100,
+        starts=5,
+        walks=4,
+        each_walk_s=1,
+        settling_s=1,
+        rest_s=10,
+        silence_s=PING_AFTER_S + SWEEP_S,
+    ),
+    Size.TINY: _Plan(
+        things=400, players=1, starts=1, walks=1, each_walk_s=0, settling_s=0, rest_s=0.05, silence_s=0.05
+    ),
 }
 
 

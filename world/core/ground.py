@@ -1,14 +1,14 @@
 """The heights of the chunks in memory: the terrain's own, with pads laid over them."""
 
+from collections import OrderedDict
 from collections.abc import Callable
-from functools import cached_property
 
 import numpy as np
 import orjson
 from attrs import frozen
 from numpy.typing import NDArray
 
-from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M
+from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M, MAX_WATCHED_CHUNKS
 from protocol.values import BiomeType, ChunkId
 from world._spatial import Space
 from world.core.area import Area
@@ -18,6 +18,8 @@ from world.core.store import Store
 from world.terrain.source import BIOMES, NaturalGround, Terrain
 
 _BIOME_NAMES = np.array([biome.value for biome in BIOMES], dtype=object)
+# One is over 70 KB of JSON, and is wanted again only when somebody else starts to watch.
+_HEIGHTMAPS_KEPT = MAX_WATCHED_CHUNKS
 
 
 @frozen(eq=False)
@@ -32,6 +34,8 @@ class ChunkGround:
 
     def with_pads(self, pads: tuple[Pad, ...]) -> "ChunkGround":
         """Pads added on top are simply laid on. Any other change starts again from the natural ground."""
+        if not pads:
+            return ChunkGround(self.natural, (), self.natural.heights_mm)
         kept = len(self.pads) if pads[: len(self.pads)] == self.pads else 0
         heights = (self.heights_mm if kept else self.natural.heights_mm).copy()
         for pad in pads[kept:]:
@@ -42,7 +46,7 @@ class ChunkGround:
     def dominant_biome(self) -> BiomeType:
         return BIOMES[int(np.bincount(self.natural.biomes.ravel()).argmax())]
 
-    @cached_property
+    @property
     def json(self) -> orjson.Fragment:
         """Its `HeightmapSnapshot`, written straight from the arrays."""
         heightmap = {
@@ -63,6 +67,8 @@ class Ground:
         self._changes = changes
         self._used = used
         self._chunks: dict[ChunkId, ChunkGround] = {}
+        self._heightmaps: OrderedDict[ChunkId, orjson.Fragment] = OrderedDict()
+        """The latest asked for last."""
 
     def __len__(self) -> int:
         return len(self._chunks)
@@ -75,6 +81,12 @@ class Ground:
                 self._terrain.ground(chunk), self._store.pads(chunk)
             )
         return ground
+
+    def heightmap_json(self, chunk: ChunkId) -> orjson.Fragment:
+        self._heightmaps[chunk] = json = self._heightmaps.pop(chunk, None) or self.of(chunk).json
+        if len(self._heightmaps) > _HEIGHTMAPS_KEPT:
+            self._heightmaps.popitem(last=False)
+        return json
 
     def set_pads(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> None:
         old = self.of(chunk)
@@ -95,8 +107,10 @@ class Ground:
 
     def forget(self, chunk: ChunkId) -> None:
         self._chunks.pop(chunk, None)
+        self._heightmaps.pop(chunk, None)
 
     def _install(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> ChunkGround:
         ground = self._chunks[chunk] = self._chunks[chunk].with_pads(pads)
+        self._heightmaps.pop(chunk, None)
         self._space.set_ground(chunk.x, chunk.z, ground.heights_mm)
         return ground

@@ -2,14 +2,17 @@
 
 import unicodedata
 from collections.abc import Callable, Iterable
+from functools import lru_cache
+from itertools import starmap
+from sys import intern
 from typing import Any
 
 import orjson
 
 from protocol.blueprints import BlueprintDefinition
 from protocol.codec import from_plain, to_plain
-from protocol.components import Group
-from protocol.values import ChunkId, PersistenceClass
+from protocol.components import Component, Group, Interactable, Movement, Physics, Visual
+from protocol.values import ChunkId, OwnerId, PersistenceClass
 from world.core.entity import COMPONENT_KINDS, Entity
 
 ENTITY_COLUMNS = "id, type, owner, persistence, version, components"
@@ -17,6 +20,8 @@ PRESENT_IN_CHUNKS = "json_each(?) CROSS JOIN presence ON chunk_x = value ->> 0 A
 """To select from. Its parameter is a `chunks_text`."""
 WITH_THEIR_AGENTS = "IN (SELECT ?1 UNION ALL SELECT owner FROM agents WHERE employer = ?1)"
 """To follow a column of owners. Its parameter is an owner."""
+_OFTEN_ALIKE = {kind.key for kind in (Visual, Interactable, Movement, Physics)}
+"""Things built from one design mostly have equal ones, which are read once and shared."""
 
 
 def chunks_text(chunks: Iterable[ChunkId]) -> str:
@@ -40,11 +45,20 @@ def entity_row(entity: Entity) -> tuple[Any, ...]:
 
 def entity_from_row(row: tuple[Any, ...]) -> Entity:
     entity, entity_type, owner, persistence, version, text = row
-    components = {
-        key: from_plain(plain, COMPONENT_KINDS[key], strict=False)
-        for key, plain in orjson.loads(text).items()
-    }
+    components = {part.key: part for part in starmap(_component, orjson.loads(text).items())}
+    entity_type, owner = intern(entity_type), OwnerId(intern(owner))
     return Entity(entity, entity_type, owner, PersistenceClass(persistence), components, version)
+
+
+def _component(key: str, plain: Any) -> Component:
+    if key in _OFTEN_ALIKE:
+        return _shared_component(key, orjson.dumps(plain))
+    return from_plain(plain, COMPONENT_KINDS[key], strict=False)
+
+
+@lru_cache(maxsize=256)
+def _shared_component(key: str, text: bytes) -> Component:
+    return from_plain(orjson.loads(text), COMPONENT_KINDS[key], strict=False)
 
 
 def definition_text(definition: BlueprintDefinition) -> str:
