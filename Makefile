@@ -34,7 +34,7 @@ fuzz: $(VENV)/.built-dev
 	cd $(FUZZ)/copy && $(SANITIZERS) $(abspath $(BIN))/python -m pytest -q --capture=sys --basetemp=inputs \
 		tests/fuzz $(ARGS) || { echo "The last input is in $(FUZZ)/copy/inputs/last-input"; head -n 1 inputs/last-input; false; }
 
-lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev
+lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev $(PEERS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint world/*.pyx world/*.pxd
@@ -42,6 +42,7 @@ lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev
 	$(BIN)/mypy
 	$(BIN)/python -m protocol._reference | $(NPM) run types
 	$(NPM) run check
+	npm --prefix bench/peers --silent run check
 
 # Only the results go to standard output: make bench ARGS=--json > run.json
 bench: $(BENCH_VENV)/.built $(PEERS)
@@ -71,7 +72,7 @@ $(BENCH_VENV)/.built: $(BUILD_INPUTS) | $(BENCH_VENV)/bin/python
 	@touch $@
 
 bench/peers/node_modules/.installed: bench/peers/package-lock.json
-	@npm --prefix bench/peers --silent ci >&2
+	@npm --prefix bench/peers --silent ci --include=dev >&2
 	@touch $@
 
 $(WEB)/node_modules/.dev: $(WEB)/package-lock.json | $(VENV)/.built-dev

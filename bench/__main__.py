@@ -56,7 +56,7 @@ def main(
     picture: str | None,
     profile: bool,
 ) -> None:
-    """Measures Stillworld beside its peers: the benchmarks named, or all but `soak`.
+    """Measures Stillworld beside its peers: the benchmarks named, or all but `capacity` and `soak`.
 
     The status is 1 if either side gives a wrong answer, or a benchmark breaks.
     """

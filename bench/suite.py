@@ -21,7 +21,7 @@ from bench.rows import Row, Status
 from bench.timing import Timing, measure
 
 _OUR_PACKAGES = {"bench", "lua", "protocol", "world"}
-ONLY_WHEN_NAMED = ("soak",)
+ONLY_WHEN_NAMED = ("capacity", "soak")
 """They take too long to be part of every run."""
 
 

@@ -7,7 +7,9 @@ from statistics import median
 
 from attrs import frozen
 
-from bench.contest import Entry, Gauge, Reading, Size, once
+from bench.contest import Entry, Gauge, Reading, Rounds, Size, once
+from bench.load import colyseus
+from bench.load.peers import node_race, node_server
 from bench.load.processes import run_apart
 from bench.load.roaming import Crowd, Player, Spell, percentile_ms
 from bench.load.server import Server, require_proc, serving
@@ -59,6 +61,15 @@ def ours(plan: Plan) -> list[Spell]:
         return spells
 
 
+def theirs(plan: Plan) -> list[Spell]:
+    with node_server(colyseus.SCRIPT) as server:
+        return run_apart(roam, server, colyseus.walkers, plan)
+
+
+def _percents(spells: list[Spell]) -> list[float]:
+    return [100 * each.server_share for each in spells]
+
+
 def _account(spells: list[Spell]) -> str:
     length_s = sum(each.length_s for each in spells)
     walks, messages = sum(each.walks for each in spells), sum(each.messages for each in spells)
@@ -74,8 +85,17 @@ def contests(size: Size) -> Iterator[Entry]:
     plan = PLANS[size]
     our_spells = once(partial(ours, plan))
 
+    def beside_colyseus() -> Rounds:
+        # One after the other, since a crowd never rests, and two at once would crowd out each other.
+        our_percents, spells = _percents(our_spells()), theirs(plan)
+        # It is charged only for the patches that it managed to send.
+        hertz = median(each.messages / each.length_s / plan.people for each in spells)
+        load = median(each.load_share for each in spells)
+        note = f"Colyseus sent each player {hertz:.1f} patches a second, with clients that took {load:.1%} of a core"
+        return Rounds(our_percents, _percents(spells), note)
+
     def share() -> Reading:
-        return Reading.of([100 * each.server_share for each in our_spells()], note=_account(our_spells()))
+        return Reading.of(_percents(our_spells()), note=_account(our_spells()))
 
     def slowest() -> Reading:
         times_s = [each for spell in our_spells() for each in spell.answers_s]
@@ -85,6 +105,7 @@ def contests(size: Size) -> Iterator[Entry]:
             f"and the longest {percentile_ms(times_s, 100):.0f} ms",
         )
 
+    yield node_race(f"{plan.people:,} players: share of a core", colyseus.PACKAGE, "%", 4, beside_colyseus)
     yield Gauge(work=f"{plan.people:,} players: our share of a core", unit="%", read=share)
     yield Gauge(
         work=f"{plan.people:,} players: 99th percentile of answers",

@@ -7,15 +7,18 @@ import time
 from collections.abc import Callable, Iterator, Sequence
 from itertools import cycle, pairwise
 
+import msgpack
 import orjson
 
 from bench.contest import Disagreement
+from bench.load import colyseus
 from bench.load.wire import PATIENCE_S, Json, Wire, action, frame, framed, point, stranger
 from bench.scenes.country import WALK_M, Square, toward
 
 _SHORTEST_M = 29
 _WAYS = 4
 _MOST_TRIES = 200
+_COLYSEUS_RESULT = colyseus.message("result")
 
 
 def _places(number: int) -> Iterator[tuple[Json, list[Json]]]:
@@ -104,3 +107,29 @@ class EchoMovers:
 
     def work(self, for_s: float) -> int:
         return _keep_asking(self._clients, self._sent.__contains__, for_s)
+
+
+class ColyseusMovers:
+    def __init__(self, count: int, port: int) -> None:
+        self._moves = [(colyseus.Seat(port, "move", number).wire, _moves(number)) for number in range(count)]
+        for wire, _ in self._moves:
+            # The room's state.
+            wire.read()
+        self._clients = [
+            (wire, [colyseus.framed("move", each) for each in moves]) for wire, moves in self._moves
+        ]
+
+    def check(self) -> None:
+        for wire, (move, *_) in self._moves:
+            wire.socket.sendall(colyseus.framed("move", move))
+            while not (answers := [each for each in wire.read() if each.startswith(_COLYSEUS_RESULT)]):
+                pass
+            found, asked = (
+                msgpack.unpackb(answers[0].removeprefix(_COLYSEUS_RESULT)),
+                move["Action"]["Destination"],
+            )
+            if found != {"RequestId": move["RequestId"], "Success": True, "X": asked["X"], "Z": asked["Z"]}:
+                raise Disagreement(f"Colyseus answered a move with {found}")
+
+    def work(self, for_s: float) -> int:
+        return _keep_asking(self._clients, lambda answer: answer.startswith(_COLYSEUS_RESULT), for_s)

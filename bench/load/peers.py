@@ -3,13 +3,13 @@
 import os
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import AbstractContextManager, contextmanager
 
-from bench.contest import Disagreement
+from bench import npm
+from bench.contest import Absent, Disagreement, Missing, Race, Rounds
 from bench.disk import directory_on_disk
 from bench.load.server import LAST_WORDS_CHARS, Server
-from bench.npm import PEERS
 
 
 def echo_server() -> AbstractContextManager[Server]:
@@ -20,6 +20,23 @@ def node_server(script: str) -> AbstractContextManager[Server]:
     return _serving("node", script)
 
 
+def is_installed(package: str) -> bool:
+    try:
+        npm.installed(package)
+    except Missing:
+        return False
+    return True
+
+
+def node_race(
+    work: str, package: str, unit: str, target: float | None, run: Callable[[], Rounds]
+) -> Race | Absent:
+    try:
+        return Race(work=work, peer=npm.installed(package), unit=unit, target=target, run=run)
+    except Missing as missing:
+        return Absent(work=work, peer=package, target=target, reason=str(missing))
+
+
 @contextmanager
 def _serving(*command: str) -> Iterator[Server]:
     environment, pipe = os.environ | {"NODE_ENV": "production"}, subprocess.PIPE
@@ -27,7 +44,7 @@ def _serving(*command: str) -> Iterator[Server]:
         directory_on_disk() as directory,
         (log := directory / "log").open("w") as errors,
         subprocess.Popen(
-            command, cwd=PEERS, env=environment, stdin=pipe, stdout=pipe, stderr=errors
+            command, cwd=npm.PEERS, env=environment, stdin=pipe, stdout=pipe, stderr=errors
         ) as process,
     ):
         try:

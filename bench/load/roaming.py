@@ -81,6 +81,10 @@ class Player(ABC):
     def hear(self, messages: list[bytes], spell: Spell) -> None: ...
 
     @abstractmethod
+    def catch_up(self) -> None:
+        """Asks something whose answer comes after all the news so far."""
+
+    @abstractmethod
     def sees(self) -> tuple[float, Mapping[str, Place]]:
         """A moment, and where it then believed everybody in sight to be. Only for one that is sampled."""
 
@@ -106,9 +110,10 @@ class Crowd:
         return len(players) / _SETTINGS_OFF_PER_S
 
     def roam(self, for_s: float) -> Spell:
+        """For that long, and until somebody has set off."""
         spell, server_s, load_s = Spell(), processor_s(self._server_pid), time.process_time()
         now_s = began_s = time.monotonic()
-        while now_s < began_s + for_s:
+        while now_s < began_s + for_s or not spell.walks:
             if self._due[0][0] <= now_s:
                 due_s, number = self._due[0]
                 spell.lateness_s.append(now_s - due_s)
@@ -136,8 +141,9 @@ class Crowd:
         self._finish_waiting(Spell())
         for player in self.players:
             if player.heard is not None:
-                while self._read(player, Spell()):
-                    self._finish_waiting(Spell())
+                player.catch_up()
+                self._note_waiting(player, was_waiting=False)
+                self._finish_waiting(Spell())
                 at_s, seen = player.sees()
                 require_right_view(player.name, seen, {each.name: each.place(at_s) for each in self.players})
 
@@ -197,8 +203,6 @@ def require_right_view(viewer: str, seen: Mapping[str, Place], places: Mapping[s
 
 
 def percentile_ms(times_s: Sequence[float], percent: float = 99) -> float:
-    if not times_s:
-        raise Disagreement("nobody walked")
     return float(np.percentile(times_s, percent)) * 1000
 
 

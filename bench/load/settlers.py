@@ -14,6 +14,7 @@ from bench.scenes.country import Place, Square
 from protocol.limits import CHUNK_SIZE_M
 
 _DELTA, _SNAPSHOT = b'{"type":"entity_delta"', b'{"type":"chunk_snapshot"'
+_CLOCK = b'{"type":"clock"'
 _TICKS_PER_S = 10_000_000
 _MOST_TRIES = 20
 _AT_ONCE = 25
@@ -51,7 +52,7 @@ class Settler(Player):
             if message.startswith(_DELTA):
                 if self._mark in message:
                     self._find_self(orjson.loads(message)["Updated"])
-            elif message.startswith((_SNAPSHOT, RESULT)):
+            elif message.startswith((_SNAPSHOT, RESULT, _CLOCK)):
                 self._answers_due -= 1
                 spell.refusals += message.startswith(RESULT) and b'"Success":true' not in message
             else:
@@ -59,6 +60,9 @@ class Settler(Player):
         if self.waiting_since_s is not None and not self._answers_due:
             spell.answers_s.append(time.monotonic() - self.waiting_since_s)
             self.waiting_since_s = None
+
+    def catch_up(self) -> None:
+        self._ask(1, {"type": "clock_request"})
 
     def sees(self) -> tuple[float, Mapping[str, Place]]:
         known: dict[str, tuple[tuple[int, int], Json]] = {}

@@ -75,7 +75,9 @@ def fetch(
     connection = http.client.HTTPConnection(_HOST, port, timeout=PATIENCE_S)
     sent = {"X-Forwarded-For": address, "Content-Type": "application/json", **(headers or {})}
     try:
-        connection.request("POST" if body else "GET", path, orjson.dumps(body) if body else None, sent)
+        connection.request(
+            "GET" if body is None else "POST", path, None if body is None else orjson.dumps(body), sent
+        )
         response = connection.getresponse()
         return response.status, response.read()
     finally:
