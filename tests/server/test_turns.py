@@ -5,13 +5,14 @@ import math
 
 import pytest
 
-from protocol.messages import MetricsRequest
-from protocol.values import ChunkId
+from protocol.messages import ActionResult, MetricsRequest
+from protocol.values import EMPTY_ID, ChunkId
 from tests.support.halls import Peer
 from tests.support.servers import action, chunks, point
 from tests.support.worlds import Player, make_world, run_for
 from world.core.store import StoreError
 from world.designs.shipped import shipped_id
+from world.server.framing import message_frame
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
 from world.server.settings import Settings
@@ -235,3 +236,27 @@ def test_neither_a_lone_client_nor_a_stream_of_ordinary_requests_waits(monkeypat
     busy.say(*[COSTLY] * 20)
     server.run_dry()
     assert server.now_s == pytest.approx(others_silent_s + 20 * cost_s)
+
+
+def test_in_a_crowd_an_arrival_waits_a_moment_to_share_a_turn_and_a_request_does_not(venue):
+    walker, turns = venue.join("ada"), venue.turns
+    walker.watch((0, 0))
+    move = {"Entity": walker.body(9, 9), "Destination": point(12, 10, 9)}
+    walker.do("move_entity", **move)
+    arrives_s = turns.next_due_s()
+    for _ in range(49):
+        venue.join()
+    assert turns.next_due_s() == pytest.approx(arrives_s + 0.01)
+    walker.say({"type": "clock_request"})
+    assert turns.next_due_s() <= 0
+    venue.wait(arrives_s + 0.011)
+    assert "journey" not in walker.heard()[-1]["Updated"][0]["Components"]
+
+
+@pytest.mark.parametrize("request_id", ["ABCDEF01-2345-6789-abcd-ef0123456789", EMPTY_ID])
+def test_a_plain_success_is_spelled_as_the_codec_would_spell_it(venue, request_id):
+    peer = venue.join("ada")
+    move = action("move_entity", Entity=peer.body(9, 9), Destination=point(12, 10, 9))
+    peer.say(move | {"RequestId": request_id})
+    venue.turns.take()
+    assert peer.frames == [message_frame(ActionResult(request_id.lower(), success=True))]

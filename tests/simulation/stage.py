@@ -39,6 +39,7 @@ class Client(Peer):
             tell(message)
 
         self.session.tell = noted
+        self.session.tell_success = lambda request_id: noted(ActionResult(request_id, success=True))
 
     def ask_for(self, message):
         for _ in answer(self.turns.hall, self.session, encode(message).decode()):

@@ -4,10 +4,12 @@ import enum
 import struct
 from collections import deque
 from collections.abc import Callable
+from functools import cache
 
 from protocol.codec import encode
 from protocol.limits import MAX_MESSAGE_BYTES
-from protocol.messages import ServerMessage
+from protocol.messages import ActionResult, ServerMessage
+from protocol.values import EMPTY_ID, RequestId
 from world._frames import text_frame_at
 
 MOST_FRAGMENTS = 16_384
@@ -33,6 +35,16 @@ class CloseCode(enum.IntEnum):
 def message_frame(message: ServerMessage) -> bytes:
     """A server's frames are unmasked, so the same bytes serve every client."""
     return _frame(_TEXT, encode(message))
+
+
+def success_frame(request_id: RequestId) -> bytes:
+    """The commonest answer: an `action_result` with nothing to add. The codec has checked that the id is a UUID."""
+    return request_id.encode().join(_around_request_id())
+
+
+@cache
+def _around_request_id() -> list[bytes]:
+    return message_frame(ActionResult(RequestId(EMPTY_ID), success=True)).split(EMPTY_ID.encode())
 
 
 def close_frame(code: int, reason: str) -> bytes:

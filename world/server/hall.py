@@ -5,6 +5,7 @@ import logging
 from protocol.messages import Prompt, ServerMessage, SimulationState
 from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
+from world._sending import tell_each
 from world.core.outcome import Actor
 from world.core.rate_limit import RateLimit, RateLimits
 from world.core.records import Account, Speech
@@ -105,9 +106,7 @@ class Hall:
         return [session for session in self.sessions.values() if session.has_said_hello]
 
     def tell_everybody(self, message: ServerMessage) -> None:
-        frame = message_frame(message)
-        for session in self.present():
-            session.tell_framed(frame)
+        tell_each(self.present(), message_frame(message))
 
     def set_speed(self, speed: int) -> None:
         self.world.speed = speed

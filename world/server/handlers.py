@@ -38,12 +38,13 @@ def action_request(
             outcome = hall.world.perform(session.actor, message.action)
     if isinstance(message.action, NavigateEntity) and outcome.error is None:
         yield from see_search_through(hall.world, message.action.entity)
-    session.tell(_result(message.request_id, outcome))
+    if outcome == _PLAIN_SUCCESS:
+        session.tell_success(message.request_id)
+    else:
+        session.tell(_result(message.request_id, outcome))
 
 
 def _result(request_id: RequestId, outcome: Outcome) -> messages.ActionResult:
-    if outcome == _PLAIN_SUCCESS:
-        return messages.ActionResult(request_id, success=True)
     fields: dict[str, Any] = attrs.asdict(outcome, recurse=False) | {
         "entity": outcome.entity and outcome.entity.json
     }

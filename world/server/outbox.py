@@ -7,6 +7,7 @@ from itertools import islice
 
 import trio
 
+from world._sending import send_at_once
 from world.server.framing import CloseCode, close_frame
 
 MOST_UNSENT_BYTES = 64 * 1024 * 1024
@@ -46,11 +47,10 @@ class Outbox:
             self._pieces.extend(pieces)
             self.unsent_bytes += sum(map(len, pieces))
         else:
-            written = self._offer(pieces)
-            if written == sum(map(len, pieces)) or self.is_finished:
+            if not (unsent_bytes := send_at_once(self._socket.fileno(), pieces)):
                 return
             self._keep_only(pieces)
-            self._drop_written(written)
+            self._drop_written(self.unsent_bytes - unsent_bytes)
             self._progressed_at_s = trio.current_time()
             self._needs_attention.set()
         if self.unsent_bytes > MOST_UNSENT_BYTES:
@@ -118,21 +118,17 @@ class Outbox:
         self.unsent_bytes = sum(map(len, pieces))
 
     def _write(self) -> bool:
-        """Writes from the backlog, and says whether the kernel took anything."""
-        written = self._offer(list(islice(self._pieces, _MOST_PIECES_A_WRITE)))
-        self._drop_written(written)
-        return written > 0
-
-    def _offer(self, pieces: Sequence[bytes | memoryview]) -> int:
-        """How many bytes the kernel took at once."""
+        """Writes as much as the kernel takes at once, and says whether that was anything."""
         try:
-            return os.writev(self._socket.fileno(), pieces[:_MOST_PIECES_A_WRITE])
+            written = os.writev(self._socket.fileno(), list(islice(self._pieces, _MOST_PIECES_A_WRITE)))
         except BlockingIOError:
-            return 0
+            return False
         except OSError:
             self._keep_only([])
             self.finish()
-            return 0
+            return False
+        self._drop_written(written)
+        return True
 
     def _drop_written(self, written: int) -> None:
         pieces = self._pieces

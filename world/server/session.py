@@ -2,17 +2,18 @@
 
 import uuid
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, Protocol
 
 from attrs import define
 
 from protocol.messages import ServerMessage
-from protocol.values import ChunkId
+from protocol.values import ChunkId, RequestId
+from world._sending import Mailbox
 from world.core.outcome import SPECTATOR, Actor
 from world.core.rate_limit import RateLimit
 from world.core.records import Account
-from world.server.framing import message_frame
+from world.server.framing import message_frame, success_frame
 from world.server.shares import Payer, payer_of
 
 _MOST_WAITING_MESSAGES = 64
@@ -54,7 +55,7 @@ class NoSocket:
     def resume_reading(self) -> None: ...
 
 
-class Session:
+class Session(Mailbox):
     def __init__(
         self,
         link: Link,
@@ -62,6 +63,7 @@ class Session:
         rate_limit: RateLimit | None,
         note_as_owed: Callable[["Session"], None],
     ) -> None:
+        super().__init__(note_as_owed)
         self.id = str(uuid.uuid4())
         self.link = link
         self.is_local = is_operator
@@ -76,7 +78,6 @@ class Session:
         """It waits when its payer is over their share. An operator's orders never do."""
         self.is_away = False
         """On a detour, and not to be served until it is back."""
-        self.told_bytes = 0
         self.has_said_hello = False
         self.has_hung_up = False
         self.client_name = ""
@@ -89,8 +90,6 @@ class Session:
         """Its socket is left unread until `Link.resume_reading`, which makes the client wait."""
         self._waiting: deque[str | bytes | Job] = deque()
         self._waiting_length = self._last_length = 0
-        self._owed: list[bytes] = []
-        self._note_as_owed = note_as_owed
 
     @property
     def is_operator(self) -> bool:
@@ -141,29 +140,15 @@ class Session:
         return data
 
     def tell(self, message: ServerMessage) -> None:
+        """It is held until `release`."""
         self.tell_framed(message_frame(message))
 
-    def tell_framed(self, frame: bytes) -> None:
-        """Holds a frame until `release`."""
-        if not self._owed:
-            self._note_as_owed(self)
-        self._owed.append(frame)
-        self.told_bytes += len(frame)
-
-    @staticmethod
-    def tell_each(sessions: Iterable["Session"], frame: bytes) -> None:
-        """`tell_framed`, without the cost of a call for each."""
-        size = len(frame)
-        for session in sessions:
-            if not session._owed:
-                session._note_as_owed(session)
-            session._owed.append(frame)
-            session.told_bytes += size
+    def tell_success(self, request_id: RequestId) -> None:
+        self.tell_framed(success_frame(request_id))
 
     def release(self) -> None:
         """Only for when everything that it has been told is on disk."""
-        frames, self._owed = self._owed, []
-        self.link.send(frames)
+        self.link.send(self.take_owed())
 
     def _measure(self) -> bool:
         self.is_full = (

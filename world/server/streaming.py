@@ -5,6 +5,7 @@ from typing import Any
 
 from protocol.messages import ChunkSnapshot, EntityDelta, ServerMessage
 from protocol.values import ChunkId, EntityId
+from world._sending import tell_each
 from world.core.changes import News
 from world.core.world import World
 from world.server.framing import message_frame
@@ -64,4 +65,4 @@ class Streaming:
         return ChunkSnapshot(chunk, ground.dominant_biome, heightmap, entities)
 
     def _tell_watchers(self, chunk: ChunkId, message: ServerMessage) -> None:
-        Session.tell_each(self._watchers[chunk], message_frame(message))
+        tell_each(self._watchers[chunk], message_frame(message))

@@ -23,6 +23,9 @@ _ABOUT_S = 1.0
 # A light user's answer does not wait for a heavy user's work, unless that has itself waited this long.
 # It then has a whole share, so that a crowd cannot starve somebody who is loading a town.
 _LONGEST_PASSED_OVER_S = 0.02
+# In a crowd, an event may wait this long for a request or another event, to share its commit and its writes.
+# It still happens at its own tick.
+_CROWD, _LONGEST_EVENT_WAIT_S = 50, 0.01
 _FINISHED: Final = False
 
 
@@ -67,7 +70,10 @@ class Turns:
         """When there is next something to do, on the monotonic clock. Infinite for a world at rest."""
         request_s = -math.inf if self._leaving else self._line.next_due_s(self.hall.now_s)
         event = self.hall.world.schedule.first()
-        return min(request_s, self.hall.pace.when_s(event.ticks) if event else math.inf)
+        if event is None:
+            return request_s
+        wait_s = _LONGEST_EVENT_WAIT_S if len(self.hall.sessions) >= _CROWD else 0
+        return min(request_s, self.hall.pace.when_s(event.ticks) + wait_s)
 
     def take(self) -> None:
         self._run_events()
