@@ -63,7 +63,7 @@ def test_a_pattern_is_drawn_in_place_the_right_way_round_and_by_the_metre(browse
     # Playwright's event loop has this thread.
     with ThreadPoolExecutor() as pool:
         path = f"/designs/{pool.submit(trio.run, save_chart_two_includes_deep, flat).result()}"
-    with Window(browser, flat, path) as window:
+    with Window(browser, flat, path, is_spared=False) as window:
         expect(window.page.get_by_alt_text("with its patterns")).to_have_count(5)
         for view in ("north", "east", "south", "west"):
             url = window.page.get_by_alt_text(f"The {view} view").get_attribute("src")

@@ -48,7 +48,7 @@ def build_block(window, x, z, size, colour=(1, 0, 0)):
 
 
 def brightest_channel(window, x, y):
-    channels = window.js(_COLOUR_AT, [round(x), round(y)])[:3]
+    channels = window.look(_COLOUR_AT, [round(x), round(y)])[:3]
     return ("red", "green", "blue")[channels.index(max(channels))]
 
 

@@ -41,7 +41,7 @@ def draw_calls(window):
 
 
 def colours_at(window, *points):
-    url = after_a_frame(window, "stage.canvas.toDataURL()")
+    url = window.look(_AFTER_A_FRAME.replace("READING", "stage.canvas.toDataURL()"))
     picture = Image.open(io.BytesIO(base64.b64decode(url.partition(",")[2]))).convert("RGB")
     return [picture.getpixel(window.pixel_of(*each)) for each in points]
 

@@ -12,11 +12,32 @@ from tests.support.servers import PATIENCE_S
 _FLAGS = (
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
+    # Only WebGL needs the imitation of a graphics card. The page is put together more cheaply without.
+    "--disable-gpu-compositing",
     "--disable-background-networking",
     "--disable-component-update",
     "--disable-quic",
     "--disable-sync",
 )
+# Drawing in software is most of these tests' cost. So the client runs whole, and compiles its shaders, but
+# triangles are drawn only while a test looks at them, and frames come no faster than 16 a second.
+_SPARING = """
+window.isPainting = false;
+const gl = WebGL2RenderingContext.prototype;
+for (const name of ["drawArrays", "drawElements", "drawArraysInstanced", "drawElementsInstanced"]) {
+    const draw = gl[name];
+    gl[name] = function (...given) { if (isPainting) draw.apply(this, given); };
+}
+const request = requestAnimationFrame, waiting = [];
+let nextMs = 0;
+const frame = nowMs => {
+    nextMs = nowMs + 60;
+    for (const callback of waiting.splice(0)) callback(nowMs);
+};
+window.requestAnimationFrame = callback => {
+    if (waiting.push(callback) === 1) setTimeout(() => request(frame), nextMs - performance.now());
+};
+"""
 _SETTLED = "stillworld.game.isLoaded && stillworld.view.things.isSettled"
 
 
@@ -36,9 +57,11 @@ def chromium():
 class Window:
     """One person's browser. Closing it insists that its console had no errors, and that it asked no other host."""
 
-    def __init__(self, browser, server, path="/?quality=low", size=(800, 520), **options):
+    def __init__(self, browser, server, path="/?quality=low", size=(800, 520), is_spared=True, **options):
         self.context = browser.new_context(viewport={"width": size[0], "height": size[1]}, **options)
         self.context.set_default_timeout(PATIENCE_S * 1000)
+        if is_spared:
+            self.context.add_init_script(f"{{{_SPARING}}}")
         self.page, self.errors = self.context.new_page(), []
         self.page.on("pageerror", lambda error: self.errors.append(str(error.stack or error)))
         self.page.on("console", lambda line: self.errors.append(line.text) if line.type == "error" else None)
@@ -58,6 +81,13 @@ class Window:
 
     def js(self, expression, argument=None):
         return self.page.evaluate(expression, argument)
+
+    def look(self, expression, argument=None):
+        """For an expression that asks for a frame and reads its pixels."""
+        self.js("isPainting = true")
+        seen = self.js(expression, argument)
+        self.js("isPainting = false")
+        return seen
 
     def until(self, expression):
         """The page's policy forbids `eval`, which Playwright's own waiting uses."""
