@@ -1,3 +1,6 @@
+# Each start of the server would otherwise compile all that it imports.
+unexport PYTHONDONTWRITEBYTECODE
+
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
@@ -13,14 +16,17 @@ FUZZ := build/fuzz
 SANITIZERS = LD_PRELOAD="$$($(CC) -print-file-name=libasan.so) $$($(CC) -print-file-name=libstdc++.so)" \
 	STILLWORLD_SANITIZED=1 ASAN_OPTIONS=detect_leaks=0 UBSAN_OPTIONS=print_stacktrace=1
 
-.PHONY: run test fuzz lint bench clean
+.PHONY: run dev test fuzz lint bench clean
 
 # Flags for the server go in ARGS: make run ARGS="--port 9000 --terrain flat"
 run: $(VENV)/.built
 	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT) >&2)
 	$(BIN)/stillworld serve $(ARGS)
 
-test: $(VENV)/.built-dev $(PEERS)
+# Installs what `test` and `lint` need.
+dev: $(VENV)/.built-dev $(PEERS)
+
+test: dev
 	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT))
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)
 
@@ -34,7 +40,7 @@ fuzz: $(VENV)/.built-dev
 	cd $(FUZZ)/copy && $(SANITIZERS) $(abspath $(BIN))/python -m pytest -q --capture=sys --basetemp=inputs \
 		tests/fuzz $(ARGS) || { echo "The last input is in $(FUZZ)/copy/inputs/last-input"; head -n 1 inputs/last-input; false; }
 
-lint: $(VENV)/.built-dev $(WEB)/node_modules/.dev $(PEERS)
+lint: dev
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	PATH="$(abspath $(BIN)):$$PATH" cython-lint world/*.pyx world/*.pxd
@@ -58,8 +64,10 @@ $(VENV)/.built: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
 	$(BIN)/pip install --quiet --editable . >&2
 	touch $@
 
-$(VENV)/.built-dev: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
-	$(BIN)/pip install --quiet --editable ".[dev]" >&2
+# The client's packages come first, or setup.py would install some of them too. Most of pip's are never imported,
+# so they are compiled as they are needed.
+$(VENV)/.built-dev: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python $(if $(CLIENT),$(WEB)/node_modules/.dev)
+	$(BIN)/pip install --quiet --no-compile --editable ".[dev]" >&2
 	touch $@ $(VENV)/.built
 
 # Jolt's binding needs Python 3.12, so the benchmarks have an environment of their own. BENCH_PYTHON chooses its Python.
@@ -75,7 +83,7 @@ bench/peers/node_modules/.installed: bench/peers/package-lock.json
 	@npm --prefix bench/peers --silent ci --include=dev >&2
 	@touch $@
 
-$(WEB)/node_modules/.dev: $(WEB)/package-lock.json | $(VENV)/.built-dev
+$(WEB)/node_modules/.dev: $(WEB)/package-lock.json
 	$(NPM) ci --include=dev
 	touch $@
 

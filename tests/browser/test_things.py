@@ -7,10 +7,11 @@ import os
 import pytest
 from PIL import Image
 
+from bench.scenes import old_town
 from tests.importers.towns import ORIGIN, collection, line, polygon, rectangle, saved
 from tests.support.browsers import Window
 from tests.support.servers import point, run_command, serving
-from tests.support.shared_data import shared_file
+from tests.support.shared_data import edinburgh_files
 
 MOST_DRAW_CALLS = 300
 GROUND_Y = 10
@@ -189,8 +190,8 @@ def test_a_crowd_takes_a_handful_of_draw_calls_and_no_frames_when_paused_or_unse
 
 @pytest.mark.skipif(not os.environ.get("STILLWORLD_WHOLE_TOWN"), reason="STILLWORLD_WHOLE_TOWN is not set")
 def test_all_edinburgh_takes_under_300_draw_calls_and_memory_levels_off(browser, tmp_path):
-    for name in ("buildings", "streets"):
-        bring_in(tmp_path, shared_file(f"data/edinburgh/{name}.geojson"), (-3.1905, 55.9478))
+    for file in edinburgh_files():
+        bring_in(tmp_path, file, old_town.ORIGIN)
     with serving(tmp_path) as server:
         with Window(browser, server, "/?quality=high", SMALL) as window:
             calls = []

@@ -35,7 +35,7 @@ from tests.importers.towns import (
     things,
 )
 from tests.support.servers import COMMAND, PATIENCE_S, run_command, serving
-from tests.support.shared_data import shared_file
+from tests.support.shared_data import edinburgh_files
 from world.cli.import_command import import_command
 from world.storage.opening import WorldOptions, open_world
 
@@ -135,7 +135,7 @@ def district_of_edinburgh(folder, origin, radius_m):
         corners = shapely.get_coordinates(shapely.geometry.shape(member["geometry"]))
         return np.hypot(*metres(corners, origin).T).min() < radius_m
 
-    files = [shared_file(f"data/edinburgh/{name}.geojson") for name in ("buildings", "streets")]
+    files = edinburgh_files()
     members = [member for file in files for member in json.loads(file.read_bytes())["features"]]
     return saved(folder, collection(*filter(is_near, members)))
 

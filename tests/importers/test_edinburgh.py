@@ -7,6 +7,7 @@ import pytest
 import shapely
 from attrs import frozen
 
+from bench.scenes.old_town import ORIGIN
 from tests.importers.towns import (
     FLOOR_M,
     doorways,
@@ -19,12 +20,11 @@ from tests.importers.towns import (
     things,
     tops,
 )
-from tests.support.shared_data import shared_file
+from tests.support.shared_data import edinburgh_files
 from tests.support.worlds import grid, make_world
 from world.importers.survey import survey_file
 from world.importers.town import import_town
 
-ORIGIN = (-3.1905, 55.9478)
 AT = (1_000.0, 1_000.0)
 
 
@@ -48,7 +48,7 @@ def placed(feature):
 @pytest.fixture(scope="module")
 def town():
     """On a slope of 10%."""
-    files = [shared_file(f"data/edinburgh/{name}.geojson") for name in ("buildings", "streets")]
+    files = edinburgh_files()
     world = make_world(grid(slope, size_m=2_000, cell_m=100))
     reports = [import_town(world, survey_file(file, ORIGIN), AT) for file in files]
     features = json.loads(files[0].read_bytes())["features"]
@@ -143,7 +143,7 @@ def test_steps_keep_out_of_other_buildings(town):
 
 
 def test_the_streets_run_where_the_file_says(town):
-    features = json.loads(shared_file("data/edinburgh/streets.geojson").read_bytes())["features"]
+    features = json.loads(edinburgh_files()[1].read_bytes())["features"]
     ways = [placed(each) for each in features if each["geometry"]["type"] == "LineString"]
     laid = [
         shapely.LineString(path)

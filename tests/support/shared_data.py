@@ -4,6 +4,9 @@ from pathlib import Path
 
 import pytest
 
+from bench.scenes.edinburgh import BUILDINGS
+from bench.scenes.old_town import STREETS
+
 SHARED = Path(__file__).resolve().parents[3] / "shared"
 
 
@@ -13,3 +16,8 @@ def shared_file(relative_path):
     if not path.exists():
         pytest.skip(f"../shared/{relative_path} is not here")
     return path
+
+
+def edinburgh_files():
+    """The buildings and the streets of the benchmarks' scene."""
+    return [shared_file(path.relative_to(SHARED)) for path in (BUILDINGS, STREETS)]
