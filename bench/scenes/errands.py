@@ -18,7 +18,7 @@ from bench.scenes.busy_town import (
     hello,
     require_success,
 )
-from bench.scenes.town import BENCH
+from bench.scenes.town import BENCH, chunks_of_town
 from protocol.codec import to_plain
 from protocol.values import JsonText
 from world.core.naturals import natural_id
@@ -26,6 +26,7 @@ from world.designs.shipped import shipped_id
 
 _HOME = [{"X": 0, "Z": 0}]
 _MAIN = "/main.lua"
+_OUTSKIRTS = chunks_of_town(10_000)[::-1]
 _SHOP = evolve(
     BENCH,
     name="Shop",
@@ -159,6 +160,9 @@ class Errands:
         self._time("chunk_subscribe", reloaded, about_chunks("subscribe", square(0, 0, 1)))
         self._time("chunk_unsubscribe", reloaded, about_chunks("unsubscribe", [(1, 1)]))
         self._time("leaving", reloaded)
+        unseen = [_OUTSKIRTS[number]]
+        self._time("chunk_subscribe, from disk", self._friend, about_chunks("subscribe", unseen))
+        self._busy.turn(self._friend, about_chunks("unsubscribe", unseen))
 
     def _talk(self) -> None:
         self._send("chat_send, direct", Text="Hello", Scope="Direct", To="friend")

@@ -40,6 +40,16 @@ def test_a_local_line_carries_64_metres_from_body_to_body(venue):
     assert "take_body" in bodiless.heard(line(Scope="Local"))[0]["Message"]
 
 
+def test_a_local_line_reaches_a_body_that_has_left_memory(venue):
+    ada, bob = venue.join("ada"), venue.join("bob")
+    ada.body(-9, 9)
+    body = bob.body(9, 9)
+    venue.wait(120)
+    assert venue.world.entities.in_memory(body) is None
+    ada.heard(line(Scope="Local"))
+    assert kinds(bob.heard()) == ["chat"]
+
+
 def test_a_walker_hears_from_where_it_has_got_to(venue):
     ada, bob = venue.join("ada"), venue.join("bob")
     ada.body(9, 9)

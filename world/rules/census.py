@@ -1,13 +1,9 @@
 """How much of the world is costing something."""
 
-from collections.abc import Iterable
-
 from attrs import frozen
 
-from protocol.values import OwnerId
 from world.core.regions import chunks_of, region_of
 from world.core.world import World
-from world.rules.accounts import body_of
 
 
 @frozen
@@ -22,9 +18,9 @@ class Census:
     chunks_summarised: int
 
 
-def take_census(world: World, present: Iterable[OwnerId]) -> Census:
+def take_census(world: World) -> Census:
     world.release_idle_regions()
-    bodies = [body for owner in present if (body := body_of(world, owner))]
+    bodies = filter(None, map(world.entities.get, world.store.bodies_present()))
     active = {*world.regions.watched, *(region_of(body.chunk) for body in bodies)}
     costing = active | set(map(region_of, world.store.chunks_with_events()))
     chunks = [chunk for region in costing for chunk in chunks_of(region)]

@@ -26,7 +26,7 @@ _ONLY_EVER_RISING = frozenset(
 
 def measure(hall: Hall) -> ServerMetricsSnapshot:
     world = hall.world
-    census = take_census(world, hall.by_owner)
+    census = take_census(world)
     claims, claimed_chunks = world.store.count_claimed()
     return ServerMetricsSnapshot(
         entities_total=census.entities_total,

@@ -212,6 +212,9 @@ class SqliteStore:
     def accounts_present(self) -> list[Account]:
         return accounts_where(self._db, "is_present ORDER BY id")
 
+    def bodies_present(self) -> list[EntityId]:
+        return self._db.column("SELECT body FROM accounts WHERE is_present AND body IS NOT NULL")
+
     def accounts(self) -> list[Account]:
         return accounts_where(self._db, "true ORDER BY login_key")
 
