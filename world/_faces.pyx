@@ -8,8 +8,8 @@ from libc.math cimport fabs, sqrt
 
 from world._figures cimport CLEARANCE, GRACE, HAIR, MOST_CORNERS, STEP, WORLD_REACH
 from world._footing cimport AT_LEDGE, AT_STEEP, AT_WATER, height_at
-from world._line cimport Interval, crossings, cut, gap_to, gap_to_edge, narrow, near_edge
-from world._spatial cimport CONE, SPHERE, WEDGE, holds
+from world._line cimport Interval, crossings, cut, gap_to, gap_to_edge, narrow, near_edge, tapers
+from world._spatial cimport holds
 
 # A body is stopped a clearance away, but only by what it would come nearer than this. The difference lets it
 # slide past the joints of a wall whose boxes are flush to within half a millimetre.
@@ -39,11 +39,23 @@ cdef class Faces:
         cdef const Stretch* top = self.footing.tops
         cdef const Stretch* after_tops = top + self.footing.top_count
         cdef double start, untrodden_until
+        cdef Interval feet = self.footing.heights()
         cdef bint met
         cdef int i
         for i in range(self.line.near_count):
             near = self.line.nears + i
-            met = near.reach.start > self.first.u + LONGEST_RETREAT
+            if near.reach.start > self.first.u + LONGEST_RETREAT:
+                break
+            # Such as the wall that the body is sliding along, a roof or a floor.
+            if (
+                (near.aside > TOO_NEAR + GRACE)
+                | (near.solid.bottom > feet.end + self.head)
+                | (near.solid.top < feet.start + STEP)
+            ):
+                continue
+            while top < after_tops and top.near < i:
+                top += 1
+            met = False
             start = near.reach.start if near.reach.start > 0 else self._way_out(near)
             untrodden_until = 0
             while top < after_tops and top.near == i:
@@ -100,6 +112,8 @@ cdef class Faces:
 
     cdef void _offer_world_edge(self) noexcept:
         cdef double east = self.line.east, north = self.line.north, side
+        if max(fabs(self.line.x), fabs(self.line.z)) + self.line.length + 2 * LONGEST_RETREAT < WORLD_REACH:
+            return
         if east != 0:
             side = 1 if east > 0 else -1
             self._offer(
@@ -192,8 +206,7 @@ cdef class Faces:
         cdef Gap gap = gap_to(&section, start)
         if gap.distance - (end - start) >= TOO_NEAR and not gap.inside:
             return False
-        cdef int kind = near.solid.kind
-        if (kind == WEDGE or kind == SPHERE or kind == CONE) and fabs(a - b) > FINEST_RISE:
+        if tapers(near.solid) and fabs(a - b) > FINEST_RISE:
             if not gap.inside and entry(&section, TOO_NEAR, start, end, &gap) > end:
                 return False
             return self._within(near, stretch, start, middle) or self._within(near, stretch, middle, end)

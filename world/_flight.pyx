@@ -45,6 +45,7 @@ cdef struct Run:
 
 
 @cython.final
+@cython.no_gc
 cdef class Leg:
     cdef readonly object ending
     cdef readonly double seconds
@@ -187,7 +188,7 @@ cdef class Flights:
     cdef Leg _leg(self, Ending ending, double seconds, double u, double y, const Strike* face):
         cdef Leg leg = Leg.__new__(Leg)
         cdef double east = self.line.east, north = self.line.north
-        leg.ending, leg.seconds, leg.is_curved = ENDINGS[ending], seconds, face.is_curved
+        leg.ending, leg.seconds, leg.is_curved = ENDINGS[<int>ending], seconds, face.is_curved
         leg.finish = Vector(self.line.x + east * u, y, self.line.z + north * u)
         leg.facing = Vector(
             face.normal_u * east + face.normal_v * north, face.normal_y, face.normal_u * north - face.normal_v * east

@@ -1,6 +1,7 @@
 cimport cython
 
-from world._line cimport Line, Near
+from world._ground_cursor cimport GroundCursor
+from world._line cimport Interval, Line, Near
 
 
 cdef enum Underfoot:
@@ -37,6 +38,7 @@ cdef class Footing:
     cdef Line line
     cdef Gait gait
     cdef double start_y
+    cdef bint meets_water
     cdef Ending ending
     cdef Stretch refused  # What the feet would not go on to, unless they took the whole line.
 
@@ -50,13 +52,17 @@ cdef class Footing:
     cdef int trace(self, double y, Gait gait) except -1
     cdef int index_at(self, double u) noexcept
     cdef double y_before(self, double u) noexcept
+    cdef Interval heights(self) noexcept
     cdef bint hang(self, double u, double y, double floor, Stretch* found) noexcept
+    cdef inline double _cross_open_ground(
+        self, GroundCursor* cursor, double u, double y, double until, double ceiling
+    ) except -1
     cdef int _find_tops(self) except -1
     cdef int _add_top(self, int near, double start, double end) except -1
     cdef int _add_perch(self, int near) except -1
     cdef bint _comes_to(self, const Near* near, double u) noexcept
     cdef bint _is_too_steep(self, const Stretch* stretch, double y) noexcept
-    cdef int _tread(self, Stretch stretch) except -1
+    cdef inline int _tread(self, const Stretch* stretch) except -1
 
 
 cdef inline double height_at(const Stretch* stretch, double u) noexcept:

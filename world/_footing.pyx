@@ -10,9 +10,8 @@ from libc.stdlib cimport free
 
 from world._buffer cimport reserve
 from world._figures cimport GRACE, HAIR, MOST_CORNERS, SEA_LEVEL, STEP
-from world._line cimport (
-    Gap, GroundCursor, Interval, Section, crossings, cut, gap_to, local_z, near_edge, over_rectangle
-)
+from world._ground_cursor cimport next_ground, start_ground
+from world._line cimport Gap, Section, crossings, cut, gap_to, local_z, near_edge, over_rectangle
 from world._spatial cimport CYLINDER, PRISM, RIBBON, WEDGE, Solid, holds, top_at
 from world._strikes cimport column_of
 
@@ -42,46 +41,55 @@ cdef class Footing:
         self._find_tops()
         cdef int* over = self.order + self.top_count
         cdef int over_count = 0, reached = 0, kept, i
-        cdef double u = 0, end, reach
+        cdef double u = 0, end, reach, until, lowest
         cdef Stretch best, ground, water = Stretch(0, 0, SEA_LEVEL, 0, 0, WATER)
         cdef const Stretch* top
         cdef GroundCursor cursor
-        self.line.start_ground(&cursor)
+        start_ground(self.line, &cursor)
         # Whatever has sunk may walk out along the bed.
         cdef bint meets_water = gait.wetness == SWIMS or (gait.wetness != WADES and y >= SEA_LEVEL - DIP)
+        self.meets_water = meets_water
 
         while u < self.line.length:
-            while cursor.end <= u + HAIR:
-                self.line.next_ground(&cursor)
-            best = ground = Stretch(0, 0, cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, GROUND)
-            if meets_water and is_above(&water, &best, u):
-                best = water
-            reach = max(y, height_at(&best, u)) + gait.reach + GRACE
-            end = min(cursor.end, self.line.length)
-
             while reached < self.top_count and self.tops[self.order[reached]].start <= u + HAIR:
                 over[over_count] = self.order[reached]
                 over_count += 1
                 reached += 1
-            if reached < self.top_count:
-                end = min(end, self.tops[self.order[reached]].start)
-            kept = 0
+            # The same tops are over the line as far as `until`.
+            until = self.tops[self.order[reached]].start if reached < self.top_count else 1e300
+            kept, lowest = 0, 1e300
             for i in range(over_count):
                 top = self.tops + over[i]
                 if top.end > u + HAIR:
                     over[kept] = over[i]
                     kept += 1
-                    end = min(end, top.end)
-                    if height_at(top, u) <= reach and is_above(top, &best, u):
-                        best = top[0]
+                    until, lowest = min(until, top.end), min(lowest, height_at(top, u), height_at(top, top.end))
             over_count = kept
+
+            if y + gait.reach < lowest:
+                end = self._cross_open_ground(&cursor, u, y, until, lowest)
+                if end > u:
+                    u, y = end, height_at(self.path + self.path_count - 1, end)
+                    continue
+
+            while cursor.end <= u + HAIR:
+                next_ground(self.line, &cursor)
+            best = ground = Stretch(0, 0, cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, GROUND)
+            if meets_water and is_above(&water, &best, u):
+                best = water
+            reach = max(y, height_at(&best, u)) + gait.reach + GRACE
+            end = min(cursor.end, self.line.length, until)
+            for i in range(over_count):
+                top = self.tops + over[i]
+                if height_at(top, u) <= reach and is_above(top, &best, u):
+                    best = top[0]
 
             if gait.walks and height_at(&best, u) < y - DIP and self.hang(u, y, height_at(&best, u) + DIP, &best):
                 end = min(end, best.end)
             end = min(end, overtaken_at(&best, &ground, u))
             if meets_water:
                 end = min(end, overtaken_at(&best, &water, u))
-            for i in range(over_count):
+            for i in range(over_count if lowest < height_at(&best, u) else 0):
                 end = min(end, overtaken_at(&best, self.tops + over[i], u))
             best.start, best.end = u, end
 
@@ -96,19 +104,17 @@ cdef class Footing:
             if self.ending != WHOLE_LINE:
                 self.refused = best
                 break
-            self._tread(best)
+            self._tread(&best)
             u, y = end, height_at(&best, end)
         return 0
 
     cdef int index_at(self, double u) noexcept:
         """The first stretch of the path that does not end before `u`, or else the last."""
-        cdef int low = 0, high = self.path_count - 1, middle
-        while low < high:
-            middle = (low + high) >> 1
-            if self.path[middle].end < u:
-                low = middle + 1
-            else:
-                high = middle
+        cdef int low = 0, count = self.path_count, half
+        while count > 1:
+            half = count >> 1
+            low += half * (self.path[low + half - 1].end < u)
+            count -= half
         return low
 
     cdef double y_before(self, double u) noexcept:
@@ -117,6 +123,17 @@ cdef class Footing:
             return self.start_y
         cdef const Stretch* stretch = self.path + self.index_at(u)
         return height_at(stretch, min(u, stretch.end))
+
+    cdef Interval heights(self) noexcept:
+        """The lowest and the highest that the feet come."""
+        cdef double lowest = self.start_y, highest = self.start_y, a, b
+        cdef const Stretch* stretch
+        cdef int i
+        for i in range(self.path_count):
+            stretch = self.path + i
+            a, b = height_at(stretch, stretch.start), height_at(stretch, stretch.end)
+            lowest, highest = min(lowest, min(a, b)), max(highest, max(a, b))
+        return Interval(lowest, highest)
 
     cdef bint hang(self, double u, double y, double floor, Stretch* found) noexcept:
         """Finds what the footprint's rim rests on, higher than `floor`, and for how far.
@@ -161,6 +178,29 @@ cdef class Footing:
             found.end = min(found.end, u + WEDGE_STRIDE)
         return True
 
+    cdef inline double _cross_open_ground(
+        self, GroundCursor* cursor, double u, double y, double until, double ceiling
+    ) except -1:
+        """Treads dry, gentle ground from which no top is in reach, and returns where that ends.
+
+        That is most of most lines. `trace` would find the same stretches, by asking far more.
+        """
+        cdef Line line = self.line
+        cdef double last = min(until, line.length), dip = min(DIP, self.gait.ledge)
+        cdef double shore = SEA_LEVEL + DIP if self.meets_water else -1e300, start_y, end_y
+        cdef double highest = ceiling - self.gait.reach - DIP
+        cdef Stretch ground
+        while u < line.length and u + HAIR < until:
+            while cursor.end <= u + HAIR:
+                next_ground(line, cursor)
+            ground = Stretch(u, min(cursor.end, last), cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, GROUND)
+            start_y, end_y = height_at(&ground, u), height_at(&ground, ground.end)
+            if start_y < y - dip or max(y, start_y) > highest or min(start_y, end_y) < shore or is_steep(&ground):
+                break
+            self._tread(&ground)
+            u, y = ground.end, end_y
+        return u
+
     cdef int _find_tops(self) except -1:
         cdef const Near* near
         cdef Section section
@@ -171,6 +211,8 @@ cdef class Footing:
         for i in range(self.line.near_count):
             near = self.line.nears + i
             kind = near.solid.kind
+            if near.aside > GRACE and holds(near.solid):
+                continue
             if kind == PRISM or (not self.gait.walks and (kind == RIBBON or kind == CYLINDER)):
                 cut(near, -1e300, 1e300, &section)
                 for j in range(0, crossings(&section, found), 2):
@@ -232,27 +274,31 @@ cdef class Footing:
         return False
 
     cdef bint _is_too_steep(self, const Stretch* stretch, double y) noexcept:
-        if stretch.rise * stretch.rise + stretch.rise_across * stretch.rise_across <= 1 + GRACE:
+        if not is_steep(stretch):
             return False
         # A steep wedge that is no higher than a step is a step. Feet that drop on to one reach from where they land.
         y = min(y, height_at(stretch, stretch.start))
         return stretch.near == GROUND or self.line.nears[stretch.near].solid.top > y + self.gait.reach + GRACE
 
-    cdef int _tread(self, Stretch stretch) except -1:
+    cdef inline int _tread(self, const Stretch* stretch) except -1:
         cdef Stretch* last = self.path + self.path_count - 1 if self.path_count else NULL
         if (
             last != NULL
-            and last.near == stretch.near
             and last.y == stretch.y
+            and last.near == stretch.near
             and last.rise == stretch.rise
             and last.rise_across == stretch.rise_across
         ):
             last.end = stretch.end
             return 0
         reserve(<void**>&self.path, &self.path_capacity, self.path_count + 1, sizeof(Stretch))
-        self.path[self.path_count] = stretch
+        self.path[self.path_count] = stretch[0]
         self.path_count += 1
         return 0
+
+
+cdef inline bint is_steep(const Stretch* stretch) noexcept:
+    return stretch.rise * stretch.rise + stretch.rise_across * stretch.rise_across > 1 + GRACE
 
 
 cdef inline bint is_above(const Stretch* a, const Stretch* b, double u) noexcept:

@@ -1,7 +1,7 @@
 cimport cython
 
 from world._figures cimport MOST_CORNERS
-from world._spatial cimport Slope, Solid, Space
+from world._spatial cimport CONE, SPHERE, WEDGE, Cell, Solid, Space
 
 # Everything here is in the line's own frame: u runs along it from its start, and v to its right.
 
@@ -13,6 +13,7 @@ cdef struct Near:
     const Solid* solid
     double u, v  # Its centre.
     double sine, cosine  # Its +Z is (cosine, sine) in (u, v), and its +X is (-sine, cosine).
+    double aside  # How far the endless line passes from its rectangle, or less than 0.
     Interval reach  # Where the line is that near its rectangle.
 
 # A solid's outline at some height: a polygon, or with no corners an ellipse about the solid's centre.
@@ -28,14 +29,6 @@ cdef struct Gap:
     double distance, normal_u, normal_v
     bint inside
 
-# Steps along the line from one triangle of the ground to the next.
-cdef struct GroundCursor:
-    double start, end
-    Slope slope  # Its y is the height at u = 0, and its rises are along u and v.
-    double first[3]  # For each family of edges: where the line first crosses one,
-    double apart[3]  # how far it goes between two,
-    double crossed[3]  # and how many it has crossed.
-
 
 @cython.final
 cdef class Line:
@@ -45,16 +38,24 @@ cdef class Line:
     cdef object passes  # None, or says by its thing, part and height whether to leave a solid out.
     cdef Near* nears
     cdef int near_count, near_capacity
-    cdef int* cells
-    cdef int cell_capacity
+    cdef bint has_tapering  # Whether any near is a wedge, a sphere or a cone.
+    cdef int* cells  # The column and row of each cell of the grid of solids that it crosses, in order.
+    cdef const Cell** lists  # Of the same cells.
+    cdef int cell_count, cell_capacity, list_capacity, cells_read
 
     cdef int lay(self, double x, double z, double east, double north) except -1
     cdef int aim(self, double x, double z, double east, double north, double length, str own) except -1
-    cdef void start_ground(self, GroundCursor* cursor) noexcept
-    cdef int next_ground(self, GroundCursor* cursor) except -1
+    cdef int survey(self, double x, double z, double east, double north, double length, str own) except -1
+    cdef int read_cells(self, int count) except -1
+    cdef int cells_to(self, double u) noexcept
     cdef int _cross_cells(self) except -1
+    cdef int _note_new(self, Solid** solids, int count) except -1
     cdef int _note(self, const Solid* solid) except -1
     cdef bint _precedes(self, const Near* a, const Near* b) except -1
+
+
+cdef inline bint tapers(const Solid* solid) noexcept:
+    return solid.kind == WEDGE or solid.kind == SPHERE or solid.kind == CONE
 
 
 cdef inline double local_z(const Near* near, double u) noexcept:

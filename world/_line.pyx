@@ -5,10 +5,17 @@ from libc.math cimport fabs, sqrt
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._figures cimport CHUNK, CLEARANCE, GRACE, GRID, HAIR, SPACING, floor_int
-from world._spatial cimport (
-    CONE, SPHERE, WEDGE, Cell, cell_of, ready_tile, require_in_reach, slope_in
-)
+from world._figures cimport CLEARANCE, GRACE, GRID, HAIR, POINTS, floor_int
+from world._spatial cimport Tile, cell_of, ready_tile, require_in_reach
+
+
+cdef extern from *:
+    void prefetch "__builtin_prefetch"(const void* address) noexcept nogil
+
+cdef enum:
+    BATCH = 64  # Solids that are sifted at a time.
+
+cdef Cell NO_SOLIDS
 
 
 @cython.final
@@ -19,6 +26,7 @@ cdef class Line:
     def __dealloc__(self):
         free(self.nears)
         free(self.cells)
+        free(self.lists)
 
     cdef int lay(self, double x, double z, double east, double north) except -1:
         """Enough for following the ground. `east` and `north` are a unit direction."""
@@ -28,56 +36,101 @@ cdef class Line:
 
     cdef int aim(self, double x, double z, double east, double north, double length, str own) except -1:
         """Lays the line, and finds the solids near it other than `own`'s."""
+        self.survey(x, z, east, north, length, own)
+        return self.read_cells(self.cell_count)
+
+    cdef int survey(self, double x, double z, double east, double north, double length, str own) except -1:
+        """As `aim`, but leaves the solids to be found by `read_cells`."""
         self.lay(x, z, east, north)
         require_in_reach(x + east * length, z + north * length)
         self.length = length
-        cdef int cell_count = self._cross_cells(), column, row, i, j
+        self._cross_cells()
         # All is loaded by now, so pointers to solids hold until the space next changes.
         self.own = -1 if own is None else self.space.number_of(own)
-        self.near_count = 0
+        self.near_count, self.cells_read, self.has_tapering = 0, 0, False
         self.space.visit += 1
-        cdef const Cell* cell
-        cdef Solid* solid
-        for i in range(cell_count):
-            column, row = self.cells[2 * i], self.cells[2 * i + 1]
-            cell = cell_of(ready_tile(self.space, column >> 5, row >> 5, True), column, row)
-            for j in range(cell.count if cell != NULL else 0):
-                solid = self.space.solids + cell.solids[j]
-                if solid.visit != self.space.visit and solid.thing != self.own:
-                    solid.visit = self.space.visit
-                    self._note(solid)
         return 0
+
+    cdef int read_cells(self, int count) except -1:
+        """Finds the solids near the line in its first `count` cells."""
+        cdef Solid* sifted[BATCH]
+        cdef Solid* solids = self.space.solids
+        cdef const Cell* cell
+        cdef int kept = 0, i, j
+        for i in range(self.cells_read, count):
+            cell = self.lists[i]
+            for j in range(cell.count):
+                # With no branch to guess wrong, the processor waits for several solids at once.
+                sifted[kept] = solids + cell.solids[j]
+                kept += aside_of(self, sifted[kept]) <= 2 * CLEARANCE
+                if kept == BATCH:
+                    self._note_new(sifted, kept)
+                    kept = 0
+        self.cells_read = max(self.cells_read, count)
+        return self._note_new(sifted, kept)
+
+    cdef int cells_to(self, double u) noexcept:
+        """How many cells the line crosses as far as `u`."""
+        return (
+            abs(floor_int((self.x + self.east * u) / GRID) - floor_int(self.x / GRID))
+            + abs(floor_int((self.z + self.north * u) / GRID) - floor_int(self.z / GRID)) + 1
+        )
 
     cdef int _cross_cells(self) except -1:
         """Lists the cells of the grid of solids that the line crosses, and loads their chunks."""
-        cdef int column = floor_int(self.x / GRID), row = floor_int(self.z / GRID), i
-        cdef int columns = abs(floor_int((self.x + self.east * self.length) / GRID) - column)
-        cdef int rows = abs(floor_int((self.z + self.north * self.length) / GRID) - row)
-        cdef int count = columns + rows + 1
+        cdef int column = floor_int(self.x / GRID), row = floor_int(self.z / GRID), i, j
+        cdef int last_column = floor_int((self.x + self.east * self.length) / GRID)
+        cdef int last_row = floor_int((self.z + self.north * self.length) / GRID)
+        cdef int count = abs(last_column - column) + abs(last_row - row) + 1
+        cdef int is_east = self.east > 0, is_north = self.north > 0, is_column_next
         cdef double to_column, to_row
+        cdef const double* heights
         reserve(<void**>&self.cells, &self.cell_capacity, 2 * count, sizeof(int))
+        reserve(<void**>&self.lists, &self.list_capacity, count, sizeof(Cell*))
+        self.cell_count = count
+        cdef const Tile* tile = ready_tile(self.space, column >> 5, row >> 5, True)
+        cdef bint changes_chunk = column >> 5 != last_column >> 5 or row >> 5 != last_row >> 5
         for i in range(count):
             self.cells[2 * i], self.cells[2 * i + 1] = column, row
-            ready_tile(self.space, column >> 5, row >> 5, True)
-            to_column = fabs(((column + (self.east > 0)) * GRID - self.x) * self.north)
-            to_row = fabs(((row + (self.north > 0)) * GRID - self.z) * self.east)
-            if rows == 0 or (columns > 0 and to_column < to_row):
-                column += 1 if self.east > 0 else -1
-                columns -= 1
-            else:
-                row += 1 if self.north > 0 else -1
-                rows -= 1
-        return count
+            if changes_chunk:
+                ready_tile(self.space, column >> 5, row >> 5, True)
+            to_column = fabs(((column + is_east) * GRID - self.x) * self.north)
+            to_row = fabs(((row + is_north) * GRID - self.z) * self.east)
+            is_column_next = (row == last_row) | ((column != last_column) & (to_column < to_row))
+            column += is_column_next * (2 * is_east - 1)
+            row += (1 - is_column_next) * (2 * is_north - 1)
+        # Loading one chunk can move another's lists, so they are looked up afterwards.
+        for i in range(count):
+            column, row = self.cells[2 * i], self.cells[2 * i + 1]
+            if changes_chunk:
+                tile = ready_tile(self.space, column >> 5, row >> 5, True)
+            self.lists[i] = &NO_SOLIDS if tile.cells == NULL else cell_of(tile, column, row)
+            # The list and the ground are soon read, and are seldom in the cache.
+            prefetch(self.lists[i].solids)
+            heights = tile.heights + 2 * ((row & 31) * POINTS + (column & 31))
+            for j in range(3):
+                prefetch(heights + j * POINTS + 1)
+        return 0
+
+    cdef int _note_new(self, Solid** solids, int count) except -1:
+        cdef unsigned long long visit = self.space.visit
+        cdef Solid* solid
+        cdef int kept = 0, i
+        for i in range(count):
+            solid = solids[kept] = solids[i]
+            kept += (solid.visit != visit) & (solid.thing != self.own)
+            solid.visit = visit
+        for i in range(kept):
+            self._note(solids[i])
+        return 0
 
     cdef int _note(self, const Solid* solid) except -1:
         cdef Near near
         cdef double east = solid.x - self.x, north = solid.z - self.z
-        near.v = east * self.north - north * self.east
+        near.solid, near.aside = solid, aside_of(self, solid)
+        near.u, near.v = east * self.east + north * self.north, east * self.north - north * self.east
         near.sine = solid.sine * self.north - solid.cosine * self.east
         near.cosine = solid.sine * self.east + solid.cosine * self.north
-        if fabs(near.v) > fabs(near.cosine) * solid.half_x + fabs(near.sine) * solid.half_z + 2 * CLEARANCE:
-            return 0
-        near.solid, near.u = solid, east * self.east + north * self.north
         near.reach = over_rectangle(&near, CLEARANCE)
         if max(near.reach.start, 0.0) > min(near.reach.end, self.length):
             return 0
@@ -90,6 +143,7 @@ cdef class Line:
             slot -= 1
         self.nears[slot] = near
         self.near_count += 1
+        self.has_tapering |= tapers(solid)
         return 0
 
     cdef bint _precedes(self, const Near* a, const Near* b) except -1:
@@ -98,38 +152,12 @@ cdef class Line:
             return a.reach.start < b.reach.start
         return self.space.is_named_before(a.solid, b.solid)
 
-    cdef void start_ground(self, GroundCursor* cursor) noexcept:
-        # The ground's edges are three families of lines: along x, along z, and the diagonals.
-        cdef double offsets[3]
-        cdef double rates[3]
-        offsets[0], offsets[1], offsets[2] = self.x, self.z, self.x - self.z
-        rates[0], rates[1], rates[2] = self.east, self.north, self.east - self.north
-        cursor.start = cursor.end = 0
-        cdef double offset, rate
-        cdef int family
-        for family in range(3):
-            offset, rate = offsets[family] * (-1 if rates[family] < 0 else 1), fabs(rates[family])
-            cursor.first[family], cursor.apart[family], cursor.crossed[family] = 1e300, 0, 0
-            if rate > 1e-12:
-                cursor.first[family] = ((floor_int(offset / SPACING) + 1) * SPACING - offset) / rate
-                cursor.apart[family] = SPACING / rate
 
-    cdef int next_ground(self, GroundCursor* cursor) except -1:
-        cursor.start, cursor.end = cursor.end, 1e300
-        cdef int family
-        # Which family comes next is a coin toss, so this is written without branches.
-        for family in range(3):
-            cursor.crossed[family] += (
-                cursor.first[family] + cursor.crossed[family] * cursor.apart[family] <= cursor.start + HAIR
-            )
-            cursor.end = min(cursor.end, cursor.first[family] + cursor.crossed[family] * cursor.apart[family])
-        cdef double middle = (cursor.start + cursor.end) / 2
-        cdef double x = self.x + self.east * middle, z = self.z + self.north * middle
-        cdef Slope slope = slope_in(ready_tile(self.space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z)
-        cursor.slope.rise_x = slope.rise_x * self.east + slope.rise_z * self.north
-        cursor.slope.rise_z = slope.rise_x * self.north - slope.rise_z * self.east
-        cursor.slope.y = slope.y - cursor.slope.rise_x * middle
-        return 0
+cdef inline double aside_of(Line line, const Solid* solid) noexcept:
+    cdef double v = (solid.x - line.x) * line.north - (solid.z - line.z) * line.east
+    cdef double sine = solid.sine * line.north - solid.cosine * line.east
+    cdef double cosine = solid.sine * line.east + solid.cosine * line.north
+    return fabs(v) - (fabs(cosine) * solid.half_x + fabs(sine) * solid.half_z)
 
 
 cdef void cut(const Near* near, double low, double high, Section* section) noexcept:

@@ -5,7 +5,7 @@ from libc.math cimport fabs, sqrt
 
 from world._faces cimport FACE, NONE, Contact
 from world._figures cimport CHUNK, GRACE, STEP, WORLD_REACH, floor_int
-from world._footing cimport KEEPS_DRY, SWIMS, WATER, Stretch, height_at
+from world._footing cimport KEEPS_DRY, SWIMS, WATER
 from world._line cimport Interval
 from world._route_ground cimport find_heights
 from world._route_prune cimport is_settled, prune
@@ -84,7 +84,8 @@ cdef class Probe:
     cdef bint _sweeps_pruned(self, double y, double length, const Pruning* pruning) except -1:
         """Sweeps what is left of the line, and says whether the rest turned out not to matter."""
         self.footing.trace(y, self.gait)
-        if not keeps_within(self.footing, pruning.feet):
+        cdef Interval feet = self.footing.heights()
+        if feet.start < pruning.feet.start or feet.end > pruning.feet.end:
             return False
         self.faces.find_first(self.height)
         return self.line.length == length + LOOK_AHEAD or self.faces.first.u <= pruning.wall_u
@@ -115,14 +116,3 @@ cdef class Probe:
                         self.cold = column, row
                         return True
         return False
-
-
-cdef bint keeps_within(Footing footing, Interval allowed) noexcept:
-    cdef double lowest = footing.start_y, highest = footing.start_y, a, b
-    cdef const Stretch* stretch
-    cdef int i
-    for i in range(footing.path_count):
-        stretch = footing.path + i
-        a, b = height_at(stretch, stretch.start), height_at(stretch, stretch.end)
-        lowest, highest = min(lowest, a, b), max(highest, a, b)
-    return allowed.start <= lowest and highest <= allowed.end

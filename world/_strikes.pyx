@@ -7,9 +7,8 @@ earliest strike so far. A body that starts inside a solid passes out of it.
 from libc.math cimport fabs, sqrt
 
 from world._figures cimport CHUNK, GRACE, HAIR, MOST_CORNERS, WORLD_REACH, floor_int
-from world._line cimport (
-    Gap, GroundCursor, Interval, Section, crossings, cut, gap_to, gap_to_edge, local_x, local_z, over_rectangle
-)
+from world._ground_cursor cimport GroundCursor, next_ground, start_ground
+from world._line cimport Gap, Interval, Section, crossings, cut, gap_to, gap_to_edge, local_x, local_z, over_rectangle
 from world._roots cimport add_square, first_descent
 from world._spatial cimport CONE, SPHERE, WEDGE, Slope, covers, ready_tile, slope_in, top_at
 
@@ -58,9 +57,9 @@ cdef int strike_ground(Line line, const Path* path, Strike* first) except -1:
         )
         return 0
     cdef GroundCursor cursor
-    line.start_ground(&cursor)
+    start_ground(line, &cursor)
     while cursor.end < first.t * path.pace:
-        line.next_ground(&cursor)
+        next_ground(line, &cursor)
         land(
             path, cursor.start / path.pace, cursor.end / path.pace,
             cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, NULL, first,

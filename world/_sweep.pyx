@@ -47,7 +47,7 @@ cdef class Outcome:
         return self.normal_east, self.normal_north
 
     cdef int blame(self, Line line, const Contact* contact) except -1:
-        self.obstacle = OBSTACLES[contact.obstacle]
+        self.obstacle = OBSTACLES[<int>contact.obstacle]
         self.normal_east = contact.normal_u * line.east + contact.normal_v * line.north
         self.normal_north = contact.normal_u * line.north - contact.normal_v * line.east
         self.thing, self.part = (None, None) if contact.solid == NULL else line.space.names(contact.solid)
@@ -89,7 +89,7 @@ cdef class Sweeper:
         require_in_reach(x, z)
         require_in_reach(to_x, to_z)
         cdef Walk walk = Walk.__new__(Walk)
-        walk.obstacle, walk.points = OBSTACLES[NONE], [(x, y, z, 0.0)]
+        walk.obstacle, walk.points = OBSTACLES[<int>NONE], [(x, y, z, 0.0)]
         cdef double wanted_east = to_x - x, wanted_north = to_z - z, east = wanted_east, north = wanted_north
         cdef double length, stop, travelled = 0, along, look
         cdef const Contact* contact = &self.faces.first
@@ -104,7 +104,7 @@ cdef class Sweeper:
             # Looking loads chunks, so a long walk looks a little way first: it may not get far.
             look = FIRST_LOOK
             while True:
-                self.line.aim(x, z, east, north, min(look, length + LOOK_AHEAD), own)
+                self.line.survey(x, z, east, north, min(look, length + LOOK_AHEAD), own)
                 self._find_first_face(y, gait, height)
                 if look >= length + LOOK_AHEAD or contact.u <= look - FURTHEST_INFLUENCE:
                     break
@@ -155,26 +155,48 @@ cdef class Sweeper:
         return stance
 
     cdef int _find_first_face(self, double y, Gait gait, double height) except -1:
-        """Most of the work is following the ground, so it is first followed only to what looks like a wall."""
-        cdef double whole = self.line.length
+        """Most of the work is finding solids and following the ground, so both stop at what looks like a wall."""
+        cdef Line line = self.line
+        cdef double wall = 0
+        while True:
+            # Each look is at least twice the last, so that many false walls cost little.
+            wall = self._next_wall(2 * wall, y + 2 * STEP)
+            line.read_cells(line.cells_to(min(line.length, wall + FURTHEST_INFLUENCE)))
+            if line.has_tapering:
+                break
+            if self._is_settled_by(wall, y, gait, height):
+                return 0
+        # A tapering solid is cut by halves of what is traced, so here the very place where that ends counts.
+        line.read_cells(line.cell_count)
+        if not self._is_settled_by(self._next_wall(0, -1e300), y, gait, height):
+            self._is_settled_by(1e300, y, gait, height)
+        return 0
+
+    cdef bint _is_settled_by(self, double wall, double y, Gait gait, double height) except -1:
+        """Looks for the first face a little past `wall`, and says whether nothing further on could come sooner."""
+        cdef double whole = self.line.length, look = min(whole, wall + FURTHEST_INFLUENCE)
+        self.line.length = look
+        self.footing.trace(y, gait)
+        self.faces.find_first(height)
+        self.line.length = whole
+        return look == whole or self.faces.first.u <= look - FURTHEST_INFLUENCE
+
+    cdef double _next_wall(self, double after, double above) except -1:
+        """Where the line next enters a tall solid whose top is `above`, or 1e300. Reads cells until it finds one."""
+        cdef Line line = self.line
         cdef const Near* near
         cdef Interval over
         cdef int i
-        for i in range(self.line.near_count):
-            near = self.line.nears + i
-            over = over_rectangle(near, 0)
-            if 0 < over.start <= over.end and near.solid.top - near.solid.bottom > 2 * STEP:
-                self.line.length = min(whole, over.start + FURTHEST_INFLUENCE)
-                break
-        if self.line.length < whole:
-            self.footing.trace(y, gait)
-            self.faces.find_first(height)
-            if self.faces.first.u <= self.line.length - FURTHEST_INFLUENCE:
-                return 0
-            self.line.length = whole
-        self.footing.trace(y, gait)
-        self.faces.find_first(height)
-        return 0
+        while True:
+            for i in range(line.near_count):
+                near = line.nears + i
+                if (near.aside < GRACE) & (near.solid.top > above) & (near.solid.top - near.solid.bottom > 2 * STEP):
+                    over = over_rectangle(near, 0)
+                    if after < over.start <= over.end:
+                        return over.start
+            if line.cells_read == line.cell_count:
+                return 1e300
+            line.read_cells(min(line.cell_count, line.cells_read + 2 + line.cells_read // 4))
 
     cdef double _record(
         self, Walk walk, double stop, double travelled, double end_x, double end_z

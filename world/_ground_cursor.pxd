@@ -1,0 +1,62 @@
+"""Steps along a line from one triangle of the ground to the next."""
+
+from libc.math cimport copysign, fabs
+
+from world._figures cimport HAIR, SPACING, floor_int
+from world._line cimport Line
+from world._spatial cimport Slope, Tile, ready_tile, slope_in
+
+
+# The ground's edges are three families of lines: along x, along z, and the diagonals.
+cdef struct Edges:
+    double first, apart  # Where the line first crosses one, and how far it goes between two.
+    double next
+    int crossed
+
+cdef struct GroundCursor:
+    double start, end
+    Slope slope  # Its y is the height at u = 0, and its rises are along u and v.
+    Edges x, z, diagonal
+    const Tile* tile
+    int chunk_x, chunk_z
+
+
+cdef inline void start_ground(Line line, GroundCursor* cursor) noexcept:
+    cursor.start = cursor.end = 0
+    cursor.x, cursor.z = edges_from(line.x, line.east), edges_from(line.z, line.north)
+    cursor.diagonal = edges_from(line.x - line.z, line.east - line.north)
+    # No chunk is so far out.
+    cursor.tile, cursor.chunk_x, cursor.chunk_z = NULL, 1 << 30, 0
+
+
+cdef inline int next_ground(Line line, GroundCursor* cursor) except -1:
+    cursor.start = cursor.end
+    cursor.end = min(
+        pass_edges(&cursor.x, cursor.start), pass_edges(&cursor.z, cursor.start),
+        pass_edges(&cursor.diagonal, cursor.start),
+    )
+    cdef double middle = (cursor.start + cursor.end) / 2
+    cdef double x = line.x + line.east * middle, z = line.z + line.north * middle
+    cdef int chunk_x = floor_int(x / SPACING) >> 6, chunk_z = floor_int(z / SPACING) >> 6
+    if chunk_x != cursor.chunk_x or chunk_z != cursor.chunk_z:
+        cursor.tile, cursor.chunk_x, cursor.chunk_z = ready_tile(line.space, chunk_x, chunk_z, False), chunk_x, chunk_z
+    cdef Slope slope = slope_in(cursor.tile, x, z)
+    cursor.slope.rise_x = slope.rise_x * line.east + slope.rise_z * line.north
+    cursor.slope.rise_z = slope.rise_x * line.north - slope.rise_z * line.east
+    cursor.slope.y = slope.y - cursor.slope.rise_x * middle
+    return 0
+
+
+cdef inline Edges edges_from(double offset, double rate) noexcept:
+    offset, rate = offset * copysign(1, rate), fabs(rate)
+    if rate <= 1e-12:
+        return Edges(1e300, 0, 1e300, 0)
+    cdef double first = ((floor_int(offset / SPACING) + 1) * SPACING - offset) / rate
+    return Edges(first, SPACING / rate, first, 0)
+
+
+cdef inline double pass_edges(Edges* edges, double u) noexcept:
+    """Returns the next crossing. Which family comes next is a coin toss, so this has no branch."""
+    edges.crossed += edges.next <= u + HAIR
+    edges.next = edges.first + edges.crossed * edges.apart
+    return edges.next
