@@ -1,12 +1,15 @@
 cimport cython
 
-from world._ground_cursor cimport GroundCursor
+from world._ground_cursor cimport GroundCursor, Span
 from world._line cimport Interval, Line, Near
 
 
 cdef enum Underfoot:
     GROUND = -1
     WATER = -2
+
+cdef enum:
+    SPANS_AHEAD = 40
 
 cdef enum Ending:
     WHOLE_LINE
@@ -49,14 +52,18 @@ cdef class Footing:
     cdef int* order  # The tops in order of their start, and after them those that the feet are now over.
     cdef int order_capacity
 
+    cdef GroundCursor cursor
+    cdef Span spans[SPANS_AHEAD]  # The ground that the trace is coming to.
+    cdef int span_count, span_index
+
     cdef int trace(self, double y, Gait gait) except -1
     cdef int index_at(self, double u) noexcept
     cdef double y_before(self, double u) noexcept
     cdef Interval heights(self) noexcept
     cdef bint hang(self, double u, double y, double floor, Stretch* found) noexcept
-    cdef inline double _cross_open_ground(
-        self, GroundCursor* cursor, double u, double y, double until, double ceiling
-    ) except -1
+    cdef inline const Span* _ground_at(self, double u) except NULL
+    cdef int _look_ahead(self) except -1
+    cdef inline double _cross_open_ground(self, double u, double y, double until, double ceiling) except -1
     cdef int _find_tops(self) except -1
     cdef int _add_top(self, int near, double start, double end) except -1
     cdef int _add_perch(self, int near) except -1

@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 
 from world._buffer cimport reserve
 from world._figures cimport GRACE, HAIR, MOST_CORNERS, SEA_LEVEL, STEP
-from world._ground_cursor cimport next_ground, start_ground
+from world._ground_cursor cimport next_spans, start_ground
 from world._line cimport Gap, Section, crossings, cut, gap_to, local_z, near_edge, over_rectangle
 from world._spatial cimport CYLINDER, PRISM, RIBBON, WEDGE, Solid, holds, top_at
 from world._strikes cimport column_of
@@ -44,8 +44,9 @@ cdef class Footing:
         cdef double u = 0, end, reach, until, lowest
         cdef Stretch best, ground, water = Stretch(0, 0, SEA_LEVEL, 0, 0, WATER)
         cdef const Stretch* top
-        cdef GroundCursor cursor
-        start_ground(self.line, &cursor)
+        cdef const Span* span
+        start_ground(self.line, &self.cursor)
+        self.span_count = self.span_index = 0
         # Whatever has sunk may walk out along the bed.
         cdef bint meets_water = gait.wetness == SWIMS or (gait.wetness != WADES and y >= SEA_LEVEL - DIP)
         self.meets_water = meets_water
@@ -67,18 +68,17 @@ cdef class Footing:
             over_count = kept
 
             if y + gait.reach < lowest:
-                end = self._cross_open_ground(&cursor, u, y, until, lowest)
+                end = self._cross_open_ground(u, y, until, lowest)
                 if end > u:
                     u, y = end, height_at(self.path + self.path_count - 1, end)
                     continue
 
-            while cursor.end <= u + HAIR:
-                next_ground(self.line, &cursor)
-            best = ground = Stretch(0, 0, cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, GROUND)
+            span = self._ground_at(u)
+            best = ground = Stretch(0, 0, span.slope.y, span.slope.rise_x, span.slope.rise_z, GROUND)
             if meets_water and is_above(&water, &best, u):
                 best = water
             reach = max(y, height_at(&best, u)) + gait.reach + GRACE
-            end = min(cursor.end, self.line.length, until)
+            end = min(span.end, self.line.length, until)
             for i in range(over_count):
                 top = self.tops + over[i]
                 if height_at(top, u) <= reach and is_above(top, &best, u):
@@ -178,22 +178,33 @@ cdef class Footing:
             found.end = min(found.end, u + WEDGE_STRIDE)
         return True
 
-    cdef inline double _cross_open_ground(
-        self, GroundCursor* cursor, double u, double y, double until, double ceiling
-    ) except -1:
+    cdef inline const Span* _ground_at(self, double u) except NULL:
+        """The span just after `u`, which never goes back."""
+        while True:
+            if self.span_index == self.span_count:
+                self._look_ahead()
+            if self.spans[self.span_index].end > u + HAIR:
+                return self.spans + self.span_index
+            self.span_index += 1
+
+    cdef int _look_ahead(self) except -1:
+        self.span_index = 0
+        self.span_count = next_spans(self.line, &self.cursor, self.line.length, self.spans, SPANS_AHEAD)
+        return 0
+
+    cdef inline double _cross_open_ground(self, double u, double y, double until, double ceiling) except -1:
         """Treads dry, gentle ground from which no top is in reach, and returns where that ends.
 
         That is most of most lines. `trace` would find the same stretches, by asking far more.
         """
-        cdef Line line = self.line
-        cdef double last = min(until, line.length), dip = min(DIP, self.gait.ledge)
+        cdef double length = self.line.length, last = min(until, length), dip = min(DIP, self.gait.ledge)
         cdef double shore = SEA_LEVEL + DIP if self.meets_water else -1e300, start_y, end_y
         cdef double highest = ceiling - self.gait.reach - DIP
         cdef Stretch ground
-        while u < line.length and u + HAIR < until:
-            while cursor.end <= u + HAIR:
-                next_ground(line, cursor)
-            ground = Stretch(u, min(cursor.end, last), cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, GROUND)
+        cdef const Span* span
+        while u < length and u + HAIR < until:
+            span = self._ground_at(u)
+            ground = Stretch(u, min(span.end, last), span.slope.y, span.slope.rise_x, span.slope.rise_z, GROUND)
             start_y, end_y = height_at(&ground, u), height_at(&ground, ground.end)
             if start_y < y - dip or max(y, start_y) > highest or min(start_y, end_y) < shore or is_steep(&ground):
                 break

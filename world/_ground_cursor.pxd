@@ -13,37 +13,54 @@ cdef struct Edges:
     double next
     int crossed
 
-cdef struct GroundCursor:
+# The part of the line that is over one triangle.
+cdef struct Span:
     double start, end
     Slope slope  # Its y is the height at u = 0, and its rises are along u and v.
+
+cdef struct GroundCursor:
     Edges x, z, diagonal
+    double end  # Of the last span found.
     const Tile* tile
     int chunk_x, chunk_z
 
 
 cdef inline void start_ground(Line line, GroundCursor* cursor) noexcept:
-    cursor.start = cursor.end = 0
     cursor.x, cursor.z = edges_from(line.x, line.east), edges_from(line.z, line.north)
     cursor.diagonal = edges_from(line.x - line.z, line.east - line.north)
     # No chunk is so far out.
-    cursor.tile, cursor.chunk_x, cursor.chunk_z = NULL, 1 << 30, 0
+    cursor.end, cursor.tile, cursor.chunk_x, cursor.chunk_z = 0, NULL, 1 << 30, 0
 
 
-cdef inline int next_ground(Line line, GroundCursor* cursor) except -1:
-    cursor.start = cursor.end
-    cursor.end = min(
-        pass_edges(&cursor.x, cursor.start), pass_edges(&cursor.z, cursor.start),
-        pass_edges(&cursor.diagonal, cursor.start),
-    )
-    cdef double middle = (cursor.start + cursor.end) / 2
+cdef inline int next_spans(Line line, GroundCursor* cursor, double until, Span* spans, int most) except -1:
+    """Finds at least one, and no more once one ends past `until`. Returns how many.
+
+    A slope is a long chain of sums. In a loop of their own, the processor works on several at once.
+    """
+    cdef int count = 0, i
+    cdef double start, end = cursor.end
+    while True:
+        start = end
+        end = min(pass_edges(&cursor.x, start), pass_edges(&cursor.z, start), pass_edges(&cursor.diagonal, start))
+        spans[count].start, spans[count].end = start, end
+        count += 1
+        if count == most or end > until:
+            break
+    cursor.end = end
+    for i in range(count):
+        find_slope(line, cursor, spans + i)
+    return count
+
+
+cdef inline int find_slope(Line line, GroundCursor* cursor, Span* span) except -1:
+    cdef double middle = (span.start + span.end) / 2
     cdef double x = line.x + line.east * middle, z = line.z + line.north * middle
     cdef int chunk_x = floor_int(x / SPACING) >> 6, chunk_z = floor_int(z / SPACING) >> 6
     if chunk_x != cursor.chunk_x or chunk_z != cursor.chunk_z:
         cursor.tile, cursor.chunk_x, cursor.chunk_z = ready_tile(line.space, chunk_x, chunk_z, False), chunk_x, chunk_z
     cdef Slope slope = slope_in(cursor.tile, x, z)
-    cursor.slope.rise_x = slope.rise_x * line.east + slope.rise_z * line.north
-    cursor.slope.rise_z = slope.rise_x * line.north - slope.rise_z * line.east
-    cursor.slope.y = slope.y - cursor.slope.rise_x * middle
+    cdef double rise = slope.rise_x * line.east + slope.rise_z * line.north
+    span.slope = Slope(slope.y - rise * middle, rise, slope.rise_x * line.north - slope.rise_z * line.east)
     return 0
 
 

@@ -7,7 +7,7 @@ earliest strike so far. A body that starts inside a solid passes out of it.
 from libc.math cimport fabs, sqrt
 
 from world._figures cimport CHUNK, GRACE, HAIR, MOST_CORNERS, WORLD_REACH, floor_int
-from world._ground_cursor cimport GroundCursor, next_ground, start_ground
+from world._ground_cursor cimport GroundCursor, Span, next_spans, start_ground
 from world._line cimport Gap, Interval, Section, crossings, cut, gap_to, gap_to_edge, local_x, local_z, over_rectangle
 from world._roots cimport add_square, first_descent
 from world._spatial cimport CONE, SPHERE, WEDGE, Slope, covers, ready_tile, slope_in, top_at
@@ -57,12 +57,14 @@ cdef int strike_ground(Line line, const Path* path, Strike* first) except -1:
         )
         return 0
     cdef GroundCursor cursor
+    cdef Span span
     start_ground(line, &cursor)
+    # One at a time, so that no ground is loaded past the landing.
     while cursor.end < first.t * path.pace:
-        next_ground(line, &cursor)
+        next_spans(line, &cursor, 0, &span, 1)
         land(
-            path, cursor.start / path.pace, cursor.end / path.pace,
-            cursor.slope.y, cursor.slope.rise_x, cursor.slope.rise_z, NULL, first,
+            path, span.start / path.pace, span.end / path.pace,
+            span.slope.y, span.slope.rise_x, span.slope.rise_z, NULL, first,
         )
     return 0
 
