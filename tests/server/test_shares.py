@@ -141,6 +141,18 @@ def test_a_light_user_goes_first_and_is_answered_before_more_heavy_work(monkeypa
         assert server.now_s == pytest.approx(before_s + 0.004)
 
 
+def test_heavy_work_stops_at_the_first_piece_after_which_a_light_user_is_heard(monkeypatch):
+    server = Server(monkeypatch, 0.0001)
+    heavy, _ = server.join(HERE), server.join(THERE)
+    server.hall.shares.charge(heavy.session.payer, 1, 0)
+    heavy.say(*[COSTLY] * 50)
+    server.turns.hears_a_light_user = lambda: len(server.served) == 3
+    server.turns.take()
+    assert len(server.served) == 3
+    server.turns.take()
+    assert len(server.served) in (13, 14)
+
+
 def test_a_crowd_of_light_users_does_not_starve_a_heavy_one(monkeypatch):
     server = Server(monkeypatch, 0.001)
     heavy, crowd = server.join(HERE), [server.join() for _ in range(50)]

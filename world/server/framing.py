@@ -56,6 +56,14 @@ def is_close_frame(data: bytes) -> bool:
     return data.startswith(bytes([_FINAL | _CLOSE]))
 
 
+def joined(first: bytearray, second: bytearray) -> bytearray:
+    """One of the two, so that a long message that comes alone is not copied."""
+    if not first:
+        return second
+    first += second
+    return first
+
+
 def _frame(opcode: int, payload: bytes) -> bytes:
     length = len(payload)
     if length < 126:
@@ -128,12 +136,11 @@ class SizeGate:
             if self.frame_bytes_left:
                 break
             if self._header & _FINAL and not self._is_control:
-                message = _OVERSIZED_FRAME if self._is_oversized else self._held
-                passed += message
+                message = bytearray(_OVERSIZED_FRAME) if self._is_oversized else self._held
                 self._untaken.append(len(message))
                 self._untaken_bytes += len(message)
                 self.messages_passed += 1
-                self._held.clear()
+                passed, self._held = joined(passed, message), bytearray()
                 self._message_bytes = self._fragments = 0
         self._unread = data[at:]
         return passed

@@ -1,6 +1,7 @@
 """A world together with the clients that are in it."""
 
 import logging
+from operator import attrgetter
 
 from protocol.messages import Prompt, ServerMessage, SimulationState
 from protocol.snapshots import SimulationStateSnapshot
@@ -87,7 +88,7 @@ class Hall:
         if self.sessions.pop(session.id, None) is None:
             return
         self._forget_spectator(session)
-        for chunk in sorted(session.watching):
+        for chunk in sorted(session.watching, key=attrgetter("x", "z")):
             self.streaming.unwatch(session, chunk)
         owner = session.actor.owner
         # An agent's session acts for it without having signed in.

@@ -33,8 +33,9 @@ class Scheduler:
         self.now_s = trio.lowlevel.current_clock().current_time
         """`trio.current_time`, at a third of the cost."""
         self._turns = Turns(hall, self.now_s)
+        self._turns.hears_a_light_user = self._hears_a_light_user
         self._questions: list[Callable[[], None]] = []
-        self._arrivals = 0
+        self._arrivals = self._arrivals_before_turn = 0
         self._sleep: trio.CancelScope | None = None
         self._is_stopping = False
 
@@ -120,7 +121,7 @@ class Scheduler:
                 await trio.lowlevel.checkpoint()
             is_busy = due_s <= now_s or now_s - began_s > _SHORT_TURN_S or self._arrivals != arrivals
             await self._gather(with_other_tasks=is_busy)
-            began_s = self.now_s()
+            began_s, self._arrivals_before_turn = self.now_s(), self._arrivals
             self._turns.take()
             questions, self._questions = self._questions, []
             for put in questions:
@@ -145,12 +146,16 @@ class Scheduler:
             await self.lookout.wait_for_input()
         self._sleep = None
 
-    async def _gather(self, *, with_other_tasks: bool) -> None:
-        """Lets connections hand over what has already reached them, so that it all shares one commit."""
+    def _hears_a_light_user(self) -> bool:
         arrivals = self._arrivals
         self.lookout.read()
+        return self._arrivals != arrivals
+
+    async def _gather(self, *, with_other_tasks: bool) -> None:
+        """Lets connections hand over what has already reached them, so that it all shares one commit."""
+        self.lookout.read()
         for _ in range(_PASSES_TO_READ_A_MESSAGE if self._turns.makes_way() else 0):
-            if self._arrivals != arrivals:
+            if self._arrivals != self._arrivals_before_turn:
                 break
             await trio.lowlevel.checkpoint()
             self.lookout.read()

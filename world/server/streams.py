@@ -6,7 +6,7 @@ from contextlib import contextmanager
 
 import trio
 
-from world.server.framing import CloseCode, SizeGate, is_close_frame
+from world.server.framing import CloseCode, SizeGate, is_close_frame, joined
 from world.server.intake import Intake
 from world.server.outbox import Outbox
 from world.server.scheduler import Scheduler
@@ -206,9 +206,9 @@ class WebSocketStream(SharedStream):
 
     def _keep_for_library(self, passed: bytearray) -> None:
         if passed:
-            self._unread += passed
             frames = self.gate.lesser_frames - self._lesser_frames_passed
             self._lesser_frames_passed = self.gate.lesser_frames
             self._piece_bytes = max(
                 _LEAST_PIECE_BYTES, _LESSER_FRAMES_AT_ONCE * len(passed) // max(frames, 1)
             )
+            self._unread = joined(self._unread, passed)

@@ -17,7 +17,7 @@ from world.server.waiting_line import WaitingLine
 # Events get this long in a turn, and then so do requests. It bounds how much is uncommitted,
 # and how long sockets go unattended.
 _SHARE_S = 0.005
-# While light users are about, heavy ones get this long in a turn, since a request may arrive at any moment.
+# While light users are about, heavy ones get this long in a turn, or until a light one's request arrives.
 _HEAVY_SHARE_S = 0.001
 _ABOUT_S = 1.0
 # A light user's answer does not wait for a heavy user's work, unless that has itself waited this long.
@@ -34,6 +34,8 @@ class Turns:
         self.hall = hall
         self.send_away: Callable[[Session, Detour], None] | None = None
         """Has a detour made in another process, and then calls `welcome_back`. Without it, they are made here."""
+        self.hears_a_light_user: Callable[[], bool] = lambda: False
+        """Reads the sockets, between two pieces of heavy work."""
         self._monotonic_s = monotonic_s
         self._line = WaitingLine(self._may_go_s)
         self._debts = Debts()
@@ -113,8 +115,12 @@ class Turns:
         if last_light and now_s - last_light_s < _ABOUT_S and not shares.is_heavy(last_light, now_s):
             is_overdue = now_s - self._passed_over_since_s >= _LONGEST_PASSED_OVER_S
             if light is None or is_overdue:
-                share_s = _SHARE_S if is_overdue else _HEAVY_SHARE_S
-                _, now_s = self._serve(lambda payer: shares.is_heavy(payer, began_s), now_s, now_s + share_s)
+                _, now_s = self._serve(
+                    lambda payer: shares.is_heavy(payer, began_s),
+                    now_s,
+                    now_s + (_SHARE_S if is_overdue else _HEAVY_SHARE_S),
+                    gives_way=not is_overdue,
+                )
                 self._passed_over_since_s = math.inf
             is_anybody_waiting = self._line.next_due_s(now_s) <= now_s
             self._passed_over_since_s = (
@@ -125,7 +131,7 @@ class Turns:
             self._serve(lambda _: True, now_s, until_s)
 
     def _serve(
-        self, is_wanted: Callable[[Payer], bool], now_s: float, until_s: float
+        self, is_wanted: Callable[[Payer], bool], now_s: float, until_s: float, *, gives_way: bool = False
     ) -> tuple[Payer | None, float]:
         """Who was served last, and the time."""
         last = None
@@ -138,6 +144,8 @@ class Turns:
                 now_s = self._monotonic_s()
             elif next_up := self._line.take(now_s, is_wanted):
                 now_s, last = self._do_one_piece(next_up, now_s), next_up
+                if gives_way and self.hears_a_light_user():
+                    break
             else:
                 break
         return last.payer if last else None, now_s
