@@ -16,7 +16,7 @@ from attrs import Factory, define
 from bench.contest import Disagreement
 from bench.load.usage import processor_s
 from bench.load.wire import PATIENCE_S, Wire
-from bench.scenes.country import Place, Square
+from bench.scenes.country import WALK_M_PER_S, Place, Square
 from protocol.limits import CHUNK_SIZE_M
 
 # To wake for every message would cost as much as it costs a server to send it.
@@ -61,6 +61,7 @@ class Player(ABC):
         self.heard: list[bytes] | None = [] if is_sampled else None
         self.arrives_s = 0.0
         self.has_set_off = False
+        """The first walk is a part of one, so that they do not all arrive together."""
         self.waiting_since_s: float | None = None
         """While an answer is awaited, the player is read at once."""
 
@@ -117,7 +118,9 @@ class Crowd:
             if self._due[0][0] <= now_s:
                 due_s, number = self._due[0]
                 spell.lateness_s.append(now_s - due_s)
-                heapq.heapreplace(self._due, (self._attend(self.players[number], now_s, spell), number))
+                heapq.heapreplace(
+                    self._due, (self._attend(self.players[number], now_s, now_s - due_s, spell), number)
+                )
             elif now_s >= self._read_s:
                 self._next_read = (self._next_read + 1) % len(self.players)
                 self._read(self.players[self._next_read], spell)
@@ -147,12 +150,14 @@ class Crowd:
                 at_s, seen = player.sees()
                 require_right_view(player.name, seen, {each.name: each.place(at_s) for each in self.players})
 
-    def _attend(self, player: Player, now_s: float, spell: Spell) -> float:
+    def _attend(self, player: Player, now_s: float, late_s: float, spell: Spell) -> float:
         """Says when it is next due."""
         self._read(player, spell)
         if player.waiting_since_s is None and player.arrives_s <= now_s:
-            # A part of a walk at first, so that they do not all arrive together.
-            length_m = self._walk_m * (1 if player.has_set_off else player.chance.random())
+            length_m = self._walk_m * player.chance.random()
+            if player.has_set_off:
+                # One who is held up, as by a check, walks less, or all who were would arrive together ever after.
+                length_m = self._walk_m - late_s * WALK_M_PER_S % self._walk_m
             player.walk_to(self.square.a_walk_from(player.place(now_s), length_m, player.chance))
             player.has_set_off = True
             spell.walks += 1
