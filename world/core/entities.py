@@ -148,7 +148,9 @@ class Entities:
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
         """Those whose origin is in the chunk."""
-        return [entity for entity in self.touching([chunk]) if entity.streamed_with == chunk]
+        touching, naturals = self.touching([chunk]), self._naturals.get(chunk, ())
+        # Most are trees, which are listed only under their own chunk.
+        return [entity for entity in touching if entity.id in naturals or entity.streamed_with == chunk]
 
     def count_streamed_with(self, chunk: ChunkId) -> int:
         """Of those already in memory."""

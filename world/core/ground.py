@@ -1,6 +1,5 @@
 """The heights of the chunks in memory: the terrain's own, with pads laid over them."""
 
-from collections import OrderedDict
 from collections.abc import Callable
 
 import numpy as np
@@ -8,8 +7,9 @@ import orjson
 from attrs import frozen
 from numpy.typing import NDArray
 
-from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M, MAX_WATCHED_CHUNKS
+from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M
 from protocol.values import BiomeType, ChunkId
+from world._heightmap import choices_json, metres_json
 from world._spatial import Space
 from world.core.area import Area
 from world.core.changes import Changes
@@ -17,9 +17,7 @@ from world.core.records import Pad
 from world.core.store import Store
 from world.terrain.source import BIOMES, NaturalGround, Terrain
 
-_BIOME_NAMES = np.array([biome.value for biome in BIOMES], dtype=object)
-# One is over 70 KB of JSON, and is wanted again only when somebody else starts to watch.
-_HEIGHTMAPS_KEPT = MAX_WATCHED_CHUNKS
+_BIOME_NAMES = tuple(orjson.dumps(biome) for biome in BIOMES)
 
 
 @frozen(eq=False)
@@ -48,13 +46,12 @@ class ChunkGround:
 
     @property
     def json(self) -> orjson.Fragment:
-        """Its `HeightmapSnapshot`, written straight from the arrays."""
-        heightmap = {
-            "Resolution": HEIGHTMAP_RESOLUTION,
-            "Heights": self.heights_mm.ravel() / 1000,
-            "Biomes": _BIOME_NAMES[self.natural.biomes.ravel()].tolist(),
-        }
-        return orjson.Fragment(bytes(memoryview(orjson.dumps(heightmap, option=orjson.OPT_SERIALIZE_NUMPY))))
+        """Its `HeightmapSnapshot`. At 70 KB, it is written again for each snapshot and not kept."""
+        heights = metres_json(self.heights_mm.ravel())
+        biomes = choices_json(self.natural.biomes.ravel(), _BIOME_NAMES)
+        return orjson.Fragment(
+            b'{"Resolution":%d,"Heights":%b,"Biomes":%b}' % (HEIGHTMAP_RESOLUTION, heights, biomes)
+        )
 
 
 class Ground:
@@ -67,8 +64,6 @@ class Ground:
         self._changes = changes
         self._used = used
         self._chunks: dict[ChunkId, ChunkGround] = {}
-        self._heightmaps: OrderedDict[ChunkId, orjson.Fragment] = OrderedDict()
-        """The latest asked for last."""
 
     def __len__(self) -> int:
         return len(self._chunks)
@@ -81,12 +76,6 @@ class Ground:
                 self._terrain.ground(chunk), self._store.pads(chunk)
             )
         return ground
-
-    def heightmap_json(self, chunk: ChunkId) -> orjson.Fragment:
-        self._heightmaps[chunk] = json = self._heightmaps.pop(chunk, None) or self.of(chunk).json
-        if len(self._heightmaps) > _HEIGHTMAPS_KEPT:
-            self._heightmaps.popitem(last=False)
-        return json
 
     def set_pads(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> None:
         old = self.of(chunk)
@@ -107,10 +96,8 @@ class Ground:
 
     def forget(self, chunk: ChunkId) -> None:
         self._chunks.pop(chunk, None)
-        self._heightmaps.pop(chunk, None)
 
     def _install(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> ChunkGround:
         ground = self._chunks[chunk] = self._chunks[chunk].with_pads(pads)
-        self._heightmaps.pop(chunk, None)
         self._space.set_ground(chunk.x, chunk.z, ground.heights_mm)
         return ground

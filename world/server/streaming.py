@@ -61,7 +61,7 @@ class Streaming:
         # Fragments of JSON stand in for the wire's types.
         entities: Any = tuple(entity.json for entity in self._world.entities.streamed_with(chunk))
         ground = self._world.ground.of(chunk)
-        heightmap: Any = self._world.ground.heightmap_json(chunk)
+        heightmap: Any = ground.json
         return ChunkSnapshot(chunk, ground.dominant_biome, heightmap, entities)
 
     def _tell_watchers(self, chunk: ChunkId, message: ServerMessage) -> None:
