@@ -5,7 +5,7 @@ import json
 import re
 from collections.abc import Callable, Mapping
 from functools import cache
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 
 import attrs
 import orjson
@@ -61,7 +61,8 @@ def to_plain(value: object) -> Any:
 
 def from_plain(value: object, kind: type[T], *, strict: bool = True) -> T:
     """Reads parsed JSON as `kind`, or raises `WireError`. Only a strict reading refuses unknown fields."""
-    return (_strict if strict else _tolerant).structure(value, kind)
+    result: T = _reader_of(cast(Any, kind), strict)(value, kind)
+    return result
 
 
 def decode(text: str | bytes, kind: type[T]) -> T:
@@ -102,6 +103,11 @@ def component(entity: EntitySnapshot, kind: type[C]) -> C | None:
     """One of a snapshot's components as its type, if the entity has it."""
     plain = entity.components.get(kind.key)
     return None if plain is None else from_plain(plain, kind, strict=False)
+
+
+@cache
+def _reader_of(kind: Any, strict: bool) -> Callable[[Any, Any], Any]:
+    return (_strict if strict else _tolerant).get_structure_hook(kind)
 
 
 def _utf8(text: str | bytes) -> bytes:

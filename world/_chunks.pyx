@@ -1,7 +1,8 @@
 """Which chunks a point, a line or a box touches. Equal answers are mostly one object, so they compare at once."""
 
+cimport cython
 from cpython.long cimport PyLong_FromDouble
-from libc.math cimport INFINITY, floor
+from libc.math cimport INFINITY, fabs, floor
 
 from math import ceil, hypot
 
@@ -10,17 +11,48 @@ from protocol import limits, values
 cdef object ChunkId = values.ChunkId
 cdef double CHUNK_M = limits.CHUNK_SIZE_M
 # A long diagonal's own rectangle would take in far more than the line.
-LONGEST_PIECE_M = 32.0
+cdef double PIECE_M = 32
+LONGEST_PIECE_M = PIECE_M
 cdef Py_ssize_t MOST_KEPT = 4096, LARGEST_SET_KEPT = 9
 cdef dict kept_chunks = {}, kept_sets = {}
 
 
+@cython.final
+cdef class Cover:
+    cdef set pairs
+    cdef double margin_m
+    cdef (int, int, int, int) last
+
+    def __cinit__(self, double margin_m):
+        self.pairs, self.margin_m, self.last = set(), margin_m, (1, 1, 0, 0)
+
+    cdef int add(self, double west_m, double south_m, double east_m, double north_m) except -1:
+        cdef int west = index_of(west_m - self.margin_m), south = index_of(south_m - self.margin_m), x, z
+        cdef int east = index_of(east_m + self.margin_m), north = index_of(north_m + self.margin_m)
+        # The pieces of a line mostly share their chunks.
+        if west < self.last[0] or south < self.last[1] or east > self.last[2] or north > self.last[3]:
+            self.last = west, south, east, north
+            for x in range(west, east + 1):
+                for z in range(south, north + 1):
+                    self.pairs.add((x, z))
+        return 0
+
+    cdef object chunks(self):
+        cdef frozenset pairs = frozenset(self.pairs)
+        chunks = kept_sets.get(pairs)
+        if chunks is None:
+            chunks = frozenset([chunk_of(pair) for pair in pairs])
+            if len(pairs) <= LARGEST_SET_KEPT:
+                keep(kept_sets, pairs, chunks)
+        return chunks
+
+
 def chunk_at(double x, double z):
-    return chunk_of((index_of(x), index_of(z)))
+    return chunk_of((PyLong_FromDouble(floor(x / CHUNK_M)), PyLong_FromDouble(floor(z / CHUNK_M))))
 
 
 def chunks_along(list corners not None, double margin_m):
-    cdef set pairs = set()
+    cdef Cover cover = Cover(margin_m)
     cdef double ax, az, bx, bz, x, z, next_x, next_z
     cdef int pieces, i
     if not corners:
@@ -29,21 +61,20 @@ def chunks_along(list corners not None, double margin_m):
     for corner in corners[1:] or corners:
         ax, az = bx, bz
         bx, bz = corner
-        # Python's `hypot` and C's may differ in the last digit.
-        pieces = max(1, ceil(hypot(bx - ax, bz - az) / LONGEST_PIECE_M))
+        pieces = pieces_in(bx - ax, bz - az)
         x, z = ax, az
         for i in range(pieces):
             next_x, next_z = ax + (bx - ax) * (i + 1) / pieces, az + (bz - az) * (i + 1) / pieces
-            cover(pairs, min(x, next_x), min(z, next_z), max(x, next_x), max(z, next_z), margin_m)
+            cover.add(min(x, next_x), min(z, next_z), max(x, next_x), max(z, next_z))
             x, z = next_x, next_z
-    return set_of(frozenset(pairs))
+    return cover.chunks()
 
 
 def chunks_near(areas, double margin_m=0):
-    cdef set pairs = set()
+    cdef Cover cover = Cover(margin_m)
     for area in areas:
-        cover(pairs, area.west, area.south, area.east, area.north, margin_m)
-    return set_of(frozenset(pairs))
+        cover.add(area.west, area.south, area.east, area.north)
+    return cover.chunks()
 
 
 def box_bounds(low, high, transform, double scale):
@@ -61,30 +92,22 @@ def box_bounds(low, high, transform, double scale):
     return west, south, east, north
 
 
-cdef object index_of(double metres):
-    return PyLong_FromDouble(floor(metres / CHUNK_M))
+cdef int pieces_in(double east, double north) except -1:
+    if east * east + north * north < (PIECE_M - 1) ** 2:
+        return 1
+    # Python's `hypot` and C's may differ in the last digit.
+    return ceil(hypot(east, north) / PIECE_M)
 
 
-cdef int cover(set pairs, double west, double south, double east, double north, double margin_m) except -1:
-    cdef long long x, z
-    for x in range(<long long>index_of(west - margin_m), <long long>index_of(east + margin_m) + 1):
-        for z in range(<long long>index_of(south - margin_m), <long long>index_of(north + margin_m) + 1):
-            pairs.add((x, z))
-    return 0
+cdef int index_of(double metres) except? -1:
+    if not fabs(metres) < 1e11:
+        raise ValueError(f"{metres} m is in no chunk")
+    return <int>floor(metres / CHUNK_M)
 
 
 cdef object chunk_of(tuple pair):
     chunk = kept_chunks.get(pair)
     return keep(kept_chunks, pair, ChunkId(*pair)) if chunk is None else chunk
-
-
-cdef object set_of(frozenset pairs):
-    chunks = kept_sets.get(pairs)
-    if chunks is None:
-        chunks = frozenset([chunk_of(pair) for pair in pairs])
-        if len(pairs) <= LARGEST_SET_KEPT:
-            keep(kept_sets, pairs, chunks)
-    return chunks
 
 
 cdef object keep(dict kept, key, value):

@@ -8,6 +8,9 @@ from protocol.values import EntityId, OwnerId, PersistenceClass
 
 _C = TypeVar("_C", bound=Component)
 
+def spell_directly(*kinds: type) -> None:
+    """Has these attrs classes written without the codec, which must have no rule for them but their names."""
+
 class Composed:
     """An identity and components. It is immutable, and equal to any other with the same fields."""
 

@@ -2,9 +2,18 @@
 
 from cpython.bytes cimport PyBytes_FromStringAndSize
 
+from attrs import fields
 from orjson import Fragment, dumps
 
-from protocol.codec import encode
+from protocol.codec import to_plain
+from protocol.wire import wire_name
+
+cdef dict spellings = {}
+
+
+def spell_directly(*kinds):
+    for kind in kinds:
+        spellings[kind] = tuple([(field.name, wire_name(field.name)) for field in fields(kind)])
 
 
 cdef class Composed:
@@ -19,13 +28,13 @@ cdef class Composed:
         self.components, self.version = components, version
 
     def __reduce__(self):
-        return type(self), self.fields()
+        return type(self), self.values()
 
     def __eq__(self, other):
-        return self.fields() == (<Composed>other).fields() if isinstance(other, Composed) else NotImplemented
+        return self.values() == (<Composed>other).values() if isinstance(other, Composed) else NotImplemented
 
     def __repr__(self):
-        return f"{type(self).__name__}{self.fields()!r}"
+        return f"{type(self).__name__}{self.values()!r}"
 
     def get(self, kind):
         return self.components.get(kind.key)
@@ -66,7 +75,7 @@ cdef class Composed:
             }))
         return self.snapshot
 
-    cdef tuple fields(self):
+    cdef tuple values(self):
         return self.id, self.entity_type, self.owner, self.persistence, self.components, self.version
 
     cdef Composed copy(self, dict components, version):
@@ -78,11 +87,23 @@ cdef class Composed:
 
     cdef object fragment(self, key, part):
         if self.encoded is None:
-            return Fragment(encode(part))
+            return Fragment(dumps(plain(part)))
         cdef tuple known = self.encoded.get(key)
         if known is None or known[0] is not part:
-            known = self.encoded[key] = (part, kept(encode(part)))
+            known = self.encoded[key] = (part, kept(dumps(plain(part))))
         return known[1]
+
+
+cdef object plain(value):
+    kind = type(value)
+    if kind is float or kind is int or kind is bool or value is None:
+        return value
+    if kind is tuple:
+        return [plain(item) for item in <tuple>value]
+    cdef tuple spelling = spellings.get(kind)
+    if spelling is None:
+        return to_plain(value)
+    return {key: plain(getattr(value, name)) for name, key in spelling}
 
 
 cdef object kept(bytes text):

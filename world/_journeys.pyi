@@ -1,4 +1,4 @@
-from protocol.components import Journey, Transform
+from protocol.components import Journey, Transform, Waypoint
 from protocol.values import WorldRotation
 
 def timed_journey(
@@ -9,6 +9,7 @@ def timed_journey(
 def transform_on(journey: Journey, ticks: int, rotation: WorldRotation) -> Transform:
     """Going straight up or down, a traveller keeps `rotation`."""
 
+def leg_at(journey: Journey, ticks: int) -> tuple[Waypoint, Waypoint]: ...
 def leaving_ticks(journey: Journey, now: int) -> int:
     """The first tick at which it is in another chunk than it is now, or else its end."""
 

@@ -44,6 +44,12 @@ def transform_on(journey, long long ticks, rotation):
     return transform
 
 
+def leg_at(journey, long long ticks):
+    cdef tuple waypoints = journey.waypoints
+    cdef Py_ssize_t after = leg_end(waypoints, ticks)
+    return waypoints[after - 1], waypoints[after]
+
+
 def leaving_ticks(journey, long long now):
     cdef tuple waypoints = journey.waypoints
     cdef Py_ssize_t first = leg_end(waypoints, now), i

@@ -11,7 +11,7 @@ import orjson
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import BlueprintDefinition
 from protocol.codec import encode
-from protocol.components import Component, Interactable
+from protocol.components import Component, Interactable, Physics
 from protocol.values import BlueprintId
 from world._spatial import SolidSet
 from world.core.changes import Changes
@@ -57,7 +57,7 @@ class Design:
     def placement(self) -> Placement:
         return place(self.definition.visual.parts)
 
-    @property
+    @cached_property
     def height_m(self) -> float:
         """Its body's. A design that lies wholly under its origin still has some."""
         return max(self.placement.high.y, _LOWEST_BODY_M)
@@ -69,6 +69,11 @@ class Design:
     @cached_property
     def components(self) -> Mapping[str, Component]:
         return authored_components(self.definition.components)
+
+    @cached_property
+    def swims(self) -> bool:
+        physics = self.components.get(Physics.key)
+        return isinstance(physics, Physics) and physics.swims
 
     @cached_property
     def envelope(self) -> list[Box]:

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from protocol.components import Physics, Transform, Visual
-from protocol.geometry import level_distance
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.values import ChunkId, EntityId, PersistenceClass
 from world._crowd import Crowd
@@ -18,10 +17,11 @@ from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
 from world.core.residents import Resident, is_standing
 from world.core.store import Store
-from world.core.tracks import can_move, enter_track, motion_of
+from world.core.tracks import can_move, enter_track, has_same_motion
 from world.terrain.source import Terrain
 
 _MOST_SUMMARIES = 16_384
+_X_THEN_Z = attrgetter("x", "z")
 _NOWHERE: frozenset[ChunkId] = frozenset()
 
 
@@ -48,7 +48,7 @@ class _ByChunk(dict[ChunkId, set[EntityId]]):
 
 
 def _in_order(chunks: frozenset[ChunkId]) -> Iterable[ChunkId]:
-    return chunks if len(chunks) == 1 else sorted(chunks, key=attrgetter("x", "z"))
+    return chunks if len(chunks) == 1 else sorted(chunks, key=_X_THEN_Z)
 
 
 class Entities:
@@ -190,24 +190,23 @@ class Entities:
 
     def put(self, entity: Entity) -> Entity:
         """Adds an entity, or replaces one that has been fetched. Returns it with its new version."""
-        old = self._residents.get(entity.id)
-        if old is not None:
-            entity = entity.at_version(old.entity.version + 1)
-        has_moved = old is None or level_distance(old.entity.position, entity.position) > 0
-        if has_moved and entity.persistence is PersistenceClass.BUILT:
+        identity, changes = entity.id, self._changes
+        old = self._residents.get(identity)
+        was = old.entity if old else None
+        if was:
+            entity = entity.at_version(was.version + 1)
+        if entity.persistence is PersistenceClass.BUILT and not (was and _is_over(was, entity)):
             entity = entity.having(Arrival(self._next_serial()))
-        self._changes.entities.note(entity.id, old.entity if old else None, entity)
-        new = self._install(entity)
-        self._changes.presence.note(entity.id, old.chunks if old else _NOWHERE, new.chunks)
+        changes.entities.note(identity, was, entity)
+        new = self._house(Resident.of(entity, old.design if old else self.design(entity)))
+        changes.presence.note(identity, old.chunks if old else _NOWHERE, new.chunks)
         self._used(entity.chunk)
         if old is None or ((old.has_solids or new.has_solids) and _shape(old.entity) != _shape(entity)):
             self._disturb(old, new)
-        if (can_move(entity) or entity.sensed_range_m) and (
-            old is None or motion_of(old.entity) != motion_of(entity)
-        ):
-            self._changes.disturbance.moved.setdefault(entity.id, old.entity if old else None)
+        if (new.sensed_range_m or can_move(entity)) and not (was and has_same_motion(was, entity)):
+            changes.disturbance.moved.setdefault(identity, was)
             if entity.has(Physics):
-                self.stir(entity.id)
+                changes.disturbance.stirred.add(identity)
         return entity
 
     def remove(self, entity: EntityId) -> None:
@@ -313,9 +312,9 @@ class Entities:
             self._touching.move(old, resident)
             if entity.persistence is PersistenceClass.NATURAL:
                 self._naturals.move(old, resident)
-        if old and old.entity.sensed_range_m:
+        if old and old.sensed_range_m:
             self._sensing.strike(old)
-        if entity.sensed_range_m:
+        if resident.sensed_range_m:
             self._sensing.enter(resident)
         if old and old.has_solids:
             self._space.remove(entity.id)
@@ -341,6 +340,12 @@ class Entities:
 
     def _disturb(self, *residents: Resident | None) -> None:
         self._changes.disturbance.areas += [each.area for each in residents if each and each.has_solids]
+
+
+def _is_over(one: Entity, other: Entity) -> bool:
+    """Whether they have the same X and Z."""
+    a, b = one[Transform].position, other[Transform].position
+    return a.x == b.x and a.z == b.z
 
 
 def _shape(entity: Entity) -> object:

@@ -14,9 +14,10 @@ from protocol.values import (
     EntityId,
     Permission,
     WorldPosition,
+    WorldRotation,
 )
 from world._chunks import chunk_at
-from world._entity import Composed
+from world._entity import Composed, spell_directly
 from world._journeys import transform_on
 from world.core.computing import State
 
@@ -180,6 +181,11 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
 
 COMPONENT_KINDS = {kind.key: kind for kind in WIRE_COMPONENTS + PRIVATE_COMPONENTS}
 _PRIVATE_KEYS = frozenset(kind.key for kind in PRIVATE_COMPONENTS)
+
+# Every motion writes these anew.
+spell_directly(
+    Transform, WorldPosition, WorldRotation, Journey, wire.Waypoint, Goal, Physics, Course, Arrival
+)
 
 
 class Entity(Composed):

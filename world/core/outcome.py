@@ -47,3 +47,7 @@ class Outcome:
     text: str | None = None
     agent: AgentId | None = None
     machine: MachineSnapshot | None = None
+
+
+DONE = Outcome()
+"""Success, with nothing more to say."""

@@ -25,31 +25,28 @@ class Resident(NamedTuple):
     placement: Placement
     """The design's own, unless this entity has moved its parts."""
     chunks: frozenset[ChunkId]
+    has_solids: bool
+    sensed_range_m: float
 
     @classmethod
-    def of(cls, entity: Entity, design: Design) -> "Resident":
-        states = entity[Visual].parts
-        placement = place_posed(design.placement, states) if states else design.placement
-        return cls(
-            entity, design, placement, _chunks_touched(entity, design, placement, entity.sensed_range_m)
-        )
+    def of(cls, entity: Entity, design: Design, chunks: frozenset[ChunkId] | None = None) -> "Resident":
+        placement, is_solid, range_m = design.placement, design.has_solid_parts, entity.sensed_range_m
+        if states := entity[Visual].parts:
+            placement = place_posed(placement, states)
+            is_solid = any(placed.part.solid for placed in placement.parts)
+        chunks = chunks or _chunks_touched(entity, design, placement, range_m)
+        return cls(entity, design, placement, chunks, is_solid and is_standing(entity), range_m)
 
     @property
     def bodily_chunks(self) -> frozenset[ChunkId]:
         """Without those that only its sensor reaches."""
-        if not self.entity.sensed_range_m:
+        if not self.sensed_range_m:
             return self.chunks
         return _chunks_touched(self.entity, self.design, self.placement, 0.0)
 
     @property
     def area(self) -> Area:
         return design_area(self.placement, self.entity[Transform], self.entity[Visual].scale)
-
-    @property
-    def has_solids(self) -> bool:
-        if self.placement is self.design.placement:
-            return self.design.has_solid_parts and is_standing(self.entity)
-        return is_standing(self.entity) and any(placed.part.solid for placed in self.placement.parts)
 
     def stand_solids(self, space: Space) -> None:
         entity, design = self.entity, self.design

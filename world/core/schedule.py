@@ -47,6 +47,11 @@ class Schedule:
         if (kind, entity) in self._pending:
             self._change((kind, entity), None)
 
+    def cancel_each(self, kinds: Iterable[str], entity: EntityId) -> None:
+        for kind in kinds:
+            if (kind, entity) in self._pending:
+                self._change((kind, entity), None)
+
     def undo(self) -> None:
         for key, (old, _) in self._changes.events.items():
             self._install(key, old)

@@ -49,7 +49,15 @@ def mover_kind(entity: Entity) -> Mover:
     return Mover.STANDING if entity.has(Movement) and not entity.has(Newcomer) else Mover.LYING
 
 
-def motion_of(entity: Entity) -> object:
+def has_same_motion(one: Entity, other: Entity) -> bool:
+    a, b = one.get(Journey), other.get(Journey)
+    # Most changes of motion begin or end a journey, and that is quickly seen.
+    if (a and a.end_time_ticks) != (b and b.end_time_ticks):
+        return False
+    return _motion_of(one) == _motion_of(other)
+
+
+def _motion_of(entity: Entity) -> object:
     """All that a track depends on, and any search for a way, whose end is listened for as a journey's is."""
     where = entity.is_travelling or (entity.position, entity.get(Seeking))
     return entity.get(Journey), entity.get(Physics), mover_kind(entity), entity.has(Parked), where

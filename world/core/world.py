@@ -269,8 +269,7 @@ class World:
         disturbance.areas = list(filter(is_felt, [*disturbance.areas, *solid]))
 
     def remove(self, entity: EntityId) -> None:
-        for kind in (*self._rulebook.events, ERRAND_EVENT):
-            self.schedule.cancel(kind, entity)
+        self.schedule.cancel_each((*self._rulebook.events, ERRAND_EVENT), entity)
         self.entities.remove(entity)
 
     def put_account(self, account: Account) -> None:

@@ -167,7 +167,7 @@ def _build(
                 if any(map(world.entities.is_recalled, town.touched[thing.id])):
                     design = design or world.entities.design(thing)
                     touched = town.touched[thing.id]
-                    world.entities.admit(Resident(thing.having(arrival), design, design.placement, touched))
+                    world.entities.admit(Resident.of(thing.having(arrival), design, touched))
     except Exception:
         # A chunk that was populated within the step lacks trees that the store now has again.
         for chunk in {town.naturals[each] for each in unseen}:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from attrs import evolve
 
-from protocol.components import Journey, Physics
+from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_position
 from world._chunks import chunk_at
@@ -23,6 +23,8 @@ FLIGHT_EVENT = "flight"
 SEARCH_EVENT = "search"
 # The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
+_MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT
+_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried
 
 
 def travel_on(world: World, entity: Entity) -> None:
@@ -49,12 +51,10 @@ def _flying_out_ticks(entity: Entity, now: int) -> int:
     return now + bisect.bisect_left(range(now, end), True, key=has_left)
 
 
-def halted(world: World, entity: Entity) -> Entity:
+def halted(world: World, entity: Entity, at: Transform | None = None) -> Entity:
     """The entity standing where it has got to, for the caller to put. Its motion or search is cancelled."""
-    for event in (JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT):
-        world.schedule.cancel(event, entity.id)
-    under_way = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried
-    still = entity.having(entity.transform_at(world.now), without=under_way)
+    world.schedule.cancel_each(_MOTION_EVENTS, entity.id)
+    still = entity.having(at or entity.transform_at(world.now), without=_UNDER_WAY)
     if not entity.is_flying:
         return still
     at_rest = evolve(

@@ -12,7 +12,7 @@ from protocol.values import ORIGIN, Permission, WorldPosition
 from world._flight import Ending, Leg
 from world.core.changes import Disturbance
 from world.core.entity import Course, Entity
-from world.core.outcome import Actor, Outcome, Refusal
+from world.core.outcome import DONE, Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.tracks import triple
 from world.core.world import EventRule, World
@@ -48,7 +48,7 @@ def throw_entity(world: World, actor: Actor, action: ThrowEntity) -> Outcome:
         raise Refusal(f"Velocity is {speed:.6g} m/s, and a throw is at most {MAX_THROW_M_PER_S:g} m/s")
     under_way = flight_now(world, entity)
     launch(world, entity, Flight(under_way.position, triple(action.velocity), under_way.spin))
-    return Outcome()
+    return DONE
 
 
 def launch(world: World, entity: Entity, flight: Flight) -> None:

@@ -2,7 +2,6 @@
 
 import math
 
-from protocol.components import Physics
 from protocol.limits import WORLD_REACH_M
 from protocol.problems import quoted
 from protocol.values import EntityId, WorldPosition
@@ -18,15 +17,10 @@ _FOOTPRINT_M = ((0, 0), (0.125, 0), (-0.125, 0), (0, 0.125), (0, -0.125))
 ON_IT_M = 0.06
 
 
-def swims(design: Design) -> bool:
-    physics = design.components.get(Physics.key)
-    return isinstance(physics, Physics) and physics.swims
-
-
 def stance_at(
     world: World, design: Design, x: float, y: float, z: float, own: EntityId | None = None
 ) -> Stance:
-    return world.sweeper.stand(x, y, z, design.height_m, swims(design), own)
+    return world.sweeper.stand(x, y, z, design.height_m, design.swims, own)
 
 
 def support_under(world: World, at: WorldPosition) -> tuple[Entity, str] | None:

@@ -6,13 +6,12 @@ from protocol.actions import MoveEntity, StopEntity, TeleportEntity
 from protocol.components import Energy, Journey, Movement, Physics, Transform
 from protocol.geometry import level_distance
 from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M
-from protocol.motion import journey_leg
 from protocol.values import ChunkId, EntityId, Permission, WorldPosition
-from world._journeys import timed_journey
+from world._journeys import leg_at, timed_journey
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
 from world.core.entity import Carried, Entity, Goal, Seeking, Thwarted
-from world.core.outcome import Actor, Outcome, Refusal
+from world.core.outcome import DONE, Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.world import EventRule, World
 from world.rules.accounts import is_body
@@ -41,21 +40,27 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
     require_within_reach("Destination", to)
     here = footing_now(world, entity)
     require_within_a_journey(here.position, to)
-    goal, design = Goal(to.x, to.z), world.entities.design(entity)
+    goal = Goal(to.x, to.z)
     walk = _sweep(world, entity, here.position, goal)
+    if walk.obstacle:
+        _require_some_progress(world, entity, walk, to)
+    _walk_or_stand(world, entity, here, walk, goal)
+    return DONE
+
+
+def _require_some_progress(world: World, entity: Entity, walk: Walk, to: WorldPosition) -> None:
+    design = world.entities.design(entity)
     if walk.obstacle == Obstacle.OPEN_WATER and world.space.surface(to.x, HIGHEST_Y_M, to.z) < SEA_LEVEL_M:
         raise Refusal(cannot_swim(design))
-    if walk.obstacle not in (Obstacle.NONE, Obstacle.LEDGE) and len(walk.points) == 1:
+    if walk.obstacle != Obstacle.LEDGE and len(walk.points) == 1:
         raise Refusal(why_blocked(world, design, walk))
-    _walk_or_stand(world, entity, here, walk, goal)
-    return Outcome()
 
 
 def stop_entity(world: World, actor: Actor, action: StopEntity) -> Outcome:
     entity = controlled(world, actor, action.entity)
     require_own_feet(world, entity)
     stop_walking(world, entity)
-    return Outcome()
+    return DONE
 
 
 def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outcome:
@@ -70,7 +75,7 @@ def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outco
         # Whoever has claimed the spawn or built on it, and even with a flat battery, a person can get back there.
         there = free_ground(world, world.entities.design(entity), entity.id)
     stand(world, entity, Transform(there, rotation))
-    return Outcome()
+    return DONE
 
 
 def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> WorldPosition:
@@ -163,12 +168,12 @@ def footing_now(world: World, entity: Entity) -> Transform:
     if not entity.has(Goal):
         return now
     at = now.position
-    a, b = journey_leg(entity[Journey], world.now)
+    a, b = leg_at(entity[Journey], world.now)
     if abs(b.y - a.y) > STEP_M and math.hypot(b.x - a.x, b.z - a.z) <= 2 * RISER_RUN_M:
         # Part of the way down a drop is nowhere that was swept.
         at = WorldPosition(b.x, b.y, b.z)
     stance = stance_at(world, world.entities.design(entity), at.x, at.y, at.z, entity.id)
-    if entity.has(Physics) and stance.y < at.y - STEP_M:
+    if stance.y < at.y - STEP_M and entity.has(Physics):
         return now
     return Transform(WorldPosition(at.x, stance.y, at.z), now.rotation)
 
@@ -189,7 +194,7 @@ def _walk_or_stand(world: World, entity: Entity, here: Transform, walk: Walk, go
 
 
 def set_off(world: World, entity: Entity, here: Transform, walk: Walk | Way, goal: Goal) -> None:
-    follow_journey(world, halted(world, entity).having(here, _timed(entity, walk, world.now), goal))
+    follow_journey(world, halted(world, entity, here).having(_timed(entity, walk, world.now), goal))
 
 
 def follow_journey(world: World, entity: Entity) -> None:
@@ -204,7 +209,7 @@ def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:
 
 
 def stand(world: World, entity: Entity, transform: Transform) -> None:
-    standing = world.entities.put(halted(world, entity).having(transform))
+    standing = world.entities.put(halted(world, entity, transform))
     if standing.has(Physics):
         settle(world, standing)
 

@@ -11,7 +11,6 @@ from world._sweep import STEP_M, Walk
 from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.world import World
-from world.rules.standing import swims
 
 SWIM_SHARE_OF_WALK = 0.45
 
@@ -26,7 +25,7 @@ class Walker(NamedTuple):
     @classmethod
     def of(cls, world: World, entity: Entity) -> "Walker":
         design = world.entities.design(entity)
-        return cls(design, entity.id, entity[Movement], swims(design), entity.has(Physics))
+        return cls(design, entity.id, entity[Movement], design.swims, entity.has(Physics))
 
     def speed(self, in_water: bool) -> float:
         return speed_of(self.movement, in_water)

@@ -20,7 +20,7 @@ from world.designs.shipped import shipped_id
 from world.designs.words import word
 from world.rules.accounts import body_of
 from world.rules.slicing import next_slice
-from world.rules.standing import stance_at, swims, why_blocked
+from world.rules.standing import stance_at, why_blocked
 from world.rules.walking import require_within_a_journey
 from world.rules.wayfinding import find_way
 from world.rules.ways import Walker
@@ -86,7 +86,7 @@ def route(visit: Visit, asked: Route) -> Run:
     own, movement = entity.id if entity else None, design.components.get(Movement.key)
     if not isinstance(movement, Movement):
         raise Refusal("that has no movement component, so it cannot travel")
-    walker = Walker(design, own, movement, swims(design), Physics.key in design.components)
+    walker = Walker(design, own, movement, design.swims, Physics.key in design.components)
     at = entity.transform_at(world.now).position if entity else world.terrain.spawn
     if start := asked.from_:
         at = _standing(world, design, own, start)
