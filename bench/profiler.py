@@ -66,11 +66,13 @@ def record(name: str, size: Size) -> Profile:
 def our_stacks(lines: Iterable[str], works: Sequence[str]) -> Counter[Stack]:
     """Our side of each contest, and the servers. With neither, any other time in the world's code.
 
-    That leaves out peers and generators of load, and where it can, the building of scenes.
+    That leaves out imports, peers and generators of load, and where it can, the building of scenes.
     """
     ours, others = Counter[Stack](), Counter[Stack]()
     for line in lines:
         text, _, count = line.rpartition(" ")
+        if "<frozen importlib" in text:
+            continue
         process, *frames = text.rpartition(";process ")[2].split(";")
         inner = tuple(_tidied(each) for each in frames if not each.startswith("0x"))
         if (row := _first(inner, profiled.ROW_FRAME)) is not None:
@@ -78,7 +80,7 @@ def our_stacks(lines: Iterable[str], works: Sequence[str]) -> Counter[Stack]:
             ours[works[number], *inner[row + 1 :]] += int(count)
         elif "stillworld serve" in process:
             ours["stillworld serve", *inner] += int(count)
-        elif (entry := _first(inner, "(world/")) is not None and "<frozen importlib" not in text:
+        elif (entry := _first(inner, "(world/")) is not None:
             others[inner[max(entry - 1, 0) :]] += int(count)
     return ours or others
 

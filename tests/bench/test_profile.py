@@ -25,6 +25,7 @@ def test_peers_load_and_scenes_are_left_out():
         f"{RUNNER};our_side_of_row_1 (/x/profiled.py:2);0x7f (/lib/libc.so.6);{WALK} 3",
         f'{RUNNER};process 2:"python /v/bin/stillworld serve --port 0";run (/v/site-packages/trio/a.py:1) 4',
         f'{RUNNER};process 3:"python -m bench.peers.echo";run (/v/site-packages/trio/a.py:1) 5',
+        'process 2:"stillworld serve";_find_and_load (<frozen importlib._bootstrap>:1) 6',
     ]
     assert profiler.our_stacks(lines, ["first", "second"]) == {
         ("second", "walk (world/_sweep.pyx:86)"): 3,
