@@ -53,10 +53,9 @@ def contests(size: Size) -> Iterator[Entry]:
 
     def whole() -> Reading:
         costs, length = outcome()
-        return Reading.of(
-            costs["ours"].server_us,
-            note=f"a delta has {length:.0f} bytes, and clients took {median(costs['ours'].load_us):.2f} µs for each",
-        )
+        ours = costs["ours"]
+        note = f"a delta has {length:.0f} bytes, and {ours.remark}; clients took {median(ours.load_us):.2f} µs for each"
+        return Reading.of(ours.server_us, note=note)
 
     def changing() -> Reading:
         return Reading.of([each / WATCHERS[size] for each in outcome()[0][_UNWATCHED].server_us])

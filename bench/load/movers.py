@@ -12,6 +12,7 @@ import orjson
 
 from bench.contest import Disagreement
 from bench.load import colyseus
+from bench.load.sides import Side
 from bench.load.wire import PATIENCE_S, Json, Wire, action, frame, framed, point, stranger
 from bench.scenes.country import WALK_M, Square, toward
 
@@ -83,7 +84,7 @@ class _Settler:
         return sum(math.dist(*leg) for leg in pairwise(course))
 
 
-class OurMovers:
+class OurMovers(Side):
     def __init__(self, count: int, port: int) -> None:
         self._settlers = [_Settler(port, number) for number in range(count)]
         self._clients = [(each.wire, [framed(move) for move in each.moves]) for each in self._settlers]
@@ -96,7 +97,7 @@ class OurMovers:
         return _keep_asking(self._clients, lambda answer: b'"Success":true' in answer, for_s)
 
 
-class EchoMovers:
+class EchoMovers(Side):
     def __init__(self, count: int, port: int) -> None:
         texts = [[orjson.dumps(move) for move in _moves(number)] for number in range(count)]
         self._sent = {text for each in texts for text in each}
@@ -109,7 +110,7 @@ class EchoMovers:
         return _keep_asking(self._clients, self._sent.__contains__, for_s)
 
 
-class ColyseusMovers:
+class ColyseusMovers(Side):
     def __init__(self, count: int, port: int) -> None:
         self._moves = [(colyseus.Seat(port, "move", number).wire, _moves(number)) for number in range(count)]
         for wire, _ in self._moves:

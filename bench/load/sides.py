@@ -2,23 +2,29 @@
 
 import gc
 import time
+from abc import ABC, abstractmethod
 from collections.abc import Callable, Mapping
-from typing import Protocol
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from bench.load.server import Server
 from bench.load.usage import processor_s
 
 
-class Side(Protocol):
-    """The clients of one server. Both methods raise `Disagreement`."""
+class Side(ABC):
+    """The clients of one server. `check` and `work` raise `Disagreement`."""
 
+    @abstractmethod
     def check(self) -> None:
         """Does a little of the work, looking closely at the answers, and gets ready to do more."""
 
+    @abstractmethod
     def work(self, for_s: float) -> int:
         """Says how many operations were done."""
+
+    def remark(self) -> str:
+        """On all the work so far."""
+        return ""
 
 
 Entrant = tuple[Server, Callable[[int], Side]]
@@ -39,6 +45,7 @@ class Costs:
 
     server_us: list[float]
     load_us: list[float]
+    remark: str = ""
 
 
 def costs_by_turns(entrants: Mapping[str, Entrant], plan: Plan) -> dict[str, Costs]:
@@ -57,4 +64,4 @@ def costs_by_turns(entrants: Mapping[str, Entrant], plan: Plan) -> dict[str, Cos
             costs[name].load_us.append((time.process_time() - load_s) * 1e6 / done)
             costs[name].server_us.append((processor_s(pid) - server_s) * 1e6 / done)
         sides.reverse()
-    return costs
+    return {name: evolve(costs[name], remark=side.remark()) for name, _, side in sides}

@@ -1,7 +1,7 @@
 """One client that causes ten deltas at a time, and many that must each be sent them all."""
 
 import time
-from abc import ABC, abstractmethod
+from abc import abstractmethod
 from collections.abc import Sequence
 from itertools import cycle
 
@@ -9,6 +9,7 @@ import orjson
 
 from bench.contest import Disagreement
 from bench.load import colyseus
+from bench.load.sides import Side
 from bench.load.wire import PONG, Json, Wire, action, frame, framed, point, stranger
 from protocol.limits import CHUNK_SIZE_M
 
@@ -18,10 +19,12 @@ _FLUSHES_PER_READ = 8
 _HOPS_M = (20.125, 40.375)
 
 
-class _Audience(ABC):
+class _Audience(Side):
     def __init__(self, source: Wire, watchers: list[Wire], batches: Sequence[bytes], answers: int) -> None:
         self._source, self._watchers, self._answers = source, watchers, answers
         self._batches = cycle(enumerate(batches))
+        self._deltas_each = 0
+        self._packets_before = watchers[0].packets_received() if watchers else 0
 
     @abstractmethod
     def is_answer(self, message: bytes) -> bool: ...
@@ -45,6 +48,11 @@ class _Audience(ABC):
             flushes += len(batches)
         return flushes * PER_FLUSH * max(1, len(self._watchers))
 
+    def remark(self) -> str:
+        """A turn of ours may end before all ten changes are made, and then they take two writes."""
+        packets = self._watchers[0].packets_received() - self._packets_before if self._watchers else 0
+        return f"{self._deltas_each / packets:.1f} came in each packet" if packets else ""
+
     def publish(self) -> int:
         number, batch = next(self._batches)
         self._source.socket.sendall(batch)
@@ -57,6 +65,7 @@ class _Audience(ABC):
         """The first watcher's are read one by one, and every other must have been sent the same bytes."""
         first, *others = self._watchers
         deltas = _take(first, len(batches) * PER_FLUSH)
+        self._deltas_each += len(deltas)
         for number, delta in enumerate(deltas):
             if not self.is_delta(delta, batches[number // PER_FLUSH], number % PER_FLUSH):
                 raise Disagreement(f"in place of a delta came {delta[:300]!r}")

@@ -3,6 +3,7 @@
 import http.client
 import socket
 import struct
+import sys
 import uuid
 from collections import deque
 from collections.abc import Iterable, Mapping
@@ -23,6 +24,8 @@ RESULT = b'{"type":"action_result"'
 _HOST = "127.0.0.1"
 # Room for much more than this is mapped afresh for each read, which costs more than the read.
 _READ_BYTES = 100_000
+_DATA_SEGMENTS_IN = slice(152, 156)
+"""In Linux's `struct tcp_info`."""
 # Set aside for benchmarks. These only ever stand in a header.
 _STRANGERS = IPv4Network("198.18.0.0/15")
 _HANDSHAKE = (
@@ -165,6 +168,11 @@ class Wire:
     def watch(self, chunks: Iterable[tuple[int, int]]) -> None:
         self.send(about_chunks("subscribe", chunks))
         self.ask({"type": "clock_request"}, "clock")
+
+    def packets_received(self) -> int:
+        """With data in them. Only on Linux."""
+        info = self.socket.getsockopt(socket.IPPROTO_TCP, socket.TCP_INFO, _DATA_SEGMENTS_IN.stop)
+        return int.from_bytes(info[_DATA_SEGMENTS_IN], sys.byteorder)
 
     def say_goodbye(self) -> None:
         with self.socket:
