@@ -124,3 +124,14 @@ def test_a_corner_holds_a_walker_and_lets_it_out_again(place, degrees):
             out = sweeper.walk(x, y, z, *frame.at(*start), 1.75)
             assert out.obstacle == Obstacle.NONE
             assert frame.local(out.points[-1]) == pytest.approx((start[0], 0, -3), abs=1e-6)
+
+
+@everywhere
+@pytest.mark.parametrize("count", [3, 150])
+def test_a_walk_under_tall_beams_is_stopped_by_the_wall_beyond_them(place, count):
+    """Each beam looks like a wall from above, which is where a sweep first stops looking."""
+    frame = Frame(place, 0.4)
+    beams = [frame.solid(0, 2 + 40 * (i / count) ** 3, 4, 0.2, 2, 5) for i in range(count)]
+    walk = frame.walk(Scene([*beams, frame.solid(0, 50.5, 4, 1, 0, 3)]).sweeper(), (0, 0), (0, 60))
+    assert (walk.obstacle, walk.thing) == (Obstacle.FACE, str(count))
+    assert frame.local(walk.points[-1]) == pytest.approx((0, 0, 50 - CLEARANCE), abs=1e-6)
