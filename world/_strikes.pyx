@@ -9,7 +9,7 @@ from libc.math cimport fabs, sqrt
 from world._figures cimport CHUNK, GRACE, HAIR, MOST_CORNERS, WORLD_REACH, floor_int
 from world._ground_cursor cimport GroundCursor, Span, next_spans, start_ground
 from world._line cimport Gap, Interval, Section, crossings, cut, gap_to, gap_to_edge, local_x, local_z, over_rectangle
-from world._roots cimport add_square, first_descent
+from world._roots cimport add_square, first_descent, roots
 from world._spatial cimport CONE, SPHERE, WEDGE, Slope, covers, ready_tile, slope_in, top_at
 
 cdef double NEVER = 1e300
@@ -156,7 +156,9 @@ cdef void strike_round(
     cdef Column column = column_of(near, 0)
     cdef bint starts_within = path.y < column.top - GRACE and path.y + path.height > column.bottom + GRACE
     if enters == 0 and starts_within and not from_outside:
-        return
+        enters = clears_round(near, path, leaves)
+        if enters > leaves:
+            return
     cdef double y = base_at(path, enters), rise = path.rise - path.gravity * enters
     cdef double half = (solid.top - solid.bottom) / 2
     cdef double waist = solid.bottom + half if solid.kind == SPHERE else solid.bottom
@@ -182,6 +184,40 @@ cdef void strike_round(
         strike_quadric(near, path, enters, leaves, solid.top, 2 * half, first)
 
 
+cdef double clears_round(const Near* near, const Path* path, double leaves) noexcept:
+    """When a body that starts inside a sphere or a cone is out over it. Only from there can it fall back on."""
+    if path.gravity == 0:
+        return NEVER
+    cdef const Solid* solid = near.solid
+    cdef double tall = (solid.top - solid.bottom) / (2 if solid.kind == SPHERE else 1)
+    cdef double centre_y = solid.top - tall if solid.kind == SPHERE else solid.top
+    cdef double tops_it = goes_up(solid.top + GRACE - path.y, path.rise, path.gravity), y
+    cdef double quartic[5]
+    cdef double found[4]
+    cdef int i
+    fill_quartic(quartic, near, path, 0, centre_y, tall)
+    for i in range(roots(quartic, 4, 0, min(leaves, tops_it), found)):
+        y = base_at(path, found[i])
+        if y > centre_y if solid.kind == SPHERE else solid.bottom < y < solid.top - GRACE:
+            return found[i]
+    return tops_it
+
+
+cdef void fill_quartic(
+    double* quartic, const Near* near, const Path* path, double start, double centre_y, double tall
+) noexcept:
+    """In the time since `start`. It is below zero while the body's base is inside the shape."""
+    cdef const Solid* solid = near.solid
+    cdef double sign = 1 if solid.kind == SPHERE else -1, u = start * path.pace
+    quartic[0], quartic[1], quartic[2], quartic[3], quartic[4] = -(1 + sign) / 2, 0, 0, 0, 0
+    add_square(quartic, 1 / solid.half_x ** 2, local_x(near, u), -near.sine * path.pace, 0)
+    add_square(quartic, 1 / solid.half_z ** 2, local_z(near, u), near.cosine * path.pace, 0)
+    add_square(
+        quartic, sign / tall ** 2, base_at(path, start) - centre_y, path.rise - path.gravity * start,
+        -path.gravity / 2,
+    )
+
+
 cdef void strike_quadric(
     const Near* near, const Path* path, double start, double end, double centre_y, double tall, Strike* first
 ) noexcept:
@@ -195,15 +231,9 @@ cdef void strike_quadric(
         start += comes_down(above, path.rise - path.gravity * start, path.gravity)
         if start > end:
             return
-    cdef double sign = 1 if solid.kind == SPHERE else -1, u = start * path.pace
+    cdef double sign = 1 if solid.kind == SPHERE else -1
     cdef double quartic[5]
-    quartic[0], quartic[1], quartic[2], quartic[3], quartic[4] = -(1 + sign) / 2, 0, 0, 0, 0
-    add_square(quartic, 1 / solid.half_x ** 2, local_x(near, u), -near.sine * path.pace, 0)
-    add_square(quartic, 1 / solid.half_z ** 2, local_z(near, u), near.cosine * path.pace, 0)
-    add_square(
-        quartic, sign / tall ** 2, base_at(path, start) - centre_y, path.rise - path.gravity * start,
-        -path.gravity / 2,
-    )
+    fill_quartic(quartic, near, path, start, centre_y, tall)
     cdef double t = start + first_descent(quartic, 0, end - start)
     if t > end:
         return

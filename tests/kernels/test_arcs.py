@@ -1,12 +1,17 @@
 """An arc's first contact, against a body that is moved in tiny steps."""
 
+import random
+
 import numpy as np
+import pytest
 from pytest import approx
 
 from tests.support import reference, reference_flight
+from tests.support.scenes import LEVEL, Scene, Solid
 from tests.support.scenes_random import noting, seeds
 from tests.support.scenes_thrown import GRAVITIES, free_point, random_velocity, scene_for_throws
 from world._flight import Ending, Flights
+from world._spatial import SolidKind
 
 
 def test_an_arc_enters_nothing_and_ends_on_the_face_that_it_names():
@@ -55,3 +60,31 @@ def test_an_arc_and_a_roll_are_the_same_whichever_solid_was_loaded_first():
             with noting("seed", seed, at, velocity):
                 for one, other in (arcs, rolls):
                     assert (one.ending, one.end, one.normal) == (other.ending, other.end, other.normal)
+
+
+@pytest.mark.parametrize("kind", [SolidKind.SPHERE, SolidKind.CONE, SolidKind.CYLINDER])
+def test_a_body_thrown_from_inside_a_round_solid_passes_out_and_never_back_in(kind):
+    landed_on_it = 0
+    for seed in seeds(100):
+        rng = random.Random(seed)
+        solid = Solid(
+            kind, 64, 64, rng.uniform(2, 6), rng.uniform(2, 6), LEVEL + 1, LEVEL + rng.uniform(2, 5)
+        )
+        scene, height = Scene([solid]), rng.choice([0.001, 0.3, 1.75])
+        spread = rng.choice([0, 1, 1, 1])
+        at = 64 + spread * rng.uniform(-1, 1), rng.uniform(LEVEL, solid.top), 64 + spread * rng.uniform(-1, 1)
+        pace = rng.choice([0, 0.5, 3])
+        velocity = pace * rng.uniform(-1, 1), rng.uniform(-1, 9), pace * rng.uniform(-1, 1)
+        leg = Flights(scene.space()).arc(at, velocity, 9.81, height)
+        _, points = reference_flight.stepped(at, velocity, (0, -9.81, 0), leg.seconds)
+        buried = reference_flight.is_buried(scene, points, height)
+        if not buried[0]:
+            continue
+        with noting("seed", seed):
+            assert not (buried[1:] & ~buried[:-1]).any(), "it fell back in"
+            if leg.end[1] > LEVEL + 1e-6:
+                landed_on_it += 1
+                faces = reference_flight.faces_touched(scene, leg.end, height)
+                assert any(np.linalg.norm(face - leg.normal) < 0.01 for face in faces)
+                assert np.dot(leg.end_velocity, leg.normal) < 0
+    assert landed_on_it >= 5
