@@ -11,7 +11,7 @@ from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
 from protocol.values import RequestId
 from world.agents.thoughts import summaries
 from world.core.entities import is_in_world
-from world.core.outcome import Outcome, Refusal
+from world.core.outcome import DONE, Outcome, Refusal
 from world.designs.validation import CheckedDesign
 from world.rules.navigating import see_search_through
 from world.rules.preparing import prepare
@@ -23,8 +23,6 @@ from world.server.session import Session
 
 Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
 """One with much to do is a generator, and yields wherever others may have a turn."""
-
-_PLAIN_SUCCESS = Outcome()
 
 
 def action_request(
@@ -38,7 +36,7 @@ def action_request(
             outcome = hall.world.perform(session.actor, message.action)
     if isinstance(message.action, NavigateEntity) and outcome.error is None:
         yield from see_search_through(hall.world, message.action.entity)
-    if outcome == _PLAIN_SUCCESS:
+    if outcome is DONE or outcome == DONE:
         session.tell_success(message.request_id)
     else:
         session.tell(_result(message.request_id, outcome))
