@@ -1,8 +1,21 @@
 from collections.abc import Callable, Iterable, Sequence
-from typing import Self
+from typing import Any, Self
+
+class Outlet:
+    """A socket that does not block."""
+
+    clear_descriptor: int
+    """Negative unless it may be written at once. It is made so when a write falls short."""
+
+    def send_if_clear(self, pieces: Sequence[bytes]) -> bool: ...
+    def keep_unsent(self, pieces: Sequence[bytes], sent_bytes: int) -> None:
+        """For a subclass to supply. After an error none were sent, and the next write will find out why."""
 
 class Mailbox:
-    """Frames that wait for a commit."""
+    """Frames that wait for a commit. A subclass supplies a `link`, whose `send` takes a list of them."""
+
+    outlet: Outlet | None
+    """While it is clear, frames go straight to it, and not through the link."""
 
     def __init__(self, note_as_owed: Callable[[Self], None]) -> None:
         """`note_as_owed` is called before a frame is put in an empty one."""
@@ -12,11 +25,7 @@ class Mailbox:
         """Of all the frames that it has ever held."""
 
     def tell_framed(self, frame: bytes) -> None: ...
-    def take_owed(self) -> list[bytes]: ...
 
 def tell_each(mailboxes: Iterable[Mailbox], frame: bytes) -> None: ...
-def send_at_once(descriptor: int, pieces: Sequence[bytes]) -> int:
-    """Writes once to a socket that does not block, and returns how many bytes are left.
-
-    After an error that is all of them, and it is for the next write to find out why.
-    """
+def release_each(mailboxes: list[Any]) -> None:
+    """Sends what each `Mailbox` holds. Only for when all that they have been told is on disk."""

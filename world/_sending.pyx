@@ -14,7 +14,21 @@ cdef enum:
     MOST_PIECES = 512
 
 
+cdef class Outlet:
+    cdef public int clear_descriptor
+
+    def __cinit__(self):
+        self.clear_descriptor = -1
+
+    def send_if_clear(self, pieces):
+        if self.clear_descriptor < 0:
+            return False
+        send(self, pieces if type(pieces) is list else list(pieces))
+        return True
+
+
 cdef class Mailbox:
+    cdef public Outlet outlet
     cdef readonly Py_ssize_t told_bytes
     cdef list _owed
     cdef object _note_as_owed
@@ -28,16 +42,21 @@ cdef class Mailbox:
     def tell_framed(self, bytes frame not None):
         hold(self, frame)
 
-    def take_owed(self):
-        frames, self._owed = self._owed, []
-        return frames
-
 
 def tell_each(mailboxes, bytes frame not None):
     for mailbox in mailboxes:
-        if mailbox is None:
-            raise TypeError("None is not a Mailbox")
-        hold(mailbox, frame)
+        hold(<Mailbox?>mailbox, frame)
+
+
+def release_each(list mailboxes not None):
+    cdef Mailbox mailbox
+    for each in mailboxes:
+        mailbox = <Mailbox?>each
+        frames, mailbox._owed = mailbox._owed, []
+        if mailbox.outlet is not None and mailbox.outlet.clear_descriptor >= 0:
+            send(mailbox.outlet, frames)
+        else:
+            each.link.send(frames)
 
 
 cdef inline int hold(Mailbox mailbox, bytes frame) except -1:
@@ -48,20 +67,21 @@ cdef inline int hold(Mailbox mailbox, bytes frame) except -1:
     return 0
 
 
-def send_at_once(int descriptor, pieces):
+cdef int send(Outlet outlet, list pieces) except -1:
     cdef iovec vectors[MOST_PIECES]
     cdef msghdr message
     cdef Py_ssize_t unsent = 0, sent
     cdef bytes piece
-    # The pointers are good only while something holds the pieces.
-    cdef list held = pieces if type(pieces) is list else list(pieces)
     memset(&message, 0, sizeof(message))
     message.msg_iov = vectors
-    for piece in held:
+    for piece in pieces:
         unsent += len(piece)
         if message.msg_iovlen < MOST_PIECES:
             vectors[message.msg_iovlen].iov_base = PyBytes_AS_STRING(piece)
             vectors[message.msg_iovlen].iov_len = len(piece)
             message.msg_iovlen += 1
-    sent = sendmsg(descriptor, &message, 0)
-    return unsent - max(sent, 0)
+    sent = sendmsg(outlet.clear_descriptor, &message, 0)
+    if sent < unsent:
+        outlet.clear_descriptor = -1
+        outlet.keep_unsent(pieces, max(sent, 0))
+    return 0

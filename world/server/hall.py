@@ -6,7 +6,7 @@ from operator import attrgetter
 from protocol.messages import Prompt, ServerMessage, SimulationState
 from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
-from world._sending import tell_each
+from world._sending import release_each, tell_each
 from world.core.outcome import Actor
 from world.core.rate_limit import RateLimit, RateLimits
 from world.core.records import Account, Speech
@@ -139,8 +139,7 @@ class Hall:
         """The one place from which anything that sessions were told leaves the server."""
         self.publish()
         self.world.commit()
-        for session in self._owed:
-            session.release()
+        release_each(self._owed)
         self._owed.clear()
         if self._leaving:
             leaving, self._leaving = self._leaving, {}

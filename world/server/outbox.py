@@ -7,7 +7,7 @@ from itertools import islice
 
 import trio
 
-from world._sending import send_at_once
+from world._sending import Outlet
 from world.server.framing import CloseCode, close_frame
 
 MOST_UNSENT_BYTES = 64 * 1024 * 1024
@@ -19,9 +19,10 @@ _RETRY_S = 1.0
 _MOST_BYTES_BEFORE_A_REASON = 256 * 1024
 
 
-class Outbox:
+class Outbox(Outlet):
     def __init__(self, socket: trio.socket.SocketType, note_growth: Callable[[int], None]) -> None:
         self._socket = socket
+        self.clear_descriptor = socket.fileno()
         self._note_growth = note_growth
         self._pieces: deque[bytes | memoryview] = deque()
         self._has_spoken = False
@@ -42,20 +43,18 @@ class Outbox:
         if self.is_finished:
             return
         self._has_spoken = True
-        before = self.unsent_bytes
-        if self._pieces:
+        if not self.send_if_clear(pieces):
+            before = self.unsent_bytes
             self._pieces.extend(pieces)
             self.unsent_bytes += sum(map(len, pieces))
-        else:
-            if not (unsent_bytes := send_at_once(self._socket.fileno(), pieces)):
-                return
-            self._keep_only(pieces)
-            self._drop_written(self.unsent_bytes - unsent_bytes)
-            self._progressed_at_s = trio.current_time()
-            self._needs_attention.set()
-        if self.unsent_bytes > MOST_UNSENT_BYTES:
-            self._give_up(f"more than {MOST_UNSENT_BYTES >> 20} MiB of output was left unread")
-        self._note_growth(max(0, self.unsent_bytes - before))
+            self._mind_backlog(before)
+
+    def keep_unsent(self, pieces: Sequence[bytes], sent_bytes: int) -> None:
+        self._keep_only(pieces)
+        self._drop_written(sent_bytes)
+        self._progressed_at_s = trio.current_time()
+        self._needs_attention.set()
+        self._mind_backlog(0)
 
     def close(self, code: int, reason: str) -> None:
         """Sends what is waiting, then the reason, and nothing more."""
@@ -83,13 +82,21 @@ class Outbox:
 
     def finish(self) -> None:
         """Sends what is waiting, and nothing more."""
-        self.is_finished = True
+        self.is_finished, self.clear_descriptor = True, -1
         self._needs_attention.set()
 
     async def drain(self) -> None:
         """Returns when the outbox is finished and empty, or when the peer is past helping."""
+        try:
+            await self._write_backlogs()
+        finally:
+            # The socket is about to be closed, and its descriptor may then be given to another.
+            self.finish()
+
+    async def _write_backlogs(self) -> None:
         while self._pieces or not self.is_finished:
             if not self._pieces:
+                self.clear_descriptor = self._socket.fileno()
                 await self._needs_attention.wait()
                 self._needs_attention = trio.Event()
                 continue
@@ -102,6 +109,11 @@ class Outbox:
                 if self.is_finished:
                     return
                 self._give_up(f"no output was read for {MOST_STALLED_S} s")
+
+    def _mind_backlog(self, bytes_before: int) -> None:
+        if self.unsent_bytes > MOST_UNSENT_BYTES:
+            self._give_up(f"more than {MOST_UNSENT_BYTES >> 20} MiB of output was left unread")
+        self._note_growth(max(0, self.unsent_bytes - bytes_before))
 
     def _stop_listening(self) -> None:
         self.is_closed = True

@@ -21,7 +21,7 @@ T = TypeVar("T")
 _MOST_ROUNDS_OF_GATHERING = 32
 # From a socket that is readable to a request in a session, by way of a library, with a pass or two to spare.
 _PASSES_TO_READ_A_MESSAGE = 7
-_SHORT_TURN_S = 0.002
+_SHORT_TURN_S, _LONG_SLEEP_S = 0.002, 0.001
 
 
 class Scheduler:
@@ -119,7 +119,9 @@ class Scheduler:
                 await self._sleep_until(due_s)
             else:
                 await trio.lowlevel.checkpoint()
-            is_busy = due_s <= now_s or now_s - began_s > _SHORT_TURN_S or self._arrivals != arrivals
+            # Other tasks may be in the middle of something, unless they have just had time to spare.
+            is_pressed = now_s - began_s > _SHORT_TURN_S and self.now_s() - now_s < _LONG_SLEEP_S
+            is_busy = is_pressed or due_s <= now_s or self._arrivals != arrivals
             await self._gather(with_other_tasks=is_busy)
             began_s, self._arrivals_before_turn = self.now_s(), self._arrivals
             self._turns.take()

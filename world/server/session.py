@@ -140,15 +140,11 @@ class Session(Mailbox):
         return data
 
     def tell(self, message: ServerMessage) -> None:
-        """It is held until `release`."""
+        """It is held until the next commit."""
         self.tell_framed(message_frame(message))
 
     def tell_success(self, request_id: RequestId) -> None:
         self.tell_framed(success_frame(request_id))
-
-    def release(self) -> None:
-        """Only for when everything that it has been told is on disk."""
-        self.link.send(self.take_owed())
 
     def _measure(self) -> bool:
         self.is_full = (

@@ -47,7 +47,7 @@ class SocketLink:
         self._outbox.send(frames)
         if self._until_hello and self._session and self._session.has_said_hello:
             self._until_hello.cancel()
-            self._until_hello = None
+            self._until_hello, self._session.outlet = None, self._outbox
 
     def close(self, code: int, reason: str) -> None:
         self._outbox.close(code, reason)
