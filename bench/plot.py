@@ -91,8 +91,7 @@ _PANELS: Sequence[tuple[str, str, Callable[[Row], _Mark], Callable[[Row], bool]]
 
 
 def _label(row: Row) -> str:
-    # Under a heavier load the peer is ourselves, and the work says how.
-    peer = "" if row.is_ceiling or not row.peer else f" ({row.identity[2]})"
+    peer = f" ({row.identity[2]})" if row.peer and row.unit is None else ""
     return textwrap.fill(f"{row.benchmark}: {row.work or ''}{peer}".rstrip(": "), _LABEL_CHARS)
 
 
@@ -102,6 +101,7 @@ def _lines(mark: _Mark) -> float:
 
 def _draw(axes: Axes, marks: Sequence[_Mark], axis: str) -> None:
     places, top, extremes = [], 0.0, [1.0]
+    target_at_points = 14 + 6 * max(len(mark.text or mark.row.status) for mark in marks)
     for number, mark in enumerate(marks):
         bottom = top + _lines(mark)
         places.append(y := (top + bottom) / 2)
@@ -118,7 +118,7 @@ def _draw(axes: Axes, marks: Sequence[_Mark], axis: str) -> None:
             extremes += [spread.low, spread.high]
         _write_beside(axes, y, 6, mark.text or mark.row.status.value, colour, "bold")
         if mark.row.target is not None:
-            _write_beside(axes, y, 66, f"target {target_text(mark.row)}", "#555555", "normal")
+            _write_beside(axes, y, target_at_points, f"target {target_text(mark.row)}", "#555555", "normal")
     low, high = min(extremes) / 1.3, max(extremes) * 1.3
     axes.set(xscale="log", xlim=(low, high), ylim=(top, 0))
     steps = (1,) if high / low > 200 else (1, 2, 5) if high / low > 6 else (1, 1.5, 2, 3, 5, 8)
