@@ -15,7 +15,7 @@ from bench.load.settlers import settlers
 from bench.scenes import country
 from bench.scenes.country import Square
 
-_COMING_AT_ONCE = 50
+_COMING_AT_ONCE = 100
 _SAMPLES = 5
 _BUSIEST_SHARE = 0.9
 
@@ -32,11 +32,11 @@ class Plan:
 
 PLANS = {
     Size.FULL: Plan(
-        (500, 1_000, 2_000, 3_000, 4_000, 5_000, 6_000, 7_000, 8_000, 10_000, 12_000, 15_000),
+        (1_000, 3_000, 5_000, 6_000, 7_000, 8_000, 10_000, 12_000),
         country.WALK_M,
         settling_s=2,
         trial_s=10,
-        most_s=200,
+        most_s=205,
     ),
     Size.TINY: Plan((3, 6), 0.1, settling_s=0, trial_s=0, most_s=60),
 }
@@ -85,7 +85,7 @@ def grow(server: Server, plan: Plan) -> list[Trial]:
 
 def reading_of(trials: list[Trial]) -> Reading:
     if not trials or trials[-1].is_held:
-        ending = "Nothing gave out before the run ended"
+        ending = "Nothing gave out before the run ended, so it may hold more"
     else:
         ending = f"The {'clients' if trials[-1].has_outrun_the_clients else 'server'} gave out"
     return Reading(

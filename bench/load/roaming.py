@@ -117,7 +117,7 @@ class Crowd:
         while now_s < began_s + for_s or not spell.walks:
             if self._due[0][0] <= now_s:
                 due_s, number = self._due[0]
-                spell.lateness_s.append(now_s - due_s)
+                spell.lateness_s.append(now_s - max(due_s, began_s))
                 heapq.heapreplace(
                     self._due, (self._attend(self.players[number], now_s, now_s - due_s, spell), number)
                 )
