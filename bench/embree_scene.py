@@ -7,6 +7,7 @@ from embreex.mesh_construction import TriangleMesh
 from embreex.rtcore_scene import EmbreeScene
 from numpy.typing import NDArray
 
+from bench.scenes.hillside import Hillside
 from bench.scenes.suburb import HOUSE, House, Suburb
 
 Triangles = NDArray[np.float64]
@@ -18,22 +19,22 @@ _BOX_FACES = np.array([(0, 1, 3, 2), (4, 6, 7, 5), (0, 4, 5, 1), (2, 3, 7, 6), (
 _BOX = _BOX_CORNERS[_BOX_FACES[:, [(0, 1, 2), (0, 2, 3)]].reshape(-1, 3)]
 
 
-def embree_scene(scene: Suburb) -> EmbreeScene:
+def embree_scene(scene: Suburb | Hillside) -> EmbreeScene:
     """`run(origins, directions, query="DISTANCE", dists=lengths)` casts rays, and writes over `lengths`."""
+    solids = _houses(scene) if isinstance(scene, Suburb) else scene.triangles
+    made = EmbreeScene()
+    TriangleMesh(made, np.vstack([_ground(scene.heights_mm / 1000, scene.side_m), solids], dtype=np.float32))
+    return made
+
+
+def _houses(scene: Suburb) -> Triangles:
     house = np.vstack(
         [
             _BOX * (box.width, box.top - box.bottom, box.depth) + (box.x, (box.bottom + box.top) / 2, box.z)
             for box in HOUSE
         ]
     )
-    ground = _ground(scene.heights_mm / 1000, scene.side_m)
-    return _scene_of(np.vstack([ground, *(_placed(house, each) for each in scene.houses)]))
-
-
-def _scene_of(triangles: Triangles) -> EmbreeScene:
-    scene = EmbreeScene()
-    TriangleMesh(scene, triangles.astype(np.float32))
-    return scene
+    return np.vstack([_placed(house, each) for each in scene.houses])
 
 
 def _placed(drawn: Triangles, house: House) -> Triangles:

@@ -1,4 +1,4 @@
-"""The suburb as rapier3d holds it.
+"""A scene as rapier3d holds it.
 
 Its Z is our Z negated. That makes the scene right-handed, and cuts the ground's cells on our diagonal.
 """
@@ -9,6 +9,7 @@ import numpy as np
 import rapier3d as rapier
 from attrs import frozen
 
+from bench.scenes.hillside import Hillside
 from bench.scenes.suburb import HOUSE, House, Suburb
 
 
@@ -54,7 +55,17 @@ def rapier_scene(scene: Suburb, ground: Ground) -> RapierScene:
     return RapierScene(world, world.query_pipeline, houses)
 
 
-def _ground(scene: Suburb, ground: Ground) -> rapier.ColliderBuilder:
+def rapier_hillside(scene: Hillside) -> rapier.QueryPipeline:
+    world = rapier.PhysicsWorld()
+    middle = vector(scene.side_m / 2, 0, scene.side_m / 2)
+    world.add_collider(_ground(scene, Ground.HEIGHTFIELD).translation(middle))
+    corners = (scene.triangles.reshape(-1, 3) * (1, 1, -1)).astype(np.float32)
+    world.add_collider(rapier.Collider.trimesh(corners, np.arange(len(corners), dtype=np.uint32).reshape(-1, 3)))
+    world.update_query_pipeline()
+    return world.query_pipeline
+
+
+def _ground(scene: Suburb | Hillside, ground: Ground) -> rapier.ColliderBuilder:
     heights, scale = np.flipud(scene.heights_mm) / 1000, (scene.side_m, 1, scene.side_m)
     if ground is Ground.HEIGHTFIELD:
         return rapier.Collider.heightfield(heights, scale)

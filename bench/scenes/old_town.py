@@ -41,8 +41,10 @@ class OldTown:
 
     def build(self, world: World, scratch: Path) -> None:
         for features in (self._buildings, self._streets):
-            scratch.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
-            import_town(world, survey_file(scratch, ORIGIN), (0.0, 0.0))
+            _import(world, features, scratch, (0.0, 0.0))
+
+    def raise_buildings(self, world: World, scratch: Path, middle: Spot) -> None:
+        _import(world, self._buildings, scratch, middle)
 
     def pairs(self, seed: int, least_m: float, most_m: float) -> Iterator[tuple[Spot, Spot]]:
         """Of points on the streets' centre lines where a body fits, without end."""
@@ -59,6 +61,11 @@ class OldTown:
 
     def _space_of(self, spot: Spot) -> list[int]:
         return np.flatnonzero(shapely.contains_xy(self._free, *spot)).tolist()
+
+
+def _import(world: World, features: list[Any], scratch: Path, middle: Spot) -> None:
+    scratch.write_text(json.dumps({"type": "FeatureCollection", "features": features}))
+    import_town(world, survey_file(scratch, ORIGIN), middle)
 
 
 def _read(path: Path, reach_m: float) -> tuple[list[Any], list[BaseGeometry]]:
