@@ -4,7 +4,7 @@ unexport PYTHONDONTWRITEBYTECODE
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
-BUILD_INPUTS := pyproject.toml setup.py $(wildcard world/*.pyx world/*.pxd)
+BUILD_INPUTS := pyproject.toml setup.py $(wildcard world/*.pyx world/*.pxd world/*.h)
 WEB := world/web
 NPM := npm --prefix $(WEB) --silent
 # Without Node.js everything but the browser client still builds and runs.

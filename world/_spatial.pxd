@@ -1,6 +1,8 @@
 cimport cython
+from libc.math cimport fabs
 
 from world._figures cimport CELLS, POINTS, SPACING, floor_int
+from world._readers cimport Readers
 
 
 cpdef enum SolidKind:
@@ -15,6 +17,7 @@ cpdef enum SolidKind:
 cdef enum:
     PAGE = 32  # Tiles along the side of a page.
     PAGES = 64  # Pages along the side of the directory, which spans 131 km each way.
+    DIRECTORY_REACH = (PAGE * PAGES // 2 - 16) * 128  # In metres.
 
 # An upright shape within a turned rectangle. Its +Z points along (sine, cosine).
 cdef struct Solid:
@@ -29,11 +32,11 @@ cdef struct Solid:
 
 cdef struct Cell:
     int count, capacity
-    int* solids
+    int* solids  # Then, in the same block, as many tops: see _tops.pxd.
 
 cdef struct Tile:
-    double* heights
-    Cell* cells  # NULL until a solid comes near.
+    double* heights  # First, for _vectors.h.
+    Cell* cells  # NULL until a solid comes near. Their shades follow them.
     int listings
     bint has_all_solids
 
@@ -67,6 +70,7 @@ cdef class Space:
     cdef dict things_by_name
     cdef list things, free_numbers
     cdef object load_ground, load_solids
+    cdef Readers readers
 
     cdef Tile* tile(self, int chunk_x, int chunk_z) except NULL
     cdef Tile* fetch(self, int chunk_x, int chunk_z, bint with_solids) except NULL
@@ -75,6 +79,11 @@ cdef class Space:
     cdef bint is_named_before(self, const Solid* a, const Solid* b) except -1
     cdef double highest(self, double x, double y, double z, int own, const Solid** found) except? -1e300
     cdef int _list(self, int index, bint listing) except -1
+
+
+cdef inline bint is_in_reach(double x, double z) noexcept nogil:
+    # Written so that NaN fails too.
+    return fabs(x) < DIRECTORY_REACH and fabs(z) < DIRECTORY_REACH
 
 
 cdef inline Tile* ready_tile(Space space, int chunk_x, int chunk_z, bint with_solids) except NULL:
@@ -88,14 +97,14 @@ cdef inline Tile* ready_tile(Space space, int chunk_x, int chunk_z, bint with_so
     return space.fetch(chunk_x, chunk_z, with_solids)
 
 
-cdef inline Cell* cell_of(const Tile* tile, int column, int row) noexcept:
+cdef inline Cell* cell_of(const Tile* tile, int column, int row) noexcept nogil:
     """The list at a column and row of the world's grid of solids, or NULL."""
     if tile.cells == NULL:
         return NULL
     return tile.cells + (row & (CELLS - 1)) * CELLS + (column & (CELLS - 1))
 
 
-cdef inline Slope slope_in(const Tile* tile, double x, double z) noexcept:
+cdef inline Slope slope_in(const Tile* tile, double x, double z) noexcept nogil:
     """A cell's diagonal runs north-east."""
     cdef int column = floor_int(x / SPACING), row = floor_int(z / SPACING)
     cdef double east = x - column * SPACING, north = z - row * SPACING
@@ -111,12 +120,12 @@ cdef inline Slope slope_in(const Tile* tile, double x, double z) noexcept:
     return slope
 
 
-cdef inline bint holds(const Solid* solid) noexcept:
+cdef inline bint holds(const Solid* solid) noexcept nogil:
     """Ribbons and round shapes stop a body, but are nothing to stand on."""
     return solid.kind <= PRISM
 
 
-cdef inline double top_at(const Solid* solid, double local_z) noexcept:
+cdef inline double top_at(const Solid* solid, double local_z) noexcept nogil:
     if solid.kind != WEDGE:
         return solid.top
     cdef double share = min(1.0, max(0.0, (local_z + solid.half_z) / (2 * solid.half_z)))
@@ -124,4 +133,4 @@ cdef inline double top_at(const Solid* solid, double local_z) noexcept:
 
 
 cdef int require_in_reach(double x, double z) except -1
-cdef bint covers(const Solid* solid, double local_x, double local_z) noexcept
+cdef bint covers(const Solid* solid, double local_x, double local_z) noexcept nogil

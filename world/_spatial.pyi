@@ -40,6 +40,8 @@ class Space:
 
     A query that needs another chunk asks for it: `load_ground` returns its 65 × 65 heights in millimetres,
     and `load_solids` must `add` everything that comes within a metre of it.
+
+    `drape` and `surfaces` let other threads run during a long batch. One that changes the space waits for the batch.
     """
 
     def __init__(

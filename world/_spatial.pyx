@@ -1,19 +1,30 @@
 """The ground's heights and the grid of solids, and what is underfoot at a point."""
 
 cimport cython
+cimport numpy as cnp
 from libc.math cimport cos, fabs, sin
 from libc.stdlib cimport calloc, free, malloc
+from libc.string cimport memmove
 
-import numpy as np
-
+from world._arrays cimport as_doubles
+from world._batches cimport answer_run
 from world._buffer cimport reserve
 from world._figures cimport (
     CELLS, CHUNK, CLEARANCE, GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SPACING, STEP, floor_int
 )
+from world._readers cimport pthread_rwlock_destroy, pthread_rwlock_init, start_reading, stop_reading, wait_for
+from world._squares cimport square_at
+from world._tops cimport Top, is_shaded, may_hold, plan_of, shade_of, surface_in, top_in, top_over, tops_of
+from world._vectors cimport prefetch
+
+cnp.import_array()
 
 # A solid is listed in every cell that it comes this near, so a sweep reads only the cells on its own line.
 cdef double LISTING_MARGIN = CLEARANCE + 0.01
-cdef double DIRECTORY_REACH = (PAGE * PAGES // 2 - 16) * CHUNK
+
+cdef enum:
+    # A shorter batch keeps the GIL, as numpy's loops do: getting it back from a busy thread takes milliseconds.
+    LONG_BATCH = 500
 
 
 @cython.final
@@ -88,6 +99,8 @@ cdef class Space:
         self.load_ground, self.load_solids = load_ground, load_solids
         self.things_by_name, self.things, self.free_numbers = {}, [], []
         self.free_solid = -1
+        if pthread_rwlock_init(&self.readers, NULL):
+            raise MemoryError()
 
     def __dealloc__(self):
         cdef int page, i
@@ -98,12 +111,14 @@ cdef class Space:
                     free_cells(self.pages[page] + i)
                 free(self.pages[page])
         free(self.solids)
+        pthread_rwlock_destroy(&self.readers)
 
     def set_ground(self, int chunk_x, int chunk_z, const int[:, :] heights_mm):
         if heights_mm.shape[0] != POINTS or heights_mm.shape[1] != POINTS:
             raise ValueError(f"a chunk has {POINTS} by {POINTS} heights")
         cdef Tile* tile = self.tile(chunk_x, chunk_z)
         cdef int row, column
+        wait_for(&self.readers)
         if tile.heights == NULL:
             tile.heights = <double*>malloc(POINTS * POINTS * sizeof(double))
             if tile.heights == NULL:
@@ -114,6 +129,7 @@ cdef class Space:
 
     def forget(self, int chunk_x, int chunk_z):
         cdef Tile* tile = self.tile(chunk_x, chunk_z)
+        wait_for(&self.readers)
         free(tile.heights)
         tile.heights, tile.has_all_solids = NULL, False
 
@@ -142,6 +158,7 @@ cdef class Space:
             self.things.append(added)
         self.things_by_name[thing] = added
 
+        wait_for(&self.readers)
         for i in range(solids.count):
             placed = place(solids.solids + i, x, y, z, sine, cosine, scale)
             placed.thing, placed.next = added.number, added.first_solid
@@ -161,6 +178,7 @@ cdef class Space:
         if removed is None:
             return
         cdef int index = removed.first_solid, following
+        wait_for(&self.readers)
         while index >= 0:
             self._list(index, False)
             following = self.solids[index].next
@@ -173,30 +191,19 @@ cdef class Space:
     def ground(self, double x, double z):
         return ground_at(self, x, z)
 
-    def drape(self, const double[:, :] points_xz not None):
-        if points_xz.shape[1] != 2:
-            raise ValueError("points are n by 2")
-        heights = np.empty(points_xz.shape[0])
-        cdef double[::1] out = heights
-        cdef Py_ssize_t i
-        for i in range(points_xz.shape[0]):
-            out[i] = ground_at(self, points_xz[i, 0], points_xz[i, 1])
-        return heights
+    def drape(self, points_xz):
+        return in_bulk(self, points_xz, 2)
 
     def surface(self, double x, double y, double z):
-        cdef const Solid* found
-        return self.highest(x, y, z, -1, &found)
+        require_in_reach(x, z)
+        cdef const Tile* tile = ready_tile(self, floor_int(x / GRID) >> 5, floor_int(z / GRID) >> 5, True)
+        cdef const Cell* cell = cell_of(tile, floor_int(x / GRID), floor_int(z / GRID))
+        prefetch(cell)
+        cdef double ground = slope_in(tile, x, z).y
+        return surface_in(self, cell, x, y, z, ground) if is_shaded(tile, x, z) else ground
 
-    def surfaces(self, const double[:, :] points_xyz not None):
-        if points_xyz.shape[1] != 3:
-            raise ValueError("points are n by 3")
-        heights = np.empty(points_xyz.shape[0])
-        cdef double[::1] out = heights
-        cdef const Solid* found
-        cdef Py_ssize_t i
-        for i in range(points_xyz.shape[0]):
-            out[i] = self.highest(points_xyz[i, 0], points_xyz[i, 1], points_xyz[i, 2], -1, &found)
-        return heights
+    def surfaces(self, points_xyz):
+        return in_bulk(self, points_xyz, 3)
 
     def support(self, double x, double y, double z):
         cdef const Solid* found
@@ -246,6 +253,7 @@ cdef class Space:
             raise ValueError(f"chunk ({chunk_x}, {chunk_z}) is outside the world")
         cdef Tile** page = &self.pages[(z >> 5) * PAGES + (x >> 5)]
         if page[0] == NULL:
+            wait_for(&self.readers)
             page[0] = <Tile*>calloc(PAGE * PAGE, sizeof(Tile))
             if page[0] == NULL:
                 raise MemoryError()
@@ -257,6 +265,7 @@ cdef class Space:
             self.set_ground(chunk_x, chunk_z, self.load_ground(chunk_x, chunk_z))
         if with_solids and not tile.has_all_solids:
             self.load_solids(chunk_x, chunk_z)
+            wait_for(&self.readers)
             tile.has_all_solids = True
         return tile
 
@@ -279,19 +288,19 @@ cdef class Space:
         cdef int column = floor_int(x / GRID), row = floor_int(z / GRID), i
         cdef const Tile* tile = ready_tile(self, column >> 5, row >> 5, True)
         cdef const Cell* cell = cell_of(tile, column, row)
-        cdef double best = slope_in(tile, x, z).y, east, north, local_x, local_z, top
+        cdef double best = slope_in(tile, x, z).y, top
         cdef double reach = max(y, best) + STEP + GRACE
+        cdef unsigned int square = square_at(x / GRID, z / GRID)
         cdef const Solid* solid
+        cdef Top listed
         found[0] = NULL
-        for i in range(cell.count if cell != NULL else 0):
-            solid = self.solids + cell.solids[i]
-            east, north = x - solid.x, z - solid.z
-            local_x = east * solid.cosine - north * solid.sine
-            local_z = east * solid.sine + north * solid.cosine
-            if (fabs(local_x) > solid.half_x + HAIR) | (fabs(local_z) > solid.half_z + HAIR):
+        for i in range(cell.count if is_shaded(tile, x, z) else 0):
+            listed = tops_of(cell)[i]
+            if not may_hold(listed, square, best, reach):
                 continue
-            top = top_at(solid, local_z)
-            if not (best <= top <= reach and holds(solid) and solid.thing != own and covers(solid, local_x, local_z)):
+            solid = self.solids + cell.solids[i]
+            top = listed.y if listed.squares.inside & square else top_over(solid, x, z)
+            if not (best <= top <= reach and solid.thing != own):
                 continue
             if top > best or (found[0] != NULL and self.is_named_before(solid, found[0])):
                 best, found[0] = top, solid
@@ -302,22 +311,22 @@ cdef class Space:
         cdef const Solid* solid = self.solids + index
         cdef double wide = fabs(solid.cosine) * solid.half_x + fabs(solid.sine) * solid.half_z + LISTING_MARGIN
         cdef double deep = fabs(solid.sine) * solid.half_x + fabs(solid.cosine) * solid.half_z + LISTING_MARGIN
-        cdef int column, row
+        cdef double corners[2 * MOST_CORNERS]
+        cdef int column, row, count = plan_of(solid, corners) if listing else 0
         cdef Tile* tile
         for row in range(floor_int((solid.z - deep) / GRID), floor_int((solid.z + deep) / GRID) + 1):
             for column in range(floor_int((solid.x - wide) / GRID), floor_int((solid.x + wide) / GRID) + 1):
                 if overlaps_square(solid, (column + 0.5) * GRID, (row + 0.5) * GRID, GRID / 2 + LISTING_MARGIN):
                     tile = self.tile(column >> 5, row >> 5)
                     if listing:
-                        enter(tile, column, row, index)
+                        enter(tile, column, row, index, top_in(solid, corners, count, column, row))
                     else:
                         strike(tile, column, row, index)
         return 0
 
 
 cdef int require_in_reach(double x, double z) except -1:
-    # Written so that NaN fails too.
-    if not (fabs(x) < DIRECTORY_REACH and fabs(z) < DIRECTORY_REACH):
+    if not is_in_reach(x, z):
         raise ValueError(f"({x}, {z}) is outside the world")
     return 0
 
@@ -341,7 +350,34 @@ cdef inline double ground_at(Space space, double x, double z) except? -1e300:
     return slope_in(ready_tile(space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z).y
 
 
-cdef bint covers(const Solid* solid, double local_x, double local_z) noexcept:
+cdef cnp.ndarray in_bulk(Space space, given, int width):
+    cdef cnp.ndarray array = as_doubles(given)
+    if cnp.PyArray_NDIM(array) != 2 or cnp.PyArray_DIM(array, 1) != width:
+        raise ValueError(f"points are n by {width}")
+    cdef cnp.npy_intp count = cnp.PyArray_DIM(array, 0), done = 0
+    cdef cnp.ndarray heights = cnp.PyArray_SimpleNew(1, &count, cnp.NPY_DOUBLE)
+    cdef const double* points = <const double*>cnp.PyArray_DATA(array)
+    cdef double* out = <double*>cnp.PyArray_DATA(heights)
+    cdef const double* point
+    cdef const Solid* found
+    while done < count:
+        # The first point of a run goes the way of a single query, which loads its chunk or refuses it.
+        point = points + width * done
+        if width == 2:
+            out[done] = ground_at(space, point[0], point[1])
+        else:
+            out[done] = space.highest(point[0], point[1], point[2], -1, &found)
+        done += 1
+        if count - done < LONG_BATCH or start_reading(&space.readers) != 0:
+            done += answer_run(space, width, point + width, count - done, out + done)
+            continue
+        with nogil:
+            done += answer_run(space, width, point + width, count - done, out + done)
+            stop_reading(&space.readers)
+    return heights
+
+
+cdef bint covers(const Solid* solid, double local_x, double local_z) noexcept nogil:
     """Whether a point in a solid's own frame is within its outline, the outline itself included."""
     if fabs(local_x) > solid.half_x + HAIR or fabs(local_z) > solid.half_z + HAIR:
         return False
@@ -398,14 +434,18 @@ cdef bint overlaps_square(const Solid* solid, double x, double z, double half) n
     return covers(solid, local_x, local_z)
 
 
-cdef int enter(Tile* tile, int column, int row, int index) except -1:
+cdef int enter(Tile* tile, int column, int row, int index, Top top) except -1:
     if tile.cells == NULL:
-        tile.cells = <Cell*>calloc(CELLS * CELLS, sizeof(Cell))
+        tile.cells = <Cell*>calloc(CELLS * CELLS, sizeof(Cell) + sizeof(unsigned short))
         if tile.cells == NULL:
             raise MemoryError()
     cdef Cell* cell = cell_of(tile, column, row)
-    reserve(<void**>&cell.solids, &cell.capacity, cell.count + 1, sizeof(int))
+    if cell.count == cell.capacity:
+        reserve(<void**>&cell.solids, &cell.capacity, cell.count + 1, sizeof(int) + sizeof(Top))
+        memmove(tops_of(cell), cell.solids + cell.count, cell.count * sizeof(Top))
     cell.solids[cell.count] = index
+    tops_of(cell)[cell.count] = top
+    shade_of(tile, cell)[0] |= top.squares.inside | top.squares.rim
     cell.count += 1
     tile.listings += 1
     return 0
@@ -413,13 +453,20 @@ cdef int enter(Tile* tile, int column, int row, int index) except -1:
 
 cdef void strike(Tile* tile, int column, int row, int index) noexcept:
     cdef Cell* cell = cell_of(tile, column, row)
+    if cell == NULL:
+        return
+    cdef Top* tops = tops_of(cell)
+    cdef unsigned short shade = 0
     cdef int i
-    for i in range(cell.count if cell != NULL else 0):
+    for i in range(cell.count):
         if cell.solids[i] == index:
             cell.count -= 1
-            cell.solids[i] = cell.solids[cell.count]
+            cell.solids[i], tops[i] = cell.solids[cell.count], tops[cell.count]
             tile.listings -= 1
             break
+    for i in range(cell.count):
+        shade |= tops[i].squares.inside | tops[i].squares.rim
+    shade_of(tile, cell)[0] = shade
     if tile.listings == 0:
         free_cells(tile)
 

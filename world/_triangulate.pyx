@@ -3,6 +3,9 @@
 cimport numpy as cnp
 from libc.math cimport fabs, isfinite
 
+from world._arrays cimport as_doubles
+from world._vectors cimport is_empty_by_fours, vectors_are_on
+
 cnp.import_array()
 
 cdef enum:
@@ -17,20 +20,19 @@ cdef struct Corner:
     int before, after
     int slot  # Where it is among the blockers, or -1 if it is convex.
 
-cdef struct Blocker:
-    double x, z
-    int corner
-
 cdef struct Ring:
     Corner corners[MOST_POINTS]
-    Blocker blockers[MOST_POINTS]  # Only a corner that is not convex can spoil an ear.
+    # Only a corner that is not convex can spoil an ear.
+    int blockers[MOST_POINTS]
+    double blocker_xs[MOST_POINTS]
+    double blocker_zs[MOST_POINTS]
     int blocker_count
     double slack
     double strip_margin  # Wider than two slacks and rounding, so the strip changes no answer.
 
 
 def triangulate(outline):
-    cdef cnp.ndarray points = cnp.PyArray_FROMANY(outline, cnp.NPY_DOUBLE, 0, 0, cnp.NPY_ARRAY_IN_ARRAY)
+    cdef cnp.ndarray points = as_doubles(outline)
     if (
         cnp.PyArray_NDIM(points) != 2
         or cnp.PyArray_DIM(points, 1) != 2
@@ -111,29 +113,35 @@ cdef inline void classify(Ring* ring, int corner) noexcept nogil:
     if turn(a, b, c.x, c.z) > ring.slack:
         if b.slot >= 0:
             ring.blocker_count -= 1
-            ring.blockers[b.slot] = ring.blockers[ring.blocker_count]
-            ring.corners[ring.blockers[b.slot].corner].slot = b.slot
+            put_blocker(ring, ring.blockers[ring.blocker_count], b.slot)
             b.slot = -1
     elif b.slot < 0:
-        b.slot = ring.blocker_count
-        ring.blockers[b.slot] = Blocker(b.x, b.z, corner)
+        put_blocker(ring, corner, ring.blocker_count)
         ring.blocker_count += 1
+
+
+cdef inline void put_blocker(Ring* ring, int corner, int slot) noexcept nogil:
+    ring.blockers[slot], ring.corners[corner].slot = corner, slot
+    ring.blocker_xs[slot], ring.blocker_zs[slot] = ring.corners[corner].x, ring.corners[corner].z
 
 
 cdef inline bint is_empty(const Ring* ring, int tip) noexcept nogil:
     cdef const Corner* b = &ring.corners[tip]
     cdef const Corner* a = &ring.corners[b.before]
     cdef const Corner* c = &ring.corners[b.after]
-    cdef const Blocker* p
+    if ring.blocker_count == 0:
+        return True
+    if vectors_are_on:
+        return is_empty_by_fours(
+            &a.x, &b.x, &c.x, ring.slack, &ring.blocker_xs[0], &ring.blocker_zs[0], ring.blocker_count, a.slot, c.slot
+        )
     # The ear lies in a strip along its diagonal, and one test tells that most blockers do not.
-    cdef double middle = turn(c, a, b.x, b.z) / 2, half_width = middle + ring.strip_margin
+    cdef double middle = turn(c, a, b.x, b.z) / 2, half_width = middle + ring.strip_margin, x, z
     cdef int i
     for i in range(ring.blocker_count):
-        p = &ring.blockers[i]
-        if fabs(turn(c, a, p.x, p.z) - middle) <= half_width and (
-            min(turn(a, b, p.x, p.z), turn(b, c, p.x, p.z), turn(c, a, p.x, p.z)) >= -ring.slack
-            and p.corner != b.before
-            and p.corner != b.after
+        x, z = ring.blocker_xs[i], ring.blocker_zs[i]
+        if fabs(turn(c, a, x, z) - middle) <= half_width and (
+            min(turn(a, b, x, z), turn(b, c, x, z), turn(c, a, x, z)) >= -ring.slack and i != a.slot and i != c.slot
         ):
             return False
     return True
