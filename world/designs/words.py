@@ -18,6 +18,12 @@ _EXPECTED = {bool: "true or false", int: "a whole number", float: "a finite numb
 _UNREADABLE: Any = object()
 
 
+class SnakeCased:
+    """An object whose words are spelt as its fields are, rather than in camel case."""
+
+    __slots__ = ()
+
+
 @attrs.frozen
 class _Word:
     name: str
@@ -95,7 +101,7 @@ def _words_of(kind: Any) -> dict[str, _Word]:
     words = [
         _Word(
             field.name,
-            _camel_case(field.name),
+            field.name if issubclass(kind, SnakeCased) else _camel_case(field.name),
             _without_none(field.type),
             field.default,
             *field.metadata["word"],
