@@ -1,8 +1,8 @@
 """A client's copy of the chunks that it watches."""
 
 from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_SPACING_M
-from protocol.messages import ChunkSnapshot, EntityDelta
-from protocol.snapshots import EntitySnapshot, HeightmapSnapshot
+from protocol.messages import ChunkSnapshot, EntityDelta, PropDelta
+from protocol.snapshots import EntitySnapshot, HeightmapSnapshot, PropSnapshot
 from protocol.values import ChunkId, EntityId
 
 
@@ -10,6 +10,7 @@ class Mirror:
     def __init__(self) -> None:
         self.heightmaps: dict[ChunkId, HeightmapSnapshot] = {}
         self.entities: dict[EntityId, EntitySnapshot] = {}
+        self.props: dict[str, PropSnapshot] = {}
         self._homes: dict[EntityId, ChunkId] = {}
 
     def apply_snapshot(self, snapshot: ChunkSnapshot) -> None:
@@ -24,6 +25,11 @@ class Mirror:
             # It may have been announced in a neighbouring chunk already.
             if self._homes.get(removed) == delta.chunk:
                 del self.entities[removed], self._homes[removed]
+
+    def apply_props(self, delta: PropDelta) -> None:
+        for removed in delta.removed:
+            self.props.pop(removed, None)
+        self.props.update((prop.id, prop) for prop in delta.added)
 
     def forget(self, chunk: ChunkId) -> None:
         if self.heightmaps.pop(chunk, None):

@@ -22,7 +22,7 @@ from protocol.components import Journey, Physics, Transform
 from protocol.limits import PROTOCOL_VERSION, TICKS_PER_SECOND
 from protocol.messages import ActionResult, ClientMessage, ServerMessage, WorldBootstrap
 from protocol.motion import flight_end_ticks, transform_at
-from protocol.snapshots import EntitySnapshot, SimulationStateSnapshot
+from protocol.snapshots import EntitySnapshot, PropSnapshot, SimulationStateSnapshot
 from protocol.values import (
     WORLD_OWNER,
     BlueprintId,
@@ -145,6 +145,11 @@ class Client:
         """Everything in the watched chunks, kept up to date."""
         return self._mirror.entities
 
+    @property
+    def props(self) -> Mapping[str, PropSnapshot]:
+        """The datadisks' buildings that can be seen from the watched chunks, kept up to date."""
+        return self._mirror.props
+
     def ground_height(self, x: float, z: float) -> float:
         """In metres. Raises `LookupError` outside the watched chunks."""
         return self._mirror.ground_height(x, z)
@@ -185,6 +190,8 @@ class Client:
                 self._mirror.apply_snapshot(message)
             case messages.EntityDelta():
                 self._mirror.apply_delta(message)
+            case messages.PropDelta():
+                self._mirror.apply_props(message)
             case WorldBootstrap() | messages.SimulationState() | messages.Clock():
                 self._simulation, self._heard_at_s = message.simulation, trio.current_time()
 

@@ -18,6 +18,7 @@ from protocol.snapshots import (
     MachineSnapshot,
     PlayerSnapshot,
     PromptSnapshot,
+    PropSnapshot,
     ServerMetricsSnapshot,
     SimulationStateSnapshot,
 )
@@ -223,6 +224,17 @@ class EntityDelta(ServerMessage):
     """New and changed entities, each one whole."""
     removed: tuple[EntityId, ...]
     """Drop each only if this is the chunk that it was last heard of in."""
+
+
+@frozen
+class PropDelta(ServerMessage):
+    """The datadisks' buildings that have come into sight of the watched chunks, and those that have left it."""
+
+    tag = "prop_delta"
+    added: tuple[PropSnapshot, ...]
+    """Each replaces any that has its id."""
+    removed: tuple[str, ...]
+    """Ids, none of which is in `added`."""
 
 
 @frozen

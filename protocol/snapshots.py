@@ -19,6 +19,7 @@ from protocol.values import (
     PlayerId,
     PromptId,
     WorldPosition,
+    WorldRotation,
 )
 from protocol.wire import omitted_when_null
 
@@ -47,6 +48,45 @@ class HeightmapSnapshot:
     """Metres, to the millimetre, with pads included."""
     biomes: tuple[BiomeType, ...]
     """One for each of `heights`, in the same order."""
+
+
+@frozen
+class PropCollider:
+    """An upright cylinder that blocks walking, from its prop's `position` up to `height_m` above that."""
+
+    x: float
+    z: float
+    radius_m: float
+
+
+@frozen
+class PropSnapshot:
+    """A datadisk's building. It is no entity, and no action can name it."""
+
+    id: str
+    """Not a UUID."""
+    name: str
+    model: str
+    """`disk:<disk>:<media path>`: a glTF binary, at `/story/media/<disk>/<media path>`."""
+    model_digest: str
+    """The SHA-256 of that file, in hexadecimal."""
+    position: WorldPosition
+    """Of the model's origin."""
+    rotation: WorldRotation
+    scale_m: float
+    """The largest of `scale_xyz`."""
+    scale_xyz: WorldPosition
+    """Along the model's own axes."""
+    visible_m: float
+    """It is announced while a watched chunk is this near to `position`, or within `radius_m`."""
+    radius_m: float
+    """Nothing of it, drawn or solid, is further from `position` on the map."""
+    height_m: float
+    """Its top, above `position`."""
+    has_mesh: bool
+    """Whether bodies meet its triangles. A client cannot foresee a walk that comes near such a prop."""
+    colliders: tuple[PropCollider, ...]
+    """What blocks walking, if it has no mesh."""
 
 
 @frozen
