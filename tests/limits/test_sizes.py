@@ -22,13 +22,13 @@ from tests.support.machines import attempt, machine, noting
 from tests.support.servers import action
 from tests.support.worlds import Player, box, draft, make_world
 from world.cli.design_syntax import parse
-from world.cli.text_files import Mistake
 from world.core.world import Quotas
 from world.designs.shipped import shipped_id
 from world.designs.svg_tidy import CannotTidy, tidy_drawing
 from world.importers.limits import UnusableFile
 from world.importers.survey import survey_file
 from world.terrain.esri import GridError, read_grid
+from world.text.decoding import Mistake
 
 MIB = 1 << 20
 on_request = pytest.mark.skipif(

@@ -10,8 +10,9 @@ import click
 from attrs import frozen
 
 from world.cli.configuration_values import read_path
-from world.cli.text_files import Mistake, read_text
+from world.cli.text_files import read_text
 from world.storage.opening import WORLD_FILE
+from world.text.decoding import Mistake
 
 FILE_NAME = "stillworld.toml"
 DEFAULT_DATA = Path("stillworld-data")

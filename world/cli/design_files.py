@@ -8,11 +8,12 @@ from typing import Any
 
 from protocol.codec import decode
 from protocol.problems import WireError, quoted
-from world.cli.design_syntax import parse
-from world.cli.design_values import DesignValues
-from world.cli.text_files import Mistake, read_text
+from world.cli.design_syntax import DESIGN, parse
+from world.cli.text_files import read_text
 from world.designs.limits import MAX_DRAWINGS, MAX_SCRIPTS
 from world.designs.svg_tidy import CannotTidy, tidy_drawing
+from world.text.decoding import Mistake
+from world.text.values import Values
 
 STANDARD_INPUT = Path("-")
 
@@ -33,7 +34,7 @@ class DesignFile:
         self._folder = path.parent
         try:
             text = read_text(sys.stdin.buffer, self.name) if path == STANDARD_INPUT else self._read(path)
-            self._values = DesignValues(parse(text, path.suffix.lower()))
+            self._values = Values(parse(text, path.suffix.lower()), DESIGN)
         except Mistake as mistake:
             raise UnusableDesign(self._located(str(mistake), mistake.line)) from None
         self.described = self._values.plain

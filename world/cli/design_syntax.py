@@ -4,10 +4,23 @@ import contextlib
 import json
 import re
 
-from world.cli.design_tree import TOO_DEEP, Node, OverLimit, Tree
-from world.cli.design_yaml import parse_yaml
-from world.cli.text_files import Mistake
+from world.designs.vocabulary import FriendlyDesign
+from world.designs.words import schema_of
+from world.text.decoding import Mistake
+from world.text.tree import TOO_DEEP, Form, Node, OverLimit, Tree
+from world.text.yaml_syntax import parse_yaml
 
+DESIGN = Form(
+    noun="design",
+    subject="the design",
+    schema=schema_of(FriendlyDesign),
+    most_entries=1_024,
+    labels={
+        "parts": ("id", "part"),
+        "materials": ("name", "surface material"),
+        "scripts": ("path", "script"),
+    },
+)
 _JSON_TOKEN = re.compile(r'"(?:[^"\\]++|\\.)*+"|[{}\[\]]|[^\s,:{}\[\]"]+')
 _looks_like_json = re.compile(r'\s*+(?://.*+\s*+)*+(?:\[\s*+)?\{\s*+"').match
 
@@ -25,9 +38,9 @@ def parse(text: str, suffix: str) -> Node:
         except Mistake as mistake:
             if suffix in (".yaml", ".yml") or not _looks_like_json(text):
                 with contextlib.suppress(Mistake):
-                    return parse_yaml(text)
+                    return parse_yaml(text, DESIGN)
             raise mistake from None
-    return parse_yaml(text)
+    return parse_yaml(text, DESIGN)
 
 
 def _without_fence(text: str) -> str:
@@ -43,7 +56,7 @@ def _parse_json(text: str) -> Node:
         raise Mistake(TOO_DEEP) from None
     except json.JSONDecodeError as error:
         raise Mistake(f"this is not valid JSON: {_json_fault(error)}", error.lineno) from None
-    tree, line, counted_to = Tree(), 1, 0
+    tree, line, counted_to = Tree(DESIGN), 1, 0
     for found in _JSON_TOKEN.finditer(text):
         line, counted_to, token = line + text.count("\n", counted_to, found.start()), found.start(), found[0]
         if token in ("{", "["):

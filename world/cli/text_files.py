@@ -1,50 +1,20 @@
-"""Text, however an editor saved it."""
+"""A text file that a command is given."""
 
-import codecs
+from functools import partial
 from typing import BinaryIO
 
 from protocol.limits import MAX_MESSAGE_BYTES
 from world.cli.printing import say
+from world.text.decoding import Mistake, as_text
 
-_MARKS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-    (codecs.BOM_UTF8, "utf-8"),
-)
 _MOST_BYTES_READ = 2 * MAX_MESSAGE_BYTES + 2
 """UTF-16 takes twice the room."""
-
-
-class Mistake(Exception):
-    """Something wrong with a file, and the line that it is on."""
-
-    def __init__(self, words: str, line: int | None = None) -> None:
-        super().__init__(words)
-        self.line = line
 
 
 def read_text(file: BinaryIO, name: str) -> str:
     """With no byte order mark, and lines that end in LF. Raises `Mistake`."""
     data = file.read(_MOST_BYTES_READ + 1)
-    text = None if len(data) > _MOST_BYTES_READ else _decoded(data, name)
+    text = None if len(data) > _MOST_BYTES_READ else as_text(data, name, partial(say, err=True))
     if text is None or len(text.encode()) > MAX_MESSAGE_BYTES:
         raise Mistake(f"the file is over the limit of {MAX_MESSAGE_BYTES >> 20} MiB")
-    if "\0" in text:
-        raise Mistake("the file is not text")
-    return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
-
-
-def _decoded(data: bytes, name: str) -> str:
-    encoding = next((encoding for mark, encoding in _MARKS if data.startswith(mark)), None)
-    if encoding is None and 0 in data[:2]:
-        encoding = "utf-16-le" if data[0] else "utf-16-be"
-    try:
-        return data.decode(encoding or "utf-8")
-    except UnicodeDecodeError as error:
-        line = data.count(b"\n", 0, error.start) + 1
-        if encoding or b"\0" in data or not data.decode(errors="ignore").isascii():
-            raise Mistake("the file is not text, or is damaged; save it as UTF-8", line) from None
-    say(f"{name}:{line}: this is not UTF-8, so it is read as Windows-1252", err=True)
-    return data.decode("cp1252", errors="replace")
+    return text

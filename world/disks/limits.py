@@ -5,9 +5,10 @@ from world.designs.limits import Bounds
 
 MAX_MODEL_BYTES = 4 << 20
 MAX_YAML_BYTES = 1 << 20
+MAX_DISK_YAML_BYTES = 4 << 20
 MAX_DISK_BYTES = 64 << 20
 MAX_ENTRIES = 4_096
-"""Files and folders, whether they are read or passed over."""
+"""Files and folders: all of a zip's, or those of a folder's `buildings` and `media/models`."""
 MAX_PATH_CHARS = 200
 MAX_ID_CHARS = 64
 
@@ -17,11 +18,14 @@ MAX_YAML_VALUES = 300_000
 """In all of a disk's YAML. A building with every word given has 23."""
 
 MAX_MODEL_TRIANGLES = 500_000
-MAX_DISK_TRIANGLES = 4_000_000
-MAX_MODEL_PIECES = 10_000
-"""Nodes, and also primitives, counting a primitive once for each node that shows it."""
-MAX_DISK_PIECES = 50_000
-MODEL_REACH_M = 10_000.0
+MAX_DISK_TRIANGLES = 2_000_000
+MAX_MODEL_COLLECTIONS = 100_000
+"""Objects and arrays in a model's JSON, which is what reading it costs by."""
+MAX_DISK_COLLECTIONS = 400_000
+MAX_NODE_DEPTH = 256
+MODEL_REACH_M = 10_000
+STRUCTURE_REACH_M = 4_000
+"""From its origin, along each of its axes, once it is scaled."""
 
 WORLD_M = Bounds(-WORLD_REACH_M, WORLD_REACH_M)
 OFFSET_M = Bounds(-10_000, 10_000)

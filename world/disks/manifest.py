@@ -13,6 +13,7 @@ from world.disks.triangles import Triangles
 MEDIA = "media/"
 """A model's media path, such as `models/gate.glb`, is its file's path below this folder."""
 
+ID_PATTERN = "[a-z0-9][a-z0-9_-]*"
 _ID = "Lower-case letters, digits, _ and -."
 _MODEL = "A glTF binary below media/models/, such as models/gate.glb."
 
@@ -154,7 +155,8 @@ class Disk:
     digest: str
     """SHA-256 of the files' paths and contents, in hexadecimal."""
     left_out: tuple[str, ...]
-    """A line for each structure or building whose model is missing. Such a place stays, with no structure."""
+    """A line for each model that a file names and the disk lacks. Such a place stays, with no structure."""
+    warnings: tuple[str, ...] = ()
 
 
 class BadDisk(Exception):

@@ -20,6 +20,7 @@ from world.designs import svg
 from world.designs.component_bounds import BOUNDS
 from world.designs.components import AUTHORED_KINDS
 from world.designs.limits import MAX_IDENTIFIER_CHARS
+from world.disks.schema import schema_json as datadisk_schema_json
 from world.server.docs_limits import limit_tables
 from world.server.docs_markup import Linker
 from world.server.pages import page_response, render
@@ -56,10 +57,14 @@ def docs_routes(scheduler: Scheduler) -> list[Route]:
     async def schema_json(_: Request) -> Response:
         return Response((await built()).schema_json, media_type="application/json")
 
+    async def datadisk_schema(_: Request) -> Response:
+        return Response(datadisk_schema_json(), media_type="application/json")
+
     return [
         Route("/docs/messages", messages),
         Route("/docs/schema", schema),
         Route("/docs/schema.json", schema_json),
+        Route("/docs/datadisk.schema.json", datadisk_schema),
     ]
 
 

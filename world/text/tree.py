@@ -1,22 +1,34 @@
 """A parsed file that remembers its lines, and is held to a message's limits as it grows."""
 
+from collections.abc import Mapping
 from typing import Any
 
-from attrs import define
+from attrs import define, field, frozen
 
 from protocol.limits import MAX_JSON_DEPTH, MAX_JSON_VALUES, MAX_MESSAGE_BYTES
 from protocol.problems import quoted
-from world.cli.text_files import Mistake
-from world.designs.vocabulary import FriendlyDesign
-from world.designs.words import schema_of
+from world.text.decoding import Mistake
 
-# Twice the longest list in a design, so that one which is only a little over still has all its problems listed.
-_MOST_ENTRIES = 1_024
 TOO_DEEP = f"the file is nested more than {MAX_JSON_DEPTH} deep"
 
 
 class OverLimit(Mistake):
     """It would be no smaller if it were read another way."""
+
+
+@frozen
+class Form:
+    """A kind of file."""
+
+    noun: str
+    """What one holds, such as "design"."""
+    subject: str
+    """How a problem names the whole of it."""
+    schema: Mapping[str, Any]
+    most_entries: int
+    """Twice its longest list, so that one which is only a little over still has all its problems listed."""
+    labels: Mapping[str, tuple[str, str]] = field(factory=dict)
+    """For each list whose entries problems name in their own way: the key that names one, and what it is called."""
 
 
 @define
@@ -33,7 +45,8 @@ class Node:
 
 
 class Tree:
-    def __init__(self) -> None:
+    def __init__(self, form: Form) -> None:
+        self._form = form
         self._top: list[Node] = []
         self._open = [Node(0, self._top)]
         self._keys: list[Node | None] = [None]
@@ -55,7 +68,8 @@ class Tree:
     def root(self) -> Node:
         documents = [each for each in self._top if each.value != ""]
         if len(documents) > 1:
-            raise Mistake("a second document begins here, and a file holds one design", documents[1].line)
+            words = f"a second document begins here, and a file holds one {self._form.noun}"
+            raise Mistake(words, documents[1].line)
         if not documents:
             raise Mistake("the file is empty")
         return documents[0]
@@ -72,7 +86,7 @@ class Tree:
         parent, key = self._open[-1], self._keys[-1]
         parent.values, parent.chars = parent.values + node.values, parent.chars + node.chars
         parent.depth = max(parent.depth, node.depth + 1)
-        if len(parent.value) == _MOST_ENTRIES:
+        if len(parent.value) == self._form.most_entries:
             raise self._too_many_entries()
         if isinstance(parent.value, list):
             parent.value.append(node)
@@ -89,13 +103,12 @@ class Tree:
 
     def _too_many_entries(self) -> OverLimit:
         """Of the innermost open list or object, with the vocabulary's own limit if it has one there."""
-        schema: dict[str, Any] = schema_of(FriendlyDesign)
-        subject = "the file"
+        schema, subject = self._form.schema, "the file"
         for key in self._keys[1:-1]:
             if key is not None and isinstance(key.value, str):
                 schema, subject = schema.get("properties", {}).get(key.value, {}), quoted(key.value)
             else:
                 schema = schema.get("items", {})
-        most = schema.get("maxItems", _MOST_ENTRIES)
-        words = f"{subject} has over {_MOST_ENTRIES:,} entries, and the limit is {most:,}"
+        most = schema.get("maxItems", self._form.most_entries)
+        words = f"{subject} has over {self._form.most_entries:,} entries, and the limit is {most:,}"
         return OverLimit(words, self._open[-1].line)

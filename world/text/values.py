@@ -1,4 +1,4 @@
-"""From a parsed file to plain JSON, by what the vocabulary wants at each place, and from a problem to its line."""
+"""From a parsed file to plain JSON, by what its schema wants at each place, and from a problem to its line."""
 
 import math
 import re
@@ -6,29 +6,26 @@ from collections.abc import Mapping
 from typing import Any
 
 from protocol.problems import quoted
-from world.cli.design_tree import Node
-from world.cli.text_files import Mistake
-from world.designs.vocabulary import FriendlyDesign
-from world.designs.words import schema_of
+from world.text.decoding import Mistake
+from world.text.tree import Form, Node
 
 _NULLS = ("", "~", "null", "Null", "NULL")
 _TRUTHS = {"true": True, "yes": True, "on": True, "false": False, "no": False, "off": False}
 _match_number = re.compile(r"[-+]?(?:[0-9]++\.?[0-9]*+|\.[0-9]++)(?:[eE][-+]?[0-9]++)?").fullmatch
-# How the check of a design names an entry of each list.
-_LABELS = {"parts": ("id", "part"), "materials": ("name", "surface material"), "scripts": ("path", "script")}
 _match_unknown_word = re.compile(r"(.*?) has the unknown word '(\w+)'").match
 
 
-class DesignValues:
-    def __init__(self, root: Node) -> None:
+class Values:
+    def __init__(self, root: Node, form: Form) -> None:
+        self._form = form
         self._lines: dict[str, int] = {}
-        self.plain: Any = self._read(root, schema_of(FriendlyDesign), "")
+        self.plain: Any = self._read(root, form.schema, "")
 
     def line_of(self, problem: str) -> int | None:
         """Of the longest path that the problem begins with."""
         if unknown := _match_unknown_word(problem):
-            problem = f"{unknown[1]}.{unknown[2]} ".removeprefix("the design.")
-        problem = problem.removeprefix("the design's ")
+            problem = f"{unknown[1]}.{unknown[2]} ".removeprefix(f"{self._form.subject}.")
+        problem = problem.removeprefix(f"{self._form.subject}'s ")
         ends = [found.start() for found in re.finditer(r"[ .:\[,]", problem[:400])]
         return next(
             (self._lines[problem[:end]] for end in reversed(ends) if problem[:end] in self._lines), None
@@ -50,7 +47,7 @@ class DesignValues:
         }
 
     def _entry(self, path: str, index: int, node: Node) -> str:
-        key, label = _LABELS.get(path, ("id", path))
+        key, label = self._form.labels.get(path, ("id", path))
         name = node.value.get(key) if isinstance(node.value, dict) else None
         self._lines[f"{path}[{index}]"] = node.line
         if name is None or not isinstance(name.value, str):

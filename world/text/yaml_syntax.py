@@ -7,8 +7,8 @@ import yaml
 
 from protocol.limits import MAX_JSON_VALUES
 from protocol.problems import quoted
-from world.cli.design_tree import TOO_DEEP, Node, Tree
-from world.cli.text_files import Mistake
+from world.text.decoding import Mistake
+from world.text.tree import TOO_DEEP, Form, Node, Tree
 
 # Events are taken one at a time, so that neither depth nor aliases cost anything before they are refused.
 _LOADER = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
@@ -19,13 +19,13 @@ _find_bare_colour = re.compile(r"(?m)^[^#\n]*\bcolou?r:[ \t]+(#[0-9a-fA-F]{3,8})
 _match_lost_text = re.compile(r"[ \t]*(#[0-9a-fA-F]{3,8}\b|#\d+)").match
 
 
-def parse_yaml(text: str) -> Node:
+def parse_yaml(text: str, form: Form) -> Node:
     if text.count("\n") > MAX_JSON_VALUES:
         raise Mistake(f"the file is over the limit of {MAX_JSON_VALUES:,} lines")
     faults = []
     for attempt in _with_spaces_for_tabs(text):
         try:
-            return _yaml_tree(yaml.parse(attempt, _LOADER), attempt.split("\n"))
+            return _yaml_tree(yaml.parse(attempt, _LOADER), attempt.split("\n"), form)
         except yaml.YAMLError as error:
             faults.append(error)
     if colour := _find_bare_colour(text):
@@ -48,8 +48,8 @@ def _with_spaces_for_tabs(text: str) -> Iterator[str]:
         yield _INDENT.sub(lambda indent: indent[0].expandtabs(width), text)  # noqa: B023
 
 
-def _yaml_tree(events: Iterable[yaml.Event], lines: list[str]) -> Node:
-    tree = Tree()
+def _yaml_tree(events: Iterable[yaml.Event], lines: list[str], form: Form) -> Node:
+    tree = Tree(form)
     anchors: dict[str | None, Node] = {}
     unfinished: list[tuple[str | None, Node]] = []
     for event in events:
@@ -57,7 +57,7 @@ def _yaml_tree(events: Iterable[yaml.Event], lines: list[str]) -> Node:
         line, end = event.start_mark.line + 1, event.end_mark
         tag = getattr(event, "tag", None)
         if tag not in (None, "tag:yaml.org,2002:str"):
-            raise Mistake(f"the tag {quoted(str(tag))} means nothing in a design", line)
+            raise Mistake(f"the tag {quoted(str(tag))} means nothing in a {form.noun}", line)
         if isinstance(event, yaml.ScalarEvent):
             node = Node(line, event.value, is_bare=not (event.style or tag), chars=len(event.value))
             if node.is_bare and end.line < len(lines):
