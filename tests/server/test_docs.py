@@ -166,6 +166,7 @@ def test_a_new_action_and_a_new_limit_appear_unasked(monkeypatch):
 async def test_a_real_session_is_valid_by_the_servers_own_schema(tmp_path):
     with serving(tmp_path, "--terrain", "flat", "--no-rate-limits") as server:
         validator = Draft202012Validator(server.json("/docs/schema.json"))
+        assert "buildings" in server.json("/docs/datadisk.schema.json")["$defs"]
         bounds = Page(server.get("/docs/schema").read()).text
         assert all("lifted" in bounds[anchor] for anchor in ("QUOTA_THINGS", "MESSAGES_PER_SECOND"))
         async with joined(server.url) as wire:
