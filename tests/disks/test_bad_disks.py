@@ -6,6 +6,7 @@ import struct
 import tracemalloc
 import zipfile
 
+import numpy as np
 import pytest
 
 from tests.support.disks import box_glb, boxes, disk_files, gltf_of, packed, place, write_folder, write_zip
@@ -189,13 +190,13 @@ def test_a_zip_is_not_expanded_past_what_it_admits_to_or_what_is_allowed(tmp_pat
 
 
 def many(triangles_each, nodes):
-    document, binary = gltf_of(boxes(((0, 0, 0), (1, 1, 1)))[0], [[0, 1, 2]] * triangles_each)
+    document, binary = gltf_of(boxes(((0, 0, 0), (1, 1, 1)))[0], np.tile([0, 1, 2], (triangles_each, 1)))
     return packed(document | {"nodes": [{"mesh": 0}] * nodes, "scenes": []}, binary)
 
 
 def test_nodes_that_multiply_a_mesh_are_counted_before_they_are_expanded():
     assert "20,000,000 triangles" in problem_in_little_memory(
-        disk_files(models={"a.glb": many(20_000, 1_000)})
+        disk_files(models={"a.glb": many(100_000, 200)})
     )
 
 
@@ -206,7 +207,8 @@ def rows(*counts):
 
 def with_json_of(collections):
     document, binary = gltf_of(*boxes(((0, 0, 0), (1, 1, 1))))
-    return packed(document | {"extras": "[" * (collections - 29)}, binary)
+    own = sum(map(str(document).count, "[{"))
+    return packed(document | {"extras": [[]] * (collections - own - 1)}, binary)
 
 
 def filling(over):
@@ -242,6 +244,7 @@ LIMITS = {
         models=dict.fromkeys(("a.glb", "b.glb", "c.glb", "d.glb"), many(5_000, 100))
         | dict.fromkeys(["e.glb"] * over, many(1, 1))
     ),
+    "100,001 objects": lambda over: disk_files(models={"a.glb": with_json_of(100_000 + over)}),
     "limit of 400,000 objects": lambda over: disk_files(
         models={f"{n}.glb": with_json_of(80_000 + over * (n == 4)) for n in range(5)}
     ),

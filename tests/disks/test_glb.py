@@ -197,11 +197,3 @@ def test_nodes_nest_up_to_their_limit():
 def test_a_model_reaches_up_to_its_limit():
     assert read_triangles(altered(nodes__0__translation=[0, 9_999, 0])).high[1] == limits.MODEL_REACH_M
     assert "more than 10,000 m" in refusal(altered(nodes__0__translation=[0, 9_999.01, 0]))
-
-
-def test_json_holds_collections_up_to_its_limit():
-    own = 30
-    assert len(read_triangles(altered(extras=[[]] * (limits.MAX_MODEL_COLLECTIONS - own))).indices) == 12
-    assert "100,001 objects and arrays" in refusal(
-        altered(extras=[[]] * (limits.MAX_MODEL_COLLECTIONS - own + 1))
-    )

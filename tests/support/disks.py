@@ -25,7 +25,8 @@ def _corners(low, high):
 def gltf_of(vertices, indices):
     """The JSON and the binary chunk of one mesh on one node, for a test to alter before `packed`."""
     points, order = np.asarray(vertices, "<f4"), np.asarray(indices, "<u4")
-    extent = {"min": points.min(axis=0).tolist(), "max": points.max(axis=0).tolist()}
+    finite = np.nan_to_num(points)
+    extent = {"min": finite.min(axis=0).tolist(), "max": finite.max(axis=0).tolist()}
     document = {
         "asset": {"version": "2.0"},
         "scene": 0,
