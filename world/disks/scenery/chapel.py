@@ -12,7 +12,17 @@ from world.designs.shipped import shipped_id
 from world.designs.shipped.drawings import ROSETTE
 from world.designs.shipped.kit import CONE, CUBE, CYLINDER, Paint, Piece, Triple, design, piece
 from world.designs.shipped.props import DOOR_HEIGHT_M, DOOR_WIDTH_M
-from world.disks.scenery.paints import ASHLAR, BOARDS, BRONZE, DRESSED, FLAGS, RUBBLE, SLATES, TIMBER
+from world.disks.scenery.paints import (
+    ASHLAR,
+    BOARDS,
+    BRONZE,
+    DRESSED,
+    FLAGS,
+    LIT_GLASS,
+    RUBBLE,
+    SLATES,
+    TIMBER,
+)
 from world.disks.scenery.roofs import gabled_roof
 
 DEPTH_M = 11.0
@@ -23,7 +33,6 @@ _RISE_M = 3.4
 _WALL_M = 0.4
 _BAY_M = 3.3
 
-_LIT_GLASS = Paint(AssetMaterial.YELLOW, "#e6b85c")
 _ROSE_GLASS = Paint(AssetMaterial.WHITE, "#ffffff", ROSETTE, 2)
 
 
@@ -72,7 +81,7 @@ def _side(side: str, sign: int) -> Iterator[Piece]:
     yield _wall(side, (x, _FLOOR_M, 0), _WALL_M, DEPTH_M - 2 * _WALL_M)
     for name, through_m, width_m, paint, tag in (
         ("surround", _WALL_M + 0.06, 1.0, DRESSED, None),
-        ("lancet", _WALL_M + 0.1, 0.64, _LIT_GLASS, "lamp"),
+        ("lancet", _WALL_M + 0.1, 0.64, LIT_GLASS, "lamp"),
     ):
         at, size = (x, 2.3 - width_m / 4, -_BAY_M), (through_m, 1.4 + width_m / 2, width_m)
         yield piece(f"{side}_{name}", CUBE, at, size, paint, tag=tag, repeat=bays)
@@ -97,7 +106,7 @@ def _belfry() -> Iterator[Piece]:
 def _furniture() -> Iterator[Piece]:
     yield piece("altar", CUBE, (0, _FLOOR_M + 0.5, -4.2), (1.8, 1.0, 0.8), DRESSED, solid=True)
     at, candle = (-0.6, _FLOOR_M + 1.15, -4.2), (0.07, 0.3, 0.07)
-    yield piece("candle", CYLINDER, at, candle, _LIT_GLASS, tag="lamp", repeat=(2, (1.2, 0, 0)))
+    yield piece("candle", CYLINDER, at, candle, LIT_GLASS, tag="lamp", repeat=(2, (1.2, 0, 0)))
     for side, x in (("west", -1.7), ("east", 1.7)):
         pew, rows = f"{side}_pew", (4, (0, 0, 1.4))
         yield piece(pew, CUBE, (x, _FLOOR_M + 0.22, -1.8), (1.8, 0.44, 0.4), BOARDS, repeat=rows)

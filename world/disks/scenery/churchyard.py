@@ -65,7 +65,15 @@ def graves() -> tuple[SaveBlueprint, ...]:
     headstone = [
         piece("stone", CUBE, (0, 0.25, 0), (0.7, 1.1, 0.14), _GRANITE, solid=True),
         piece("top", CYLINDER, (0, 0.55, 0), (0.7, 0.136, 0.7), _GRANITE, parent="stone", pitch=90),
-        piece("line", CUBE, (0, 0.25, 0.07), (0.4, 0.03, 0.01), _LETTERING, parent="stone", repeat=(3, (0, 0.12, 0))),
+        piece(
+            "line",
+            CUBE,
+            (0, 0.25, 0.07),
+            (0.4, 0.03, 0.01),
+            _LETTERING,
+            parent="stone",
+            repeat=(3, (0, 0.12, 0)),
+        ),
         piece("posy", SPHERE, (0.1, 0.14, 0.45), (0.3, 0.24, 0.3), ROSES),
     ]
     cross = [

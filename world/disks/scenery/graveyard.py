@@ -19,7 +19,9 @@ _EMPTY_SHARE = 0.2
 
 
 def lay_graveyard(dice: Random) -> list[Lot]:
-    paths_z = range(round(-_NORTH_M - streets.PATH_LENGTH_M), round(_CHAPEL_DOOR_Z), round(streets.PATH_LENGTH_M))
+    paths_z = range(
+        round(-_NORTH_M - streets.PATH_LENGTH_M), round(_CHAPEL_DOOR_Z), round(streets.PATH_LENGTH_M)
+    )
     yews = [
         Spot(side * (_EAST_M - 2.6), end * (_NORTH_M - 2.6), 360 * dice.random())
         for side in (-1, 1)
@@ -53,7 +55,9 @@ def _graves(dice: Random, yews: list[Spot]) -> Iterator[Lot]:
         for row_x in _ROWS_X:
             z = 3 - _NORTH_M
             while z < (_CHAPEL_DOOR_Z - 2.5 if row_x < 6 else _NORTH_M - 2.5):
-                head = Spot(side * (row_x + 1.5), z + dice.uniform(-0.2, 0.2), dice.uniform(-4, 4) - 90 * side)
+                head = Spot(
+                    side * (row_x + 1.5), z + dice.uniform(-0.2, 0.2), dice.uniform(-4, 4) - 90 * side
+                )
                 if dice.random() > _EMPTY_SHARE and all(head.metres_to(yew) > 3 for yew in yews):
                     yield head.holding(dice.choices(churchyard.graves(), _GRAVE_WEIGHTS)[0])
                 z += _GRAVES_APART_M

@@ -9,7 +9,9 @@ from world.disks.scenery.paints import TIMBER
 _THICKNESS_M = 0.1
 
 
-def gabled_roof(eaves_y: float, size: Triple, gable: Paint, covering: Paint, overhang_m: float) -> Iterator[Piece]:
+def gabled_roof(
+    eaves_y: float, size: Triple, gable: Paint, covering: Paint, overhang_m: float
+) -> Iterator[Piece]:
     """Tipped parts stop nothing, so the covering lies on solid wedges, which fill `size`."""
     run, rise, depth = size[0] / 2, size[1], size[2]
     slope, length = math.atan2(rise, run), math.hypot(run, rise) + overhang_m

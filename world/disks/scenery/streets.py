@@ -46,7 +46,9 @@ def street() -> SaveBlueprint:
 
 @cache
 def paving() -> SaveBlueprint:
-    return design("Town Paving", "road", [strip("flags", PAVING_M, 0.14, (-PAVING_M / 2, PAVING_M / 2), FLAGS)])
+    return design(
+        "Town Paving", "road", [strip("flags", PAVING_M, 0.14, (-PAVING_M / 2, PAVING_M / 2), FLAGS)]
+    )
 
 
 @cache

@@ -7,6 +7,7 @@ from world.designs.shipped import houses, shipped_id
 from world.disks.scenery import chapel, streets
 from world.disks.scenery.lots import Lot, Spot
 from world.disks.scenery.streets import PAVING_M, STREET_LENGTH_M, STREET_WIDTH_M
+from world.disks.scenery.town_house import town_house
 
 _SQUARE_EDGE_M = 1.5 * PAVING_M
 _GARDEN_M = streets.PATH_LENGTH_M - 0.6
@@ -20,6 +21,7 @@ _STREET_LENGTHS = 5
 _LANE_LENGTHS = 3
 _LANE_LEAVES_AT = 3
 _TREE_SHARE = 0.4
+_TALL_WITHIN_M = 55.0
 
 
 def lay_town(dice: Random) -> list[Lot]:
@@ -27,14 +29,23 @@ def lay_town(dice: Random) -> list[Lot]:
     church = Spot(0, _SQUARE_EDGE_M + _GARDEN_M + chapel.DEPTH_M / 2, 180)
     homes: list[Spot] = []
     for plot in (*_plots_on_the_square(), *_plots_along(lengths)):
-        if _is_clear(plot, [church, *homes], _HOUSES_APART_M) and _is_clear(plot, lengths, _FROM_STREET_M - 0.1):
+        if _is_clear(plot, [church, *homes], _HOUSES_APART_M) and _is_clear(
+            plot, lengths, _FROM_STREET_M - 0.1
+        ):
             homes.append(plot)
     yards = [home.step(dice.uniform(-4, 4), -9, 360 * dice.random()) for home in homes]
-    trees = [yard for yard in yards if dice.random() < _TREE_SHARE and _is_clear(yard, [church, *homes, *lengths], 8.5)]
-    doors = [church.step(ahead_m=chapel.DEPTH_M / 2), *(home.step(ahead_m=houses.DEPTH_M / 2) for home in homes)]
+    trees = [
+        yard
+        for yard in yards
+        if dice.random() < _TREE_SHARE and _is_clear(yard, [church, *homes, *lengths], 8.5)
+    ]
+    doors = [
+        church.step(ahead_m=chapel.DEPTH_M / 2),
+        *(home.step(ahead_m=houses.DEPTH_M / 2) for home in homes),
+    ]
     return [
         church.holding(chapel.chapel()),
-        *(home.holding(shipped_id(dice.choice(("House", "Cottage")))) for home in homes),
+        *(_dwelling(dice, home) for home in homes),
         *_market(),
         *(tree.holding(shipped_id("Tree")) for tree in trees),
         *(lamp.holding(shipped_id("Street Lamp")) for lamp in _lamps(lengths)),
@@ -72,6 +83,13 @@ def _plots_along(lengths: list[Spot]) -> Iterator[Spot]:
     for length in lengths:
         for side in (-1, 1):
             yield length.step(side * _FROM_STREET_M, turn_deg=-90 * side)
+
+
+def _dwelling(dice: Random, plot: Spot) -> Lot:
+    """Tall houses crowd the middle of the town."""
+    if dice.random() * _TALL_WITHIN_M > plot.metres_to(Spot()) - _SQUARE_EDGE_M:
+        return plot.holding(town_house())
+    return plot.holding(shipped_id(dice.choice(("House", "Cottage"))))
 
 
 def _market() -> Iterator[Lot]:
