@@ -38,7 +38,7 @@ window.requestAnimationFrame = callback => {
     if (waiting.push(callback) === 1) setTimeout(() => request(frame), nextMs - performance.now());
 };
 """
-_SETTLED = "stillworld.game.isLoaded && stillworld.view.things.isSettled"
+_SETTLED = "stillworld.game.isLoaded && stillworld.view.things.isSettled && stillworld.view.props.isSettled"
 
 
 @contextmanager

@@ -52,6 +52,7 @@ export class Game {
     this.connection.received.on((message) => {
       if (message.type === "chunk_snapshot") this.mirror.applySnapshot(message);
       if (message.type === "entity_delta") this.mirror.applyDelta(message);
+      if (message.type === "prop_delta") this.mirror.props.apply(message);
       if (message.type === "world_bootstrap" && this.focusPoint === ORIGIN)
         this.focus = message.SpawnPosition;
     });

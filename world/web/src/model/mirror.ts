@@ -8,6 +8,7 @@ import type {
   HeightmapSnapshot,
 } from "../wire/generated";
 import { Emitter } from "./emitter";
+import { KnownProps } from "./props";
 import { CHUNK_M, chunkAt, chunkKey } from "./space";
 
 export const CELL_M = 2;
@@ -22,6 +23,7 @@ export interface Chunk {
 export class Mirror {
   readonly chunks = new Map<string, Chunk>();
   readonly entities = new Map<EntityId, EntitySnapshot>();
+  readonly props = new KnownProps();
   /** A chunk's ground has come, changed, or with `undefined` gone. */
   readonly groundChanged = new Emitter<[id: ChunkId, chunk: Chunk | undefined]>();
   readonly entityChanged = new Emitter<

@@ -30,6 +30,7 @@ export class Streaming {
   /** For a new socket. What is held stays in view until its snapshot replaces it. */
   restart(): void {
     this.watched.clear();
+    this.mirror.props.doubtAll();
     this.update();
   }
 
@@ -47,6 +48,7 @@ export class Streaming {
         );
         this.watched.add(chunkKey(next));
       }
+      this.mirror.props.dropDoubted();
     } catch {
       setTimeout(() => this.update(), RETRY_MS);
     } finally {

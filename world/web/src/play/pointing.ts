@@ -1,7 +1,7 @@
 /** What pointing at the world means: a tool's business, a walk or a selection. */
 import type { Game } from "../game";
 import { stateOf } from "../model/placement";
-import { add, scaled, type Vec } from "../model/space";
+import { add, scaled, type Vec, vec } from "../model/space";
 import type { Pick } from "../view/pick";
 import type { View } from "../view/view";
 import type { Camera } from "./camera";
@@ -9,6 +9,8 @@ import type { Spot } from "./gestures";
 
 // The cosine of the steepest slope that can be walked up.
 const WALKABLE_NORMAL_Y = Math.SQRT1_2 - 1e-3;
+const MESH_STEP_M = 0.7;
+const ON_TO_A_TREAD_M = 0.15;
 const CURSOR_EVERY_MS = 80;
 
 export class Pointing {
@@ -41,10 +43,11 @@ export class Pointing {
     if (tool) {
       tool.hover(pick);
       tool.click(pick);
-    } else if (pick && this.isUnderfoot(pick)) {
-      this.game.selected.value = null;
-      this.goTo(pick.point);
-    } else this.game.selected.value = pick?.entity ?? null;
+      return;
+    }
+    const footing = pick && this.footingAt(pick);
+    this.select(footing ? null : pick);
+    if (footing) this.goTo(footing);
   }
 
   rightClick(spot: Spot): void {
@@ -55,7 +58,13 @@ export class Pointing {
   longPress(spot: Spot): void {
     const [tool, pick] = [this.game.tool.value, this.pick(spot)];
     if (tool) tool.hover(pick);
-    else this.game.selected.value = pick?.entity ?? null;
+    else this.select(pick);
+  }
+
+  /** Nothing can be done with a prop, so it is only named. */
+  private select(pick: Pick | null): void {
+    this.game.selected.value = pick?.entity ?? null;
+    if (pick?.prop) this.game.noticed.emit(pick.prop.Name, "news");
   }
 
   private pick({ x, y }: Spot): Pick | null {
@@ -65,6 +74,17 @@ export class Pointing {
     const origin = add(ray.origin, scaled(ray.direction, stage.camera.near));
     const ignored = this.game.tool.value && this.game.session.bodyId.value;
     return this.view.cast({ ...ray, origin }, (entity) => entity.Id !== ignored);
+  }
+
+  /** Where a click there walks to, if anywhere. */
+  private footingAt(pick: Pick): Vec | null {
+    if (!pick.prop) return this.isUnderfoot(pick) ? pick.point : null;
+    if (!pick.prop.HasMesh) return null;
+    if (pick.normal.Y > WALKABLE_NORMAL_Y) return pick.point;
+    // From below, stairs are all risers, so a riser means the tread above it.
+    const origin = add(add(pick.point, scaled(pick.normal, -ON_TO_A_TREAD_M)), vec(0, MESH_STEP_M, 0));
+    const tread = this.view.props.cast({ origin, direction: vec(0, -1, 0), lengthM: MESH_STEP_M });
+    return tread && tread.normal.Y > WALKABLE_NORMAL_Y ? tread.point : null;
   }
 
   private isUnderfoot(pick: Pick): boolean {
@@ -84,7 +104,7 @@ export class Pointing {
       return;
     }
     const pick = this.hovered && this.pick(this.hovered);
-    if (pick) style.cursor = this.isUnderfoot(pick) ? "default" : "pointer";
+    if (pick) style.cursor = this.footingAt(pick) ? "default" : "pointer";
     else style.cursor = "grab";
   }
 }

@@ -8,7 +8,7 @@ import { ahead, eased } from "./orbit";
 const GLIDE_RATE = 4;
 const SLOWEST_M_PER_S = 4;
 const WORLD_REACH_M = 100_000;
-const STEP_M = 0.6;
+const STEP_M = 0.8;
 const HEADROOM_M = 2.2;
 const TALLEST_M = 200;
 
@@ -37,7 +37,7 @@ export class Spectator {
     if (!spawn || this.game.focus !== spawn) return false;
     const origin = add(spawn, vec(0, TALLEST_M, 0));
     const down = { origin, direction: vec(0, -1, 0), lengthM: TALLEST_M - HEADROOM_M };
-    const roof = this.view.things.cast(down, (_, part) => part.Solid);
+    const roof = this.view.castAtBuilt(down, (_, part) => part.Solid);
     if (roof) this.moveTo(roof.point);
     return Boolean(roof);
   }
@@ -70,6 +70,6 @@ export class Spectator {
 
   private floorUnder(point: Vec): number {
     const down = { origin: add(point, vec(0, STEP_M, 0)), direction: vec(0, -1, 0), lengthM: 2 * STEP_M };
-    return this.view.things.cast(down, (_, part) => part.Solid)?.point.Y ?? this.groundAt(point);
+    return this.view.castAtBuilt(down, (_, part) => part.Solid)?.point.Y ?? this.groundAt(point);
   }
 }

@@ -1,14 +1,15 @@
 import type { Vec } from "../model/space";
-import type { EntityId } from "../wire/generated";
+import type { EntityId, PropSnapshot } from "../wire/generated";
 
 /** What a ray met, in the world's axes. */
 export interface Pick {
   readonly point: Vec;
   readonly normal: Vec;
   readonly distanceM: number;
-  /** Both null for the ground or the sea. */
+  /** Both null for the ground, the sea or a prop. */
   readonly entity: EntityId | null;
   readonly part: string | null;
+  readonly prop?: PropSnapshot;
 }
 
 export interface Ray {

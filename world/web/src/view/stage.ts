@@ -28,6 +28,8 @@ export class Stage {
   readonly aiming = new Emitter<[frame: Frame]>();
   /** For moving everything else. Whatever is still moving calls `requestFrame` again. */
   readonly posing = new Emitter<[frame: Frame]>();
+  /** How far from the camera's subject a landmark may be seen. */
+  landmarksM = 0;
   private isRequested = false;
   private lastFrameMs: number | null = null;
 
@@ -62,7 +64,7 @@ export class Stage {
   /** For the rest of this frame, suits the range of depth to a camera this far from its subject. */
   fitDepth(awayM: number): void {
     this.camera.near = Math.max(NEAREST_M, awayM * NEAREST_PER_M_AWAY);
-    this.camera.far = awayM + this.quality.sightM * 4;
+    this.camera.far = awayM + Math.max(this.quality.sightM * 4, this.landmarksM);
     this.camera.updateProjectionMatrix();
   }
 

@@ -4,6 +4,7 @@ import { Labels } from "./labels/labels";
 import { People } from "./labels/people";
 import { Landscape } from "./landscape/landscape";
 import { nearer, type Pick, type Ray } from "./pick";
+import { Props } from "./props/props";
 import type { Quality } from "./quality";
 import { Stage } from "./stage";
 import { type RayFilter, Things } from "./things/things";
@@ -12,12 +13,14 @@ export class View {
   readonly stage: Stage;
   readonly landscape: Landscape;
   readonly things: Things;
+  readonly props: Props;
   readonly people: People;
 
   constructor(canvas: HTMLCanvasElement, quality: Quality, game: Game) {
     this.stage = new Stage(canvas, quality, game.session.clock);
     this.landscape = new Landscape(this.stage, game);
     this.things = new Things(this.stage, game);
+    this.props = new Props(this.stage, game);
     this.people = new People(game);
     new Labels(this, game);
     game.session.speed.subscribe(() => this.stage.requestFrame());
@@ -25,6 +28,11 @@ export class View {
   }
 
   cast(ray: Ray, filter?: RayFilter): Pick | null {
-    return nearer(this.things.cast(ray, filter), this.landscape.cast(ray));
+    return nearer(this.castAtBuilt(ray, filter), this.landscape.cast(ray));
+  }
+
+  /** At things and props. A prop stops every ray. */
+  castAtBuilt(ray: Ray, filter?: RayFilter): Pick | null {
+    return nearer(this.things.cast(ray, filter), this.props.cast(ray));
   }
 }

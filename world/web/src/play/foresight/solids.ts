@@ -15,7 +15,7 @@ import {
   vec,
 } from "../../model/space";
 import { ribbonEdges } from "../../view/shapes/ribbon";
-import type { AssetPart, BlueprintDefinition, EntitySnapshot, PrimitiveShape } from "../../wire/generated";
+import type { AssetPart, BlueprintDefinition, EntitySnapshot, PrimitiveShape, PropSnapshot } from "../../wire/generated";
 
 export interface Surroundings {
   readonly mirror: Mirror;
@@ -43,9 +43,11 @@ const known = new WeakMap<EntitySnapshot, Solid[]>();
 export const isRound = ({ shape }: Solid): boolean => ["Sphere", "Cylinder", "Cone"].includes(shape);
 export const holds = (solid: Solid): boolean => !isRound(solid) && solid.shape !== "Ribbon";
 
-/** Null if a design that might reach there has yet to arrive. */
+/** Null if a mesh might reach there, or a design that has yet to arrive. */
 export function solidsNear(world: Surroundings, own: string, point: Vec, withinM: number): Solid[] | null {
-  const found: Solid[] = [];
+  const props = world.mirror.props.near(point, withinM);
+  if (props.some(({ HasMesh }) => HasMesh)) return null;
+  const found = props.flatMap(collidersOf);
   for (const entity of world.mirror.entities.values()) {
     const { transform, growth } = entity.Components;
     if (entity.Id === own || growth || isTravelling(entity.Components)) continue;
@@ -68,6 +70,19 @@ export function heightOf(design: BlueprintDefinition): number {
       .flatMap((corner) => extentOf(part).map((Y) => pivot.Y + rotate(rotation, { ...corner, Y }).Y)),
   );
   return tops.reduce((a, b) => Math.max(a, b), 0);
+}
+
+function collidersOf({ Colliders, Position, HeightM }: PropSnapshot): Solid[] {
+  return Colliders.map(({ X, Z, RadiusM }) => ({
+    shape: "Cylinder",
+    at: vec(X, Position.Y + HeightM / 2, Z),
+    bearingRad: 0,
+    half: vec(RadiusM, HeightM / 2, RadiusM),
+    outline: rectangle(RadiusM, -RadiusM, RadiusM),
+    reachM: RadiusM * Math.SQRT2,
+    bottom: Position.Y,
+    top: Position.Y + HeightM,
+  }));
 }
 
 function solidsOf(entity: EntitySnapshot, design: BlueprintDefinition, mirror: Mirror): Solid[] {

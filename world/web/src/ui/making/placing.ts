@@ -64,7 +64,7 @@ export class Placing implements PointerTool {
 
   hover(pick: Pick | null): void {
     if (!pick) return;
-    const isWall = pick.entity && pick.normal.Y < LEVEL_ENOUGH;
+    const isWall = (pick.entity || pick.prop) && pick.normal.Y < LEVEL_ENOUGH;
     this.pointedAt = isWall ? add(pick.point, scaled(pick.normal, CLEAR_OF_WALL_M)) : pick.point;
     this.follow();
   }

@@ -28,7 +28,7 @@ export class Chart {
     const { game, view } = client;
     const resizing = new ResizeObserver(() => this.redrawSoon());
     resizing.observe(canvas);
-    this.tiles = new Tiles(game, () => this.redrawSoon());
+    this.tiles = new Tiles(game, view.props, () => this.redrawSoon());
     this.stops = [
       () => resizing.disconnect(),
       view.stage.posing.on(() => this.viewNow() !== this.drawnView && this.redrawSoon()),

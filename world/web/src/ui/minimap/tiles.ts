@@ -2,10 +2,12 @@
 import type { Game } from "../../game";
 import { type Chunk, POINTS } from "../../model/mirror";
 import { bearingOf, CHUNK_M, chunkAt, chunkKey, type Vec } from "../../model/space";
+import type { Props } from "../../view/props/props";
 import { paintOf } from "../../view/shapes/palette";
-import type { BlueprintDefinition, ChunkId, EntitySnapshot } from "../../wire/generated";
+import type { BlueprintDefinition, ChunkId, EntitySnapshot, PropSnapshot } from "../../wire/generated";
 import { footprintsOf } from "./footprints";
 import { reliefOf } from "./relief";
+import { paintRoofs } from "./roofs";
 
 const OVERHANG_M = 64;
 const EDGE_COLOUR = "#33291db0";
@@ -29,6 +31,7 @@ export class Tiles {
 
   constructor(
     private readonly game: Game,
+    private readonly props: Props,
     private readonly changed: () => void,
   ) {
     this.stops = [
@@ -42,6 +45,12 @@ export class Tiles {
           const at = entity?.Components.transform?.Position;
           if (at) for (const id of chunksRound(at, OVERHANG_M)) this.spoil(this.tiles.get(chunkKey(id)));
         }
+      }),
+      game.mirror.props.changed.on((added, removed) => {
+        for (const prop of [...added, ...removed]) this.spoilUnder(prop);
+      }),
+      props.modelArrived.on(() => {
+        for (const tile of this.tiles.values()) this.spoil(tile);
       }),
       game.designs.arrived.on(({ Id }) => {
         for (const tile of this.tiles.values()) if (tile.awaited.has(Id)) this.spoil(tile);
@@ -78,6 +87,10 @@ export class Tiles {
     this.changed();
   }
 
+  private spoilUnder({ Position, RadiusM }: PropSnapshot): void {
+    for (const id of chunksRound(Position, RadiusM)) this.spoil(this.tiles.get(chunkKey(id)));
+  }
+
   private paint({ id, heightmap }: Chunk, pixels: number): Tile {
     const canvas = Object.assign(document.createElement("canvas"), { width: pixels, height: pixels });
     const pen = canvas.getContext("2d") as CanvasRenderingContext2D;
@@ -99,15 +112,21 @@ export class Tiles {
       pen.globalAlpha = isNatural ? 0.5 : 1;
       paintPlan(pen, plan, isNatural ? 0 : Math.min(1.5 / perM, 1));
     }
+    pen.globalAlpha = 1;
+    for (const prop of this.game.mirror.props.near(middleOf(id), CHUNK_M * Math.SQRT1_2)) {
+      const [x, z] = [prop.Position.X - id.X * CHUNK_M, prop.Position.Z - id.Z * CHUNK_M];
+      const model = this.props.modelOf(prop);
+      pen.setTransform(perM, 0, 0, -perM, x * perM, pixels - z * perM);
+      if (model) paintRoofs(pen, prop, model);
+    }
     return { canvas, awaited, isStale: false };
   }
 
   /** What lies on the ground comes first, to be painted under what stands on it. */
   private fixturesNear(id: ChunkId): EntitySnapshot[] {
     const { mirror, designs } = this.game;
-    const middle = { X: (id.X + 0.5) * CHUNK_M, Y: 0, Z: (id.Z + 0.5) * CHUNK_M };
     const layer = (entity: EntitySnapshot) => Number(!designs.of(entity)?.Visual.FollowsGround);
-    return chunksRound(middle, CHUNK_M)
+    return chunksRound(middleOf(id), CHUNK_M)
       .flatMap((near) => [...(mirror.chunks.get(chunkKey(near))?.entities ?? [])])
       .flatMap((entity) => mirror.entities.get(entity) ?? [])
       .filter(isFixture)
@@ -147,6 +166,7 @@ function paintPlan(pen: CanvasRenderingContext2D, { shapes }: Plan, edgeM: numbe
   }
 }
 
+const middleOf = ({ X, Z }: ChunkId): Vec => ({ X: (X + 0.5) * CHUNK_M, Y: 0, Z: (Z + 0.5) * CHUNK_M });
 const isFixture = ({ Components }: EntitySnapshot): boolean => !Components.movement && !Components.physics;
 
 /** Equal for two states of a thing that look the same on the map. */

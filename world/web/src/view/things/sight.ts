@@ -33,8 +33,13 @@ export class Sight {
   }
 
   sees(ball: Ball): boolean {
+    return this.isClearOfHaze(ball) && this.isInFrame(ball);
+  }
+
+  /** It, or its shadow. */
+  isInFrame(ball: Ball): boolean {
     toThree(ball.centre, this.sphere.center);
     this.sphere.radius = ball.radiusM * (this.stage.quality.hasShadows ? SHADOW_REACH : 1);
-    return this.isClearOfHaze(ball) && this.frustum.intersectsSphere(this.sphere);
+    return this.frustum.intersectsSphere(this.sphere);
   }
 }
