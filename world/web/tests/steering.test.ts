@@ -6,12 +6,12 @@ import { TICKS_PER_SECOND, transformAt } from "../src/model/motion";
 import { levelDistance, ORIGIN, UNTURNED } from "../src/model/space";
 import { Steering } from "../src/play/steering";
 import { Walker } from "../src/play/walker";
-import type { Action, EntitySnapshot } from "../src/wire/generated";
+import type { Action, EntitySnapshot, PropSnapshot } from "../src/wire/generated";
 
 const SPEED = 1.4;
 
-/** Somebody on an endless plain, whose server answers after `lagMs`. */
-function onAPlain(t: TestContext, lagMs: number) {
+/** Somebody on an endless plain, whose server answers after `lagMs`, and slides a walk along a mesh at `wallZ`. */
+function onAPlain(t: TestContext, lagMs: number, wallZ = Infinity) {
   t.mock.timers.enable({ apis: ["setInterval", "setTimeout"] });
   const seen = { ms: 0, asked: [] as string[], inFlight: 0, mostInFlight: 0, heading: null as number | null };
   t.mock.method(performance, "now", () => seen.ms);
@@ -26,10 +26,12 @@ function onAPlain(t: TestContext, lagMs: number) {
     const transform = game.transformOf(game.body);
     game.body = bodyWith({ transform });
     if (action.action !== "move_entity") return {};
-    const Ticks = now() + (levelDistance(transform.Position, action.Destination) / SPEED) * TICKS_PER_SECOND;
+    const end = { ...action.Destination, Z: Math.min(action.Destination.Z, wallZ) };
+    if (levelDistance(transform.Position, end) < 0.001) throw new Error("Wall is in the way");
+    const Ticks = now() + (levelDistance(transform.Position, end) / SPEED) * TICKS_PER_SECOND;
     const Waypoints = [
       { ...transform.Position, Ticks: now() },
-      { ...action.Destination, Ticks },
+      { ...end, Ticks },
     ];
     game.body = bodyWith({ transform, journey: { Waypoints } });
     return {};
@@ -40,8 +42,11 @@ function onAPlain(t: TestContext, lagMs: number) {
     designs: { of() {} },
     session: { clock: { now }, speed: { value: 1 }, status: { value: "online" } },
     perform: act,
+    report: assert.ifError,
     transformOf: (entity: EntitySnapshot) => transformAt(entity.Components, now()),
   };
+  const wall = { Id: "wall", Position: ORIGIN, RadiusM: 50, HasMesh: true } as PropSnapshot;
+  if (wallZ < Infinity) game.mirror.props.apply({ Added: [wall], Removed: [] });
   const asGame = game as unknown as Game;
   const steering = new Steering(asGame, new Walker(asGame), () => seen.heading);
   const hold = async (heading: number | null, forMs: number) => {
@@ -50,6 +55,8 @@ function onAPlain(t: TestContext, lagMs: number) {
     for (const untilMs = seen.ms + forMs; seen.ms < untilMs; ) {
       await new Promise(setImmediate);
       seen.ms += 10;
+      if ((game.body.Components.journey?.Waypoints.at(-1)?.Ticks ?? Infinity) <= now())
+        game.body = bodyWith({ transform: game.transformOf(game.body) });
       t.mock.timers.tick(10);
     }
   };
@@ -77,4 +84,21 @@ test("on a slow link one request is in flight at a time, and a release meanwhile
   await hold(2, 300);
   await hold(null, 3000);
   assert.deepEqual([seen.asked, seen.mostInFlight], [["move_entity", "stop_entity"], 1]);
+});
+
+test("leaning on a mesh does not creep along it, but walking at a slant slides", async (t) => {
+  const { game, hold } = onAPlain(t, 10, 2);
+  await hold(0.05, 10_000);
+  const leant = game.transformOf(game.body).Position;
+  assert.ok(leant.Z === 2 && leant.X < 1, JSON.stringify(leant));
+  await hold(0.6, 5000);
+  assert.ok(game.transformOf(game.body).Position.X - leant.X > 4.5 * SPEED);
+});
+
+test("a mesh that is square in the way is not complained of, and turning away is obeyed at once", async (t) => {
+  const { seen, game, hold } = onAPlain(t, 10, 0);
+  await hold(0, 2400);
+  assert.equal(seen.asked.length, 3);
+  await hold(Math.PI, 100);
+  assert.ok(game.transformOf(game.body).Position.Z < 0);
 });

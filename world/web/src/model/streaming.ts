@@ -21,7 +21,12 @@ export class Streaming {
     private readonly focus: () => Vec,
     /** How far from the focus everything must be known. */
     readonly sightM: number,
-  ) {}
+  ) {
+    connection.closed.on(() => {
+      this.watched.clear();
+      mirror.props.doubtAll();
+    });
+  }
 
   get isComplete(): boolean {
     return this.nextWanted() === undefined && !this.isBusy;
@@ -30,7 +35,6 @@ export class Streaming {
   /** For a new socket. What is held stays in view until its snapshot replaces it. */
   restart(): void {
     this.watched.clear();
-    this.mirror.props.doubtAll();
     this.update();
   }
 

@@ -1,7 +1,8 @@
 /** Turns a held direction into journeys: one some way ahead, renewed before it ends. */
 import type { Game } from "../game";
 import { TICKS_PER_SECOND } from "../model/motion";
-import { add, clamp, scaled, UNTURNED, type Vec } from "../model/space";
+import { add, clamp, levelDistance, scaled, subtract, UNTURNED, type Vec } from "../model/space";
+import { dot } from "../view/shapes/shape";
 import type { EntitySnapshot } from "../wire/generated";
 import { type Hindrance, isCarried } from "./foresight/foresight";
 import { ahead } from "./orbit";
@@ -16,11 +17,19 @@ const REAL_TURN_RAD = 0.05;
 // The server counts a slide under 1 mm as none, so a nudge this long fails within about 7° of square to a face.
 // Without it, leaning on a wall would creep along it for ever.
 const NUDGE_M = 0.008;
+// A slide along a face that is 7° off square gains this share of a stride.
+const LEANING_SHARE = Math.sin((7 * Math.PI) / 180) ** 2;
+const A_STEP_UP_M = 0.05;
+const BESIDE_A_MESH_M = 1;
+const IN_THE_WAY = "is in the way";
 
 export class Steering {
   private timer: ReturnType<typeof setInterval> | undefined;
   private askedRad: number | null = null;
+  /** The last stride, unless it was refused. */
+  private stride: { from: Vec; to: Vec } | null = null;
   private nextAskMs = 0;
+  private refusedUntilMs = 0;
   private hasComplained = false;
 
   constructor(
@@ -58,12 +67,29 @@ export class Steering {
   }
 
   private isDue(body: EntitySnapshot, headingRad: number): boolean {
+    if (this.askedRad === null || Math.cos(headingRad - this.askedRad) < Math.cos(REAL_TURN_RAD)) return true;
     const end = body.Components.journey?.Waypoints.at(-1);
-    if (!end || this.askedRad === null || Math.cos(headingRad - this.askedRad) < Math.cos(REAL_TURN_RAD))
-      return true;
+    if (this.leansOnAMesh(end ?? this.game.transformOf(body).Position, headingRad)) return false;
+    if (!end) return performance.now() >= this.refusedUntilMs;
     const { clock, speed } = this.game.session;
     const isEnding = (end.Ticks - clock.now()) / TICKS_PER_SECOND < RENEW_WITHIN_S * speed.value;
     return isEnding && this.hindranceFrom(end, body, headingRad) === null;
+  }
+
+  /** Nothing is foreseen of a mesh, so this goes by where the server ended the last stride. */
+  private leansOnAMesh(end: Vec, headingRad: number): boolean {
+    if (!this.stride) return false;
+    const { from, to } = this.stride;
+    const gained = subtract(end, from);
+    return (
+      dot(gained, ahead(headingRad)) < LEANING_SHARE * levelDistance(from, to) &&
+      Math.abs(gained.Y) < A_STEP_UP_M &&
+      this.isBesideAMesh(end)
+    );
+  }
+
+  private isBesideAMesh(point: Vec): boolean {
+    return this.game.mirror.props.near(point, BESIDE_A_MESH_M).some(({ HasMesh }) => HasMesh);
   }
 
   private async ask(body: EntitySnapshot, here: Vec, headingRad: number): Promise<void> {
@@ -71,11 +97,16 @@ export class Steering {
     // One that is under way can reach a wall before the request does, which is nobody's mistake.
     const isUnderWay = body.Components.journey !== undefined;
     const to = this.strideFrom(here, body, headingRad);
-    if (await this.walker.stride(to, isUnderWay || this.hasComplained)) return;
+    const refusal = await this.walker.stride(to);
+    this.stride = refusal === null ? { from: here, to } : null;
+    if (!refusal) return;
+    // Somebody who is against a wall can see why.
+    const isPlain = refusal.message.includes(IN_THE_WAY) && this.isBesideAMesh(here);
+    if (!(isUnderWay || isPlain || this.hasComplained)) this.game.report(refusal);
     if (this.askedRad !== headingRad) return;
     this.hasComplained = true;
     if (isUnderWay) void this.walker.stop();
-    else this.nextAskMs = performance.now() + AFTER_A_REFUSAL_MS;
+    else this.refusedUntilMs = performance.now() + AFTER_A_REFUSAL_MS;
   }
 
   private hindranceFrom(Position: Vec, body: EntitySnapshot, headingRad: number): Hindrance | null {

@@ -82,13 +82,9 @@ export class Walker {
     });
   }
 
-  /** One stretch of a steered walk, which its caller has found worth asking for. */
-  stride(to: Vec, isQuiet: boolean): Promise<boolean> {
-    return this.inTurn(async (body) => {
-      const refusal = await this.setOff("move_entity", body, to, false);
-      if (refusal && !isQuiet) this.game.report(refusal);
-      return !refusal;
-    });
+  /** One stretch of a steered walk, which its caller has found worth asking for. Why it failed, or false if overruled. */
+  stride(to: Vec): Promise<Error | null | false> {
+    return this.inTurn((body) => this.setOff("move_entity", body, to, false));
   }
 
   stop(): Promise<boolean> {
@@ -120,7 +116,7 @@ export class Walker {
   }
 
   /** Of the orders given while one is in flight, only the last is carried out. */
-  private async inTurn(order: (body: EntitySnapshot) => Promise<boolean>): Promise<boolean> {
+  private async inTurn<T>(order: (body: EntitySnapshot) => Promise<T>): Promise<T | false> {
     const number = ++this.orders;
     while (this.inFlight) await this.inFlight;
     const body = this.game.body;

@@ -3,6 +3,7 @@
  * knoll that melts into the sky, in place of the hill that it may be on.
  */
 import {
+  type BufferGeometry,
   Color,
   Float32BufferAttribute,
   MathUtils,
@@ -49,9 +50,11 @@ export function propMaterial(finish: MeshLambertMaterialParameters): MeshLambert
   return material;
 }
 
-export class Knoll extends Mesh<RingGeometry, MeshLambertMaterial> {
+export class Knoll extends Mesh<BufferGeometry, MeshLambertMaterial> {
+  private riseM = Number.NEGATIVE_INFINITY;
+
   constructor(private readonly prop: PropSnapshot) {
-    super(new RingGeometry(0, 1, 32, 12).rotateX(-Math.PI / 2), knollMaterial());
+    super(undefined, knollMaterial());
     toThree(prop.Position, this.position);
     this.renderOrder = -2;
   }
@@ -70,8 +73,6 @@ export class Knoll extends Mesh<RingGeometry, MeshLambertMaterial> {
     this.geometry.dispose();
     this.material.dispose();
   }
-
-  private riseM = Number.NEGATIVE_INFINITY;
 
   private shape(riseM: number, reachM: number): void {
     this.riseM = riseM;

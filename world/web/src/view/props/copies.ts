@@ -9,7 +9,6 @@ import {
 } from "three";
 import type { Vec } from "../../model/space";
 import { toThree } from "../axes";
-import { shadowed } from "../shapes/baker";
 import { clearnessOf, propMaterial } from "./afar";
 import type { Model } from "./model";
 import type { Placed } from "./placed";
@@ -52,9 +51,10 @@ export class Copies {
       mesh.geometry.dispose();
     }
     [this.matrices, this.clearnesses] = [column(room, 16), column(room, 1)];
-    this.meshes = this.model.coats.map(({ geometry }, index) => {
+    this.meshes = this.model.coats.map(({ geometry, finish }, index) => {
       geometry.setAttribute("clearness", this.clearnesses);
-      const mesh = shadowed(new InstancedMesh(geometry, this.materials[index] as MeshLambertMaterial, 0));
+      const mesh = new InstancedMesh(geometry, this.materials[index] as MeshLambertMaterial, 0);
+      [mesh.castShadow, mesh.receiveShadow] = [Boolean(finish.depthWrite), true];
       mesh.instanceMatrix = this.matrices;
       mesh.frustumCulled = false;
       return mesh;
