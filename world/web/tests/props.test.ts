@@ -49,7 +49,9 @@ function fileWith(uri: string): ArrayBuffer {
     scenes: [{ nodes: [0] }],
     nodes: [{ mesh: 0 }],
     meshes: [{ primitives: [{ attributes: { POSITION: 0 } }] }],
-    accessors: [{ bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [2, 3, 0] }],
+    accessors: [
+      { bufferView: 0, componentType: 5126, count: 3, type: "VEC3", min: [0, 0, 0], max: [2, 3, 0] },
+    ],
     bufferViews: [{ buffer: 0, byteLength: 36 }],
     buffers: [{ uri, byteLength: 36 }],
   };
@@ -108,9 +110,9 @@ test("plain colours share a coat, and a mirrored node still faces outward", () =
   mirrored.scale.x = -1;
   Object.assign(glass.material, { transparent: true, opacity: 0.5 });
   const [walls, ...others] = coatsOf(new Group().add(cube(0, 0, 0, "red"), mirrored, glass));
-  assert.ok(walls?.geometry.index && others.length === 1);
+  assert.ok(walls && others.length === 1);
   const [{ index, attributes }, colours] = [walls.geometry, new Set<string>()];
-  assert.ok(attributes.position && attributes.normal && attributes.color);
+  assert.ok(index && attributes.position && attributes.normal && attributes.color);
   for (let at = 0; at < index.count; at += 3) {
     const corners = [0, 1, 2].map((step) => index.getX(at + step)) as [number, number, number];
     const face = new Triangle().setFromAttributeAndIndices(attributes.position, ...corners);

@@ -15,7 +15,13 @@ import {
   vec,
 } from "../../model/space";
 import { ribbonEdges } from "../../view/shapes/ribbon";
-import type { AssetPart, BlueprintDefinition, EntitySnapshot, PrimitiveShape, PropSnapshot } from "../../wire/generated";
+import type {
+  AssetPart,
+  BlueprintDefinition,
+  EntitySnapshot,
+  PrimitiveShape,
+  PropSnapshot,
+} from "../../wire/generated";
 
 export interface Surroundings {
   readonly mirror: Mirror;

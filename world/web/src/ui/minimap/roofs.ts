@@ -24,14 +24,16 @@ export function paintRoofs(pen: CanvasRenderingContext2D, prop: PropSnapshot, mo
 
 function pictureOf(model: Model, scale: number): HTMLCanvasElement {
   const [{ min, max }, size] = [model.box, model.box.getSize(new Vector3())];
-  const pixels = (across: number) => Math.ceil(clamp(across * scale * PIXELS_PER_M, FEWEST_PIXELS, MOST_PIXELS));
+  const pixels = (across: number) =>
+    Math.ceil(clamp(across * scale * PIXELS_PER_M, FEWEST_PIXELS, MOST_PIXELS));
   const [width, height] = [pixels(size.x), pixels(size.z)];
   const [stepX, stepZ] = [size.x / width, size.z / height];
   const hits = Array.from({ length: width * height }, (_, at) => {
     const [x, z] = [min.x + ((at % width) + 0.5) * stepX, min.z + (Math.floor(at / width) + 0.5) * stepZ];
     return model.cast(new Ray(new Vector3(x, max.y + 1, z), DOWN), size.y + 2);
   });
-  const topAt = (x: number, z: number) => (x < 0 || x >= width ? null : hits[z * width + x])?.point.y ?? -Infinity;
+  const topAt = (x: number, z: number) =>
+    (x < 0 || x >= width ? null : hits[z * width + x])?.point.y ?? -Infinity;
 
   const image = new ImageData(width, height);
   for (const [at, hit] of hits.entries()) {

@@ -68,7 +68,7 @@ export class Knoll extends Mesh<BufferGeometry, MeshLambertMaterial> {
     if (this.visible && Math.abs(riseM - this.riseM) > 1) this.shape(riseM, reachM);
   }
 
-  dispose(): void {
+  discard(): void {
     this.removeFromParent();
     this.geometry.dispose();
     this.material.dispose();
@@ -80,7 +80,11 @@ export class Knoll extends Mesh<BufferGeometry, MeshLambertMaterial> {
     this.geometry = new RingGeometry(0, reachM, 32, 16).rotateX(-Math.PI / 2);
     const [points, colours] = [this.geometry.getAttribute("position"), [] as number[]];
     for (let at = 0; at < points.count; at++) {
-      const down = MathUtils.smoothstep(Math.hypot(points.getX(at), points.getZ(at)), this.prop.RadiusM, reachM);
+      const down = MathUtils.smoothstep(
+        Math.hypot(points.getX(at), points.getZ(at)),
+        this.prop.RadiusM,
+        reachM,
+      );
       points.setY(at, -riseM * down);
       colours.push(1, 1, 1, 1 - down);
     }

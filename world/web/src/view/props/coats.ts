@@ -69,7 +69,8 @@ function pieceOf(given: BufferGeometry, material: MeshStandardMaterial, matrix: 
     for (let at = 0; at < count; at++)
       for (let axis = 0; axis < size; axis++)
         values[at * size + axis] =
-          (from && axis < from.itemSize ? from.getComponent(at, axis) : otherwise) * (factors[axis] as number);
+          (from && axis < from.itemSize ? from.getComponent(at, axis) : otherwise) *
+          (factors[axis] as number);
     piece.setAttribute(name, new BufferAttribute(values, size));
   };
   copy("position", [1, 1, 1]);

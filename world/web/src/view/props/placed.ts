@@ -36,6 +36,13 @@ export class Placed implements Ball {
     const point = fromThree(hit.point.applyMatrix4(this.matrix));
     const across = fromThree(hit.normal.transformDirection(back.transpose()));
     const normal = dot(across, direction) > 0 ? scaled(across, -1) : across;
-    return { point, normal, distanceM: length(subtract(point, origin)), entity: null, part: null, prop: this.prop };
+    return {
+      point,
+      normal,
+      distanceM: length(subtract(point, origin)),
+      entity: null,
+      part: null,
+      prop: this.prop,
+    };
   }
 }

@@ -94,7 +94,7 @@ export class Props {
   }
 
   private remove(prop: PropSnapshot): void {
-    this.knolls.get(prop)?.dispose();
+    this.knolls.get(prop)?.discard();
     this.knolls.delete(prop);
     const kind = this.kinds.get(prop.ModelDigest);
     if (!kind?.members.delete(prop) || kind.members.size > 0) return;
