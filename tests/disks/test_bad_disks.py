@@ -5,6 +5,7 @@ import stat
 import struct
 import tracemalloc
 import zipfile
+from functools import cache
 
 import numpy as np
 import pytest
@@ -189,6 +190,7 @@ def test_a_zip_is_not_expanded_past_what_it_admits_to_or_what_is_allowed(tmp_pat
         assert cause in problem_in_little_memory(path)
 
 
+@cache
 def many(triangles_each, nodes):
     document, binary = gltf_of(boxes(((0, 0, 0), (1, 1, 1)))[0], np.tile([0, 1, 2], (triangles_each, 1)))
     return packed(document | {"nodes": [{"mesh": 0}] * nodes, "scenes": []}, binary)
@@ -205,6 +207,7 @@ def rows(*counts):
     return BARE | {f"buildings/{n}.yaml": text % (b", *a" * (count - 1)) for n, count in enumerate(counts)}
 
 
+@cache
 def with_json_of(collections):
     document, binary = gltf_of(*boxes(((0, 0, 0), (1, 1, 1))))
     own = sum(map(str(document).count, "[{"))
@@ -235,8 +238,6 @@ LIMITS = {
     "YAML over its limit of 4 MiB": much_yaml,
     "at most 200": lambda over: disk_files(models={f"{'a' * (183 + over)}.glb": box_glb()}),
     "the limit is 256": lambda over: disk_files([place(f"p{n}") for n in range(256 + over)]),
-    "the limit is 6,000": lambda over: rows(6_000 + over),
-    "limit of 6,000 buildings": lambda over: rows(5_999, 1 + over),
     "the limit is 500,000": lambda over: disk_files(
         models={"a.glb": many(166_667, 3) if over else many(5_000, 100)}
     ),
@@ -250,6 +251,9 @@ LIMITS = {
     ),
     "the limit is 4,000": lambda over: disk_files(
         [place("a", model="models/a.glb", scale_m=20)], {"a.glb": box_glb(height=200 + over)}
+    ),
+    "the limit is 2,048": lambda over: disk_files(
+        [place("a", model="models/a.glb", scale_m=2)], {"a.glb": box_glb(depth=1_024 + over)}
     ),
     "a footprint must be": lambda over: disk_files(
         [place("a")], {"hut.glb": box_glb(200 + over)}, {"row": {"place": "a", "items": [HUT]}}
@@ -265,6 +269,14 @@ LIMITS = {
 def test_a_disk_may_reach_a_limit_and_not_pass_it(cause):
     assert disk_from_files(LIMITS[cause](0)).id == "sample"
     assert cause in problem(LIMITS[cause](1))
+
+
+def test_buildings_are_counted_in_a_file_and_across_files(monkeypatch):
+    assert disk_from_files(rows(6_000)).id == "sample"
+    assert "items has 6,001 entries, and the limit is 6,000" in problem(rows(6_001))
+    monkeypatch.setattr(limits, "MAX_BUILDINGS", 5)
+    assert disk_from_files(rows(3, 2)).id == "sample"
+    assert "over its limit of 5 buildings" in problem(rows(3, 3))
 
 
 def test_files_are_counted_in_a_zip_and_in_a_folder(tmp_path, monkeypatch):

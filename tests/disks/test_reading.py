@@ -112,6 +112,7 @@ def test_the_digest_is_of_every_path_and_byte_and_never_changes():
         lambda text: text.replace("\n", "\r").encode("utf-16"),
         lambda text: re.sub(r"(?m)^(  )+", lambda indent: "\t" * (len(indent[0]) // 2), text).encode(),
         lambda text: f"---\n{text}...".encode("cp1252"),
+        lambda text: f"```yaml\n{text}```\n".encode(),
     ],
 )
 def test_yaml_is_read_as_editors_save_it(save):
@@ -173,7 +174,7 @@ ITEMS = {
     ],
 }
 TOPS = {
-    True: [{"id": "a" * 64}, {"astronomy": {"year": -8_000, "obliquity_deg": 180, "sidereal_day_seconds": 60}}],
+    True: [{"id": "a" * 64, "name": "👩\u200d🔧"}, {"astronomy": {"year": -8_000, "obliquity_deg": 180, "sidereal_day_seconds": 60}}],
     False: [
         {"id": "a" * 65}, {"id": "a:b"}, {"id": ".."}, {"name": None}, {"name": "a" * 65},
         {"astronomy": {"year": 1.5}}, {"astronomy": {"year": 12_001}}, {"astronomy": {"sidereal_day_seconds": 0}},

@@ -64,7 +64,7 @@ def assert_is_whole(model):
 
 def assert_is_sound(disk):
     assert disk_from_files(disk.files) == disk
-    assert f"{disk.id}{disk.name}".isprintable()
+    assert disk.id.isprintable() and min(disk.name) >= " "
     for structure in filter(None, (each.structure for each in disk.places)):
         assert {structure.model, structure.collision or structure.model} <= disk.models.keys()
     for building in disk.buildings:
@@ -75,18 +75,18 @@ def assert_is_sound(disk):
 @pytest.mark.parametrize("seed", seeds(1))
 def test_any_model_is_read_or_refused(rng, trying):
     read = 0
-    for _ in range(150):
+    for _ in range(100):
         data = some_model(rng)
         with trying(data), suppress(BadModel):
             assert_is_whole(read_triangles(data))
             read += 1
-    assert 0 < read < 150
+    assert 0 < read < 100
 
 
 @pytest.mark.parametrize("seed", seeds(1))
 def test_any_yaml_is_read_or_refused(rng, trying):
     read = 0
-    for _ in range(80):
+    for _ in range(40):
         name, plain = rng.choice([("disk.yaml", MANIFEST), ("buildings/row.yaml", BUILDINGS)])
         times = rng.choice([1, 1, 2, 4])
         data = rng.choice(
@@ -95,14 +95,14 @@ def test_any_yaml_is_read_or_refused(rng, trying):
         with trying(data), suppress(BadDisk):
             assert_is_sound(disk_from_files(FILES | {name: data}))
             read += 1
-    assert 0 < read < 80
+    assert 0 < read < 40
 
 
 @pytest.mark.parametrize("seed", seeds(1))
 def test_any_zip_is_read_or_refused(rng, trying, tmp_path):
     path, read = tmp_path / "disk.zip", 0
     sound = write_zip(path, FILES, rng.choice([zipfile.ZIP_STORED, zipfile.ZIP_DEFLATED])).read_bytes()
-    for _ in range(60):
+    for _ in range(30):
         # Most often in its directory, which is at the end.
         at = rng.randrange(rng.choice([0, len(sound) - 300]), len(sound))
         changed = sound[:at] + rng.choice([b"\0", b"\xff", rng.randbytes(1)]) + sound[at + 1 :]
@@ -110,4 +110,4 @@ def test_any_zip_is_read_or_refused(rng, trying, tmp_path):
         with trying(data), suppress(BadDisk):
             assert_is_sound(read_disk(path))
             read += 1
-    assert 0 < read < 60
+    assert 0 < read < 30

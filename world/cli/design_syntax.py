@@ -6,7 +6,7 @@ import re
 
 from world.designs.vocabulary import FriendlyDesign
 from world.designs.words import schema_of
-from world.text.decoding import Mistake
+from world.text.decoding import Mistake, without_fence
 from world.text.tree import TOO_DEEP, Form, Node, OverLimit, Tree
 from world.text.yaml_syntax import parse_yaml
 
@@ -27,7 +27,7 @@ _looks_like_json = re.compile(r'\s*+(?://.*+\s*+)*+(?:\[\s*+)?\{\s*+"').match
 
 def parse(text: str, suffix: str) -> Node:
     """By its contents, since an extension may be wrong. Raises `Mistake`."""
-    text = _without_fence(text)
+    text = without_fence(text)
     if text.lstrip().startswith("<"):
         raise Mistake("this is XML, not a design; a design names an SVG as one of its materials' `file`")
     if _looks_like_json(text) or (suffix == ".json" and text.lstrip().startswith(("{", "["))):
@@ -41,12 +41,6 @@ def parse(text: str, suffix: str) -> Node:
                     return parse_yaml(text, DESIGN)
             raise mistake from None
     return parse_yaml(text, DESIGN)
-
-
-def _without_fence(text: str) -> str:
-    """A design copied from a chat comes wrapped in Markdown's backticks."""
-    opening, body = re.match(r"(\s*+)```\w*", text), text.rstrip()
-    return opening[1] + body[opening.end() : -3] if opening and body.endswith("```") else text
 
 
 def _parse_json(text: str) -> Node:

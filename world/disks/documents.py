@@ -10,7 +10,7 @@ from world.disks import limits
 from world.disks.gathering import MODELS, is_model, tidy_path
 from world.disks.manifest import ID_PATTERN, MEDIA, BuildingsFile, Manifest
 from world.disks.schema import AS_LISTS, AS_ONE_NUMBER
-from world.text.decoding import Mistake, as_text
+from world.text.decoding import Mistake, as_text, without_fence
 from world.text.tree import Form, Node, OverLimit
 from world.text.values import Values
 from world.text.yaml_syntax import parse_yaml
@@ -53,7 +53,7 @@ class Document(Generic[T]):
         self.values = 0
         """How many it holds, counting each alias in full."""
         try:
-            root = parse_yaml(as_text(data, name, warn), _FORMS[kind])
+            root = parse_yaml(without_fence(as_text(data, name, warn)), _FORMS[kind])
             self.values = root.values
             self._values = _Values(root, _FORMS[kind])
         except Mistake as mistake:
@@ -99,7 +99,7 @@ class Document(Generic[T]):
                 seen.add(given)
 
     def check_name(self, path: str, given: object) -> None:
-        if isinstance(given, str) and not (given.strip() and " ".join(given.split()).isprintable()):
+        if isinstance(given, str) and not _is_legible(given):
             self.complain(f"{path} is {quoted(given)}, and must be printable text")
 
     def check_model(self, path: str, given: object) -> None:
@@ -114,6 +114,12 @@ class Document(Generic[T]):
 
     def _at(self, line: int | None, complaint: str) -> str:
         return f"{self.name}:{line}: {complaint}" if line else f"{self.name}: {complaint}"
+
+
+def _is_legible(name: str) -> bool:
+    # Emoji and several scripts need the joiners.
+    letters = re.sub(r"[\s\u200c\u200d]", "", name)
+    return bool(letters) and letters.isprintable()
 
 
 def media_path(given: str) -> str:

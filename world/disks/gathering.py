@@ -129,7 +129,7 @@ def _gather_folder(root: Path, gathered: Gathered) -> None:
                     f"{spelt}/{each}" for each in sorted(inside, reverse=True) if not _is_litter(each)
                 ]
             elif path.is_file():
-                gathered.take(name, path.stat().st_size, partial(path.open, "rb"))
+                gathered.take(name, path.stat().st_size, partial(io.FileIO, path))
             elif os.path.lexists(path):
                 gathered.refuse(name, "this is neither a file nor a folder, or is a broken link")
         except OSError as error:

@@ -74,4 +74,6 @@ def _transform(node: Entry) -> Matrix:
         [2 * (x * z - y * w), 2 * (y * z + x * w), 1 - 2 * (x * x + y * y), front],
         [0.0, 0.0, 0.0, 1.0],
     ]
-    return np.array(turned_and_moved) * np.array([*node.numbers("scale", (1.0, 1.0, 1.0)), 1.0])
+    matrix: Matrix = np.array(turned_and_moved)
+    matrix *= np.array([*node.numbers("scale", (1.0, 1.0, 1.0)), 1.0])
+    return matrix

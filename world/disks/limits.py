@@ -26,6 +26,8 @@ MAX_NODE_DEPTH = 256
 MODEL_REACH_M = 10_000
 STRUCTURE_REACH_M = 4_000
 """From its origin, along each of its axes, once it is scaled."""
+SOLID_WIDTH_M = 2_048
+"""Of a scaled model that is walked on: the widest mesh that a `Space` takes."""
 
 WORLD_M = Bounds(-WORLD_REACH_M, WORLD_REACH_M)
 OFFSET_M = Bounds(-10_000, 10_000)

@@ -144,13 +144,9 @@ class _Reading:
             if (shape := self._models.get(model)) is None:
                 self._leave_out(manifest.located(f"{path}.{word}"), model, "the structure is")
                 return evolve(place, structure=None)
-            if (
-                reach_m := structure.scale_m * max(map(abs, shape.low + shape.high))
-            ) > limits.STRUCTURE_REACH_M:
-                manifest.complain(
-                    f"{path}.{word} reaches {reach_m:,.0f} m from its origin at this scale_m, "
-                    f"and the limit is {limits.STRUCTURE_REACH_M:,}"
-                )
+            is_solid = not structure.at_sea and model == (structure.collision or structure.model)
+            if excess := _excess(shape, structure.scale_m, is_solid):
+                manifest.complain(f"{path}.{word} {excess}")
         return evolve(place, structure=structure)
 
     def _buildings(
@@ -224,6 +220,16 @@ def _check_place(document: Document[BuildingsFile], manifest: Document[Manifest]
             hint = choices(place, [each for each in known if each.isprintable()]) if known else ""
             hint = f"; {hint}" if hint.endswith("?") else ""
             document.complain(f"place is {quoted(place)}, which is an unknown place in {manifest.name}{hint}")
+
+
+def _excess(shape: Triangles, scale: float, is_solid: bool) -> str | None:
+    reach_m, most_m = scale * max(map(abs, shape.low + shape.high)), limits.STRUCTURE_REACH_M
+    if reach_m > most_m:
+        return f"reaches {reach_m:,.0f} m from its origin at this scale_m, and the limit is {most_m:,}"
+    width_m, most_m = scale * max(shape.high[axis] - shape.low[axis] for axis in (0, 2)), limits.SOLID_WIDTH_M
+    if is_solid and width_m > most_m:
+        return f"is {width_m:,.0f} m across at this scale_m, and the limit is {most_m:,}; split it"
+    return None
 
 
 def _is_in_world(anchor: Anchor, east_m: float, south_m: float) -> bool:

@@ -1,6 +1,7 @@
 """Text, however an editor saved it."""
 
 import codecs
+import re
 from collections.abc import Callable
 
 _MARKS = (
@@ -26,6 +27,12 @@ def as_text(data: bytes, name: str, warn: Callable[[str], None]) -> str:
     if "\0" in text:
         raise Mistake("the file is not text")
     return text.lstrip("\ufeff").replace("\r\n", "\n").replace("\r", "\n").removesuffix("\x1a")
+
+
+def without_fence(text: str) -> str:
+    """Text copied from a chat comes wrapped in Markdown's backticks."""
+    opening, body = re.match(r"(\s*+)```\w*", text), text.rstrip()
+    return opening[1] + body[opening.end() : -3] if opening and body.endswith("```") else text
 
 
 def _decoded(data: bytes, name: str, warn: Callable[[str], None]) -> str:
