@@ -1,8 +1,9 @@
 cimport cython
 
-from world._footing cimport Footing, Stretch
+from world._footing cimport Footing
 from world._line cimport Gap, Line, Near, Section
 from world._spatial cimport Solid
+from world._stretches cimport Stretch
 
 
 cpdef enum Obstacle:
@@ -27,12 +28,14 @@ cdef class Faces:
     cdef Line line
     cdef Footing footing
     cdef double head
+    cdef bint is_thin  # Whether the band is thinner than the highest step.
     cdef Contact first
 
     cdef void find_first(self, double height) noexcept
     cdef Contact crowding(self, double y, double height) noexcept
     cdef void _offer(self, Obstacle obstacle, double u, Gap gap, const Solid* solid) noexcept
     cdef void _offer_ending(self) noexcept
+    cdef void _offer_meshes(self) noexcept
     cdef void _offer_world_edge(self) noexcept
     cdef double _way_out(self, const Near* near) noexcept
     cdef bint _is_trodden(self, const Stretch* top) noexcept

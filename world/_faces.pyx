@@ -6,16 +6,15 @@ The body is an upright band, from a step above the feet to the top of the head, 
 cimport cython
 from libc.math cimport fabs, sqrt
 
-from world._figures cimport CLEARANCE, GRACE, HAIR, MOST_CORNERS, STEP, WORLD_REACH
-from world._footing cimport AT_LEDGE, AT_STEEP, AT_WATER, height_at
+from world._figures cimport (
+    CLEARANCE, GRACE, HAIR, LONGEST_RETREAT, MESH_STEP, MOST_CORNERS, STEP, TOO_NEAR, WORLD_REACH
+)
+from world._footing cimport AT_LEDGE, AT_STEEP, AT_WATER
 from world._line cimport Interval, crossings, cut, gap_to, gap_to_edge, narrow, near_edge, tapers
+from world._mesh_faces cimport Bump, first_bump, nearest_bump
 from world._spatial cimport holds
+from world._stretches cimport ON_MESH, height_at
 
-# A body is stopped a clearance away, but only by what it would come nearer than this. The difference lets it
-# slide past the joints of a wall whose boxes are flush to within half a millimetre.
-cdef double TOO_NEAR = CLEARANCE - 0.0005
-# How far a grazing contact may pull the stop back.
-cdef double LONGEST_RETREAT = 2.0
 # Treads shallower than this are the courses of a wall.
 cdef double SHALLOWEST_TREAD = 0.05
 # A tread that the feet will take is no face for this far before it, however steep its flight.
@@ -32,6 +31,7 @@ cdef class Faces:
     cdef void find_first(self, double height) noexcept:
         """Leaves the answer in `first`."""
         self.head = head_of(height)
+        self.is_thin = self.head < STEP + (MESH_STEP if self.line.mesh_count else STEP)
         self.first = Contact(NONE, 1e300, 1e300, 0, 0, 0, NULL)
         self._offer_ending()
         self._offer_world_edge()
@@ -68,6 +68,8 @@ cdef class Faces:
                 top += 1
             if not met:
                 self._along(near, start, near.reach.end)
+        if self.line.mesh_count:
+            self._offer_meshes()
 
     cdef Contact crowding(self, double y, double height) noexcept:
         """The nearest solid, if any, that a body standing at the line's start would be in or too near."""
@@ -85,6 +87,11 @@ cdef class Faces:
                     gap = Gap(0, 0, 0, True)
                 if gap.distance < nearest.distance:
                     nearest = Contact(FACE, 0, 0, gap.distance, gap.normal_u, gap.normal_v, near.solid)
+        cdef Bump bump
+        if self.line.mesh_count:
+            bump = nearest_bump(self.line, y, height)
+            if bump.mesh != NULL and bump.gap.distance < nearest.distance:
+                nearest = Contact(FACE, 0, 0, bump.gap.distance, bump.gap.normal_u, bump.gap.normal_v, bump.mesh)
         return nearest
 
     cdef void _offer(self, Obstacle obstacle, double u, Gap gap, const Solid* solid) noexcept:
@@ -104,11 +111,24 @@ cdef class Faces:
             self._offer(OPEN_WATER, refused.start, Gap(0, -1, 0, False), NULL)
         elif self.footing.ending == AT_LEDGE:
             self._offer(LEDGE, refused.start, Gap(CLEARANCE, -1, 0, False), NULL)
+        elif self.footing.ending == AT_STEEP and refused.near <= ON_MESH:
+            self._offer(STEEP, refused.start, contour(refused), self.line.meshes[ON_MESH - refused.near])
         elif self.footing.ending == AT_STEEP:
             self._offer(
                 STEEP, refused.start, contour(refused),
                 self.line.nears[refused.near].solid if refused.near >= 0 else NULL,
             )
+
+    cdef void _offer_meshes(self) noexcept:
+        cdef Bump bump = first_bump(self.footing, self.head, self.first.u + LONGEST_RETREAT)
+        cdef Gap slope
+        if bump.mesh == NULL:
+            return
+        if bump.gap.normal_u > -HAIR:
+            # It is the slope underfoot that has brought the body to it.
+            slope = contour(bump.stretch)
+            bump.gap.normal_u, bump.gap.normal_v = slope.normal_u, slope.normal_v
+        self._offer(NO_HEADROOM if bump.stretch == NULL else FACE, bump.u, bump.gap, bump.mesh)
 
     cdef void _offer_world_edge(self) noexcept:
         cdef double east = self.line.east, north = self.line.north, side
@@ -167,7 +187,7 @@ cdef class Faces:
                 break
             if not holds(solid) and stretch.start >= start and self._drops_into(near, stretch):
                 return True
-            if self.head < 2 * STEP and stretch.start >= start and self._rises_into(near, stretch):
+            if self.is_thin and stretch.start >= start and self._rises_into(near, stretch):
                 return True
             level = Interval(max(start, stretch.start), min(end, stretch.end))
             narrow(&level, stretch.y, stretch.rise, solid.bottom - self.head + GRACE, solid.top - STEP - GRACE)

@@ -9,26 +9,25 @@ from libc.math cimport fabs
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._figures cimport GRACE, HAIR, MOST_CORNERS, SEA_LEVEL, STEP
+from world._figures cimport (
+    FOOTPRINT_RADIUS, GRACE, HAIR, MESH_STEP, MOST_CORNERS, SAME_LEVEL, SEA_LEVEL, SLOPE_STRIDE, STEP
+)
 from world._ground_cursor cimport next_spans, start_ground
 from world._line cimport Gap, Section, crossings, cut, gap_to, local_z, near_edge, over_rectangle
 from world._spatial cimport CYLINDER, PRISM, RIBBON, WEDGE, Solid, holds, top_at
+from world._stretches cimport is_steep_mesh, merit_of
 from world._strikes cimport column_of
 
-# A shade under half of 0.25 m, so that the middle of a 0.25 m tread is on that tread.
-cdef double FOOTPRINT_RADIUS = 0.1249
 # A drop this small is simply taken.
 cdef double DIP = 0.02
-# A top this little above the feet is at their level: a journey may be stopped a few centimetres off the surface.
-cdef double SAME_LEVEL = 0.06
-# Beside a wedge the level changes, so it is read again this often.
-cdef double WEDGE_STRIDE = 0.05
+# Steep triangles are a step only if they are crossed within this distance.
+cdef double LONGEST_CLIMB = 1.5
 
 
 @cython.final
 cdef class Footing:
     def __cinit__(self, Line line not None):
-        self.line = line
+        self.line, self.meshes = line, MeshFooting(line)
 
     def __dealloc__(self):
         free(self.path)
@@ -50,6 +49,8 @@ cdef class Footing:
         # Whatever has sunk may walk out along the bed.
         cdef bint meets_water = gait.wetness == SWIMS or (gait.wetness != WADES and y >= SEA_LEVEL - DIP)
         self.meets_water = meets_water
+        cdef bint by_meshes = gait.walks and self.line.mesh_count
+        cdef double further = MESH_STEP - STEP - GRACE if by_meshes else 0
 
         while u < self.line.length:
             while reached < self.top_count and self.tops[self.order[reached]].start <= u + HAIR:
@@ -68,7 +69,7 @@ cdef class Footing:
             over_count = kept
 
             if y + gait.reach < lowest:
-                end = self._cross_open_ground(u, y, until, lowest)
+                end = self._cross_open_ground(u, y, until, lowest - further)
                 if end > u:
                     u, y = end, height_at(self.path + self.path_count - 1, end)
                     continue
@@ -81,10 +82,14 @@ cdef class Footing:
             end = min(span.end, self.line.length, until)
             for i in range(over_count):
                 top = self.tops + over[i]
-                if height_at(top, u) <= reach and is_above(top, &best, u):
+                if height_at(top, u) <= (reach + further if top.near <= ON_MESH else reach) and is_above(top, &best, u):
                     best = top[0]
 
             if gait.walks and height_at(&best, u) < y - DIP and self.hang(u, y, height_at(&best, u) + DIP, &best):
+                end = min(end, best.end)
+            elif is_steep_mesh(&best) and by_meshes:
+                best.start, best.end = u, end
+                self._steady(y, &best)
                 end = min(end, best.end)
             end = min(end, overtaken_at(&best, &ground, u))
             if meets_water:
@@ -95,6 +100,8 @@ cdef class Footing:
 
             if best.near == WATER and gait.wetness == KEEPS_DRY:
                 self.ending = AT_WATER
+            elif by_meshes:
+                self.ending = self._judge_by_meshes(y, &best)
             elif height_at(&best, u) < y - gait.ledge - GRACE:
                 self.ending = AT_LEDGE
             elif best.near == WATER and gait.wetness == FLOATS:
@@ -135,15 +142,15 @@ cdef class Footing:
             lowest, highest = min(lowest, min(a, b)), max(highest, max(a, b))
         return Interval(lowest, highest)
 
-    cdef bint hang(self, double u, double y, double floor, Stretch* found) noexcept:
+    cdef bint hang(self, double u, double y, double floor, Stretch* found) except -1:
         """Finds what the footprint's rim rests on, higher than `floor`, and for how far.
 
-        The feet's own level comes first, then a step that they are coming to, then the highest below.
+        A step up counts only if the feet are coming to it.
         """
         cdef const Near* near
         cdef Section section
         cdef Gap gap
-        cdef double top, merit, best_merit = -1e300
+        cdef double top, merit, best_merit = -1e300, best_top = -1e300
         cdef int i, best = -1
         for i in range(self.line.near_count):
             near = self.line.nears + i
@@ -152,22 +159,24 @@ cdef class Footing:
             top = top_at(near.solid, local_z(near, u))
             if not floor < top <= y + STEP + GRACE:
                 continue
-            merit = top - y
-            if fabs(merit) <= SAME_LEVEL:
-                merit += 2
-            elif merit > 0:
-                merit = 1 - merit
+            merit = merit_of(top, y)
             if merit <= best_merit or (top > y + SAME_LEVEL and not self._comes_to(near, u)):
                 continue
             cut(near, -1e300, 1e300, &section)
             gap = gap_to(&section, u)
             if gap.distance < FOOTPRINT_RADIUS - GRACE:
-                best, best_merit = i, merit
+                best, best_merit, best_top = i, merit, top
+        cdef Stretch rim
+        if self.line.mesh_count:
+            rim.y = best_top
+            if self.meshes.hang(u, y, floor, y + (MESH_STEP if self.top_count else SAME_LEVEL), False, &rim):
+                found[0] = rim
+                return True
         if best < 0:
             return False
 
         near = self.line.nears + best
-        found[0] = Stretch(u, u + GRACE, top_at(near.solid, local_z(near, u)), 0, 0, best)
+        found[0] = Stretch(u, u + GRACE, best_top, 0, 0, best)
         cut(near, -1e300, 1e300, &section)
         cdef Interval touching
         for i in range(section.corners):
@@ -175,7 +184,7 @@ cdef class Footing:
             if touching.start <= u:
                 found.end = max(found.end, touching.end)
         if near.solid.kind == WEDGE:
-            found.end = min(found.end, u + WEDGE_STRIDE)
+            found.end = min(found.end, u + SLOPE_STRIDE)
         return True
 
     cdef inline const Span* _ground_at(self, double u) except NULL:
@@ -233,6 +242,11 @@ cdef class Footing:
                 self._add_top(i, over.start, over.end)
             elif self.gait.walks and self.gait.ledge < 1e300 and near.reach.start <= 0:
                 self._add_perch(i)
+        if self.line.mesh_count and self.gait.walks:
+            self.meshes.find_tops()
+            self._add_tops(self.meshes.tops, self.meshes.top_count)
+        elif self.line.mesh_count:
+            self._add_tops(self.lent, self.lent_count)
 
         # They were found nearly in order, which suits an insertion sort.
         reserve(<void**>&self.order, &self.order_capacity, 2 * self.top_count, sizeof(int))
@@ -260,6 +274,14 @@ cdef class Footing:
         self.top_count += 1
         return 0
 
+    cdef int _add_tops(self, const Stretch* tops, int count) except -1:
+        cdef int i
+        reserve(<void**>&self.tops, &self.top_capacity, self.top_count + count, sizeof(Stretch))
+        for i in range(count):
+            self.tops[self.top_count + i] = tops[i]
+        self.top_count += count
+        return 0
+
     cdef int _add_perch(self, int index) except -1:
         """A walker that has fallen on to a round or a ribbon, which hold nobody, walks off it on the level."""
         cdef const Near* near = self.line.nears + index
@@ -280,7 +302,7 @@ cdef class Footing:
     cdef bint _comes_to(self, const Near* near, double u) noexcept:
         cdef int i
         for i in range(self.top_count):
-            if self.line.nears + self.tops[i].near == near and self.tops[i].start > u:
+            if self.tops[i].near == near - self.line.nears and self.tops[i].start > u:
                 return True
         return False
 
@@ -289,7 +311,59 @@ cdef class Footing:
             return False
         # A steep wedge that is no higher than a step is a step. Feet that drop on to one reach from where they land.
         y = min(y, height_at(stretch, stretch.start))
-        return stretch.near == GROUND or self.line.nears[stretch.near].solid.top > y + self.gait.reach + GRACE
+        return stretch.near < 0 or self.line.nears[stretch.near].solid.top > y + self.gait.reach + GRACE
+
+    cdef int _steady(self, double y, Stretch* best) except -1:
+        """Feet over a steep triangle, such as a tread's bevel, rest on a gentle one above it if their rim can."""
+        cdef bint climbs = best.rise > HAIR
+        cdef double floor = height_at(best, best.start) + (2 * GRACE if climbs else -GRACE)
+        cdef Stretch rim
+        rim.y = -1e300
+        if self.meshes.hang(best.start, y, floor, y + MESH_STEP, True, &rim):
+            best[0] = rim
+        elif climbs:
+            best.end = min(best.end, best.start + SLOPE_STRIDE)
+        return 0
+
+    cdef Ending _judge_by_meshes(self, double y, Stretch* best) noexcept:
+        """Whether a walker near a mesh goes on to `best`.
+
+        A steep face may be cut into any number of triangles, so they are judged together. They are a step if they
+        lead no higher than one, and a ledge if they lead lower. If refused, `best` becomes where they began.
+        """
+        cdef const Stretch* last = self.path + self.path_count - 1 if self.path_count else NULL
+        cdef Scramble* scramble = &self.scramble
+        cdef double start_y = height_at(best, best.start), end_y = height_at(best, best.end), ledge = self.gait.ledge
+        if last == NULL or last.near <= ON_MESH or best.near <= ON_MESH:
+            ledge = max(ledge, MESH_STEP)
+        if start_y < y - ledge - GRACE:
+            return AT_LEDGE
+        if last == NULL or not is_steep_mesh(last):
+            scramble[0] = Scramble(self.path_count, -1, y, y)
+        if not is_steep_mesh(best):
+            if scramble.climb >= 0 and start_y > scramble.lowest + MESH_STEP:
+                return self._go_back(scramble.climb, best, AT_STEEP)
+            return AT_STEEP if best.near > ON_MESH and best.rise > HAIR and self._is_too_steep(best, y) else WHOLE_LINE
+
+        if scramble.first > 0 and end_y < scramble.start_y - ledge:
+            return self._go_back(scramble.first, best, AT_LEDGE)
+        scramble.lowest = min(scramble.lowest, start_y, end_y)
+        if best.rise <= HAIR and end_y <= scramble.lowest + GRACE:
+            scramble.climb = -1
+        elif scramble.climb < 0:
+            scramble.climb = self.path_count
+        if scramble.climb < 0:
+            return WHOLE_LINE
+        cdef double began = self.path[scramble.climb].start if scramble.climb < self.path_count else best.start
+        # A climb that the line ends on is refused too, or short walks would get up any face.
+        if max(start_y, end_y) > scramble.lowest + MESH_STEP or best.end >= min(began + LONGEST_CLIMB, self.line.length):
+            return self._go_back(scramble.climb, best, AT_STEEP)
+        return WHOLE_LINE
+
+    cdef Ending _go_back(self, int index, Stretch* best, Ending ending) noexcept:
+        if index < self.path_count:
+            best[0], self.path_count = self.path[index], index
+        return ending
 
     cdef inline int _tread(self, const Stretch* stretch) except -1:
         cdef Stretch* last = self.path + self.path_count - 1 if self.path_count else NULL

@@ -39,6 +39,9 @@ cdef class Line:
     cdef Near* nears
     cdef int near_count, near_capacity
     cdef bint has_tapering  # Whether any near is a wedge, a sphere or a cone.
+    cdef const Solid** meshes  # Those near it, in order of name. They are not among the nears, and never passed.
+    cdef int mesh_count, mesh_capacity
+    cdef long mesh_work  # All that has been spent on them, as `_mesh` counts it.
     cdef int* cells  # The column and row of each cell of the grid of solids that it crosses, in order.
     cdef const Cell** lists  # Of the same cells.
     cdef int cell_count, cell_capacity, list_capacity, cells_read
@@ -51,6 +54,7 @@ cdef class Line:
     cdef int _cross_cells(self) except -1
     cdef int _note_new(self, Solid** solids, int count) except -1
     cdef int _note(self, const Solid* solid) except -1
+    cdef int _note_mesh(self, const Solid* solid) except -1
     cdef bint _precedes(self, const Near* a, const Near* b) except -1
 
 

@@ -6,7 +6,7 @@ from libc.stdlib cimport free
 
 from world._buffer cimport reserve
 from world._figures cimport CLEARANCE, GRACE, GRID, HAIR, POINTS, floor_int
-from world._spatial cimport Tile, cell_of, ready_tile, require_in_reach
+from world._spatial cimport MESH, Tile, cell_of, ready_tile, require_in_reach
 
 
 cdef extern from *:
@@ -25,6 +25,7 @@ cdef class Line:
 
     def __dealloc__(self):
         free(self.nears)
+        free(self.meshes)
         free(self.cells)
         free(self.lists)
 
@@ -47,7 +48,7 @@ cdef class Line:
         self._cross_cells()
         # All is loaded by now, so pointers to solids hold until the space next changes.
         self.own = -1 if own is None else self.space.number_of(own)
-        self.near_count, self.cells_read, self.has_tapering = 0, 0, False
+        self.near_count, self.mesh_count, self.cells_read, self.has_tapering = 0, 0, 0, False
         self.space.visit += 1
         return 0
 
@@ -134,6 +135,8 @@ cdef class Line:
         near.reach = over_rectangle(&near, CLEARANCE)
         if max(near.reach.start, 0.0) > min(near.reach.end, self.length):
             return 0
+        if solid.kind == MESH:
+            return self._note_mesh(solid)
         if self.passes is not None and self.passes(*self.space.names(solid), solid.top - solid.bottom):
             return 0
         reserve(<void**>&self.nears, &self.near_capacity, self.near_count + 1, sizeof(Near))
@@ -144,6 +147,16 @@ cdef class Line:
         self.nears[slot] = near
         self.near_count += 1
         self.has_tapering |= tapers(solid)
+        return 0
+
+    cdef int _note_mesh(self, const Solid* solid) except -1:
+        reserve(<void**>&self.meshes, &self.mesh_capacity, self.mesh_count + 1, sizeof(Solid*))
+        cdef int slot = self.mesh_count
+        while slot > 0 and self.space.is_named_before(solid, self.meshes[slot - 1]):
+            self.meshes[slot] = self.meshes[slot - 1]
+            slot -= 1
+        self.meshes[slot] = solid
+        self.mesh_count += 1
         return 0
 
     cdef bint _precedes(self, const Near* a, const Near* b) except -1:

@@ -2,6 +2,7 @@ cimport cython
 from libc.math cimport fabs
 
 from world._figures cimport CELLS, POINTS, SPACING, floor_int
+from world._mesh cimport Mesh, Placing
 from world._readers cimport Readers
 
 
@@ -13,6 +14,7 @@ cpdef enum SolidKind:
     SPHERE = 4
     CYLINDER = 5
     CONE = 6
+    MESH = 7
 
 cdef enum:
     PAGE = 32  # Tiles along the side of a page.
@@ -24,7 +26,7 @@ cdef struct Solid:
     double x, z, sine, cosine, half_x, half_z, bottom, top
     SolidKind kind
     int corners
-    const double* outline  # x, z pairs about (x, z), owned by the design's SolidSet.
+    const double* outline  # x, z pairs about (x, z), owned by the design's SolidSet. But see `placing_of`.
     double scale
     int thing, part
     int next  # The thing's next solid, or the next free slot.
@@ -57,6 +59,8 @@ cdef class SolidSet:
 cdef class Thing:
     cdef str name
     cdef SolidSet design
+    cdef Mesh mesh
+    cdef Placing placing
     cdef int number, first_solid
     cdef bint protects_ground
 
@@ -78,6 +82,8 @@ cdef class Space:
     cdef tuple names(self, const Solid* solid)
     cdef bint is_named_before(self, const Solid* a, const Solid* b) except -1
     cdef double highest(self, double x, double y, double z, int own, const Solid** found) except? -1e300
+    cdef Thing _name(self, str thing, SolidSet design, bint protects_ground)
+    cdef int _stand(self, Thing thing, Solid placed) except -1
     cdef int _list(self, int index, bint listing) except -1
 
 
@@ -123,6 +129,11 @@ cdef inline Slope slope_in(const Tile* tile, double x, double z) noexcept nogil:
 cdef inline bint holds(const Solid* solid) noexcept nogil:
     """Ribbons and round shapes stop a body, but are nothing to stand on."""
     return solid.kind <= PRISM
+
+
+cdef inline const Placing* placing_of(const Solid* solid) noexcept nogil:
+    """A MESH is the box round its triangles. It has no corners, and keeps its placing where an outline would be."""
+    return <const Placing*>solid.outline
 
 
 cdef inline double top_at(const Solid* solid, double local_z) noexcept nogil:

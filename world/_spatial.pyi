@@ -4,6 +4,10 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from numpy.typing import NDArray
 
+from world._mesh import Mesh
+
+WIDEST_MESH_M: float
+
 class SolidKind(enum.IntEnum):
     BOX = 0
     WEDGE = 1
@@ -12,6 +16,7 @@ class SolidKind(enum.IntEnum):
     SPHERE = 4
     CYLINDER = 5
     CONE = 6
+    MESH = 7
 
 class SolidSet:
     """The upright solids of one design, in its own frame."""
@@ -62,6 +67,17 @@ class Space:
         protects_ground: bool = True,
     ) -> None:
         """Stands `solids` in the world under the name `thing`, in place of any that it had."""
+    def add_mesh(
+        self,
+        thing: str,
+        mesh: Mesh,
+        x: float = 0.0,
+        y: float = 0.0,
+        z: float = 0.0,
+        yaw_rad: float = 0.0,
+        scale: float = 1.0,
+    ) -> None:
+        """As `add`. Its one part is called "mesh", and once scaled it is at most `WIDEST_MESH_M` across."""
     def remove(self, thing: str) -> None: ...
     def ground(self, x: float, z: float) -> float: ...
     def drape(self, points_xz: NDArray[np.float64]) -> NDArray[np.float64]:

@@ -12,6 +12,7 @@ from world._buffer cimport reserve
 from world._figures cimport (
     CELLS, CHUNK, CLEARANCE, GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SPACING, STEP, floor_int
 )
+from world._mesh cimport is_over_square, top_below
 from world._readers cimport pthread_rwlock_destroy, pthread_rwlock_init, start_reading, stop_reading, wait_for
 from world._squares cimport square_at
 from world._tops cimport Top, is_shaded, may_hold, plan_of, shade_of, surface_in, top_in, top_over, tops_of
@@ -21,6 +22,9 @@ cnp.import_array()
 
 # A solid is listed in every cell that it comes this near, so a sweep reads only the cells on its own line.
 cdef double LISTING_MARGIN = CLEARANCE + 0.01
+# A mesh is listed cell by cell, so its size bounds the time and the memory that it takes.
+cdef double WIDEST_MESH = 2048
+WIDEST_MESH_M = WIDEST_MESH
 
 cdef enum:
     # A shorter batch keeps the GIL, as numpy's loops do: getting it back from a busy thread takes milliseconds.
@@ -47,6 +51,8 @@ cdef class SolidSet:
     ):
         if kind == PRISM or kind == RIBBON:
             raise ValueError("a prism or a ribbon needs an outline")
+        if kind == MESH:
+            raise ValueError("a mesh is no part of a design")
         if not (0 < width < 1024 and 0 < depth < 1024 and fabs(x) + fabs(z) + fabs(yaw_rad) < 1e6):
             raise ValueError(f"part {part} has no size, or is out of bounds")
         cdef Solid* solid = self._new(kind, part, bottom, top)
@@ -90,7 +96,12 @@ cdef class SolidSet:
 
 @cython.final
 cdef class Thing:
-    """Keeps a design's outlines alive while its solids stand."""
+    """Keeps a design's outlines, or a mesh, alive while its solids stand."""
+
+
+# The design of every mesh, which gives its one part a name.
+cdef SolidSet ONE_MESH = SolidSet()
+ONE_MESH.parts.append("mesh")
 
 
 @cython.final
@@ -142,36 +153,33 @@ cdef class Space:
             raise ValueError("a scale, height or yaw is out of bounds")
         cdef double sine = sin(yaw_rad), cosine = cos(yaw_rad)
         cdef Solid placed
-        cdef int i, index
+        cdef int i
         for i in range(solids.count):
             placed = place(solids.solids + i, x, y, z, sine, cosine, scale)
             require_in_reach(fabs(placed.x) + placed.half_x, fabs(placed.z) + placed.half_z)
 
-        self.remove(thing)
-        cdef Thing added = Thing()
-        added.name, added.design, added.protects_ground, added.first_solid = thing, solids, protects_ground, -1
-        if self.free_numbers:
-            added.number = self.free_numbers.pop()
-            self.things[added.number] = added
-        else:
-            added.number = len(self.things)
-            self.things.append(added)
-        self.things_by_name[thing] = added
-
-        wait_for(&self.readers)
+        cdef Thing added = self._name(thing, solids, protects_ground)
         for i in range(solids.count):
-            placed = place(solids.solids + i, x, y, z, sine, cosine, scale)
-            placed.thing, placed.next = added.number, added.first_solid
-            if self.free_solid >= 0:
-                index = self.free_solid
-                self.free_solid = self.solids[index].next
-            else:
-                reserve(<void**>&self.solids, &self.solid_capacity, self.solid_count + 1, sizeof(Solid))
-                index = self.solid_count
-                self.solid_count += 1
-            self.solids[index] = placed
-            added.first_solid = index
-            self._list(index, True)
+            self._stand(added, place(solids.solids + i, x, y, z, sine, cosine, scale))
+
+    def add_mesh(
+        self, str thing not None, Mesh mesh not None, double x=0, double y=0, double z=0,
+        double yaw_rad=0, double scale=1,
+    ):
+        require_in_reach(x, z)
+        cdef Placing placing = Placing(&mesh.tree, x, y, z, sin(yaw_rad), cos(yaw_rad), scale)
+        cdef Solid box = box_round(mesh)
+        box = place(&box, x, y, z, placing.sine, placing.cosine, scale)
+        if not (1e-6 <= scale <= 1e6 and fabs(yaw_rad) + fabs(box.bottom) + fabs(box.top) < 1e6):
+            raise ValueError("a scale, height or yaw is out of bounds")
+        if 2 * max(box.half_x, box.half_z) > WIDEST_MESH:
+            raise ValueError(f"a mesh is at most {WIDEST_MESH:g} m across")
+        require_in_reach(fabs(box.x) + box.half_x, fabs(box.z) + box.half_z)
+
+        cdef Thing added = self._name(thing, ONE_MESH, True)
+        added.mesh, added.placing = mesh, placing
+        box.outline = <const double*>&added.placing
+        self._stand(added, box)
 
     def remove(self, str thing not None):
         cdef Thing removed = self.things_by_name.pop(thing, None)
@@ -220,7 +228,10 @@ cdef class Space:
         for i in range(cell.count if cell != NULL else 0):
             solid = self.solids + cell.solids[i]
             east, north = x - solid.x, z - solid.z
-            if solid.bottom <= y + GRACE and solid.top >= ground - GRACE and covers(
+            if solid.kind == MESH:
+                if solid.bottom <= y + GRACE and top_below(placing_of(solid), x, 1e300, z) >= ground - GRACE:
+                    return True
+            elif solid.bottom <= y + GRACE and solid.top >= ground - GRACE and covers(
                 solid, east * solid.cosine - north * solid.sine, east * solid.sine + north * solid.cosine
             ):
                 return True
@@ -299,12 +310,40 @@ cdef class Space:
             if not may_hold(listed, square, best, reach):
                 continue
             solid = self.solids + cell.solids[i]
-            top = listed.y if listed.squares.inside & square else top_over(solid, x, z)
-            if not (best <= top <= reach and solid.thing != own):
+            top = listed.y if listed.squares.inside & square else top_over(solid, x, z, reach)
+            if not (best <= top and solid.thing != own):
                 continue
             if top > best or (found[0] != NULL and self.is_named_before(solid, found[0])):
                 best, found[0] = top, solid
         return best
+
+    cdef Thing _name(self, str thing, SolidSet design, bint protects_ground):
+        """A thing with no solids yet, in place of any of that name."""
+        self.remove(thing)
+        cdef Thing added = Thing()
+        added.name, added.design, added.protects_ground, added.first_solid = thing, design, protects_ground, -1
+        if self.free_numbers:
+            added.number = self.free_numbers.pop()
+            self.things[added.number] = added
+        else:
+            added.number = len(self.things)
+            self.things.append(added)
+        self.things_by_name[thing] = added
+        wait_for(&self.readers)
+        return added
+
+    cdef int _stand(self, Thing thing, Solid placed) except -1:
+        cdef int index = self.free_solid
+        placed.thing, placed.next = thing.number, thing.first_solid
+        if index >= 0:
+            self.free_solid = self.solids[index].next
+        else:
+            reserve(<void**>&self.solids, &self.solid_capacity, self.solid_count + 1, sizeof(Solid))
+            index = self.solid_count
+            self.solid_count += 1
+        self.solids[index] = placed
+        thing.first_solid = index
+        return self._list(index, True)
 
     cdef int _list(self, int index, bint listing) except -1:
         """Enters a solid in the cells that it comes near, or strikes it from them."""
@@ -343,6 +382,16 @@ cdef inline Solid place(
     placed.half_x, placed.half_z = max(GRACE, scale * drawn.half_x), max(GRACE, scale * drawn.half_z)
     placed.bottom, placed.top, placed.scale = y + scale * drawn.bottom, y + scale * drawn.top, scale
     return placed
+
+
+cdef Solid box_round(Mesh mesh) noexcept:
+    cdef Solid box
+    box.x, box.half_x = (mesh.tree.low.x + mesh.tree.high.x) / 2, (mesh.tree.high.x - mesh.tree.low.x) / 2
+    box.z, box.half_z = (mesh.tree.low.z + mesh.tree.high.z) / 2, (mesh.tree.high.z - mesh.tree.low.z) / 2
+    box.sine, box.cosine, box.scale, box.bottom, box.top = 0, 1, 1, mesh.tree.low.y, mesh.tree.high.y
+    box.kind, box.outline, box.corners, box.visit = MESH, NULL, 0, 0
+    box.thing = box.part = box.next = 0
+    return box
 
 
 cdef inline double ground_at(Space space, double x, double z) except? -1e300:
@@ -416,6 +465,8 @@ cdef bint overlaps_square(const Solid* solid, double x, double z, double half) n
         return False
     if solid.outline == NULL:
         return True
+    if solid.kind == MESH:
+        return is_over_square(placing_of(solid), x, z, half)
     cdef double ax = 0, az = 0, bx, bz
     cdef const double* corner
     cdef int i

@@ -1,3 +1,5 @@
+from collections.abc import Callable
+
 from world._faces import Obstacle as Obstacle
 from world._spatial import Space
 
@@ -26,7 +28,11 @@ class Stance(Outcome):
 class Sweeper:
     """Moves bodies through a space. `own` names the body's own solids, which are never in its way."""
 
-    def __init__(self, space: Space) -> None: ...
+    def __init__(self, space: Space, passes: Callable[[str, str, float], bool] | None = None) -> None:
+        """`passes` says by its thing, part and height whether to leave a solid out."""
+    @property
+    def work(self) -> int:
+        """A count of all that it has spent on meshes, in units of about 125 ns."""
     def walk(
         self,
         x: float,
@@ -38,6 +44,7 @@ class Sweeper:
         swims: bool = False,
         own: str | None = None,
         falls: bool = False,
+        slides: bool = True,
     ) -> Walk:
         """One that `falls` stops at a ledge. Any other follows the surface down it."""
     def stand(

@@ -73,17 +73,22 @@ cdef class Sweeper:
     cdef Mark* marks
     cdef int mark_count, mark_capacity
 
-    def __cinit__(self, Space space not None):
+    def __cinit__(self, Space space not None, passes=None):
         self.line = Line(space)
+        self.line.passes = passes
         self.footing = Footing(self.line)
         self.faces = Faces(self.footing)
 
     def __dealloc__(self):
         free(self.marks)
 
+    @property
+    def work(self):
+        return self.line.mesh_work // 16
+
     def walk(
         self, double x, double y, double z, double to_x, double to_z, double height,
-        bint swims=False, str own=None, bint falls=False,
+        bint swims=False, str own=None, bint falls=False, bint slides=True,
     ):
         require_finite(y, height)
         require_in_reach(x, z)
@@ -96,7 +101,7 @@ cdef class Sweeper:
         cdef Gait gait = Gait(STEP, STEP if falls else 1e300, True, SWIMS if swims else KEEPS_DRY)
         cdef bint moves
         cdef int leg
-        for leg in range(MOST_SLIDES + 1):
+        for leg in range(MOST_SLIDES + 1 if slides else 1):
             length = sqrt(east * east + north * north)
             if length < SHORTEST_MOVE:
                 break

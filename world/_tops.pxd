@@ -2,12 +2,13 @@
 
 from libc.math cimport NAN
 
-from world._figures cimport CELLS, GRACE, GRID, STEP, floor_int
-from world._spatial cimport WEDGE, Cell, Solid, Space, Tile, cell_of, covers, holds, top_at
+from world._figures cimport CELLS, GRACE, GRID, MESH_STEP, STEP, floor_int
+from world._mesh cimport top_below
+from world._spatial cimport MESH, WEDGE, Cell, Solid, Space, Tile, cell_of, covers, holds, placing_of, top_at
 from world._squares cimport Squares, square_at, squares_under
 
 cdef packed struct Top:
-    double y  # NaN for a wedge, whose height varies.
+    double y  # NaN for a wedge or a mesh, whose height varies.
     Squares squares
 
 
@@ -38,6 +39,8 @@ cdef inline Top top_in(const Solid* solid, const double* corners, int count, int
     cdef Squares squares = squares_under(corners, count, column * GRID, row * GRID) if count else Squares(0, 0)
     if solid.kind == WEDGE:
         return Top(NAN, Squares(0, squares.inside | squares.rim))
+    if solid.kind == MESH:
+        return Top(NAN, Squares(0, 0xFFFF))
     return Top(solid.top, squares)
 
 
@@ -54,12 +57,17 @@ cdef inline bint may_hold(Top top, unsigned int square, double low, double high)
     return ((top.squares.inside | top.squares.rim) & square != 0) & (not top.y < low) & (not top.y > high)
 
 
-cdef inline double top_over(const Solid* solid, double x, double z) noexcept nogil:
-    """NaN if the solid does not cover the point."""
+cdef inline double top_over(const Solid* solid, double x, double z, double reach) noexcept nogil:
+    """NaN, or far below, unless the solid has a top over the point that feet with such a `reach` can take."""
+    if solid.kind == MESH:
+        return top_below(placing_of(solid), x, reach + (MESH_STEP - STEP - GRACE), z)
     cdef double east = x - solid.x, north = z - solid.z
     cdef double local_x = east * solid.cosine - north * solid.sine
     cdef double local_z = east * solid.sine + north * solid.cosine
-    return top_at(solid, local_z) if covers(solid, local_x, local_z) else NAN
+    if not covers(solid, local_x, local_z):
+        return NAN
+    cdef double top = top_at(solid, local_z)
+    return top if top <= reach else NAN
 
 
 cdef inline double surface_in(Space space, const Cell* cell, double x, double y, double z, double best) noexcept nogil:
@@ -71,7 +79,9 @@ cdef inline double surface_in(Space space, const Cell* cell, double x, double y,
     cdef int i
     for i in range(cell.count):
         if may_hold(tops[i], square, best, reach):
-            top = tops[i].y if tops[i].squares.inside & square else top_over(space.solids + cell.solids[i], x, z)
-            if best < top <= reach:
+            top = tops[i].y
+            if not tops[i].squares.inside & square:
+                top = top_over(space.solids + cell.solids[i], x, z, reach)
+            if best < top:
                 best = top
     return best
