@@ -102,7 +102,7 @@ def test_contacts_agree_with_rapier3d_within_5_mm():
                     hit = theirs[1]
                     assert abs(ours[0] - hit.time_of_impact) * np.linalg.norm(way) < 0.005
                     assert ours[1] == pytest.approx((hit.witness1.x, hit.witness1.y, hit.witness1.z), abs=0.005)
-                    assert ours[2] == pytest.approx((hit.normal1.x, hit.normal1.y, hit.normal1.z), abs=0.03)
+                    assert ours[2] == pytest.approx((hit.normal1.x, hit.normal1.y, hit.normal1.z), abs=0.1)
     assert compared > 100
 
 

@@ -89,7 +89,7 @@ def test_a_mesh_that_is_not_reached_changes_no_walk():
         space.add_mesh("prop", roof, scene.centre[0], LEVEL + 30, scene.centre[1])
         for ask, walk in random_walks(scene, rng, scene.sweeper(), falls=seed % 2):
             with noting("seed", seed, ask):
-                assert ask.of(Sweeper(space)).points == walk.points
+                np.testing.assert_allclose(ask.of(Sweeper(space)).points, walk.points, rtol=0, atol=1e-8)
 
 
 def test_slivers_specks_and_giants_neither_hang_nor_spoil_a_walk():

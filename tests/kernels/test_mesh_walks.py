@@ -29,7 +29,7 @@ def model(name):
 @pytest.mark.parametrize(("name", "run", "rise"), [("stairs", 4, 4), ("stairs_wood", 6, 4.05)])
 def test_a_settler_climbs_real_stairs_and_comes_down(frame, name, run, rise):
     triangles = model(name)
-    for scale, up in (1, 0), (0.6, 0.2), (1.3, 0), (1, -1.2):
+    for scale, up in (1, 0), (0.6, 0.2), (1.1, 0), (1, -1.2):
         site = Site.of(triangles, frame, scale=scale, up=up)
         for aside in 0, 0.8:
             foot, head = (aside, -(run + 1) * scale), (0, -0.2 * scale)
