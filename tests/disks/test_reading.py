@@ -174,7 +174,10 @@ ITEMS = {
     ],
 }
 TOPS = {
-    True: [{"id": "a" * 64, "name": "👩\u200d🔧"}, {"astronomy": {"year": -8_000, "obliquity_deg": 180, "sidereal_day_seconds": 60}}],
+    True: [
+        {"id": "a" * 64, "name": "👩\u200d🔧"},
+        {"astronomy": {"year": -8_000, "obliquity_deg": 180, "sidereal_day_seconds": 60}},
+    ],
     False: [
         {"id": "a" * 65}, {"id": "a:b"}, {"id": ".."}, {"name": None}, {"name": "a" * 65},
         {"astronomy": {"year": 1.5}}, {"astronomy": {"year": 12_001}}, {"astronomy": {"sidereal_day_seconds": 0}},
