@@ -28,6 +28,7 @@ class Leg:
     normal: Vector
     """Of the face that it meets, or else of the surface that it rolls on."""
     is_curved: bool
+    is_by_a_mesh: bool
 
 class Flights:
     """Solves the motion of things with weight. `own` names the body's own solids."""
@@ -54,9 +55,13 @@ class Flights:
     ) -> Leg:
         """Keeps the velocity's speed and bearing, and follows the surface."""
     def floor(self, x: float, y: float, z: float, own: str | None = None) -> float:
-        """The highest top of any shape at or under `y`, or else the ground."""
+        """The highest triangle, or top of any shape, at or under `y`, or else the ground."""
     def buried_to(self, x: float, y: float, z: float, height: float, own: str | None = None) -> float | None:
-        """The highest top among the solids that a body is inside, if it is inside any."""
+        """The highest top among the solids that a body is inside, if it is inside any.
+
+        A mesh's top is the highest triangle through the body, or else the next above it.
+        """
+    def is_in_a_mesh(self, x: float, y: float, z: float, height: float) -> bool: ...
 
 def rebound(
     velocity: Vector, spin: Vector, normal: Vector, restitution: float, friction: float, reach: float

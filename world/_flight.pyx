@@ -3,10 +3,13 @@
 cimport cython
 from libc.math cimport fabs, sqrt
 
+from world._cut_strikes cimport strike_meshes
+from world._cuts cimport Cuts
 from world._figures cimport GRACE, HAIR, SEA_LEVEL
 from world._footing cimport AT_LEDGE, AT_STEEP, AT_WATER, FLOATS, WADES, Footing, Gait, Stretch, height_at
 from world._line cimport Line, Near
-from world._spatial cimport CONE, SPHERE, Space
+from world._mesh_rolls cimport MeshRolls
+from world._spatial cimport CONE, MESH, SPHERE, Space
 from world._strikes cimport (
     Column, Path, Strike, base_at, column_of, comes_down, goes_up, strike_ground, strike_solid, strike_world_edge
 )
@@ -28,6 +31,7 @@ cdef double FURTHEST = 256
 cdef double CEILING = 20000
 # A leg ends this far short of a wall, so that the next one starts clear of every solid.
 cdef double STAND_OFF = 1e-5
+cdef double GENTLE_NORMAL_Y = sqrt(0.5) - GRACE
 # A roll takes a step up or down of this much in its stride.
 cdef double LIP = 0.02
 # The slope has changed materially when one straight line would stray this far from the surface.
@@ -49,7 +53,7 @@ cdef struct Run:
 cdef class Leg:
     cdef readonly object ending
     cdef readonly double seconds
-    cdef readonly bint is_curved
+    cdef readonly bint is_curved, is_by_a_mesh
     cdef Vector start_velocity, pull, finish, finish_velocity, facing
 
     @property
@@ -77,10 +81,14 @@ cdef class Leg:
 cdef class Flights:
     cdef Line line
     cdef Footing footing
+    cdef Cuts cuts
+    cdef MeshRolls mesh_rolls
 
     def __cinit__(self, Space space not None):
         self.line = Line(space)
         self.footing = Footing(self.line)
+        self.cuts = Cuts(self.line)
+        self.mesh_rolls = MeshRolls(self.cuts, self.footing)
 
     def arc(self, position, velocity, double gravity, double height, bint floats=False, str own=None):
         cdef Vector at = as_vector(position), going = as_vector(velocity)
@@ -101,13 +109,15 @@ cdef class Flights:
         cdef int i
         for i in range(self.line.near_count):
             strike_solid(self.line.nears + i, &path, 0, first.t, &first)
+        if self.line.mesh_count:
+            strike_meshes(self.cuts, &path, &first)
 
         if first.normal_y == -2:
             ending, first.normal_y = HORIZON, 1
         elif first.normal_u == first.normal_y == first.normal_v == 0:
             ending, first.normal_y = WATER, 1
         t = first.t
-        if ending == CONTACT and (first.normal_y <= 0 or first.is_curved):
+        if ending == CONTACT and (first.normal_y <= 0 or first.is_curved or is_steep_mesh(&first)):
             t = stood_off(&first, path.pace, going.y - gravity * t)
         cdef Leg leg = self._leg(ending, t, t * path.pace, SEA_LEVEL if ending == WATER else base_at(&path, t), &first)
         leg.start_velocity, leg.pull = going, Vector(0, -gravity, 0)
@@ -125,6 +135,9 @@ cdef class Flights:
         cdef Run run
         for look in (FIRST_LOOK, FURTHEST):
             self.line.aim(at.x, at.z, self.line.east, self.line.north, look, own)
+            self.footing.lent_count = 0
+            if self.line.mesh_count:
+                self.mesh_rolls.lend_tops(at.y + squared / (2 * gravity) + LIP + GRACE)
             self.footing.trace(at.y, gait)
             run = self._obstructed(height, &face)
             if pace == 0:
@@ -140,6 +153,9 @@ cdef class Flights:
         if run.ending != CONTACT and self.footing.path_count:
             stretch = self.footing.path + self.footing.index_at(run.u)
             face = facing_up(stretch)
+        if self.line.mesh_count:
+            # It may have stopped on the way over a lip.
+            run.y = self.cuts.floor(run.u, run.y + LIP + GRACE, run.y)
 
         cdef Leg leg = self._leg(run.ending, 0, run.u, run.y, &face)
         leg.start_velocity = leg.finish_velocity = going
@@ -163,11 +179,11 @@ cdef class Flights:
             top = column_of(self.line.nears + i, 0).top
             if best < top <= y + GRACE:
                 best = top
-        return best
+        return self.cuts.floor(0, y + GRACE, best) if self.line.mesh_count else best
 
     def buried_to(self, double x, double y, double z, double height, str own=None):
         self.line.aim(x, z, 0, 1, 0, own)
-        cdef double best = y
+        cdef double best = self.cuts.buried_to(y, height) if self.line.mesh_count else y
         cdef Column column
         cdef int i
         for i in range(self.line.near_count):
@@ -175,6 +191,10 @@ cdef class Flights:
             if y < column.top - 2 * GRACE and y + height > column.bottom + 2 * GRACE:
                 best = max(best, column.top)
         return best if best > y else None
+
+    def is_in_a_mesh(self, double x, double y, double z, double height):
+        self.line.aim(x, z, 0, 1, 0, None)
+        return self.cuts.buried_to(y, height) > y
 
     cdef double _lay(self, Vector at, Vector going) except -1:
         """Points the line the way that the body is going, and returns its speed on the level."""
@@ -189,13 +209,14 @@ cdef class Flights:
         cdef Leg leg = Leg.__new__(Leg)
         cdef double east = self.line.east, north = self.line.north
         leg.ending, leg.seconds, leg.is_curved = ENDINGS[<int>ending], seconds, face.is_curved
+        leg.is_by_a_mesh = self.line.mesh_count > 0
         leg.finish = Vector(self.line.x + east * u, y, self.line.z + north * u)
         leg.facing = Vector(
             face.normal_u * east + face.normal_v * north, face.normal_y, face.normal_u * north - face.normal_v * east
         )
         return leg
 
-    cdef Run _obstructed(self, double height, Strike* face) noexcept:
+    cdef Run _obstructed(self, double height, Strike* face) except *:
         """How far the traced surface can be followed before it ends or a face stands across it."""
         cdef Footing footing = self.footing
         cdef Run run = Run(footing.path[footing.path_count - 1].end if footing.path_count else 0, 0, NEW_SLOPE)
@@ -218,6 +239,8 @@ cdef class Flights:
                     break
                 path.y, path.rise = stretch.y + lift, stretch.rise
                 strike_solid(near, &path, stretch.start, stretch.end + GRACE, face)
+        if self.line.mesh_count and footing.path_count:
+            self.mesh_rolls.strike(height, LIP, face)
         if face.normal_y != -2:
             run.u, run.ending = min(run.u, stood_off(face, 1, footing.path[footing.index_at(face.t)].rise
                                                      if footing.path_count else 0)), CONTACT
@@ -295,6 +318,11 @@ def rebound(velocity, spin, normal, double restitution, double friction, double 
 
 cdef inline double stood_off(const Strike* face, double pace, double rise) noexcept:
     return max(0.0, face.t - STAND_OFF / max(-(face.normal_u * pace + face.normal_y * rise), 0.01))
+
+
+cdef inline bint is_steep_mesh(const Strike* face) noexcept:
+    """A triangle has no inside, so rounding must never leave a body behind one."""
+    return face.solid != NULL and face.solid.kind == MESH and face.normal_y < GENTLE_NORMAL_Y
 
 
 cdef inline Strike facing_up(const Stretch* stretch) noexcept:

@@ -131,11 +131,14 @@ cdef class Search:
                 return END_SHUT_IN if self.is_end_shut_in else GAVE_UP
             # The narrower front is the cheaper to push on, and is the first to run out if its end is shut in.
             side = BACK if self.looks_back and back.count < onward.count else ONWARD
+            if self.sites.meshes is not None:
+                # A mesh's sites make any front look wide, and the other would run on over open ground.
+                side = BACK if self.looks_back and back.nodes < onward.nodes else ONWARD
             edge = self.fronts[side].edges[0]
             to = Point(self.sites.sites[edge.site].x, 0, self.sites.sites[edge.site].z)
             if self.probe.work >= self.probe.pause_at:
                 return SEARCHING
-            if self._is_settled(edge.site, self.nodes + edge.node) or self._is_walled_off(edge.node, to):
+            if self._is_settled(edge.site, self.nodes + edge.node) or self._is_walled_off(edge, to):
                 pop(&self.fronts[side])
                 self.probe.work += 1
                 continue
@@ -153,9 +156,10 @@ cdef class Search:
             or self.probe.work > WORK_PER_NODE * <long>self.most_nodes
         )
 
-    cdef bint _is_walled_off(self, int number, Point to) noexcept:
+    cdef bint _is_walled_off(self, Edge edge, Point to) noexcept:
+        cdef int number = edge.node
         # A body that a wall has been built on walks out of it.
-        if self.nodes[number].parent < 0:
+        if self.nodes[number].parent < 0 or self._may_climb(edge):
             return False
         cdef Point start = self._point(number)
         cdef const Plot* plot = self.sites.plot_at(to.x, to.z)
@@ -164,6 +168,10 @@ cdef class Search:
             lowest += min(0.0, plot.lowest_ground - self.nodes[number].ground)
             highest += max(0.0, plot.highest_ground - self.nodes[number].ground)
         return self.sites.walls.bar(start.x, start.z, to.x, to.z, lowest, highest, &self.probe.work)
+
+    cdef inline bint _may_climb(self, Edge edge) noexcept:
+        """Whether a mesh's stairs might take the feet far from the height that they set out at."""
+        return self.sites.sites[edge.site].relief + self.sites.sites[self.nodes[edge.node].site].relief > 0
 
     cdef int _try(self, Edge edge, Point to, int side) except -1:
         cdef Point start = self._point(edge.node)
@@ -176,7 +184,7 @@ cdef class Search:
         if not reaches:
             self.may_be_one_way |= side == BACK and self.probe.faces.first.obstacle == STEEP
             to.y = start.y
-            if self.sites.sites[edge.site].node < 0 and self.probe.is_crowded(to):
+            if self.sites.sites[edge.site].node < 0 and not self._may_climb(edge) and self.probe.is_crowded(to):
                 self._add_node(edge.site, start.y, -1, NO_ROOM)
             return 0
         if self._node_at(edge.site, to.y, side) >= 0:
@@ -208,12 +216,12 @@ cdef class Search:
         cdef Point at = self._point(number)
         cdef bint is_by_a_wall = here.low < node.y < here.high
         cdef int column = floor_int(at.x / GRID), row = floor_int(at.z / GRID), i, index, seen = 0
-        cdef Interval feet
+        cdef Interval feet, reach = Interval(node.y - here.relief, node.y + here.relief)
         cdef const Plot* plot
         cdef const Site* site
         cdef bint has_walls, is_of_use
         for i in range(9):
-            plot = self.sites.ready(column - 1 + i % 3, row - 1 + i // 3, node.y, node.ground, &feet)
+            plot = self.sites.ready(column - 1 + i % 3, row - 1 + i // 3, reach, node.ground, &feet)
             index, has_walls = plot.first_site, False
             while index >= 0:
                 site = self.sites.sites + index

@@ -30,6 +30,8 @@ cdef class Probe:
     cdef public object cold
 
     cdef bint reaches(self, Point start, Point* end) except -1
+    cdef int _sweep_meshes(self, double y) except -1
+    cdef bint _ends_at(self, double length, Point* end) noexcept
     cdef bint _is_plain(self, Point start, double length, const Pruning* pruning) except -1
     cdef double _ground(self, double x, double z) except? -1e300
     cdef bint _sweeps_pruned(self, double y, double length, const Pruning* pruning) except -1

@@ -47,6 +47,9 @@ cdef class Probe:
         self.line.aim(start.x, start.z, east / length, north / length, length + LOOK_AHEAD, self.own)
         cdef long nears = self.line.near_count
         self.work += 4 + <long>(length / 3) + nears * 2
+        if self.line.mesh_count:
+            self._sweep_meshes(start.y)
+            return self._ends_at(length, end)
         cdef Pruning pruning = prune(self.line, start.y, self.body, length)
         if self._is_plain(start, length, &pruning):
             self.work += nears * nears // 32
@@ -60,6 +63,18 @@ cdef class Probe:
             self.footing.trace(start.y, self.gait)
             self.faces.find_first(self.height)
         self.work += nears * ((nears + self.footing.path_count) // 32)
+        return self._ends_at(length, end)
+
+    cdef int _sweep_meshes(self, double y) except -1:
+        """The plan says nothing of where a mesh takes the feet, so no solid is left out."""
+        cdef long before = self.line.mesh_work, nears = self.line.near_count
+        self.footing.trace(y, self.gait)
+        self.faces.find_first(self.height)
+        self.work += (self.line.mesh_work - before) // 16 + nears * ((nears + self.footing.path_count) // 32)
+        return 0
+
+    cdef bint _ends_at(self, double length, Point* end) noexcept:
+        """Whether the line just swept is clear that far."""
         if self.faces.first.u < length:
             return False
         cdef int i
@@ -96,7 +111,10 @@ cdef class Probe:
         self.line.aim(at.x, at.z, 0, 1, 0, self.own)
         self.work += 2 + self.line.near_count
         cdef double y = max(at.y, self.space.highest(at.x, at.y, at.z, self.line.own, &support))
-        return self.faces.crowding(y, self.height).solid != NULL
+        cdef long before = self.line.mesh_work
+        cdef bint is_crowded = self.faces.crowding(y, self.height).solid != NULL
+        self.work += (self.line.mesh_work - before) // 16
+        return is_crowded
 
     cdef bint must_pause(self, Point start, Point end, double margin) except -1:
         """Whether the slice is used up, or a chunk near a line is not in memory. That one is left in `cold`."""

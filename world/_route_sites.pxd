@@ -1,6 +1,7 @@
 cimport cython
 
 from world._line cimport Interval
+from world._route_mesh cimport Survey
 from world._route_probe cimport Probe
 from world._route_table cimport Table
 from world._route_walls cimport Outline, Walls
@@ -14,6 +15,7 @@ cdef struct Level:
 cdef struct Site:
     double x, z
     float low, high  # It is of use to feet between these heights.
+    float relief  # On a mesh: how far up or down the next site might be. Otherwise 0.
     float facing[4]  # The normals of the one or two faces that it stands off, or zeros.
     unsigned int rank  # Settles ties, since the order of sites depends on what was loaded first.
     int next  # In its plot, or -1.
@@ -23,7 +25,7 @@ cdef struct Site:
 cdef struct Plot:
     int first_site
     int middle  # Its one site for the ground, or -1.
-    bint is_surveyed
+    bint is_surveyed, has_read_meshes
     double lowest_ground, highest_ground
     double low, high  # Its solids have been read for feet between these heights.
 
@@ -32,6 +34,7 @@ cdef struct Plot:
 cdef class Sites:
     cdef Probe probe
     cdef Walls walls
+    cdef Survey meshes  # None until one is met.
     cdef Site* sites
     cdef int count, capacity
     cdef Plot* plots
@@ -40,11 +43,12 @@ cdef class Sites:
     cdef set things
 
     cdef int add(self, double x, double z) except -1
-    cdef const Plot* ready(self, int column, int row, double y, double ground, Interval* feet) except NULL
+    cdef const Plot* ready(self, int column, int row, Interval reach, double ground, Interval* feet) except NULL
     cdef const Plot* plot_at(self, double x, double z) noexcept
     cdef int _plot(self, int column, int row) except -1
     cdef int _add(self, double x, double z, Level off, Site like) except -1
     cdef int _survey(self, int plot, int column, int row) except -1
+    cdef int _read_meshes(self, int column, int row) except -1
     cdef int _read_solids(self, int column, int row, double low, double high) except -1
     cdef bint _is_passed(self, const Solid* solid) except -1
     cdef bint _is_new(self, const Solid* solid, int purpose) except -1

@@ -1,4 +1,4 @@
-"""Where a way might turn: round solids, on top of them, and across the ground. Sites are made as a search nears.
+"""Where a way might turn: round solids and meshes, on them, and across the ground. Sites are made as a search nears.
 
 Each is within a cell of the next along any wall or brink, so a search that only ever looks at the cells around it
 can follow a passage of any length.
@@ -10,11 +10,12 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from world._buffer cimport reserve
-from world._figures cimport CLEARANCE, GRACE, GRID, MOST_CORNERS, SEA_LEVEL, SPACING, STEP, floor_int
+from world._figures cimport CLEARANCE, GRACE, GRID, MESH_STEP, MOST_CORNERS, SEA_LEVEL, SPACING, STEP, floor_int
 from world._footing cimport SWIMS
+from world._route_mesh cimport Post
 from world._route_table cimport Key, Slot, cell_key, mixed, slot_for, value_of
 from world._spatial cimport (
-    SPHERE, WEDGE, Cell, Slope, Thing, Tile, cell_of, holds, ready_tile, slope_in
+    MESH, SPHERE, WEDGE, Cell, Slope, Thing, Tile, cell_of, holds, ready_tile, slope_in
 )
 
 cdef double STAND_OFF = CLEARANCE + 0.003
@@ -24,6 +25,7 @@ cdef double PRISM_INSET = 0.1
 cdef double FURTHEST_APART = GRID - 0.5
 # A top this far across both ways is a floor, and no tread.
 cdef double FLOOR_WIDTH = 2.0
+cdef double MESH_STRIDE = MESH_STEP + 0.1
 cdef float ANY_HEIGHT = 1e30
 cdef Level NOWHERE = Level(0, 0)
 
@@ -47,13 +49,15 @@ cdef class Sites:
         """A site for feet at any height. Returns its index."""
         return self._add(x, z, NOWHERE, between(-ANY_HEIGHT, ANY_HEIGHT))
 
-    cdef const Plot* ready(self, int column, int row, double y, double ground, Interval* feet) except NULL:
-        """A cell with its sites made, and the heights that feet at `y` over `ground` nearby might have there."""
+    cdef const Plot* ready(self, int column, int row, Interval reach, double ground, Interval* feet) except NULL:
+        """A cell with its sites made, and the heights that feet within `reach` over `ground` nearby might have there."""
         cdef int number = self._plot(column, row)
         if not self.plots[number].is_surveyed:
             self._survey(number, column, row)
         cdef Plot* plot = self.plots + number
-        feet[0] = Interval(y + min(0.0, plot.lowest_ground - ground), y + max(0.0, plot.highest_ground - ground))
+        feet[0] = Interval(
+            reach.start + min(0.0, plot.lowest_ground - ground), reach.end + max(0.0, plot.highest_ground - ground)
+        )
         if feet.start < plot.low or feet.end > plot.high:
             plot.low, plot.high = min(plot.low, feet.start - 0.15), max(plot.high, feet.end + 0.15)
             self._read_solids(column, row, plot.low, plot.high)
@@ -67,7 +71,7 @@ cdef class Sites:
         cdef Slot* slot = slot_for(&self.plot_numbers, cell_key(column, row))
         if not slot.value:
             reserve(<void**>&self.plots, &self.plot_capacity, self.plot_count + 1, sizeof(Plot))
-            self.plots[self.plot_count] = Plot(-1, -1, False, 1e300, -1e300, 1e300, -1e300)
+            self.plots[self.plot_count] = Plot(-1, -1, False, False, 1e300, -1e300, 1e300, -1e300)
             self.plot_count += 1
             slot.value = self.plot_count
         return slot.value - 1
@@ -111,6 +115,25 @@ cdef class Sites:
                 self.add(xs[i], zs[i])
         return 0
 
+    cdef int _read_meshes(self, int column, int row) except -1:
+        """All the storeys of all the meshes in a cell are read at once."""
+        cdef int plot = self._plot(column, row), i
+        if self.plots[plot].has_read_meshes:
+            return 0
+        self.plots[plot].has_read_meshes = True
+        if self.meshes is None:
+            self.meshes = Survey(self.probe.space, self.probe.height)
+        self.meshes.of_cell(column, row)
+        self.probe.work += self.meshes.work
+        cdef Post post
+        cdef Site like
+        for i in range(self.meshes.post_count):
+            post = self.meshes.posts[i]
+            like = between(post.y - MESH_STRIDE - 2 * post.relief, post.y + MESH_STRIDE + 2 * post.relief)
+            like.relief = 2 * post.relief
+            self._add(post.x, post.z, NOWHERE, like)
+        return 0
+
     cdef int _read_solids(self, int column, int row, double low, double high) except -1:
         cdef const Tile* tile = ready_tile(self.probe.space, column >> 5, row >> 5, True)
         cdef const Cell* cell = cell_of(tile, column, row)
@@ -125,6 +148,9 @@ cdef class Sites:
         for i in range(cell.count):
             solid = self.probe.space.solids + cell.solids[i]
             if solid.thing == own:
+                continue
+            if solid.kind == MESH:
+                self._read_meshes(column, row)
                 continue
             like = between(solid.bottom - head, solid.top - STEP)
             if like.low < high and like.high > low and self._is_new(solid, TO_GO_ROUND):

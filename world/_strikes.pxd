@@ -25,3 +25,4 @@ cdef Column column_of(const Near* near, double u) noexcept
 cdef int strike_ground(Line line, const Path* path, Strike* first) except -1
 cdef void strike_solid(const Near* near, const Path* path, double start, double end, Strike* first) noexcept
 cdef void strike_world_edge(Line line, const Path* path, Strike* first) noexcept
+cdef void offer(double t, double u, double y, double v, bint is_curved, const Solid* solid, Strike* first) noexcept

@@ -24,6 +24,7 @@ class Walk(Outcome):
 
 class Stance(Outcome):
     y: float
+    is_by_a_mesh: bool
 
 class Sweeper:
     """Moves bodies through a space. `own` names the body's own solids, which are never in its way."""

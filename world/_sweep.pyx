@@ -5,7 +5,8 @@ from libc.math cimport fabs, sqrt
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._faces cimport LEDGE, NONE, OPEN_WATER, Contact, Faces
+from world._cuts cimport Cuts
+from world._faces cimport FACE, LEDGE, NONE, OPEN_WATER, Contact, Faces
 from world._figures cimport CLEARANCE, GRACE, HAIR, SEA_LEVEL, STEP
 from world._footing cimport KEEPS_DRY, SWIMS, WATER, Footing, Gait, Stretch, height_at
 from world._line cimport Interval, Line, Near, over_rectangle
@@ -63,6 +64,7 @@ cdef class Walk(Outcome):
 @cython.final
 cdef class Stance(Outcome):
     cdef readonly double y
+    cdef readonly bint is_by_a_mesh
 
 
 @cython.final
@@ -70,6 +72,7 @@ cdef class Sweeper:
     cdef Line line
     cdef Footing footing
     cdef Faces faces
+    cdef Cuts cuts
     cdef Mark* marks
     cdef int mark_count, mark_capacity
 
@@ -78,6 +81,7 @@ cdef class Sweeper:
         self.line.passes = passes
         self.footing = Footing(self.line)
         self.faces = Faces(self.footing)
+        self.cuts = Cuts(self.line)
 
     def __dealloc__(self):
         free(self.marks)
@@ -154,6 +158,12 @@ cdef class Sweeper:
                 stance.y = self.line.space.highest(x, SEA_LEVEL, z, self.line.own, &support)
                 stance.in_water, stance.y = stance.y < SEA_LEVEL - GRACE, max(stance.y, SEA_LEVEL)
         cdef Contact contact = self.faces.crowding(stance.y, height)
+        cdef int i
+        stance.is_by_a_mesh = self.line.mesh_count > 0
+        for i in range(self.line.mesh_count):
+            if self.cuts.encloses(self.line.meshes[i], stance.y):
+                contact = Contact(FACE, 0, 0, 0, 0, 0, self.line.meshes[i])
+                break
         if stance.in_water and not swims:
             contact = Contact(OPEN_WATER, 0, 0, 0, 0, 0, NULL)
         stance.blame(self.line, &contact)

@@ -82,14 +82,26 @@ def after_leg(physics: Physics, reach_m: float, course: Course, spin: Vector) ->
     along, spin = rebound(velocity, spin, normal, 0.0, physics.friction, reach_m)
     # A roll can come to a face that is steep only sideways, and be heading away from it.
     along = plus_times(along, normal, -dot(along, normal))
-    is_gentle, rolls = normal[1] >= _GENTLE_NORMAL_Y, physics.rolling_resistance is not None
-    if is_gentle and rolls and not course.is_curved:
+    rolls = physics.rolling_resistance is not None
+    if is_gentle(normal) and rolls and not course.is_curved:
         return Flight(at, along, spin, True, contacts, legs)
-    if (is_gentle and not rolls) or math.hypot(*velocity) < SLOWEST_M_PER_S:
+    if (is_gentle(normal) and not rolls) or math.hypot(*velocity) < SLOWEST_M_PER_S:
         return None
     # What friction has just turned into spin cannot also pay for the hop.
     speed = min(math.hypot(*velocity), math.hypot(*along, dot(velocity, normal)))
     return Flight(at, _skipping(along, normal, speed), spin, False, contacts, legs)
+
+
+def slipping(at: Vector, normal: Vector, legs: int) -> Flight | None:
+    """For a thing that lies still on a face: a level push off it, if it is too steep to stand on."""
+    if not 0 < normal[1] < _GENTLE_NORMAL_Y:
+        return None
+    outward = SLOWEST_M_PER_S / math.hypot(normal[0], normal[2])
+    return Flight(at, (normal[0] * outward, 0.0, normal[2] * outward), legs=legs)
+
+
+def is_gentle(normal: Vector) -> bool:
+    return normal[1] >= _GENTLE_NORMAL_Y
 
 
 def along_crease(flight: Flight, a: Vector, b: Vector) -> Flight:

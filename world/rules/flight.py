@@ -23,18 +23,22 @@ from world.rules.contacts import (
     Vector,
     after_leg,
     along_crease,
+    is_gentle,
     rolling_resistance,
     rolling_spin,
+    slipping,
 )
 from world.rules.crossing import abandon_motion, felt_areas, halted, has_yet_to_cross, travel_on
 from world.rules.standing import stance_at
-from world.rules.unburying import lifted_clear, steps_up
+from world.rules.unburying import is_walled_in, lifted_clear, steps_up
 
 _INSTANT_S = 1e-6
 # A thing that meets this many faces without getting anywhere is wedged.
 _MOST_CONTACTS_AT_ONCE = 12
 _TOUCHING_M = 0.001
 _SAME_PLACE_M = 1e-6
+# A slip that would lose less height than this is in the crook of two faces.
+_LEAST_SLIP_M = 0.005
 # The straight lines of a walk or a roll may stray this far from the surface.
 _STRAY_M = 0.03
 
@@ -72,7 +76,7 @@ def launch(world: World, entity: Entity, flight: Flight) -> None:
         if following is None:
             break
         flight = following
-    _rest(world, entity, course.end)
+    _rest(world, entity, course)
 
 
 def settle(world: World, entity: Entity) -> None:
@@ -81,14 +85,36 @@ def settle(world: World, entity: Entity) -> None:
     if entity.has(Movement):
         # A walker's footprint holds it where a mere point would drop.
         stance = stance_at(world, design, at.x, at.y, at.z, entity.id)
-        if abs(stance.y - at.y) <= _TOUCHING_M or (stance.y > at.y and steps_up(world, entity, at)):
-            _put_at(world, entity, WorldPosition(at.x, max(stance.y, at.y), at.z))
+        is_held = abs(stance.y - at.y) <= _TOUCHING_M or (stance.y > at.y and steps_up(world, entity, at))
+        if is_held and not is_walled_in(world, entity, at, stance):
+            _stand_or_slip(world, entity, WorldPosition(at.x, max(stance.y, at.y), at.z), stance.is_by_a_mesh)
             return
     flight = Flight(triple(lifted_clear(world, entity, at)))
-    if flight.position[1] - _solve(world, entity, flight).end[1] > _TOUCHING_M:
-        launch(world, entity, flight)
+    drop = _solve(world, entity, flight)
+    if falling := _way_down(world, entity, flight, drop):
+        launch(world, entity, falling)
     else:
         _put_at(world, entity, WorldPosition(*flight.position))
+
+
+def _stand_or_slip(world: World, entity: Entity, at: WorldPosition, is_by_a_mesh: bool) -> None:
+    if is_by_a_mesh:
+        still = Flight(triple(at))
+        drop = _solve(world, entity, still)
+        if at.y - drop.end[1] <= _TOUCHING_M and (slip := _way_down(world, entity, still, drop)):
+            launch(world, entity, slip)
+            return
+    _put_at(world, entity, at)
+
+
+def _way_down(world: World, entity: Entity, still: Flight, drop: Leg) -> Flight | None:
+    """How a thing with no speed falls, or slips off a mesh's steep face, if it does either."""
+    if still.position[1] - drop.end[1] > _TOUCHING_M:
+        return still
+    slip = slipping(still.position, drop.normal, still.legs) if drop.is_by_a_mesh else None
+    if slip and still.position[1] - _solve(world, entity, slip).end[1] > _LEAST_SLIP_M:
+        return slip
+    return None
 
 
 def flight_now(world: World, entity: Entity) -> Flight:
@@ -189,12 +215,19 @@ def _cross_or_end(world: World, entity: Entity, _: Event) -> None:
         spin = rolling_spin(triple(course.velocity), _reach_m(world, entity))
     following = after_leg(physics, _reach_m(world, entity), course, spin)
     if following is None:
-        _rest(world, halted(world, entity), course.end)
+        _rest(world, halted(world, entity), course)
     else:
         launch(world, entity, following)
 
 
-def _rest(world: World, entity: Entity, at: WorldPosition) -> None:
+def _rest(world: World, entity: Entity, course: Course) -> None:
+    at = course.end
+    if course.legs < MOST_LEGS and not is_gentle(triple(course.normal)):
+        still = Flight(triple(at), legs=course.legs + 1)
+        drop = _solve(world, entity, still)
+        if drop.is_by_a_mesh and (falling := _way_down(world, entity, still, drop)):
+            launch(world, entity, falling)
+            return
     floor_m = world.flights.floor(at.x, at.y + _TOUCHING_M, at.z, entity.id)
     if abs(floor_m - at.y) <= _TOUCHING_M:
         at = WorldPosition(at.x, floor_m, at.z)

@@ -1,4 +1,4 @@
-"""Nothing with weight rests inside the ground or a solid, or under water if it floats."""
+"""Nothing with weight rests inside the ground, a solid or a mesh, or under water if it floats."""
 
 import math
 from collections.abc import Iterator
@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from protocol.components import Movement, Physics
 from protocol.limits import SEA_LEVEL_M, WORLD_REACH_M
 from protocol.values import WorldPosition
-from world._sweep import STEP_M
+from world._sweep import STEP_M, Stance
 from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.world import World
@@ -47,7 +47,22 @@ def lifted_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPositi
             return aside
     if _has_solids_underneath(design):
         return at
-    while (higher := buried_to(at.x, top, at.z)) is not None:
+    return _on_top(world, entity, WorldPosition(at.x, top, at.z), height_m)
+
+
+def is_walled_in(world: World, entity: Entity, at: WorldPosition, stance: Stance) -> bool:
+    """Whether a walker is inside a mesh. That stops it from both sides, so it cannot walk out."""
+    height_m = world.entities.design(entity).height_m
+    return _is_inside(stance) and world.flights.is_in_a_mesh(at.x, max(at.y, stance.y), at.z, height_m)
+
+
+def _is_inside(stance: Stance) -> bool:
+    return stance.thing is not None and stance.normal == (0, 0)
+
+
+def _on_top(world: World, entity: Entity, at: WorldPosition, height_m: float) -> WorldPosition:
+    top = at.y
+    while (higher := world.flights.buried_to(at.x, top, at.z, height_m, entity.id)) is not None:
         top = higher
     return WorldPosition(at.x, top, at.z)
 
@@ -77,13 +92,17 @@ def _walker_clear(world: World, entity: Entity, at: WorldPosition) -> WorldPosit
     """A walker walks out of a solid by itself. So one that has landed on a face is moved off it, not left in it."""
     design = world.entities.design(entity)
 
-    def is_inside(x: float, z: float) -> bool:
-        stance = stance_at(world, design, x, at.y, z, entity.id)
-        return stance.thing is not None and stance.normal == (0, 0)
+    def stance_of(x: float, z: float) -> Stance:
+        return stance_at(world, design, x, at.y, z, entity.id)
 
     x, z = at.x, at.z
-    if is_inside(x, z):
-        x, z = next((spot for spot in _around(at, [_OFF_THE_FACE_M]) if not is_inside(*spot)), (x, z))
+    if _is_inside(stance := stance_of(x, z)):
+        if free := next(
+            (spot for spot in _around(at, [_OFF_THE_FACE_M]) if not _is_inside(stance_of(*spot))), None
+        ):
+            x, z = free
+        elif is_walled_in(world, entity, at, stance):
+            return _on_top(world, entity, WorldPosition(x, max(at.y, stance.y), z), design.height_m)
     reach_m = STEP_M if steps_up(world, entity, at) else 0.0
     return WorldPosition(x, max(at.y, world.flights.floor(x, at.y + reach_m, z, entity.id)), z)
 
