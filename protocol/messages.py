@@ -21,6 +21,7 @@ from protocol.snapshots import (
     PropSnapshot,
     ServerMetricsSnapshot,
     SimulationStateSnapshot,
+    SolarSnapshot,
 )
 from protocol.values import (
     AgentId,
@@ -199,6 +200,8 @@ class WorldBootstrap(ServerMessage):
     """What `create_agent` can choose from."""
     player: PlayerSnapshot | None = None
     """Null for a spectator."""
+    solar: SolarSnapshot | None = None
+    """The sky. Only an older server leaves it out."""
 
 
 @frozen
@@ -281,6 +284,14 @@ class SimulationState(ServerMessage):
 
     tag = "simulation_state"
     simulation: SimulationStateSnapshot
+
+
+@frozen
+class SolarState(ServerMessage):
+    """Sent to everybody when a datadisk changes the sky."""
+
+    tag = "solar_state"
+    solar: SolarSnapshot
 
 
 @frozen

@@ -1,6 +1,7 @@
 """The shapes in which the server describes the world and who is in it."""
 
 from collections.abc import Mapping
+from datetime import datetime
 from typing import Any
 
 from attrs import Factory, frozen
@@ -99,6 +100,26 @@ class SimulationStateSnapshot:
     """Simulated seconds to a real one. 0 while paused."""
     scheduled_events: int
     """How many events are waiting for their time."""
+
+
+@frozen
+class SolarSnapshot:
+    """All that places the sun, the moon and the stars at any tick."""
+
+    obliquity_degrees: float
+    """The tilt of the planet's axis."""
+    precession_degrees: float
+    """How far east of the year 2000's the equinox lies, along the ecliptic. It is positive in the past."""
+    sidereal_day_seconds: float
+    """One turn of the planet, by the world's clock."""
+    solar_day_seconds: float
+    """From noon to noon, by the world's clock."""
+    latitude_degrees: float
+    """North of the equator. It is the same all over the world."""
+    first_hour_angle_degrees: float
+    """How far past noon the sun is at tick 0."""
+    date: datetime
+    """The wall clock at the moment of sending, which gives the season and the moon's phase."""
 
 
 @frozen

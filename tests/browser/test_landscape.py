@@ -139,3 +139,36 @@ def test_a_click_on_the_map_walks_there(window):
     expect(window.page.locator(".minimap")).to_contain_text(f"X {round(x - 2)}, Z {round(z - 1)}")
     window.until("!stillworld.game.body.Components.journey")
     assert math.dist(window.position(), (x - 2, 10, z - 1)) < 0.5
+
+
+def test_the_browser_has_the_servers_sun(window, flat):
+    told = flat.json("/world")
+    sun = window.js(
+        "ticks => stillworld.game.session.almanac.value.at(ticks).sun", told["clock"]["SimulationTimeTicks"]
+    )
+    assert sun == pytest.approx(told["solar"]["sun_direction"], abs=1e-4)
+
+
+def test_by_night_a_lamp_lights_the_ground_and_the_rest_can_still_be_seen(window):
+    window.act("teleport_entity", Entity=window.js("stillworld.game.body.Id"), Destination=point(60, 10, 40))
+    window.until("stillworld.game.focus.X === 60")
+    lamp = window.spawn("Street Lamp", 67, 10, 44)
+    window.until(f"stillworld.game.mirror.entities.has('{lamp}')")
+    window.settle()
+    # A midnight with a new moon.
+    window.js("""() => {
+        const {connection, session} = stillworld.game;
+        const Solar = {...session.almanac.value.solar, FirstHourAngleDegrees: 180, Date: "2026-08-12T18:00:00Z"};
+        connection.received.emit({type: "solar_state", Solar});
+    }""")
+    window.until("stillworld.view.stage.isAtRest")
+    places = [
+        (100, 5),
+        window.pixel_of(53, 10, 43),
+        window.pixel_of(66, 10, 43),
+        window.pixel_of(67, 13.28, 44),
+    ]
+    sky, unlit, lit, light = (max(window.look(_COLOUR_AT, [int(x), int(y)])[:3]) for x, y in places)
+    assert sky < 128
+    assert 45 < unlit < lit - 30
+    assert light > 230

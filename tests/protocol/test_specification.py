@@ -22,6 +22,7 @@ TYPES = {
 }
 ADDED_FIELDS = {
     "hello": {"Invite"},
+    "world_bootstrap": {"Solar"},
     "spawn_blueprint": {"Rotation"},
     "transfer_items": {"Issuer", "FromInventory", "ToInventory"},
     "exchange_items": {"GiveIssuer", "TakeIssuer"},

@@ -20,6 +20,13 @@ def test_the_world_is_described(flat_server):
     assert world["clock"]["SimulationTimeTicks"] < flat_server.json("/world")["clock"]["SimulationTimeTicks"]
 
 
+def test_a_world_with_no_disk_has_the_earths_sky(flat_server):
+    solar = flat_server.json("/world")["solar"]
+    assert (round(solar["obliquity_degrees"], 1), round(solar["sidereal_day_seconds"])) == (23.4, 86_164)
+    assert -2 < solar["precession_degrees"] < 0
+    assert solar["sun_direction"]["Y"] > 0.4
+
+
 def test_the_about_page_gives_the_socket_and_keeps_text_as_text(flat_server):
     page = flat_server.get("/about").read().decode()
     assert f"ws://127.0.0.1:{flat_server.port}/ws" in page

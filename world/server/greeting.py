@@ -16,6 +16,7 @@ from world.rules.accounts import SignIn, body_of
 from world.rules.prompts import waiting_for
 from world.server.hall import Hall
 from world.server.session import Session
+from world.server.solar import solar_of
 
 
 def hello(hall: Hall, session: Session, message: Hello) -> None:
@@ -82,6 +83,7 @@ def _bootstrap(hall: Hall, is_operator: bool, player: PlayerSnapshot | None) -> 
         may_control_simulation=is_operator,
         brains=brains_of(hall.world),
         player=player,
+        solar=solar_of(hall.world),
     )
 
 

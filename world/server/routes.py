@@ -21,6 +21,7 @@ from world.server.metrics import measure, prometheus_text
 from world.server.scheduler import Scheduler
 from world.server.shares import OverShare
 from world.server.slow_bodies import EndStalledBodies
+from world.server.solar import describe_sky
 from world.server.studio import Studio
 from world.server.unread_bodies import DiscardUnreadBodies
 from world.server.visitors import Visitors
@@ -78,6 +79,7 @@ def _describe_world(hall: Hall) -> dict[str, Any]:
         "clock": hall.simulation,
         "spawn": hall.world.terrain.spawn,
         "registration": hall.settings.registration.value,
+        "solar": describe_sky(hall.world),
     }
 
 

@@ -1,6 +1,7 @@
 /** Who this window is in the world, on every socket that it opens. */
 import { computed, signal } from "@preact/signals";
 import { Emitter } from "./model/emitter";
+import { Almanac } from "./model/heavens";
 import { Clock } from "./wire/clock";
 import { type Connection, Disconnected, Refused } from "./wire/connection";
 import { fetchWhyTurnedAway } from "./wire/gate";
@@ -22,6 +23,7 @@ export class Session {
   readonly status = signal<"connecting" | "online" | "reconnecting">("connecting");
   readonly bootstrap = signal<WorldBootstrapMessage | null>(null);
   readonly speed = signal(1);
+  readonly almanac = signal<Almanac | null>(null);
   readonly player = computed(() => this.bootstrap.value?.Player ?? null);
   /** As `Owner` spells it. */
   readonly owner = computed(() => this.player.value && `player:${this.player.value.Id}`);
@@ -49,6 +51,7 @@ export class Session {
       this.clock.stop();
     });
     connection.received.on((message) => {
+      if ("Solar" in message && message.Solar) this.almanac.value = new Almanac(message.Solar);
       if (message.type !== "simulation_state" && message.type !== "world_bootstrap") return;
       this.clock.set(
         message.Simulation,

@@ -2,6 +2,7 @@
 import type { Game } from "../game";
 import { Labels } from "./labels/labels";
 import { People } from "./labels/people";
+import { lightLamps } from "./landscape/lamplight";
 import { Landscape } from "./landscape/landscape";
 import { nearer, type Pick, type Ray } from "./pick";
 import { Props } from "./props/props";
@@ -22,6 +23,7 @@ export class View {
     this.things = new Things(this.stage, game);
     this.props = new Props(this.stage, game);
     this.people = new People(game);
+    this.stage.posing.on(() => lightLamps(this.things.withLamps, this.stage.camera.position, game.focus));
     new Labels(this, game);
     game.session.speed.subscribe(() => this.stage.requestFrame());
     game.session.ready.on(() => this.stage.requestFrame());

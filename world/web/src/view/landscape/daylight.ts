@@ -1,4 +1,4 @@
-/** The lights, the sun's shadows and the tone curve. */
+/** The lights, the shadows of the sun or the moon, and the tone curve. */
 import {
   CustomToneMapping,
   DirectionalLight,
@@ -10,11 +10,11 @@ import {
 } from "three";
 import { clamp } from "../../model/space";
 import type { Stage } from "../stage";
+import type { Lighting } from "./lighting";
+import { LEAST_TURN_RAD } from "./turning";
 
 // A light of intensity π shows a surface that faces it in exactly its own colour.
-const SUN = 0.88 * Math.PI;
-const SKY = 0.68 * Math.PI;
-const BOUNCE = 0.18 * Math.PI;
+const FULL = Math.PI;
 
 const LEAST_REACH_M = 64;
 const REACH_PER_M_AWAY = 2.2;
@@ -34,9 +34,12 @@ const FADED_AT_EDGE = /* glsl */ `
   return mix(1.0, shadow, shadowIntensity * inside);`;
 
 export class Daylight {
-  private readonly sun = new DirectionalLight("#ffefd2", SUN);
+  /** The moon, by night. */
+  private readonly sun = new DirectionalLight(undefined, FULL);
   /** From the side away from the sun, so that two shaded walls differ and a room has corners. */
-  private readonly bounce = new DirectionalLight("#f2f1ff", BOUNCE);
+  private readonly bounce = new DirectionalLight(undefined, FULL);
+  private readonly ambient = new HemisphereLight(undefined, undefined, FULL);
+  private readonly toSun = new Vector3(0, 1, 0);
   private readonly sunAxes = new Matrix4();
 
   constructor(private readonly stage: Stage) {
@@ -53,11 +56,21 @@ export class Daylight {
     renderer.shadowMap.enabled = this.sun.castShadow = quality.hasShadows;
     this.sun.shadow.mapSize.setScalar(quality.shadowTexels);
     this.sun.shadow.radius = 1.6;
-    scene.add(this.sun, this.sun.target, this.bounce, new HemisphereLight("#c9d8f2", "#fff3e2", SKY));
+    scene.add(this.sun, this.sun.target, this.bounce, this.ambient);
   }
 
-  update(toSun: Vector3, focus: Vector3): void {
+  update({ toSun, toLight, direct, palette }: Lighting, focus: Vector3): void {
+    this.sun.color.copy(direct);
+    this.bounce.color.copy(palette.bounce);
+    this.ambient.color.copy(palette.fromAbove);
+    this.ambient.groundColor.copy(palette.fromBelow);
     this.bounce.position.set(-toSun.x, 0.1, -toSun.z).applyAxisAngle(Object3D.DEFAULT_UP, -0.3);
+    // In steps, since the least turn draws every shadow's edge afresh, and they would shimmer.
+    if (this.toSun.distanceTo(toLight) > LEAST_TURN_RAD / 2) this.toSun.copy(toLight);
+    this.aimShadows(this.toSun, focus);
+  }
+
+  private aimShadows(toSun: Vector3, focus: Vector3): void {
     const reachM = this.shadowReachM(focus);
     const { shadow, target, position } = this.sun;
     const texelM = (2 * reachM) / shadow.mapSize.x;

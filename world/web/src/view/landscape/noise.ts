@@ -9,7 +9,8 @@ const CHANNEL_OCTAVES = [
   [8, 16, 32],
 ];
 
-function hash(x: number, y: number, salt: number): number {
+/** From 0 to 1. */
+export function hash(x: number, y: number, salt: number): number {
   let bits = Math.imul(x, 0x27d4eb2d) ^ Math.imul(y, 0x165667b1) ^ Math.imul(salt + 1, 0x9e3779b1);
   bits = Math.imul(bits ^ (bits >>> 15), 0x85ebca6b);
   bits = Math.imul(bits ^ (bits >>> 13), 0xc2b2ae35);

@@ -1,10 +1,9 @@
-import { DoubleSide, type IUniform, MeshLambertMaterial, type Texture, type Vector3 } from "three";
+import { DoubleSide, type IUniform, MeshLambertMaterial, type Texture } from "three";
 
 const DECLARATIONS = /* glsl */ `
   varying vec3 vBed;
   uniform sampler2D noiseMap;
   uniform float seconds;
-  uniform vec3 toSun;
 `;
 
 const TINT = /* glsl */ `
@@ -27,21 +26,17 @@ const REFLECTION = /* glsl */ `
   vec3 mirrored = reflect(gaze, facet);
   mirrored.y = abs(mirrored.y);
   float fresnel = 0.03 + 0.55 * pow(1.0 - min(abs(dot(gaze, facet)), 1.0), 4.0);
-  float glint = pow(max(dot(mirrored, toSun), 0.0), 350.0);
+  float glint = pow(max(dot(mirrored, toLight), 0.0), 350.0);
   float shine = (1.0 - foam) * smoothstep(0.0, 0.15, depth);
   gl_FragColor = mix(gl_FragColor, vec4(skyColour(mirrored), 1.0), fresnel * shine);
-  gl_FragColor = mix(gl_FragColor, vec4(1.0, 0.98, 0.9, 1.0), glint * shine * 0.85);
+  gl_FragColor += (1.0 - gl_FragColor) * vec4(glintColour, glintColour.r) * glint * shine * 0.85;
 `;
 
 /** For a mesh of the sea's bed, which it draws at sea level. */
-export function seaMaterial(
-  noiseMap: Texture,
-  seconds: IUniform<number>,
-  toSun: Vector3,
-): MeshLambertMaterial {
+export function seaMaterial(noiseMap: Texture, seconds: IUniform<number>): MeshLambertMaterial {
   const material = new MeshLambertMaterial({ transparent: true, side: DoubleSide, forceSinglePass: true });
   material.onBeforeCompile = (shader) => {
-    Object.assign(shader.uniforms, { noiseMap: { value: noiseMap }, seconds, toSun: { value: toSun } });
+    Object.assign(shader.uniforms, { noiseMap: { value: noiseMap }, seconds });
     shader.vertexShader = `varying vec3 vBed;\n${shader.vertexShader}`
       .replace("#include <beginnormal_vertex>", "vec3 objectNormal = vec3(0.0, 1.0, 0.0);")
       .replace("#include <begin_vertex>", "$&\nvBed = position;\ntransformed.y = 0.0;");

@@ -49,6 +49,10 @@ const FRAGMENT_BODY = `
 diffuseColor *= vPaint;
 vec2 tileAcross = dFdx(vTile), tileUp = dFdy(vTile);
 if (vLayer > -0.5) diffuseColor.rgb *= textureGrad(patterns, vec3(vTile, vLayer), tileAcross, tileUp).rgb;
+// Only the world has fog, and so night. A preview has neither.
+#ifdef USE_FOG
+  if (vLayer < -1.5) totalEmissiveRadiance += diffuseColor.rgb * 1.8 * night.x;
+#endif
 `;
 
 export function partMaterial(

@@ -15,7 +15,7 @@ export interface Stance {
   readonly scale: number;
 }
 
-/** Repeats in a metre rightward and upward, and the pattern's layer. */
+/** Repeats in a metre rightward and upward, and the pattern's layer: or −1 for none, and −2 for a lamp. */
 export type Wear = readonly [number, number, number];
 
 /** A part as it is drawn, in its design's frame. */
@@ -28,6 +28,9 @@ export interface LaidPart extends Sized {
 }
 
 const BARE: Wear = [0, 0, -1];
+const GLOWING: Wear = [0, 0, -2];
+
+export const isLamp = (part: AssetPart): boolean => part.SemanticTag === "lamp" && !part.Surface;
 
 export const pointIn = ({ position, rotation, scale }: Stance, point: Vec): Vec =>
   add(position, rotate(rotation, scaled(point, scale)));
@@ -70,6 +73,7 @@ export class Model {
   readonly atRest: readonly LaidPart[];
   readonly box: Box;
   readonly followsGround: boolean;
+  readonly hasLamps: boolean;
   private readonly mesher = new Mesher();
   private readonly worn = new Map<string, { drawing: SvgMaterial; pattern: Pattern }>();
   private readonly finishes = new WeakMap<AssetPart, { paint: Paint; wear: Wear }>();
@@ -84,6 +88,7 @@ export class Model {
       if (pattern) this.worn.set(drawing.Id, { drawing, pattern });
     }
     this.followsGround = visual.Parts.some((part) => part.Draped);
+    this.hasLamps = visual.Parts.some(isLamp);
     this.atRest = this.lay(place(visual.Parts));
     this.box = boxOfParts(this.atRest);
   }
@@ -123,7 +128,9 @@ export class Model {
     // A tile's rows run downward.
     const wear: Wear = pattern
       ? [part.SurfaceTiling, -part.SurfaceTiling * pattern.aspect, pattern.layer]
-      : BARE;
+      : isLamp(part)
+        ? GLOWING
+        : BARE;
     const finish = { paint: paintOf(part), wear };
     this.finishes.set(part, finish);
     return finish;

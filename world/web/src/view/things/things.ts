@@ -27,6 +27,7 @@ const ORIGIN_WITHIN_M = 512;
  * a blinking lamp never has a chunk rebuilt.
  */
 export class Things {
+  readonly withLamps = new Set<Thing>();
   private readonly all = new Map<EntityId, Thing>();
   private readonly awaitingDesigns = new Set<Thing>();
   private readonly patterns: Patterns;
@@ -112,6 +113,7 @@ export class Things {
     const thing = new Thing(entity, this.wardrobe.acquire(visual), this.game.mirror, ticks);
     if (known) this.forget(known);
     this.all.set(entity.Id, thing);
+    if (thing.design.model.hasLamps) this.withLamps.add(thing);
     if (!visual) this.awaitingDesigns.add(thing);
     if (!visual || thing.isLively || entity.Id === this.hidden) this.loose.put(thing);
     else this.stills.put(thing);
@@ -127,6 +129,7 @@ export class Things {
   private forget(thing: Thing): void {
     this.stills.remove(thing);
     this.awaitingDesigns.delete(thing);
+    this.withLamps.delete(thing);
     this.wardrobe.release(thing.design);
   }
 
