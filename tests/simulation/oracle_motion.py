@@ -26,7 +26,8 @@ SAME_BODY_M = 0.6
 def check_motion(step, marks):
     """`marks` says when each mover was last looked at, and where it was. Returns them, up to date."""
     before, after = step.before, step.after
-    has_scene_changed = (before.pads, before.felled) != (after.pads, after.felled) or any(
+    was, now = ((each.pads, each.felled, each.props) for each in (before, after))
+    has_scene_changed = was != now or any(
         (solids_of(old) if old else ()) != (solids_of(new) if new else ()) for old, new in step.changed
     )
     _check_resting(

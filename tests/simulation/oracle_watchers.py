@@ -20,9 +20,12 @@ class Mirror:
 
     def __init__(self):
         self.heights, self.entities, self.homes = {}, {}, {}
-        self._land_matched = {}
+        self.props, self._land_matched = {}, {}
 
     def hear(self, message):
+        if message["type"] == "prop_delta":
+            self.props = {i: each for i, each in self.props.items() if i not in message["Removed"]}
+            self.props |= {each["Id"]: each for each in message["Added"]}
         if message["type"] not in ("chunk_snapshot", "entity_delta"):
             return
         chunk = ChunkId(message["Chunk"]["X"], message["Chunk"]["Z"])
@@ -50,6 +53,9 @@ class Mirror:
             raise Violation(
                 "watchers", f"{sorted(watched)} are watched, and {sorted(self.heights)} were sent"
             )
+        props = map(orjson.loads, picture.props)
+        if self.props != {each["Id"]: each for each in props if any(_sees(chunk, each) for chunk in watched)}:
+            raise Violation("watchers", f"the props {sorted(self.props)} are seen from {sorted(watched)}")
         seen = {i: each for i, each in self.entities.items() if each["PersistenceClass"] != "Natural"}
         there = [t for t in picture.things.values() if t.entity.chunk in watched and not t.get("parked")]
         for thing in there:
@@ -77,6 +83,11 @@ class Mirror:
             x, z, y = np.array([(n.x, n.z, seen[i]["transform"]["Position"]["Y"]) for i, n, _ in there]).T
             if (off := np.abs(reference.ground(picture, x, z) - y)).max() > 1e-6:
                 raise Violation("watchers", f"{there[off.argmax()]} is seen {off.max()} m off the ground")
+
+
+def _sees(chunk, prop):
+    along = ((prop["Position"]["X"], chunk.x), (prop["Position"]["Z"], chunk.z))
+    return np.hypot(*(max(abs(m - 128 * index - 64) - 64, 0) for m, index in along)) <= prop["VisibleM"]
 
 
 @lru_cache(maxsize=1024)

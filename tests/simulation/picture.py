@@ -86,6 +86,8 @@ class Picture:
     """By owner, for accounts."""
     creators: dict
     files: dict
+    props: list
+    """Each one's snapshot, as JSON."""
 
     @classmethod
     def of(cls, world, land, earlier=None):
@@ -110,6 +112,7 @@ class Picture:
             dict(rows("SELECT 'player:' || id, body FROM accounts")),
             dict(rows("SELECT id, creator FROM designs WHERE creator != 'world' ORDER BY id")),
             {tuple(row[:3]): row[3] for row in rows(files)},
+            [text for (text,) in rows("SELECT snapshot FROM props ORDER BY disk, number")],
         )
 
     def differences(self, other):

@@ -4,6 +4,7 @@ import math
 from functools import lru_cache
 
 import numpy as np
+import orjson
 
 from protocol.geometry import add, compose, from_degrees, is_upright, rotate, scaled
 from protocol.motion import posed_part
@@ -33,6 +34,8 @@ def solids_near(picture, x, z, own):
     places = [(t.entity.position.x, t.entity.position.z, t.drawing.placement.reach_m) for t in things]
     for index in _within(places, x, z, slack):
         yield from ((things[index], solid) for solid in solids_of(things[index]))
+    for prop in picture.props:
+        yield from _colliders(prop)
     for chunk in sorted({ChunkId.containing(*point) for point in zip(x, z, strict=True)}):
         naturals = picture.land.naturals(chunk)
         for index in _within([(each.x, each.z, 0) for each in naturals], x, z, slack):
@@ -40,6 +43,17 @@ def solids_near(picture, x, z, own):
                 natural = naturals[index]
                 y = float(reference.ground(picture, natural.x, natural.z))
                 yield from ((natural, solid) for solid in _natural_solids(natural, y))
+
+
+@lru_cache(maxsize=64)
+def _colliders(text):
+    prop = orjson.loads(text)
+    bottom, top = prop["Position"]["Y"], prop["Position"]["Y"] + prop["HeightM"]
+    return [
+        (prop["Id"], Solid(SolidKind.CYLINDER, each["X"], each["Z"], across, across, bottom, top, 0.0, ()))
+        for each in prop["Colliders"]
+        if (across := 2 * each["RadiusM"])
+    ]
 
 
 def _within(places, x, z, slack):

@@ -12,6 +12,7 @@ from tests.simulation.audit import OPERATOR
 from tests.simulation.oracle_watchers import Mirror
 from tests.simulation.picture import Violation, rows_of
 from tests.support.halls import Peer, Venue
+from tests.support.installing import add_disk
 from tests.support.worlds import NOON, UNTIMED
 from world.agents.brain_api import BRAINS
 from world.assembly import assemble
@@ -65,7 +66,10 @@ class Stage:
         """Returns the refusal, if there is one."""
         with self._doing(OPERATOR, (order, arguments)):
             try:
-                carry_out(self.world, order, **arguments)
+                if order == "add_disk":
+                    add_disk(self.world, **arguments)
+                else:
+                    carry_out(self.world, order, **arguments)
             except Refusal as refusal:
                 return str(refusal)
             finally:
@@ -90,16 +94,16 @@ class Stage:
         client = self.clients[name]
         client.ask_for(ChunkUnsubscribe((chunk,)))
         # What was sent before the server heard is still on its way.
-        self.commit()
-        client.watched.remove(chunk)
-        client.mirror.forget(chunk)
+        self.commit(leaving=(client, chunk))
 
     def wait(self, seconds, most_events):
         self.world.advance(self.world.now + round(seconds * TICKS_PER_SECOND), most_events)
         return self.world.now
 
-    def commit(self):
+    def commit(self, leaving=None):
         self._turns.hall.commit_then_speak()
+        while self._turns.hall.streaming.props.is_anybody_behind:
+            self._turns.hall.commit_then_speak()
         if self.audit:
             self.audit.acknowledged = self.audit.past
             self.audit.raise_any_failure()
@@ -107,6 +111,9 @@ class Stage:
         for client in self.clients.values():
             for message in client.heard():
                 client.mirror.hear(message)
+            if leaving and leaving[0] is client:
+                client.watched.remove(leaving[1])
+                client.mirror.forget(leaving[1])
             if self.audit:
                 client.mirror.check(self.audit.picture, client.watched)
 

@@ -18,6 +18,7 @@ import apsw
 import trio
 
 from tests.storage.kept_worlds import KEPT
+from tests.support.disks import box_glb, disk_files, place, write_folder
 from tests.support.servers import Server, action, chunks, dial, point
 
 _MAIN = "from world.cli.main import main; main()"
@@ -110,6 +111,8 @@ class Keeper:
                 await self._automate(ada)
             if stored_format >= 4:
                 self._operate()
+            if stored_format >= 5:
+                self._add_disk()
             await self._set_going(ada, bo)
             return await self._look(ada, bo)
 
@@ -178,6 +181,18 @@ class Keeper:
         self.run("mute", "Bø")
         self.run("account", "operator", "Ada")
         self.run("invite")
+
+    def _add_disk(self):
+        x, z = self._corner[0] + 64, self._corner[1] + 292
+        places = [
+            place("temple", x, z, model="models/block.glb", scale_m=3, yaw_deg=30),
+            place("graves", x - 128, z, scenery="graveyard"),
+        ]
+        houses = {"place": "temple", "items": [{"model": "models/block.glb", "x": 30, "z": 0, "yaw_deg": 45}]}
+        files = disk_files(places, {"block.glb": box_glb()}, {"houses": houses}, astronomy={"year": -2699})
+        with tempfile.TemporaryDirectory() as folder:
+            self.run("disk", "add", str(write_folder(Path(folder), files)))
+        self.named["props"] = [[x, z, 9], [x + 30, z, 3]]
 
     async def _set_going(self, ada, bo):
         named = self.named

@@ -5,9 +5,11 @@ from contextlib import contextmanager
 
 import pytest
 
+from tests.installing.samples import is_blocked
 from tests.storage.kept_worlds import KEPT_FORMATS, unpack
 from tests.support.halls import Peer, Venue
 from tests.support.servers import chunks
+from world.operating.orders import carry_out
 from world.storage.checking import check_world
 from world.storage.opening import WorldOptions, open_world
 from world.storage.schema import MIGRATIONS
@@ -97,8 +99,28 @@ def see_the_future(venue, kept, ada, bo):
     ada.do("demolish_entity", Entity=named["house"])
     [land] = [each["is told"] for each in kept["seen"] if each["asks"].get("Chunks") == chunks(chunk)]
     ada.unwatch(chunk)
-    [now] = ada.heard({"type": "chunk_subscribe", "Chunks": chunks(chunk)})
+    now = ada.heard({"type": "chunk_subscribe", "Chunks": chunks(chunk)})[-1]
     assert now["Heightmap"]["Heights"] != land["Heightmap"]["Heights"], "the house's pad was not lifted"
+    if "props" in named:
+        see_the_disk(venue, named["props"])
+
+
+def see_the_disk(venue, props):
+    world, [(x, z, _), _] = venue.world, props
+
+    def blocked():
+        return [is_blocked(world, x, z) for x, z, _ in props]
+
+    told = venue.join().heard({"type": "chunk_subscribe", "Chunks": chunks((int(x // 128), int(z // 128)))})
+    shown = [(each["Position"]["X"], each["Position"]["Z"], each["HeightM"]) for each in told[0]["Added"]]
+    assert shown == list(map(tuple, props)) and world.props.astronomy.year == -2699
+    assert all(blocked()) and world.space.surface(x, 999, z) == pytest.approx(
+        world.space.ground(x, z) + 9, abs=1e-3
+    )
+    things = world.store.count_entities()
+    assert carry_out(world, "remove_disk", subject="sample")["scenery"] > 0
+    assert not any(blocked()) and world.store.count_entities() < things
+    world.commit()
 
 
 def see_scripts_go_on(venue, named, ada):

@@ -14,7 +14,7 @@ from rich.progress import MofNCompleteColumn, Progress
 from protocol.limits import WORLD_REACH_M
 from world.cli.importing_aside import import_aside
 from world.cli.options import world_options
-from world.cli.ordering import tell_server
+from world.cli.ordering import require_same_name, tell_server
 from world.cli.pairs import Pair, PairType
 from world.cli.printing import counted
 from world.importers.geojson import Remark
@@ -60,11 +60,7 @@ def import_command(
         except WorldInUse:
             if (status := tell_server(options.data, "status")) is None:
                 raise
-            if options.name not in (None, status["name"]):
-                raise click.ClickException(
-                    f"--name cannot rename the world in {options.data} while its server runs; "
-                    "leave the flag out, or give it to `stillworld serve`"
-                ) from None
+            require_same_name(options, status)
             report, at = import_aside(options, survey, at, progress)
     if as_json:
         warnings = [asdict(warning) for warning in survey.warnings]

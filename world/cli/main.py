@@ -14,7 +14,7 @@ _COMMANDS = {
     "serve": "world.cli.serve_command:serve_command",
     "import": "world.cli.import_command:import_command",
     "design": "world.cli.design_command:design_command",
-    "disk": "world.cli.disk_command:disk_command",
+    "disk": "world.cli.disk_orders:disk_command",
     "account": "world.cli.account_command:account_command",
     "mcp": "world.cli.mcp_command:mcp_command",
     "status": "world.cli.status_command:status_command",

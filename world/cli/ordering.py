@@ -24,6 +24,14 @@ def require_world(data: Path) -> None:
         raise click.ClickException(f"there is no world in {data.absolute()}; give its directory as --data")
 
 
+def require_same_name(options: WorldOptions, status: Report) -> None:
+    if options.name not in (None, status["name"]):
+        raise click.ClickException(
+            f"--name cannot rename the world in {options.data} while its server runs; "
+            "leave the flag out, or give it to `stillworld serve`"
+        ) from None
+
+
 def give_order(data: Path, order: str, **arguments: Any) -> Report:
     """Returns once what it changed is on disk. A refusal is raised as a `ClickException`."""
     require_world(data)

@@ -7,6 +7,7 @@ from attrs import Factory, define, field
 from protocol.values import AgentId, BlueprintId, ChunkId, EntityId, PlayerId, PromptId
 from world.core.area import Area
 from world.core.computing import MachineChanges
+from world.core.disks import InstalledDisk
 from world.core.entity import Entity
 from world.core.journal import JournalChanges
 from world.core.records import Account, Agent, Claim, Event, Invite, Pad, Prompt, Speech, StoredDesign
@@ -47,6 +48,7 @@ class Changes:
     events: Ledger[tuple[str, EntityId], Event | None] = Factory(Ledger)
     pads: Ledger[ChunkId, tuple[Pad, ...]] = Factory(Ledger)
     designs: Ledger[BlueprintId, StoredDesign | None] = Factory(Ledger)
+    disks: Ledger[str, InstalledDisk | None] = Factory(Ledger)
     accounts: dict[PlayerId, Account] = Factory(dict)
     invites: dict[bytes, Invite] = Factory(dict)
     agents: dict[AgentId, Agent | None] = Factory(dict)
@@ -68,6 +70,7 @@ class Changes:
             self.events,
             self.pads,
             self.designs,
+            self.disks,
             self.accounts,
             self.invites,
             self.agents,

@@ -165,6 +165,10 @@ class Entities:
         gone = {index for index, growth in self._store.felled(chunk).items() if growth is None}
         return [natural for _, natural in self._generated(chunk, only=gone)] if gone else []
 
+    def generated_in(self, chunk: ChunkId) -> list[Entity]:
+        """A chunk's trees and rocks, whether or not they stand."""
+        return [natural for _, natural in self._generated(chunk)]
+
     def naturals_within(self, area: Area) -> list[Entity]:
         naturals = self._listed(self._naturals, area.chunks())
         return [natural for natural in naturals if area.contains(natural.position.x, natural.position.z)]
@@ -218,6 +222,10 @@ class Entities:
         if can_move(old.entity):
             self._changes.disturbance.moved.setdefault(entity, old.entity)
         self._evict(entity)
+
+    def fell_unseen(self, natural: Entity) -> None:
+        """For a grown tree or a rock whose chunk is not populated, and will not be before the step ends."""
+        self._changes.entities.note(natural.id, natural, None)
 
     def stir(self, entity: EntityId) -> None:
         """Has a thing's next meeting predicted again before the step ends."""

@@ -10,6 +10,7 @@ from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, P
 from world.core.changes import Changes
 from world.core.computing import MachineStore
 from world.core.deliveries import Delivery
+from world.core.disks import DiskStore
 from world.core.entity import Entity
 from world.core.journal import JournalStore
 from world.core.records import (
@@ -46,6 +47,9 @@ class Store(Protocol):
 
     @property
     def journal(self) -> JournalStore: ...
+
+    @property
+    def disks(self) -> DiskStore: ...
 
     def info(self) -> WorldInfo: ...
     def progress(self) -> Progress: ...

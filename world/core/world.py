@@ -30,6 +30,7 @@ from world.core.ground import Ground
 from world.core.journal import Entry, Retention
 from world.core.journalling import Witness, keep_needed_designs, may_hold_deeds
 from world.core.outcome import Actor, Outcome, Refusal
+from world.core.props import Props
 from world.core.records import Account, Agent, Claim, Event, Invite, Progress, Prompt, Speech
 from world.core.regions import Regions, chunks_of
 from world.core.schedule import Schedule
@@ -134,6 +135,7 @@ class World:
         self.catalogue = Catalogue(store, changes)
         self.schedule = Schedule(store.events(), changes, self.next_serial)
         self.ground = Ground(self.terrain, store, self.space, changes, self.regions.used)
+        self.props = Props(store.disks, self.space, changes)
         self.entities: Entities = Entities(
             self.terrain,
             store,
@@ -244,6 +246,7 @@ class World:
         for region in self.regions.take_expired():
             for chunk in chunks_of(region):
                 self.entities.depopulate(chunk)
+                self.props.depopulate(chunk)
                 self.ground.forget(chunk)
                 self.space.forget(chunk.x, chunk.z)
 
@@ -267,6 +270,14 @@ class World:
         self._has_uncommitted = True
         disturbance = self._changes.disturbance
         disturbance.areas = list(filter(is_felt, [*disturbance.areas, *solid]))
+
+    def disturb(self, areas: Sequence[Area]) -> None:
+        """Has the listeners told of these areas, in place of those that the step has noted so far."""
+        self._changes.disturbance.areas = list(areas)
+
+    def note_written(self) -> None:
+        """For what went straight to the store, outside any step."""
+        self._has_uncommitted = True
 
     def remove(self, entity: EntityId) -> None:
         self.schedule.cancel_each((*self._rulebook.events, ERRAND_EVENT), entity)
@@ -309,7 +320,9 @@ class World:
     def _load_solids(self, chunk_x: int, chunk_z: int) -> None:
         if self.before_loading:
             self.before_loading()
-        self.entities.populate(ChunkId(chunk_x, chunk_z))
+        chunk = ChunkId(chunk_x, chunk_z)
+        self.entities.populate(chunk)
+        self.props.populate(chunk)
 
     def _tell_listeners(self) -> None:
         for _ in range(_MOST_ROUNDS_OF_LISTENING):
@@ -337,7 +350,7 @@ class World:
             self._group.absorb(self._changes)
 
     def _undo(self, serial: int) -> None:
-        for part in (self.catalogue, self.schedule, self.ground, self.entities):
+        for part in (self.catalogue, self.schedule, self.props, self.ground, self.entities):
             part.undo()
         self._serial = serial
 

@@ -28,7 +28,7 @@ from world.disks.manifest import (
 )
 from world.disks.triangles import Triangles
 
-__all__ = ["BadDisk", "disk_from_files", "read_disk"]
+__all__ = ["BadDisk", "disk_digest", "disk_from_files", "read_disk"]
 
 
 def read_disk(path: Path) -> Disk:
@@ -44,7 +44,7 @@ def disk_from_files(files: Mapping[str, bytes]) -> Disk:
     return _Reading(gathered).disk()
 
 
-def _digest(files: Mapping[str, bytes]) -> str:
+def disk_digest(files: Mapping[str, bytes]) -> str:
     """Worlds store it, so the way that it is worked out never changes."""
     digest = hashlib.sha256()
     for name in sorted(files):
@@ -81,7 +81,7 @@ class _Reading:
             buildings=buildings,
             files=self._files,
             models=self._models,
-            digest=_digest(self._files),
+            digest=disk_digest(self._files),
             left_out=tuple(self._left_out),
             warnings=tuple(self._warnings),
         )

@@ -13,6 +13,7 @@ from protocol.geometry import add, rotate
 from protocol.values import ChunkId, PersistenceClass, PrimitiveShape, WorldPosition
 from world.core.area import Area, chunks_near
 from world.core.entity import Entity
+from world.core.props import area_of
 from world.core.world import World
 from world.designs.placement import PlacedPart, prism_outline
 from world.designs.ribbons import Point, ribbon_edges
@@ -34,6 +35,14 @@ class Surroundings:
         areas = [Area(*footprint.bounds).grown(_LOOK_AROUND_M) for footprint in footprints]
         nearby = world.entities.touching(sorted(chunks_near(areas)))
         standing = [plan for entity in nearby if _stays_put(entity) for plan in _plans(world, entity)]
+        props = {
+            prop.snapshot.id: prop
+            for chunk in sorted(chunks_near(areas))
+            for prop in world.props.within(area_of(chunk))
+        }
+        standing += [
+            Polygon(prop.corners(each)) for prop in props.values() if prop.is_solid for each in prop.plan
+        ]
         self._solids = STRtree([*footprints, *standing])
         self._place_of = {id(footprint): place for place, footprint in enumerate(footprints)}
         blocks = shapely.union_all(shapely.buffer(self._solids.geometries, _ELBOW_ROOM_M, quad_segs=2))

@@ -30,6 +30,9 @@ _ORDERS = {
     "unclaim": "removing:unclaim",
     "rollback": "rollback:roll_back",
     "publish_import": "publishing:publish",
+    "add_disk": "disks.adding:add",
+    "remove_disk": "disks.removing:remove",
+    "list_disks": "disks.removing:listing",
 }
 
 

@@ -59,7 +59,12 @@ def riders_on(world: World, carrier: Entity) -> dict[EntityId, WorldPosition]:
         at = body.transform_at(world.now).position
         is_afoot = not (body.is_flying or body.has(Carried) or body.id == carrier.id)
         support = is_afoot and support_under(world, at)
-        if support and support[0].id == carrier.id and is_body(world, body):
+        if (
+            support
+            and isinstance(support[0], Entity)
+            and support[0].id == carrier.id
+            and is_body(world, body)
+        ):
             riders[body.id] = seen_from(carrier.position, carrier[Transform].rotation, at)
     return riders
 

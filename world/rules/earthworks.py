@@ -17,6 +17,7 @@ from world.core.outcome import Actor
 from world.core.records import Pad
 from world.core.tracks import can_move
 from world.core.world import World
+from world.disks.props import prop_address
 from world.rules.land import may_build_on
 from world.terrain.pads import Footprint, pad_shape
 
@@ -24,6 +25,7 @@ Point = tuple[int, int]
 """A heightmap point's column and row, counted from the world's origin."""
 
 _CELLS = CHUNK_SIZE_M // HEIGHTMAP_SPACING_M
+_CELL_DIAGONAL_M = HEIGHTMAP_SPACING_M * 2**0.5
 _ON_THE_GROUND_M = 0.05
 
 
@@ -55,11 +57,23 @@ def cut_pad(world: World, builder: Actor, holder: EntityId, footprint: Footprint
 
 def lift_pads(world: World, builder: Actor | None, gone: Entity) -> None:
     """Undoes the pads of a thing that has gone. Points that something else stands over pass to that thing."""
-    holder = gone.id
+    _lift(world, builder, gone.id, can_move(gone))
+
+
+def lift_disk_pads(world: World, disk: str) -> None:
+    """Undoes those that had passed to a disk's props, where none stands any longer."""
+    _lift(world, None, _holder_for(disk), False)
+
+
+def _holder_for(disk: str) -> EntityId:
+    return EntityId(f"disk {disk}")
+
+
+def _lift(world: World, builder: Actor | None, holder: EntityId, could_move: bool) -> None:
     chunks = world.store.chunks_padded_by(holder)
     # A thing that can move cuts no pads. It inherited its points, from somebody who could have undone them then.
     serials = [pad.serial for chunk in chunks for pad in world.ground.of(chunk).pads if pad.holder == holder]
-    allowed_at = min(serials, default=0) if can_move(gone) else 0
+    allowed_at = min(serials, default=0) if could_move else 0
     for chunk in chunks:
         ground = world.ground.of(chunk)
         uppermost = np.zeros(ground.heights_mm.size, bool)
@@ -147,9 +161,25 @@ def _protectors(world: World, area: Area) -> dict[Point, EntityId]:
     return {
         (x + east, z + north): EntityId(thing)
         for (x, z), thing in world.space.protectors(column, row, columns, rows).items()
+        if prop_address(thing) is None
         for east in (0, 1)
         for north in (0, 1)
-    }
+    } | _under_props(world, area)
+
+
+def _under_props(world: World, area: Area) -> dict[Point, EntityId]:
+    """A prop's height is fixed, so the ground that it stands on is too."""
+    found: dict[Point, EntityId] = {}
+    for prop in world.props.within(area.grown(_CELL_DIAGONAL_M)):
+        if prop.is_solid and (address := prop_address(prop.snapshot.id)):
+            xs = np.arange(area.west, area.east + 1, HEIGHTMAP_SPACING_M)
+            for z in np.arange(area.south, area.north + 1, HEIGHTMAP_SPACING_M).tolist():
+                is_under = prop.distances(xs, np.full_like(xs, z), _CELL_DIAGONAL_M) < _CELL_DIAGONAL_M
+                for x in xs[is_under].tolist():
+                    found[round(x / HEIGHTMAP_SPACING_M), round(z / HEIGHTMAP_SPACING_M)] = _holder_for(
+                        address[0]
+                    )
+    return found
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from world._sweep import Obstacle, Outcome, Stance
 from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.world import World
+from world.disks.props import Prop
 from world.rules.authority import name_of
 
 _COMPASS = ("north", "north-east", "east", "south-east", "south", "south-west", "west", "north-west")
@@ -23,12 +24,12 @@ def stance_at(
     return world.sweeper.stand(x, y, z, design.height_m, design.swims, own)
 
 
-def support_under(world: World, at: WorldPosition) -> tuple[Entity, str] | None:
-    """The thing and the part that feet at `at` are on, or None for the ground, water or the air."""
+def support_under(world: World, at: WorldPosition) -> tuple[Entity | Prop, str] | None:
+    """The thing or the prop, and the part that feet at `at` are on, or None for the ground, water or the air."""
     for east, north in _FOOTPRINT_M:
         foot = at.x + east, at.y, at.z + north
         if (found := world.space.support(*foot)) and abs(world.space.surface(*foot) - at.y) <= ON_IT_M:
-            return world.entities.existing(EntityId(found[0])), found[1]
+            return world.props.get(found[0]) or world.entities.existing(EntityId(found[0])), found[1]
     return None
 
 
@@ -48,8 +49,11 @@ def why_blocked(world: World, design: Design, outcome: Outcome) -> str:
         return f"the world ends {WORLD_REACH_M / 1000:g} km from the origin"
     if outcome.thing is None:
         return "the ground ahead is steeper than 45°"
-    entity = world.entities.require(EntityId(outcome.thing))
-    part = f"part '{outcome.part}' of {name_of(world, entity)} ({entity.id})"
+    if prop := world.props.get(outcome.thing):
+        part = f"the building {quoted(prop.snapshot.name)}"
+    else:
+        entity = world.entities.require(EntityId(outcome.thing))
+        part = f"part '{outcome.part}' of {name_of(world, entity)} ({entity.id})"
     if outcome.normal == (0, 0):
         return f"that is inside {part}, which is solid"
     face = f"the {compass_point(*outcome.normal)} face of {part}"

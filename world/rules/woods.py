@@ -19,6 +19,7 @@ SPROUT_ALARM = "sprout"
 GROWN_EVENT = "grown"
 SPROUTS_AFTER_TICKS = 10 * 60 * TICKS_PER_SECOND
 GROWS_FOR_TICKS = 20 * 60 * TICKS_PER_SECOND
+PROP_CLEARING_M = 1.0
 
 
 def remove_natural(world: World, actor: Actor, action: RemoveNatural) -> Outcome:
@@ -48,6 +49,8 @@ def sprout(world: World, event: Event) -> None:
     if not tree:
         return
     at = tree.position
+    if is_under_a_prop(world, tree):
+        return
     for other in world.entities.touching(Area(at.x, at.z, at.x, at.z).grown(CLEARING_M).chunks()):
         is_fixed = other.persistence is PersistenceClass.BUILT and not can_move(other)
         if is_fixed and is_in_the_way(world, tree, world.entities.design(other), other[Transform]):
@@ -56,8 +59,18 @@ def sprout(world: World, event: Event) -> None:
     world.schedule.set(GROWN_EVENT, tree.id, world.now + GROWS_FOR_TICKS)
 
 
+def is_under_a_prop(world: World, natural: Entity) -> bool:
+    at = natural.position
+    near = world.props.within(Area(at.x, at.z, at.x, at.z).grown(PROP_CLEARING_M))
+    return any(prop.distance(at.x, at.z) <= PROP_CLEARING_M for prop in near)
+
+
+def is_tree(natural: Entity) -> bool:
+    return natural.entity_type == NaturalKind.TREE.lower()
+
+
 def sow(world: World, natural: Entity) -> None:
-    if natural.entity_type == NaturalKind.TREE.lower():
+    if is_tree(natural):
         world.schedule.set(SPROUT_ALARM, natural.id, world.now + SPROUTS_AFTER_TICKS)
 
 

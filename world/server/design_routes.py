@@ -19,6 +19,7 @@ from world.designs.words import schema_of
 from world.server import design_jobs
 from world.server.design_catalogue import ORIGINS, list_designs
 from world.server.design_preview import preview
+from world.server.etags import is_held
 from world.server.hall import Hall
 from world.server.http_payers import payer_for
 from world.server.pages import page_response, render
@@ -64,7 +65,7 @@ def design_routes(scheduler: Scheduler, studio: Studio) -> list[Route]:
                 given = (dossier,) if takes_dossier else arguments
                 # A design can be changed in place, so a copy is always checked before it is used again.
                 headers = {"ETag": _etag(model.stamp, given), "Cache-Control": "no-cache"}
-                if _is_held(request, headers["ETag"]):
+                if is_held(request, headers["ETag"]):
                     return Response(status_code=304, headers=headers)
                 body = await studio.run(job, model, *given, asker=payer, may_refuse=True)
             except HTTPException as error:
@@ -113,12 +114,6 @@ def _find(identity: str, hall: Hall) -> tuple[Model, Dossier]:
 def _etag(stamp: str, arguments: tuple[object, ...]) -> str:
     """Another release may draw or describe the same design differently."""
     return f'"{hashlib.blake2b(repr((_release(), stamp, arguments)).encode(), digest_size=12).hexdigest()}"'
-
-
-def _is_held(request: Request, etag: str) -> bool:
-    """A proxy that compresses marks the tag as weak."""
-    held = {each.strip().removeprefix("W/") for each in request.headers.get("if-none-match", "").split(",")}
-    return etag in held or "*" in held
 
 
 def _refusal(media_type: str, status: int, words: str, headers: dict[str, str] | None = None) -> Response:

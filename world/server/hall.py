@@ -90,6 +90,7 @@ class Hall:
         self._forget_spectator(session)
         for chunk in sorted(session.watching, key=attrgetter("x", "z")):
             self.streaming.unwatch(session, chunk)
+        self.streaming.props.forget(session)
         owner = session.actor.owner
         # An agent's session acts for it without having signed in.
         if owner is not None and session in self.by_owner.get(owner, ()):

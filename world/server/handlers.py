@@ -65,6 +65,7 @@ def _chunk_subscribe(hall: Hall, session: Session, message: messages.ChunkSubscr
         )
     for chunk in new:
         yield from hall.world.entities.warm(chunk)
+        yield from hall.streaming.props.approach(session, chunk)
         if session.has_hung_up:
             return
         hall.publish()
@@ -76,6 +77,7 @@ def _chunk_unsubscribe(hall: Hall, session: Session, message: messages.ChunkUnsu
     for chunk in message.chunks:
         if chunk in session.watching:
             hall.streaming.unwatch(session, chunk)
+    hall.streaming.props.look_away(session)
 
 
 def _simulation_control(hall: Hall, session: Session, message: messages.SimulationControl) -> None:

@@ -84,9 +84,12 @@ class OperatorChannel:
                     await self._scheduler.do(session, lambda _: work.close())
                     _log("an operator's order was interrupted", order, arguments)
                     raise Refusal("interrupted")
+            # Each turn tells watchers a little more of a disk's props.
+            while await self._scheduler.ask(lambda hall: hall.streaming.props.is_anybody_behind):
+                pass
         finally:
             self._scheduler.hang_up(session)
-        if order != "list_accounts":
+        if not order.startswith("list_"):
             _log("carried out an operator's order", order, arguments)
         return report
 

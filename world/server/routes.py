@@ -17,6 +17,7 @@ from world.server.docs import docs_routes
 from world.server.hall import Hall
 from world.server.http_payers import payer_for
 from world.server.mcp_door import McpDoor
+from world.server.media_routes import media_routes
 from world.server.metrics import measure, prometheus_text
 from world.server.scheduler import Scheduler
 from world.server.shares import OverShare
@@ -60,6 +61,7 @@ def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starle
             Route("/metrics", metrics),
             Route("/ws", not_upgraded),
             Route("/mcp", McpDoor(scheduler, visitors)),
+            *media_routes(scheduler),
             *docs_routes(scheduler),
             *design_routes(scheduler, studio),
         ],

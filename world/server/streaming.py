@@ -9,6 +9,7 @@ from world._sending import tell_each
 from world.core.changes import News
 from world.core.world import World
 from world.server.framing import message_frame
+from world.server.prop_sight import PropSight
 from world.server.session import Session
 
 
@@ -16,6 +17,7 @@ class Streaming:
     def __init__(self, world: World) -> None:
         self._world = world
         self._watchers: dict[ChunkId, set[Session]] = {}
+        self.props = PropSight(world)
 
     def watch(self, session: Session, chunk: ChunkId) -> None:
         """Only for when all news has been published.
@@ -36,6 +38,7 @@ class Streaming:
         self._world.regions.unwatch(chunk)
 
     def publish(self, news: News) -> None:
+        self.props.catch_up()
         if not (self._watchers and (news.entities or news.regraded)):
             return
         updated: defaultdict[ChunkId, list[Any]] = defaultdict(list)

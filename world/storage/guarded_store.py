@@ -12,7 +12,9 @@ from world.core.computing import Shelf
 from world.core.entity import Entity
 from world.core.plain import plain_from
 from world.core.records import Pad
+from world.disks.props import digest_of
 from world.storage.database import Database
+from world.storage.disk_rows import DiskRows
 from world.storage.journal_rows import JournalRows
 from world.storage.machine_rows import MachineRows
 from world.storage.sqlite_store import SqliteStore
@@ -70,11 +72,24 @@ class _GuardedMachineRows(MachineRows):
         self._sound_stores.discard(machine)
 
 
+class _GuardedDiskRows(DiskRows):
+    installed = _guarded(DiskRows.installed)
+    traces = _guarded(DiskRows.traces)
+    props = _guarded(DiskRows.props)
+
+    def file(self, digest: str) -> bytes:
+        data = super().file(digest)
+        if data is None or digest_of(data) != digest:
+            raise self._db.damaged(f"the disk file {digest} is missing, or is not what it was")
+        return data
+
+
 class GuardedStore(SqliteStore):
     def __init__(self, path: Path) -> None:
         super().__init__(path)
         self.machines = _GuardedMachineRows(self._db)
         self.journal = _GuardedJournalRows(self._db)
+        self.disks = _GuardedDiskRows(self._db)
         self._last_blueprint: BlueprintId | None = None
 
     info = _guarded(SqliteStore.info)

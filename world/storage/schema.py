@@ -178,11 +178,28 @@ CREATE TRIGGER tally_ends AFTER UPDATE ON tallies WHEN new.count = 0 BEGIN
 END;
 """
 
+_DISKS = """
+CREATE TABLE disks (id TEXT PRIMARY KEY, record TEXT NOT NULL) STRICT;
+CREATE TABLE disk_traces (disk TEXT PRIMARY KEY, traces TEXT NOT NULL) STRICT;
+CREATE TABLE disk_files (
+    disk TEXT, path TEXT, digest TEXT NOT NULL, PRIMARY KEY (disk, path)
+) STRICT, WITHOUT ROWID;
+CREATE INDEX disk_files_by_digest ON disk_files (digest, disk);
+-- By SHA-256. Files are put here one at a time before their disk is added, so an interruption can leave some unused.
+CREATE TABLE disk_data (digest TEXT PRIMARY KEY, data BLOB NOT NULL) STRICT;
+CREATE TABLE props (
+    disk TEXT NOT NULL, number INTEGER NOT NULL, x REAL NOT NULL, z REAL NOT NULL, sight_m REAL NOT NULL,
+    west REAL NOT NULL, south REAL NOT NULL, east REAL NOT NULL, north REAL NOT NULL,
+    snapshot TEXT NOT NULL, shape TEXT NOT NULL, PRIMARY KEY (disk, number)
+) STRICT;
+"""
+
 MIGRATIONS: Sequence[Migration] = (
     lambda db: db.execute(_FIRST_FORMAT),
     lambda db: db.execute(_MACHINES),
     lambda db: db.execute(_AGENTS),
     lambda db: db.execute(_OPERATING),
+    lambda db: db.execute(_DISKS),
 )
 """Entry n takes format n to format n + 1, and format 0 is an empty file. A released entry never changes."""
 

@@ -38,6 +38,7 @@ from world.storage.agent_rows import agents_where, write_agent
 from world.storage.database import Database
 from world.storage.deliveries import FiledDelivery
 from world.storage.design_list import DesignList
+from world.storage.disk_rows import DiskRows
 from world.storage.journal_rows import JournalRows
 from world.storage.machine_rows import MachineRows
 from world.storage.prompt_rows import prompts_where, write_prompt
@@ -66,6 +67,7 @@ class SqliteStore:
         self.writes = 0
         self.machines = MachineRows(self._db)
         self.journal = JournalRows(self._db)
+        self.disks = DiskRows(self._db)
 
     def close(self) -> None:
         """Whatever has not been committed is dropped."""
@@ -340,6 +342,8 @@ class SqliteStore:
             write_account(self._db, account)
         for invite in changes.invites.values():
             write_invite(self._db, invite)
+        for disk_id, (_, disk) in changes.disks.items():
+            self.disks.write(disk_id, disk)
 
     def _owner_during(self, changes: Changes, entity: EntityId) -> OwnerId | None:
         old, new = changes.entities.get(entity, (None, None))

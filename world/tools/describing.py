@@ -11,6 +11,7 @@ from protocol.snapshots import PromptSnapshot
 from protocol.values import WorldPosition
 from world.core.entity import Carried, Entity, InUse
 from world.core.world import World
+from world.disks.props import Prop
 from world.rules.accounts import is_body
 from world.rules.authority import login_name
 from world.rules.prompts import waiting_for
@@ -28,9 +29,11 @@ def bearing_deg(world: World, entity: Entity) -> float:
 
 
 def underfoot(world: World, at: WorldPosition) -> dict[str, Any]:
-    """`what` is `part`, `ground`, `water` or `nothing`."""
+    """`what` is `part`, `building` (a datadisk's), `ground`, `water` or `nothing`."""
     if support := support_under(world, at):
         entity, part = support
+        if isinstance(entity, Prop):
+            return {"what": "building", "name": entity.snapshot.name}
         return {"what": "part", "part": part, "entity": entity.id, "name": world.entities.design(entity).name}
     ground_m = world.space.ground(at.x, at.z)
     if ground_m < SEA_LEVEL_M and at.y <= SEA_LEVEL_M + ON_IT_M:

@@ -28,6 +28,7 @@ from world.designs.words import word
 from world.rules.authority import login_name, owner_of, permissions
 from world.rules.standing import compass_point
 from world.terrain.source import BIOMES
+from world.tools.buildings import Near, buildings_listed, buildings_mapped, buildings_near
 from world.tools.describing import bearing_deg, news, point, summary, underfoot, whereabouts
 from world.tools.kit import Away, Reply, Run, Visit
 from world.tools.surroundings import things_near
@@ -78,6 +79,7 @@ def look(visit: Visit, asked: Look) -> Run:
     # The body can be sent elsewhere, or demolished, while its surroundings are measured.
     body, here = _viewpoint(visit, asked)
     for _ in range(_MOST_TRIES):
+        buildings = yield from buildings_near(world, here, asked.range)
         measured_from, measured = here, (yield from things_near(world, here, asked.range))
         body, here = _viewpoint(visit, asked)
         if math.dist(astuple(here), astuple(measured_from)) <= _STILL_HERE_M:
@@ -115,12 +117,14 @@ def look(visit: Visit, asked: Look) -> Run:
         "things": things,
         "counts": dict(Counter(entity.entity_type for _, entity in in_range).most_common(MOST_LISTED)),
     }
+    if listed := buildings_listed(buildings, here, asked.range):
+        data["buildings"] = listed
     reply = {"words": _in_words(data, asked.range, body is not None), **data}
     if not asked.map:
         return Reply(reply | news(visit))
     labels = {str(thing["entity"]): str(thing["number"]) for thing in things}
     mapped = sorted((entity for _, entity in near), key=lambda entity: entity.id not in labels)[:_MOST_MAPPED]
-    png = yield Away(draw_map, (_scene(world, here, asked.range, mapped, labels, body),))
+    png = yield Away(draw_map, (_scene(world, here, asked.range, mapped, buildings, labels, body),))
     # Chat is told only once, so it is taken when nothing more can fail.
     return Reply(reply | news(visit), {"The map. North is up, and its numbers are those of `things`.": png})
 
@@ -203,7 +207,7 @@ def _ground(visit: Visit, at: WorldPosition) -> dict[str, Any]:
 def _in_words(data: dict[str, Any], range_m: float, is_there: bool) -> str:
     at, on, ground = data["position"], data["standingOn"], data["ground"]
     footing = f"part {on['part']!r} of {on['name']!r}" if on["what"] == "part" else on["what"]
-    footing = repr(on["name"]) if on["what"] == "carrier" else footing
+    footing = repr(on["name"]) if on["what"] in ("carrier", "building") else footing
     land = f"land held by {ground['heldBy']!r}" if ground["heldBy"] else "free land"
     where = (
         f"x {at['x']:.1f}, y {at['y']:.1f}, z {at['z']:.1f}, on {footing}, in {ground['biome']}, on {land}"
@@ -213,9 +217,19 @@ def _in_words(data: dict[str, Any], range_m: float, is_there: bool) -> str:
         + (f"{each['distance']:g} m {each['direction']}" if each["distance"] else "here")
         for each in data["things"][:_MOST_IN_WORDS]
     ]
-    counts = ", ".join(f"{count} {kind}" for kind, count in data["counts"].items()) or "nothing"
+    counts = ", ".join(f"{count} {kind}" for kind, count in data["counts"].items()) or (
+        "only buildings" if "buildings" in data else "nothing"
+    )
     sentences = [f"You are {'at' if is_there else 'looking at'} {where}.", f"Within {range_m:g} m: {counts}."]
-    return " ".join(sentences + ([f"Nearest: {'; '.join(nearest)}."] if nearest else []))
+    buildings = [
+        f"{each['label']} {each['name']!r} "
+        + (f"{each['distance']:g} m {each['direction']}" if each["distance"] else "here")
+        for each in data.get("buildings", ())[:_MOST_IN_WORDS]
+    ]
+    for heading, listed in (("Nearest", nearest), ("Fixed buildings, which have no ids", buildings)):
+        if listed:
+            sentences.append(f"{heading}: {'; '.join(listed)}.")
+    return " ".join(sentences)
 
 
 def _scene(
@@ -223,6 +237,7 @@ def _scene(
     here: WorldPosition,
     range_m: float,
     things: list[Entity],
+    buildings: Near,
     labels: dict[str, str],
     body: Entity | None,
 ) -> MapScene:
@@ -243,7 +258,7 @@ def _scene(
             labels.get(entity.id),
         )
         for entity in things
-    )
+    ) + tuple(buildings_mapped(buildings, range_m))
     return MapScene(
         here, range_m, heights, biomes, drawn, bearing_deg(world, body) if body else None, world.now
     )

@@ -16,7 +16,7 @@ from world.rules.accounts import answerable_for
 from world.rules.authority import owner_name
 from world.rules.land import chunks_reached
 from world.rules.siting import CLEARING_M, is_in_the_way
-from world.rules.woods import GROWN_EVENT, SPROUT_ALARM
+from world.rules.woods import GROWN_EVENT, SPROUT_ALARM, is_under_a_prop
 
 
 def stand_again(scene: Scene, entry: Entry, felling: Felling) -> None:
@@ -55,6 +55,8 @@ def _stays_felled(scene: Scene, entry: Entry, tree: Entity) -> bool:
             if (root_of(thing), "standing") in scene.left:
                 return True
             reason = f"{scene.called(thing)} stands there"
+    if is_under_a_prop(world, tree):
+        reason = "a disk's building stands there"
     if reason:
         scene.leave("felled", tree.id, scene.design(tree).name, at, reason, can_force=False)
     return reason is not None

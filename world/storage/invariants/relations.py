@@ -102,6 +102,11 @@ _BREACHES = {
         ) GROUP BY kind, subject HAVING excess""",
     "journal entry {} needs design {}, and is missing": """
         SELECT * FROM journal_designs WHERE entry NOT IN (SELECT number FROM journal)""",
+    "there are {} of disk {}, which is missing": """
+        SELECT * FROM (
+            SELECT 'files', disk FROM disk_files UNION SELECT 'props', disk FROM props
+            UNION SELECT 'traces', disk FROM disk_traces
+        ) WHERE disk NOT IN (SELECT id FROM disks)""",
     "an invitation has {} uses left": "SELECT uses_left FROM invites WHERE uses_left < 1",
 }
 

@@ -1,0 +1,1 @@
+"""Adding datadisks to a world, and removing them."""
