@@ -3,7 +3,7 @@
 import logging
 from operator import attrgetter
 
-from protocol.messages import Prompt, ServerMessage, SimulationState
+from protocol.messages import Prompt, ServerMessage, SimulationState, SolarState
 from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
 from world._sending import release_each, tell_each
@@ -20,6 +20,7 @@ from world.server.registrar import Registrar
 from world.server.session import Link, Session
 from world.server.settings import Settings
 from world.server.shares import Shares
+from world.server.solar import solar_of
 from world.server.streaming import Streaming
 
 log = logging.getLogger(__name__)
@@ -46,6 +47,7 @@ class Hall:
         self._owed: list[Session] = []
         self._leaving: dict[Session, str] = {}
         """Those who have lost their account this turn, and why."""
+        self._told_astronomy = world.props.astronomy
 
     @property
     def simulation(self) -> SimulationStateSnapshot:
@@ -127,6 +129,9 @@ class Hall:
                     session.tell(Prompt(prompt.snapshot(self.world.now)))
             for speech in news.speech:
                 self._deliver(speech)
+            if self.world.props.astronomy != self._told_astronomy:
+                self._told_astronomy = self.world.props.astronomy
+                self.tell_everybody(SolarState(solar_of(self.world)))
         except StoreError:
             raise
         except Exception:

@@ -11,7 +11,7 @@ from world.disks.heavens import Heavens
 
 
 def solar_of(world: World) -> SolarSnapshot:
-    return sky_of(None, world.wall_time())
+    return sky_of(world.props.astronomy, world.wall_time())
 
 
 def describe_sky(world: World) -> dict[str, Any]:
