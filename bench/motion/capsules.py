@@ -42,7 +42,9 @@ class Casts:
         mesh, rng = Mesh(scene.vertices, scene.indices), np.random.default_rng(5)
         each: list[Cast] = []
         while len(each) < (2000 if size is Size.FULL else 40):
-            x, y, z = rng.uniform((-scene.reach_m, 0, -scene.reach_m), (scene.reach_m, 6, scene.reach_m)).tolist()
+            x, y, z = rng.uniform(
+                (-scene.reach_m, 0, -scene.reach_m), (scene.reach_m, 6, scene.reach_m)
+            ).tolist()
             bearing, rise, length_m = rng.uniform((0, -0.18, 1), (2 * np.pi, 0.18, 30))
             east, up, north = (length_m * np.array([np.sin(bearing), rise, np.cos(bearing)])).tolist()
             if mesh.overlap(x, y - 0.05, z, CLEARANCE_M + 0.05, HEIGHT_M + 0.1) is None:
@@ -55,14 +57,23 @@ class Casts:
         ways = np.array([cast.way for cast in self.each])
 
         def check(ours: list[Any], hits: list[Any]) -> None:
-            lengths_m = np.linalg.norm(ways, axis=1)
+            # Square to the face, since at a graze the peers' rounding goes a long way along it.
+            lengths_m = np.array(
+                [
+                    np.linalg.norm(way) if touch is None else -way @ touch[2]
+                    for way, touch in zip(ways, ours, strict=True)
+                ]
+            )
             require_close(
-                "the metres that our capsule went and the peer's",
+                "the metres that our capsule closed by and the peer's",
                 lengths_m * [1 if touch is None else touch[0] for touch in ours],
                 lengths_m * [1 if hit is None else share_of(hit) for hit in hits],
                 _AGREEMENT_M,
             )
 
         return Sides(
-            operations=len(arguments), ours=lambda: starmap(self.mesh.cast, arguments), theirs=theirs, check=check
+            operations=len(arguments),
+            ours=lambda: starmap(self.mesh.cast, arguments),
+            theirs=theirs,
+            check=check,
         )

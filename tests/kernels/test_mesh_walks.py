@@ -29,7 +29,7 @@ def model(name):
 @pytest.mark.parametrize(("name", "run", "rise"), [("stairs", 4, 4), ("stairs_wood", 6, 4.05)])
 def test_a_settler_climbs_real_stairs_and_comes_down(frame, name, run, rise):
     triangles = model(name)
-    for scale, up in (1, 0), (0.6, 0.2), (1.1, 0), (1, -1.2):
+    for scale, up in (1, 0), (0.6, 0.2), (1.25, 0), (1, -1.2):
         site = Site.of(triangles, frame, scale=scale, up=up)
         for aside in 0, 0.8:
             foot, head = (aside, -(run + 1) * scale), (0, -0.2 * scale)
@@ -54,7 +54,9 @@ def test_a_climb_stopped_anywhere_goes_on_either_way(frame, name):
 @pytest.mark.parametrize("side", [-1, 1])
 def test_a_settler_passes_under_the_arch_and_is_stopped_by_the_shut_door(frame, side):
     for scale, up in (1, 0), (0.8, 0.1), (3, -0.5):
-        arch, door = (Site.of(model(name), frame, scale=scale, up=up) for name in ("wall_doorway_sides", "wall_doorway"))
+        arch, door = (
+            Site.of(model(name), frame, scale=scale, up=up) for name in ("wall_doorway_sides", "wall_doorway")
+        )
         walk, end = arch.walk((0, 0, 8 * side), (0, -8 * side), falls=True)
         assert (walk.obstacle, end) == (Obstacle.NONE, approx((0, 0, -8 * side), abs=1e-6))
         walk, end = door.walk((0, 0, 8 * side), (0, -8 * side), falls=True)
@@ -63,15 +65,20 @@ def test_a_settler_passes_under_the_arch_and_is_stopped_by_the_shut_door(frame, 
     assert Site.of(model("wall_doorway_sides"), frame).walk((0, 0, 4), (0, -4), height=3)[1][2] > 0
 
 
-@pytest.mark.parametrize(("rise", "is_taken"), [(0.7, True), (0.7001, None), (0.7002, False), (0.8, False)])
+@pytest.mark.parametrize(("rise", "is_taken"), [(0.7, True), (0.7002, False), (0.8, False)])
 def test_a_step_of_70_cm_is_taken_up_and_down_and_no_higher_one(frame, rise, is_taken):
     site = Site.of(blocks(((-5, -1, 0), (5, rise, 5))), frame)
     walk, (_, up, ahead) = site.walk((0, 0, -2), (0, 2))
-    assert (up, ahead) == approx((rise, 2)) if walk.obstacle == Obstacle.NONE else ahead < 0
-    if is_taken is not None:
-        assert (walk.obstacle == Obstacle.NONE) == is_taken
-        down, _ = site.walk((0, rise, 2), (0, -2), falls=True)
-        assert down.obstacle == (Obstacle.NONE if is_taken else Obstacle.LEDGE)
+    down, _ = site.walk((0, rise, 2), (0, -2), falls=True)
+    if is_taken:
+        assert (walk.obstacle, down.obstacle, (up, ahead)) == (
+            Obstacle.NONE,
+            Obstacle.NONE,
+            approx((rise, 2)),
+        )
+    else:
+        assert (walk.obstacle, down.obstacle, up) == (Obstacle.FACE, Obstacle.LEDGE, 0)
+        assert -CLEARANCE_M <= ahead < 0
 
 
 @pytest.mark.parametrize("cuts", [1, 25])
@@ -178,7 +185,9 @@ def test_a_space_answers_for_a_mesh_until_it_is_removed(frame):
     assert site.walk((17, 0, 0), (17, 30))[0].obstacle == Obstacle.NONE
 
 
-@pytest.mark.parametrize("placing", [{"scale": 0}, {"scale": 300}, {"y": np.nan}, {"yaw_rad": np.inf}, {"x": 1e6}])
+@pytest.mark.parametrize(
+    "placing", [{"scale": 0}, {"scale": 300}, {"y": np.nan}, {"yaw_rad": np.inf}, {"x": 1e6}]
+)
 def test_a_bad_placing_is_refused_and_leaves_the_mesh_as_it_stood(placing):
     site = Site.of(PLATFORM, FRAMES[0])
     with pytest.raises(ValueError, match=r"out of bounds|across|outside the world"):

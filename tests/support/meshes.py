@@ -47,7 +47,9 @@ class Site:
     @classmethod
     def of(cls, triangles, frame, scene=None, scale=1.0, up=0.0):
         space = (scene or Scene([])).space()
-        space.add_mesh("prop", mesh_of(triangles), frame.place[0], LEVEL + up, frame.place[1], frame.bearing, scale)
+        space.add_mesh(
+            "prop", mesh_of(triangles), frame.place[0], LEVEL + up, frame.place[1], frame.bearing, scale
+        )
         return cls(frame, space, Sweeper(space))
 
     def point(self, right, up, ahead):
