@@ -337,6 +337,9 @@ cdef class Footing:
         if last == NULL or last.near <= ON_MESH or best.near <= ON_MESH:
             ledge = max(ledge, MESH_STEP)
         if start_y < y - ledge - GRACE:
+            if last != NULL and is_steep_mesh(last):
+                # No rim has carried the feet past this brink, and a fall must miss it.
+                best.start += GRACE / 2
             return AT_LEDGE
         if last == NULL or not is_steep_mesh(last):
             scramble[0] = Scramble(self.path_count, -1, y, y)
@@ -356,7 +359,8 @@ cdef class Footing:
             return WHOLE_LINE
         cdef double began = self.path[scramble.climb].start if scramble.climb < self.path_count else best.start
         # A climb that the line ends on is refused too, or short walks would get up any face.
-        if max(start_y, end_y) > scramble.lowest + MESH_STEP or best.end >= min(began + LONGEST_CLIMB, self.line.length):
+        cdef double furthest = min(began + LONGEST_CLIMB, self.line.length)
+        if max(start_y, end_y) > scramble.lowest + MESH_STEP or best.end >= furthest:
             return self._go_back(scramble.climb, best, AT_STEEP)
         return WHOLE_LINE
 

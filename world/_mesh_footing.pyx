@@ -54,6 +54,7 @@ cdef class MeshFooting:
         cdef int mesh, i
         for mesh in range(self.line.mesh_count):
             self._gather(mesh, Vector(-radius, floor, u - radius), Vector(radius, ceiling, u + radius))
+            self.line.mesh_work += 8 * self.gathered.count
             plane.near = ON_MESH - mesh
             for i in range(self.gathered.count):
                 triangle = self.gathered.items + i

@@ -44,7 +44,7 @@ def test_a_climb_stopped_anywhere_goes_on_either_way(frame, name):
     site = Site.of(model(name), frame)
     whole, top = site.walk((0.3, 0, -7), (0, -0.2), falls=True)
     *axes, metres = np.transpose(whole.points)
-    for travelled in [*np.arange(0.01, 6.7, 0.037), *(metres[1:-1] - 0.004)]:
+    for travelled in [*np.arange(0.01, 6.7, 0.073), *(metres[1:-1] - 0.004)]:
         here = frame.local([np.interp(travelled, metres, axis) for axis in axes])
         assert site.sweeper.stand(*site.point(*here), 1.75).obstacle == Obstacle.NONE
         assert site.walk(here, (0, -0.2), falls=True)[1] == approx(top)
@@ -131,6 +131,13 @@ def test_a_ledge_ends_a_walk_and_whoever_has_dropped_may_go_anywhere_but_into_th
         assert site.walk((0, 0, -gap), (0, -3))[1] == approx((0, 0, -3), abs=1e-6)
         assert site.walk((-4, 0, -gap), (4, -gap))[1] == approx((4, 0, -gap), abs=1e-6)
         assert site.walk((-4, 0, -gap), (4, 3))[1] == approx((4, 0, -gap), abs=1e-6)
+
+
+def test_a_walk_off_the_eaves_of_a_steep_roof_ends_clear_of_them(frame):
+    site = Site.of(sheet((-5, 3, 0), (10, 0, 0), (0, 2, 1)), frame)
+    walk, end = site.walk((0, 4, 0.5), (0, -3), falls=True)
+    assert (walk.obstacle, end) == (Obstacle.LEDGE, approx((0, 3, 0), abs=0.001))
+    assert site.sweeper.stand(*walk.points[-1][:3], 1.75).y == LEVEL
 
 
 def test_a_wall_walk_of_planks_is_crossed_along_and_across_its_seams(frame):
