@@ -24,7 +24,7 @@ cdef class Cuts:
     cdef double buried_to(self, double y, double height) except? -1e300
     cdef bint encloses(self, const Solid* mesh, double y) except -1
     cdef int _take(self, const Solid* mesh, double east, double north, Interval along, Interval heights) except -1
-    cdef bint _is_between_skins(self, const Solid* mesh, double y, double east, double north) except -1
+    cdef bint _is_between_skins(self, const Solid* mesh, double y, int over, double east, double north) except -1
 
 
 cdef inline bint is_gentle(const Cut* cut) noexcept:

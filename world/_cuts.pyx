@@ -81,9 +81,10 @@ cdef class Cuts:
             cut = self.cuts + i
             if cut.start <= 0 < cut.end and y_of(cut, 0) > y:
                 over += (cut.normal_y > 0) - (cut.normal_y < 0)
-        return over != 0 and self._is_between_skins(mesh, y, 0, 1) and self._is_between_skins(mesh, y, 1, 0)
+        return over != 0 and self._is_between_skins(mesh, y, over, 0, 1) and self._is_between_skins(mesh, y, over, 1, 0)
 
-    cdef bint _is_between_skins(self, const Solid* mesh, double y, double east, double north) except -1:
+    cdef bint _is_between_skins(self, const Solid* mesh, double y, int over, double east, double north) except -1:
+        """Whether the looks both ways along a line agree with the look upward, which counted `over`."""
         cdef int ahead = 0, behind = 0, i
         cdef const Cut* cut
         cdef double u
@@ -96,7 +97,7 @@ cdef class Cuts:
                     ahead += 1 if cut.normal_u > 0 else -1
                 else:
                     behind += 1 if cut.normal_u < 0 else -1
-        return ahead != 0 and behind != 0
+        return ahead * over > 0 and behind * over > 0
 
     cdef int _take(self, const Solid* mesh, double east, double north, Interval along, Interval heights) except -1:
         cdef Vector low = Vector(-HAIR, heights.start - 2 * GRACE, along.start - 2 * GRACE)

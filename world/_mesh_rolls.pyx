@@ -5,11 +5,11 @@ from libc.stdlib cimport free, qsort
 
 from world._buffer cimport reserve
 from world._cut_strikes cimport strike_cut
-from world._cuts cimport Cut, is_gentle
+from world._cuts cimport Cut, is_gentle, y_of
 from world._figures cimport GRACE
 from world._footing cimport ON_MESH, height_at
 from world._line cimport Interval, Line
-from world._strikes cimport Path
+from world._strikes cimport Path, offer
 
 cdef double DEEPEST = -1e7
 
@@ -67,6 +67,8 @@ cdef class MeshRolls:
                     lift = lip if is_gentle(cut) or is_under(cut, stretch, lip) else 0
                     path.y, path.rise, path.height = stretch.y + lift, stretch.rise, max(height - lift, GRACE)
                     strike_cut(cut, line.meshes[i], &path, stretch.start, stretch.end + GRACE, first)
+                    if k and steps_up_into(cut, stretch, height):
+                        offer(stretch.start, -1, 0, 0, False, line.meshes[i], first)
         return 0
 
 
@@ -75,6 +77,12 @@ cdef inline bint is_under(const Cut* cut, const Stretch* stretch, double lip) no
     return max(
         cut.start_y - height_at(stretch, cut.start), cut.end_y - height_at(stretch, cut.end)
     ) <= lip + GRACE
+
+
+cdef inline bint steps_up_into(const Cut* cut, const Stretch* stretch, double height) noexcept:
+    """Whether the lip between a stretch and the one before it puts the head through a ceiling."""
+    cdef double u = stretch.start, room = y_of(cut, u) + GRACE - height
+    return cut.start <= u <= cut.end and height_at(stretch - 1, u) <= room < height_at(stretch, u)
 
 
 cdef int by_start(const void* a, const void* b) noexcept nogil:

@@ -50,7 +50,7 @@ cdef class Sites:
         return self._add(x, z, NOWHERE, between(-ANY_HEIGHT, ANY_HEIGHT))
 
     cdef const Plot* ready(self, int column, int row, Interval reach, double ground, Interval* feet) except NULL:
-        """A cell with its sites made, and the heights that feet within `reach` over `ground` nearby might have there."""
+        """A cell with its sites made, and how high feet within `reach`, over `ground` nearby, might be there."""
         cdef int number = self._plot(column, row)
         if not self.plots[number].is_surveyed:
             self._survey(number, column, row)

@@ -109,6 +109,12 @@ def test_a_roll_stops_outside_the_foot_of_a_steep_face():
     assert leg.normal == pytest.approx((-2 / 5**0.5, 1 / 5**0.5, 0))
 
 
+def test_a_roll_does_not_take_a_lip_that_would_put_its_head_through_a_ceiling():
+    triangles = blocks(((3, -1, -1), (6, 0.015, 1)), ((1, 0.31, -1), (6, 1, 1)))
+    leg = Flights(Placed(triangles).space()).roll((0, 10, 0.3), (8, 0, 0), G, 0.05, 0.3)
+    assert leg.ending == Ending.CONTACT and leg.end == pytest.approx((3, 10, 0.3), abs=1e-4)
+
+
 def test_inside_a_mesh_is_buried_but_under_its_arch_or_an_awning_is_not():
     awning = sheet((0, 3, -9), (0, 3, -5), (4, 3, -5), (4, 3, -9))
     triangles = np.vstack([keep(), pyramid(-10, -10, 3, 5), awning])

@@ -38,8 +38,8 @@ def keep(width=1.5):
     """A wall 4 m high with an arch, stairs behind it to the wall walk, and more from there to a turret."""
     wall = blocks(((-20, -1, 0), (-1, 4, 2)), ((1, -1, 0), (20, 4, 2)), ((-1, 2.7, 0), (1, 4, 2)))
     landing, turret = blocks(((9, -1, 2), (11, 4, 2 + width))), blocks(((-20, 4, 0), (-17, 7, 2)))
-    upper = flight_of_stairs(-14.5, 0, 2, 5, 0.6, 0.5)
-    return np.vstack([wall, flight_of_stairs(15, 2, width, 8, 0.5, 0.5), landing, upper + (0, 4, 0), turret])
+    upper = np.add(flight_of_stairs(-14.5, 0, 2, 5, 0.6, 0.5), (0, 4, 0))
+    return np.vstack([wall, flight_of_stairs(15, 2, width, 8, 0.5, 0.5), landing, upper, turret])
 
 
 def rubble(rng):
