@@ -317,7 +317,9 @@ def rebound(velocity, spin, normal, double restitution, double friction, double 
 
 
 cdef inline double stood_off(const Strike* face, double pace, double rise) noexcept:
-    return max(0.0, face.t - STAND_OFF / max(-(face.normal_u * pace + face.normal_y * rise), 0.01))
+    # Against a mesh, glancing contacts must not close the gap a little each time.
+    cdef double slowest = HAIR if is_steep_mesh(face) else 0.01
+    return max(0.0, face.t - STAND_OFF / max(-(face.normal_u * pace + face.normal_y * rise), slowest))
 
 
 cdef inline bint is_steep_mesh(const Strike* face) noexcept:

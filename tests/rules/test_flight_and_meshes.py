@@ -41,6 +41,18 @@ def test_nothing_thrown_passes_through_rubble_and_everything_comes_to_rest(world
             assert_flies_clear_and_rests(world, placed, thing, 0.2)
 
 
+@pytest.mark.parametrize("seed", seeds(6))
+def test_a_thing_that_rolls_along_the_foot_of_a_wall_stays_on_its_own_side(world, player, seed):
+    """The floor tilts, so that each contact with it turns the thing toward the wall again."""
+    rng = random.Random(seed)
+    floor = sheet((-3, 4, -9), (-3, 3, 9), (3, 4, 9), (3, 5, -9))
+    placed = placed_anyhow(np.vstack([floor, sheet((0, 0, -9), (0, 0, 9), (0, 9, 9), (0, 9, -9))]), rng)
+    placed.stand_in(world.space)
+    thing = pebble(player, placed.at(0.5, 4.6, -8), rolling_resistance=0.02)
+    throw(player, thing, *np.subtract(placed.at(-3, 0, 2), placed.at(0, 0, 0)))
+    assert_flies_clear_and_rests(world, placed, thing, 0.2)
+
+
 def test_a_ball_goes_down_the_stairs_to_the_ground(world, player):
     placed = Placed(keep(), 64, 64)
     placed.stand_in(world.space)
