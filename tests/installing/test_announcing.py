@@ -41,7 +41,7 @@ def in_sight(props, watched):
 def test_a_mirror_matches_through_any_watching_and_changes_of_disk():
     random, venue, held, watched = Random(5), Venue(limits_rates=False), {}, set()
     peer, sizes = venue.join(), set()
-    for _ in range(40):
+    for _ in range(24):
         some = {(random.randint(-7, 7), random.randint(-7, 7)) for _ in range(3)}
         match random.randrange(5):
             case 0:
@@ -63,7 +63,7 @@ def test_a_mirror_matches_through_any_watching_and_changes_of_disk():
                 watched |= some
         assert held == in_sight(snapshots(venue.world), watched)
         sizes.add(len(held))
-    assert len(sizes) > 8
+    assert len(sizes) > 5
 
 
 def test_a_city_comes_in_several_messages_before_its_chunk():

@@ -1,6 +1,7 @@
 """Adding, replacing and removing a disk, and what becomes of whatever is there."""
 
 import logging
+import shutil
 from contextlib import closing
 
 import apsw
@@ -29,7 +30,7 @@ from world.core.store import StoreError
 from world.operating.disks import adding
 from world.operating.orders import begin, carry_out
 from world.rules import presence
-from world.storage.checking import check_world
+from world.storage.invariants import broken_invariants
 from world.storage.opening import WorldOptions, open_world
 
 GRAVEYARD = place("graves", 200, 200, scenery="graveyard")
@@ -201,6 +202,16 @@ def test_what_happens_between_the_pieces_of_an_order_counts():
     assert len(rows(world)["disk_data"]) == len(houses({})) + 1
 
 
+@pytest.fixture(scope="module")
+def sound_file(tmp_path_factory):
+    path = tmp_path_factory.mktemp("sound") / "world.sqlite"
+    world = make_world(path=path)
+    add_disk(world, structure())
+    world.commit()
+    world.store.close()
+    return path
+
+
 @pytest.mark.parametrize(
     ("spoil", "problem"),
     [
@@ -213,15 +224,10 @@ def test_what_happens_between_the_pieces_of_an_order_counts():
         ("DELETE FROM disks", "there are props of disk sample, which is missing"),
     ],
 )
-def test_check_finds_a_spoilt_disk(tmp_path, spoil, problem):
-    path = tmp_path / "world.sqlite"
-    world = make_world(path=path)
-    add_disk(world, structure())
-    world.commit()
-    world.store.close()
-    with closing(apsw.Connection(str(path))) as db:
+def test_check_finds_a_spoilt_disk(sound_file, tmp_path, spoil, problem):
+    with closing(apsw.Connection(str(shutil.copy(sound_file, tmp_path)))) as db:
         db.execute(spoil)
-    assert problem in "\n".join(check_world(path))
+        assert any(problem in each for each in broken_invariants(db))
     if "x'00'" in spoil or "shape" in spoil:
         with open_world(WorldOptions(tmp_path), None) as world, pytest.raises(StoreError, match="damaged"):
             world.space.surface(50, 100, 50)

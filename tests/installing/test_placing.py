@@ -2,7 +2,9 @@
 
 import math
 
+import numpy as np
 import pytest
+import shapely
 
 from protocol.actions import DemolishEntity, MoveEntity, NavigateEntity, TeleportEntity
 from protocol.geometry import rotate
@@ -11,6 +13,7 @@ from tests.installing.samples import houses, is_blocked, snapshots, structure
 from tests.support.installing import add_disk, remove_disk
 from tests.support.tools import Caller
 from tests.support.worlds import Player, box, grid, make_world, position_of, run_for, run_until_still
+from world.importers.surroundings import Surroundings
 
 SLOPE = grid(lambda x, z: 10 + x / 10, cell_m=64)
 
@@ -67,13 +70,11 @@ def test_a_building_is_sunk_into_the_lowest_ground_and_faces_its_bearing():
     ]
 
 
-@pytest.mark.parametrize(
-    ("footprint", "count", "radius_m"), [([6, 6], 1, 3), ([6, 7], 2, 3), ([1, 1], 1, 1), ([40, 1], 4, 1)]
-)
-def test_round_colliders(footprint, count, radius_m):
+def test_round_colliders():
     world = make_world()
-    add_disk(world, houses({"footprint": footprint}))
-    assert [each.radius_m for each in snapshots(world)[0].colliders] == [radius_m] * count
+    add_disk(world, houses(*({"footprint": each} for each in ([6, 6], [6, 7], [1, 1], [40, 1]))))
+    radii = [[each.radius_m for each in shown.colliders] for shown in snapshots(world)]
+    assert radii == [[3], [3, 3], [1], [1] * 4]
 
 
 @pytest.mark.parametrize(("files", "name"), [(houses({}), "block"), (structure(), "temple")])
@@ -149,3 +150,11 @@ def test_a_language_model_is_told_of_buildings():
     caller.call("world_look")
     assert caller.pictures != with_buildings
     assert math.isclose(seen["buildings"][0]["top"], 14)
+
+
+def test_an_import_keeps_its_doorways_clear_of_a_building():
+    world = make_world()
+    add_disk(world, houses({}))
+    surroundings = Surroundings(world, [shapely.box(55, 46, 63, 54)])
+    doorsteps = np.array([shapely.box(53, 49, 54.9, 51), shapely.box(63.1, 49, 65, 51)])
+    assert surroundings.are_clear(doorsteps).tolist() == [False, True]

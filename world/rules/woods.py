@@ -3,7 +3,7 @@
 from protocol.actions import RemoveNatural
 from protocol.components import Growth, Transform
 from protocol.limits import TICKS_PER_SECOND
-from protocol.values import Permission, PersistenceClass
+from protocol.values import ChunkId, Permission, PersistenceClass
 from world.core.area import Area
 from world.core.entity import Entity
 from world.core.naturals import natural_address
@@ -32,12 +32,15 @@ def remove_natural(world: World, actor: Actor, action: RemoveNatural) -> Outcome
     return Outcome(removed=True)
 
 
-def let_woods_return(world: World, vacated: Area) -> None:
+def let_woods_return(world: World, *vacated: Area) -> None:
     """Trees that a building displaced cost nothing while it stands, and are sown again when it has gone."""
-    area = vacated.grown(CLEARING_M)
-    for chunk in area.chunks():
+    by_chunk: dict[ChunkId, list[Area]] = {}
+    for area in (each.grown(CLEARING_M) for each in vacated):
+        for chunk in area.chunks():
+            by_chunk.setdefault(chunk, []).append(area)
+    for chunk, areas in by_chunk.items():
         for natural in world.entities.felled_in(chunk):
-            if area.contains(natural.position.x, natural.position.z):
+            if any(area.contains(natural.position.x, natural.position.z) for area in areas):
                 sow(world, natural)
 
 

@@ -65,7 +65,7 @@ def _add_at_once(
     neighbours = neighbours_of(world, site, label.id, pieces_of_scenery(world, traces))
     if neighbours.buried and not force:
         raise Refusal(
-            f"the disk would stand on what is players': {neighbours.in_words}. Nothing was changed. "
+            f"the disk would stand on players' things or land: {neighbours.in_words}. Nothing was changed. "
             "Move its anchors, or give --force, which leaves all that where it is"
         )
     # Another order may have dropped them as unused.

@@ -89,9 +89,9 @@ def _over(world: World, site: Site, thing: Entity) -> Iterator[Prop]:
 
 
 def _is_new(world: World, disk: str, prop: Prop) -> bool:
-    at = prop.snapshot.position
-    reach = Area(at.x, at.z, at.x, at.z).grown(prop.snapshot.radius_m)
-    there = world.props.within(reach) if disk in world.props.disks else ()
+    west, south, east, north = prop.bounds
+    middle = Area.around([((west + east) / 2, (south + north) / 2)])
+    there = world.props.within(middle) if disk in world.props.disks else ()
     return not any(
         old.collision == prop.collision and _unnamed(old.snapshot) == _unnamed(prop.snapshot) for old in there
     )

@@ -16,6 +16,7 @@ from world.core.area import Area, design_area
 from world.core.catalogue import Design
 from world.core.disks import DiskLabel, Traces
 from world.core.entities import is_in_world
+from world.core.entity import Entity
 from world.core.outcome import THE_WORLD, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
@@ -23,8 +24,10 @@ from world.designs.validation import CheckedDesign, check_design
 from world.disks.scenery import lay_out
 from world.operating.disks.neighbours import outline_of
 from world.rules.authoring import create_design
-from world.rules.building import build, vacate
+from world.rules.building import build
+from world.rules.earthworks import lift_pads
 from world.rules.removal import whole_of
+from world.rules.woods import let_woods_return
 from world.terrain.pads import RAMP_M
 
 # Disks share a design by having the same draft.
@@ -100,14 +103,16 @@ def build_scenery(world: World, layout: Layout) -> Built:
     return built
 
 
-def take_down_scenery(world: World, things: Sequence[EntityId]) -> int:
-    """Within a step. Returns how many were still there."""
+def take_down_scenery(world: World, things: Sequence[EntityId]) -> None:
+    """Within a step."""
     standing = list(filter(None, map(world.entities.get, things)))
     doomed = [piece for thing in standing for piece in whole_of(world, thing)]
     for piece in doomed:
         world.remove(piece.id)
-    vacate(world, None, doomed)
-    return len(standing)
+    for piece in doomed:
+        lift_pads(world, None, piece)
+    # All together, since each chunk's woods must be generated to be looked at.
+    let_woods_return(world, *(_area_of(world, piece) for piece in doomed))
 
 
 def drop_designs(world: World, designs: Collection[BlueprintId]) -> None:
@@ -126,7 +131,11 @@ def pieces_of_scenery(world: World, traces: Traces) -> set[EntityId]:
 def _taken(world: World, area: Area) -> Iterator[Area]:
     for thing in world.entities.touching(filter(is_in_world, area.chunks())):
         if thing.persistence is PersistenceClass.BUILT and not can_move(thing):
-            yield design_area(world.entities.design(thing).placement, thing[Transform])
+            yield _area_of(world, thing)
+
+
+def _area_of(world: World, thing: Entity) -> Area:
+    return design_area(world.entities.design(thing).placement, thing[Transform])
 
 
 def _build_lot(world: World, lot: _Lot, taken: Sequence[Area]) -> EntityId:
