@@ -214,7 +214,12 @@ async def test_a_real_session_is_valid_by_the_servers_own_schema(tmp_path):
     for message in traffic:
         validator.validate(message)
     every_reply = {kind.tag for kind in messages.ServerMessage.__subclasses__()}
-    assert every_reply - {message["type"] for message in traffic} <= {"chat", "prompt", "prop_delta"}
+    assert every_reply - {message["type"] for message in traffic} <= {
+        "chat",
+        "prompt",
+        "prop_delta",
+        "solar_state",
+    }
     held = {
         name for message in traffic for entity in message.get("Updated", ()) for name in entity["Components"]
     }
