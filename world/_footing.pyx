@@ -337,9 +337,6 @@ cdef class Footing:
         if last == NULL or last.near <= ON_MESH or best.near <= ON_MESH:
             ledge = max(ledge, MESH_STEP)
         if start_y < y - ledge - GRACE:
-            if last != NULL and is_steep_mesh(last):
-                # No rim has carried the feet past this brink, and a fall must miss it.
-                best.start += GRACE / 2
             return AT_LEDGE
         if last == NULL or not is_steep_mesh(last):
             scramble[0] = Scramble(self.path_count, -1, y, y)

@@ -12,6 +12,10 @@ from world._mesh_tree cimport Triangle, is_upright, minus, moved, normal_of
 from world._spatial cimport placing_of
 from world._stretches cimport ON_MESH, is_steep_mesh, merit_of
 
+# No rim rests on a steep triangle, so feet go on a little past its edge, or a body that dropped there would touch it.
+# Meanwhile they rise too little to spoil a full step, and fall too little to be seen.
+cdef double OVERRUN = 0.0005, OVERRUN_RISE = 0.00005, OVERRUN_FALL = 0.005
+
 
 @cython.final
 cdef class MeshFooting:
@@ -89,7 +93,7 @@ cdef bint plane_of(const Triangle* triangle, Stretch* plane) noexcept:
 
 
 cdef bint cut_through(const Triangle* triangle, Stretch* top) noexcept:
-    """Where the line is over a triangle, its edges included. False if that is nowhere ahead."""
+    """Where the line is over a triangle, its edges included. False if that is nowhere ahead. `top` has its `near`."""
     cdef const Vector* corners = <const Vector*>triangle
     cdef Vector left, right, point
     cdef double start_y = 0
@@ -111,6 +115,8 @@ cdef bint cut_through(const Triangle* triangle, Stretch* top) noexcept:
     if top.end <= max(top.start, 0.0) + HAIR or not plane_of(triangle, top):
         return False
     top.y = start_y - top.rise * top.start
+    if is_steep_mesh(top):
+        top.end += min(OVERRUN, (OVERRUN_RISE if top.rise > 0 else OVERRUN_FALL) / max(fabs(top.rise), HAIR))
     return True
 
 

@@ -102,7 +102,7 @@ def test_contacts_agree_with_rapier3d_within_5_mm():
                 if ours:
                     compared += 1
                     hit = theirs[1]
-                    assert abs(ours[0] - hit.time_of_impact) * np.linalg.norm(way) < 0.005
+                    assert abs((ours[0] - hit.time_of_impact) * (way @ ours[2])) < 0.005
                     # It finds its point by iterating, which leaves it less sure along a face than across one.
                     apart = np.subtract(ours[1], (hit.witness1.x, hit.witness1.y, hit.witness1.z))
                     assert abs(apart @ ours[2]) < 0.001

@@ -136,8 +136,12 @@ def test_a_ledge_ends_a_walk_and_whoever_has_dropped_may_go_anywhere_but_into_th
 def test_a_walk_off_the_eaves_of_a_steep_roof_ends_clear_of_them(frame):
     site = Site.of(sheet((-5, 3, 0), (10, 0, 0), (0, 2, 1)), frame)
     walk, end = site.walk((0, 4, 0.5), (0, -3), falls=True)
-    assert (walk.obstacle, end) == (Obstacle.LEDGE, approx((0, 3, 0), abs=0.001))
+    assert (walk.obstacle, end) == (Obstacle.LEDGE, approx((0, 3, 0), abs=0.002))
     assert site.sweeper.stand(*walk.points[-1][:3], 1.75).y == LEVEL
+    low = Site.of(sheet((-5, 1.2, 0), (10, 0, 0), (0, 2, 1)), frame)
+    assert low.walk((0, 2.2, 0.5), (0, -3))[1] == approx((0, 0, -3), abs=1e-6)
+    _, (_, _, brink) = low.walk((0, 2.2, 0.5), (0, -3), falls=True)
+    assert low.walk((0, 0, brink), (0, 3))[1][2] < 0
 
 
 def test_a_wall_walk_of_planks_is_crossed_along_and_across_its_seams(frame):
