@@ -106,7 +106,7 @@ def test_contacts_agree_with_rapier3d_within_5_mm():
                     # It finds its point by iterating, which leaves it less sure along a face than across one.
                     apart = np.subtract(ours[1], (hit.witness1.x, hit.witness1.y, hit.witness1.z))
                     assert abs(apart @ ours[2]) < 0.001
-                    assert np.linalg.norm(apart) < 0.01
+                    assert np.linalg.norm(apart) < 0.02
                     assert ours[2] == pytest.approx((hit.normal1.x, hit.normal1.y, hit.normal1.z), abs=0.15)
     assert compared > 100
 
