@@ -60,7 +60,9 @@ def rapier_hillside(scene: Hillside) -> rapier.QueryPipeline:
     middle = vector(scene.side_m / 2, 0, scene.side_m / 2)
     world.add_collider(_ground(scene, Ground.HEIGHTFIELD).translation(middle))
     corners = (scene.triangles.reshape(-1, 3) * (1, 1, -1)).astype(np.float32)
-    world.add_collider(rapier.Collider.trimesh(corners, np.arange(len(corners), dtype=np.uint32).reshape(-1, 3)))
+    world.add_collider(
+        rapier.Collider.trimesh(corners, np.arange(len(corners), dtype=np.uint32).reshape(-1, 3))
+    )
     world.update_query_pipeline()
     return world.query_pipeline
 

@@ -19,7 +19,9 @@ Heights = NDArray[np.float64]
 def contests(size: Size) -> Iterator[Contest[Heights, Heights]]:
     scene = suburb(size)
     # Many sets, so that neither side finds all that it reads in the nearest cache.
-    sets = list(np.random.default_rng(4).uniform(0, scene.side_m, (50 if size is Size.FULL else 2, _POINTS, 2)))
+    sets = list(
+        np.random.default_rng(4).uniform(0, scene.side_m, (50 if size is Size.FULL else 2, _POINTS, 2))
+    )
     # numpy is quickest with each coordinate in an array of its own.
     xs, zs = ([points[:, axis].copy() for points in sets] for axis in (0, 1))
     in_numpy = partial(_drape, np.ravel(scene.heights_mm / 1000), len(scene.heights_mm))

@@ -30,7 +30,9 @@ def contests(size: Size) -> Iterator[Entry]:
         yield Absent(work=_SURVEYED, peer="mapbox_earcut", target=3, reason=str(missing))
 
 
-def contest_over(outlines: Sequence[NDArray[np.float64]], work: str, target: float) -> Contest[Indices, Indices]:
+def contest_over(
+    outlines: Sequence[NDArray[np.float64]], work: str, target: float
+) -> Contest[Indices, Indices]:
     our_calls = [(outline,) for outline in outlines]
     their_calls = [(outline, np.array([len(outline)], np.uint32)) for outline in outlines]
     areas = [shapely.Polygon(outline).area for outline in outlines]

@@ -72,7 +72,9 @@ def _prisms(world: World, building: Entity) -> Iterator[NDArray[np.float64]]:
         outline = np.array(prism_outline(placed.part))
         count, cap = len(outline), triangulate(outline)
         rings = [np.insert(outline, 1, y, axis=1) for y in vertical_extent(placed.part)]
-        corners = np.vstack(rings) + np.array([at.x + placed.pivot.x, at.y + placed.pivot.y, at.z + placed.pivot.z])
+        corners = np.vstack(rings) + np.array(
+            [at.x + placed.pivot.x, at.y + placed.pivot.y, at.z + placed.pivot.z]
+        )
         here, following = np.arange(count), (np.arange(count) + 1) % count
         walls = np.column_stack([here, following, following + count, here, following + count, here + count])
         yield corners[np.vstack([cap, cap + count, walls.reshape(-1, 3)])]

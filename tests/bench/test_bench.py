@@ -81,7 +81,8 @@ def test_a_wrong_time_of_flight_or_balls_left_lying_are_caught():
 @pytest.mark.parametrize("side", ["ours", "theirs"])
 def test_a_lost_triangle_or_a_filled_notch_on_either_side_is_caught(side):
     triangulate = pytest.importorskip("bench.cases.triangulate")
-    contest = triangulate.contest_over([np.array([(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)], float)])
+    notched = np.array([(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)], float)
+    contest = triangulate.contest_over([notched], "one notched outline", 3)
     timing.measure(contest, Size.TINY)
     assert_caught(contest, side, lambda cut: cut.ravel()[3:])
     assert_caught(contest, side, lambda cut: np.array([(0, n, n + 1) for n in range(1, 5)]))

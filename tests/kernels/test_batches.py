@@ -103,7 +103,9 @@ def test_vector_and_plain_instructions_cut_the_same_triangles():
     chance = np.random.default_rng(3)
     outlines = [each for points in (5, 9, 24, 67, 300) for each in mixed_outlines(points, 20)]
     # Whole numbers put corners on diagonals and on each other, and some of these are refused.
-    outlines += [each.round() + chance.normal(0, noise, each.shape) for each in outlines for noise in (0, 1e-11)]
+    outlines += [
+        each.round() + chance.normal(0, noise, each.shape) for each in outlines for noise in (0, 1e-11)
+    ]
 
     def cut(outline):
         try:
