@@ -59,7 +59,7 @@ def test_a_second_writer_is_told_who_holds_the_world_until_that_one_is_killed(tm
         assert f"process {first.process.pid} (stillworld serve --port 0" in line
         assert first.json("/healthz")
         first.kill()
-    with serving(tmp_path, "--host", "localhost") as second:
+    with serving(tmp_path, "--host", "localhost", afresh=True) as second:
         assert second.url.startswith("http://localhost:")
         assert second.json("/world")["spawn"]["Y"] == 10
 

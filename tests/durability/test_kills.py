@@ -104,7 +104,7 @@ async def test_no_kill_loses_an_acknowledged_change(tmp_path):
     households = [Household(number, ledger, random) for number in range(HOUSEHOLDS)]
     for number in range(KILLS + 1):
         began_s = time.monotonic()
-        with serving(tmp_path, *FLAGS) as server:
+        with serving(tmp_path, *FLAGS, afresh=True) as server:
             starting_s = time.monotonic() - began_s
             if number == KILLS:
                 ledger.new_tokens = tokens

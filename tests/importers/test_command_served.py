@@ -29,7 +29,7 @@ def libraries_in(process, *names):
 def served(tmp_path_factory):
     data = tmp_path_factory.mktemp("world")
     (data / ".import-killed").mkdir()
-    with serving(data, "--terrain", "flat", "--seed", "1", "--name", "Home") as server:
+    with serving(data, "--terrain", "flat", "--seed", "1", "--name", "Home", afresh=True) as server:
         assert not (data / ".import-killed").exists()
         yield data, server
 

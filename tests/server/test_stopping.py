@@ -84,7 +84,7 @@ async def test_a_full_disk_stops_the_server_with_no_false_acknowledgement(tmp_pa
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 async def test_a_clean_stop_tells_clients_and_keeps_the_clock(tmp_path, how):
-    with serving(tmp_path, *FLAT) as server:
+    with serving(tmp_path, *FLAT, afresh=True) as server:
         async with connect(server.url) as client:
             await client.ask(SimulationControl(50), SimulationState)
             await trio.sleep(0.3)
@@ -106,7 +106,7 @@ async def test_a_world_at_rest_never_wakes(tmp_path):
         status = Path(f"/proc/{server.process.pid}/status").read_text()
         return re.search(r"^voluntary_ctxt_switches:\s*(\d+)", status, re.MULTILINE)[1]
 
-    with serving(tmp_path, *FLAT) as server:
+    with serving(tmp_path, *FLAT, afresh=True) as server:
         async with connect(server.url, name="ada") as ada:
             await ada.watch([ChunkId(0, 0)])
             await ada.walk_to(0, 0.1)

@@ -11,10 +11,13 @@ import urllib.error
 import urllib.request
 import uuid
 from contextlib import asynccontextmanager, contextmanager
+from functools import partial
 from pathlib import Path
 
 import trio
 from trio_websocket import open_websocket_url
+
+from tests.support.forked import CAN_FORK, Forked
 
 COMMAND = str(Path(sysconfig.get_path("scripts")) / "stillworld")
 PATIENCE_S = 60
@@ -64,13 +67,16 @@ class Server:
 
 
 @contextmanager
-def serving(data, *flags):
-    """`stillworld serve --port 0` on a directory: `with serving(tmp_path, "--terrain", "flat") as server`."""
+def serving(data, *flags, afresh=False):
+    """`stillworld serve --port 0` on a directory: `with serving(tmp_path, "--terrain", "flat") as server`.
+
+    It is forked with its modules loaded. A test of how the process starts or ends asks for one `afresh`.
+    """
     command = [COMMAND, "serve", "--port", "0", "--data", str(data), *map(str, flags)]
-    with (
-        tempfile.NamedTemporaryFile() as log_file,
-        subprocess.Popen(command, stdout=subprocess.PIPE, stderr=log_file, text=True) as process,
-    ):
+    start = (
+        Forked if CAN_FORK and not afresh else partial(subprocess.Popen, stdout=subprocess.PIPE, text=True)
+    )
+    with tempfile.NamedTemporaryFile() as log_file, start(command, stderr=log_file) as process:
         try:
             yield Server(process, log_file)
         finally:
