@@ -28,11 +28,15 @@ class Plan:
     gap_s: float
     """Left out at the start of a quiet spell, while the last trouble ends."""
     stalled_reach: int
+    settings: str = ""
 
 
 PLANS = {
     Size.FULL: Plan(100, 1, [*FLOODS] * 3, 5, 1, 7),
-    Size.TINY: Plan(3, 50, ["tiny messages"], 0.15, 0, 1),
+    # On a busy machine the flooder's share of time would hold it below the usual rate, and nothing be refused.
+    Size.TINY: Plan(
+        3, 50, ["tiny messages"], 0.15, 0, 1, "[limits]\nmessages_per_second = 1\nmessage_burst = 200"
+    ),
 }
 
 
@@ -53,7 +57,7 @@ class Outcome:
 
 def run(plan: Plan) -> Outcome:
     with (
-        serving("--seed", "7", "--terrain", "flat") as server,
+        serving("--seed", "7", "--terrain", "flat", settings=plan.settings) as server,
         apart(crowd, server.port, plan.clients, plan.steps_per_second) as people,
         apart(trouble, server.port, plan.floods, plan.stalled_reach, niceness=_NICENESS) as nuisance,
     ):

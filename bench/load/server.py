@@ -35,12 +35,15 @@ class Server:
 
 
 @contextmanager
-def serving(*flags: str, data: Path | None = None) -> Iterator[Server]:
-    """`data` is a world to serve in place of a new one. It is left as a crash would leave it."""
+def serving(*flags: str, data: Path | None = None, settings: str = "") -> Iterator[Server]:
+    """`data` is a world to serve in place of a new one. It is left as a crash would leave it.
+
+    `settings` are more lines of `stillworld.toml`.
+    """
     with directory_on_disk() as directory:
         data, log = data or Path(directory, "world"), Path(directory, "log")
         data.mkdir(exist_ok=True)
-        (data / "stillworld.toml").write_text(_BEHIND_A_PROXY)
+        (data / "stillworld.toml").write_text(_BEHIND_A_PROXY + settings)
         command = [str(_COMMAND), "serve", "--port", "0", "--data", str(data), *flags]
         with (
             log.open("w") as errors,

@@ -121,7 +121,7 @@ def _flood(port: int, number: int, flood: Flood, until_s: float) -> Counter[str]
         selector.register(wire.socket, selectors.EVENT_READ | selectors.EVENT_WRITE)
         while (left_s := until_s - time.monotonic()) > 0 or not heard[flood.sign]:
             if left_s < -PATIENCE_S:
-                raise Disagreement(f"the flood was never answered with: {flood.sign}")
+                raise Disagreement(f"the flood was never answered with: {flood.sign}; only {dict(+heard)}")
             for _, events in selector.select(left_s if left_s > 0 else 1):
                 if events & selectors.EVENT_READ:
                     heard.update(map(_kind_of, wire.read(answers_pings=False)))

@@ -62,7 +62,7 @@ def assert_caught(contest, side, spoil):
 
 
 def test_a_surface_a_centimetre_out_on_either_side_is_caught():
-    single, batched = tiny_contests("surface")
+    single, batched, *_ = tiny_contests("surface")
     assert_caught(single, "ours", lambda height: height + 0.01)
     assert_caught(single, "ours", lambda height: np.nan)
     assert_caught(batched, "ours", lambda heights: np.append(heights[:-1], heights[-1] - 0.01))
@@ -106,7 +106,8 @@ def test_a_missing_peer_is_shown_as_missing(monkeypatch):
 def test_missing_data_is_shown_as_missing(monkeypatch, tmp_path):
     pytest.importorskip("mapbox_earcut")
     monkeypatch.setattr(edinburgh, "BUILDINGS", tmp_path / "buildings.geojson")
-    (row,) = rows_of(bench("triangulate", "--tiny", "--json"))
+    *drawn, row = rows_of(bench("triangulate", "--tiny", "--json"))
+    assert {each["status"] for each in drawn} == {"checked"}
     assert (row["status"], row["timing"]) == ("missing", None)
     assert "buildings.geojson is not here" in row["reason"]
 
