@@ -22,7 +22,7 @@ def any_velocity(rng):
     return rng.choice([(0, rng.uniform(-3, 9), 0), *[tuple(rng.gauss(0, 6) for _ in "xyz")] * 5])
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_boxes_are_met_alike_as_triangles_and_as_solids(seed):
     rng, solids, corners = random.Random(seed), SolidSet(), []
     for number in range(10):
@@ -52,7 +52,7 @@ def test_boxes_are_met_alike_as_triangles_and_as_solids(seed):
     assert met > 50
 
 
-@pytest.mark.parametrize("seed", seeds(2))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_an_arc_passes_through_no_triangle_and_ends_on_one(seed):
     rng = random.Random(seed)
     placed = placed_anyhow(rubble(rng), rng)

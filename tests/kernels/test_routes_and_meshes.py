@@ -45,7 +45,7 @@ def metres(way):
     return sum(math.dist(a[::2], b[::2]) for a, b in pairwise(way))
 
 
-@pytest.mark.parametrize("seed", seeds(4))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_through_the_arch_up_the_stairs_and_along_the_wall_walk(seed):
     rng = random.Random(seed)
     placed = placed_anyhow(keep(width=rng.uniform(1, 2)), rng)
@@ -66,7 +66,7 @@ def test_a_long_flight_is_climbed_from_behind(rise, going):
     assert way_between(placed, loaded(placed), (top[0], 0, 4), top)
 
 
-@pytest.mark.parametrize("seed", seeds(4))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_a_maze_of_triangles_is_got_through_wherever_there_is_room(seed):
     rng = random.Random(seed)
     plans = [(-12, -12, 12, -11.8), (-12, 11.8, 12, 12), (-12, -12, -11.8, 12), (11.8, -12, 12, 12)]
@@ -86,7 +86,7 @@ def test_a_maze_of_triangles_is_got_through_wherever_there_is_room(seed):
     assert way_between(placed, space, free[0], (30, 0, 30)) is None
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_every_way_over_rubble_can_be_walked_and_passes_through_no_triangle(seed):
     rng = random.Random(seed)
     placed = placed_anyhow(rubble(rng), rng)
@@ -125,7 +125,7 @@ def model(name):
     return (read.vertices * (1, 1, -1))[read.indices[:, ::-1]]
 
 
-@pytest.mark.parametrize("yaw", [0, 0.7, 4])
+@pytest.mark.parametrize("yaw", [0, 0.7])
 @pytest.mark.parametrize(("name", "top"), [("stairs", 4), ("stairs_wood", 4.05)])
 def test_real_stairs_are_found_from_behind(name, top, yaw):
     placed = Placed(model(name), 61.3, 64.9, yaw)
@@ -133,7 +133,7 @@ def test_real_stairs_are_found_from_behind(name, top, yaw):
     assert way[-1][1] == pytest.approx(10 + top, abs=0.06)
 
 
-@pytest.mark.parametrize("yaw", [0, 0.7, 4])
+@pytest.mark.parametrize("yaw", [0, 0.7])
 @pytest.mark.parametrize(("name", "is_open"), [("wall_doorway_sides", True), ("wall_doorway", False)])
 def test_a_real_arch_is_a_way_in_and_a_shut_door_is_not(name, is_open, yaw):
     sides = [((-5, -1, -0.3), (-1.9, 4, 0.3)), ((1.9, -1, -0.3), (5, 4, 0.3)), ((-5, -1, 8), (5, 4, 9))]

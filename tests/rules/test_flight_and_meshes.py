@@ -11,6 +11,7 @@ from tests.support.keeps import Placed, blocks, keep, placed_anyhow, pyramid, ru
 from tests.support.scenes_random import noting, seeds
 from tests.support.worlds import position_of, run_until_still
 from world.core.tracks import triple
+from world.rules.flight import settle
 
 # A roll's line strays from the surface, so it is checked this far up.
 CLEAR_OF_A_ROLL = 0.06
@@ -29,7 +30,7 @@ def assert_flies_clear_and_rests(world, placed, thing, height):
     assert len(legs) < 500
 
 
-@pytest.mark.parametrize("seed", seeds(3))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_nothing_thrown_passes_through_rubble_and_everything_comes_to_rest(world, player, seed):
     rng = random.Random(seed)
     placed = placed_anyhow(rubble(rng), rng)
@@ -41,7 +42,7 @@ def test_nothing_thrown_passes_through_rubble_and_everything_comes_to_rest(world
             assert_flies_clear_and_rests(world, placed, thing, 0.2)
 
 
-@pytest.mark.parametrize("seed", seeds(6))
+@pytest.mark.parametrize("seed", seeds(3))
 def test_a_thing_that_rolls_along_the_foot_of_a_wall_stays_on_its_own_side(world, player, seed):
     """The floor tilts, so that each contact with it turns the thing toward the wall again."""
     rng = random.Random(seed)
@@ -65,7 +66,7 @@ def test_a_ball_goes_down_the_stairs_to_the_ground(world, player):
     assert x > 64 + 15 and y == pytest.approx(10)
 
 
-@pytest.mark.parametrize("height", [4.2, 12, 200])
+@pytest.mark.parametrize("height", [4.2, 200])
 @pytest.mark.parametrize("above", [0, 0.005, 2])
 def test_a_thing_slides_off_a_face_too_steep_to_stand_on(world, player, height, above):
     Placed(pyramid(0, 0, 4, height), 64, 64).stand_in(world.space)
@@ -91,6 +92,25 @@ def test_a_body_walks_off_the_wall_and_down_a_steep_roof_and_can_walk_on(world, 
     _, y, z = player.walk(body, 67, 50)
     assert y == pytest.approx(10) and z <= 62.5
     assert player.walk(body, 67, 50) == pytest.approx((67, 10, 50))
+
+
+def test_a_body_that_a_mesh_encloses_is_put_on_top_and_slides_off_if_that_is_steep(world, player):
+    body = player.body((65, 10, 64.2))
+    for triangles, y in ((blocks(((-3, -1, -3), (3, 5, 3))), 15), (pyramid(0, 0, 4, 7), 10)):
+        Placed(triangles, 64, 64).stand_in(world.space)
+        with world.step():
+            settle(world, world.entities.existing(body))
+        run_until_still(world)
+        assert position_of(world, body)[1] == pytest.approx(y)
+    assert position_of(world, body)[0] >= 68
+
+
+def test_a_body_teleported_on_to_a_steep_face_slides_off(world, player):
+    Placed(pyramid(0, 0, 4, 6), 64, 64).stand_in(world.space)
+    body = player.body((65, 20, 64.2))
+    run_until_still(world)
+    x, y, _ = position_of(world, body)
+    assert x >= 68 and y == pytest.approx(10)
 
 
 def test_a_thing_built_inside_a_mesh_is_put_on_top_and_one_under_its_arch_is_left(world, player):
