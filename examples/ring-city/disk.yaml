@@ -1,4 +1,4 @@
-# A round city about the starter village, which is the one place that is dry land whatever a world's seed.
+# A round city about the starter village of a generated world, where the land is dry whatever the seed.
 #
 #     stillworld disk add examples/ring-city
 #

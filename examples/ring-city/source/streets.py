@@ -9,16 +9,23 @@ from dwellings import KINDS
 _RINGS_M = (62.0, 82.0, 102.0)
 _STREET_M = 5.0
 _ALLEY_M = 0.5
-# Bearings and widths. The one at 180 leads to the gate, and a flat world's spawn lies on the one at 225.
+# Bearings and widths. The one at 180 leads to the gate.
 _AVENUES = {0: 6.0, 45: 7.0, 90: 6.0, 135: 7.0, 180: 11.0, 225: 9.0, 270: 7.0, 315: 7.0, 360: 6.0}
 # West, east, south and north: the temple's precinct, and the graveyard's.
 _PRECINCTS = ((-27.0, 27.0, 0.0, 93.0), (42.0, 82.0, -31.0, 26.0))
+# A flat world has its village at the origin, so a green is left there.
+_GREEN, _GREEN_M = (-63.0, -69.0), 38.0
 
 
 def houses_yaml() -> str:
     dice = Random(2700)
     rows = (line for ring_m in _RINGS_M for side in (-1, 1) for line in _row(dice, ring_m, side))
     return "\n".join(["# Made by source/build.py. Here z runs south.", "place: city", "items:", *rows, ""])
+
+
+def _is_free(east: float, north: float) -> bool:
+    is_in_a_precinct = any(w < east < e and s < north < n for w, e, s, n in _PRECINCTS)
+    return not is_in_a_precinct and math.dist((east, north), _GREEN) > _GREEN_M
 
 
 def _row(dice: Random, ring_m: float, side: int) -> Iterator[str]:
@@ -43,7 +50,7 @@ def _row(dice: Random, ring_m: float, side: int) -> Iterator[str]:
             )
             middle_m = front_m + side * kind.depth_m * deep / 2
             east, north = middle_m * math.sin(bearing), middle_m * math.cos(bearing)
-            if not any(w < east < e and s < north < n for w, e, s, n in _PRECINCTS):
+            if _is_free(east, north):
                 yaw = (math.degrees(bearing) + (180 if side > 0 else 0)) % 360
                 yield (
                     f"  - {{model: models/{kind.name}.glb, x: {east:.1f}, z: {-north:.1f}, yaw_deg: {yaw:.1f}, "
