@@ -10,6 +10,7 @@ from PIL import Image
 from bench.scenes import old_town
 from tests.importers.towns import ORIGIN, collection, line, polygon, rectangle, saved
 from tests.support.browsers import Window
+from tests.support.disks import boxes, disk_files, gltf_of, packed, place, write_folder
 from tests.support.servers import point, run_command, serving
 from tests.support.shared_data import edinburgh_files
 
@@ -101,6 +102,7 @@ def town(browser, tmp_path_factory):
     street = line((-90, 10), (90, 12), highway="residential")
     bring_in(folder / "data", saved(folder, collection(*buildings, street)), ORIGIN)
     with serving(folder / "data") as server:
+        server.data = folder / "data"
         yield server
 
 
@@ -157,6 +159,48 @@ def test_a_pattern_is_tiled_by_the_metre_over_the_colour_whether_still_or_change
     window.act("demolish_entity", Entity=entity)
     window.until(f"!stillworld.game.mirror.entities.has('{entity}')")
     assert "." not in seen()
+
+
+def red_dais_glb():
+    """To its origin's +X and -Z, and red only by a texture in its binary chunk."""
+    document, binary = gltf_of(*boxes(((1, 0, -4), (4, 0.6, -1))))
+    Image.new("RGB", (1, 1), "red").save(picture := io.BytesIO(), "PNG")
+    document["bufferViews"].append({"buffer": 0, "byteOffset": len(binary), "byteLength": picture.tell()})
+    document["buffers"][0]["byteLength"] += picture.tell()
+    document["meshes"][0]["primitives"][0]["material"] = 0
+    document["materials"] = [{"pbrMetallicRoughness": {"baseColorTexture": {"index": 0}}}]
+    document |= {"textures": [{"source": 0}], "images": [{"bufferView": 2, "mimeType": "image/png"}]}
+    return packed(document, binary + picture.getvalue())
+
+
+def test_a_disks_model_is_fetched_once_drawn_unmirrored_walked_on_and_freed(window, town, tmp_path):
+    x, z, model = 100, -700, "models/dais.glb"
+    visit(window, x, z, pitch=1.4, distance=14)
+    calls, fetched = draw_calls(window), []
+    window.page.on("request", lambda request: fetched.append(request.url))
+    houses = {"place": "dais", "items": [{"model": model, "x": 10 + n, "z": -10} for n in range(50)]}
+    files = disk_files([place("dais", x, z, model=model)], {"dais.glb": red_dais_glb()}, {"houses": houses})
+    write_folder(tmp_path, files)
+    added = run_command("disk", "add", tmp_path, "--data", town.data)
+    assert added.returncode == 0, added.stderr
+    window.until("stillworld.game.mirror.props.all.size === 51")
+    window.settle()
+
+    quarters = [(x + east, GROUND_Y + 0.6, z + north) for north in (2.5, -2.5) for east in (-2.5, 2.5)]
+    assert [red > 2 * green for red, green, _ in colours_at(window, *quarters)] == [False, True, False, False]
+    assert draw_calls(window) <= calls + 2
+    assert len([url for url in fetched if "/story/media/" in url]) == 1
+
+    across, down = window.pixel_of(*quarters[1])
+    window.js("document.getElementById('panels').hidden = true")
+    window.page.mouse.click(across, down)
+    window.until(f"stillworld.game.focus.X > {x + 2} && !stillworld.game.body.Components.journey")
+    assert window.position() == pytest.approx(quarters[1], abs=0.1)
+
+    textures = after_a_frame(window, "renderer.info.memory.textures")
+    assert run_command("disk", "remove", "sample", "--data", town.data).returncode == 0
+    window.until("stillworld.game.mirror.props.all.size === 0")
+    assert after_a_frame(window, "renderer.info.memory.textures") == textures - 1
 
 
 def test_a_crowd_takes_a_handful_of_draw_calls_and_no_frames_when_paused_or_unseen(window):
