@@ -6,6 +6,7 @@ import { addressOf, KnownProps } from "../src/model/props";
 import { facing, length, ORIGIN, subtract, UNTURNED, type Vec, vec } from "../src/model/space";
 import { solidsNear } from "../src/play/foresight/solids";
 import { clearnessOf } from "../src/view/props/afar";
+import { Blocks } from "../src/view/props/blocks";
 import { coatsOf } from "../src/view/props/coats";
 import { Fetching } from "../src/view/props/fetching";
 import { readModel } from "../src/view/props/gltf";
@@ -103,6 +104,15 @@ test("a ray meets a stretched slope from either side, square to it, and no furth
   assertNear(cast(5, -1, 5)?.normal, vec(0.6, 0.8, 0));
   assertNear(cast(0, 1, height + 0.01)?.normal, vec(-0.6, -0.8, 0));
   assert.equal(cast(0, 1, height - 0.01), null);
+});
+
+test("a ray along a street is offered its houses in every chunk, and no others", () => {
+  const model = new Model(coatsOf(cube(0, 0, 0)));
+  const street = (z: number) =>
+    Array.from({ length: 40 }, (_, n) => new Placed(prop({ Position: vec(10 * n, 0, z) }), model));
+  const [ours, next] = [street(20), street(10)];
+  const ray = { origin: vec(95, 0, 20), direction: vec(1, 0, 0), lengthM: 200 };
+  assert.deepEqual([...new Blocks([...next, ...ours]).along(ray)], ours.slice(10, 30));
 });
 
 test("plain colours share a coat, and a mirrored node still faces outward", () => {

@@ -10,8 +10,8 @@ import type { Action, EntitySnapshot, PropSnapshot } from "../src/wire/generated
 
 const SPEED = 1.4;
 
-/** Somebody on an endless plain, whose server answers after `lagMs`, and slides a walk along a mesh at `wallZ`. */
-function onAPlain(t: TestContext, lagMs: number, wallZ = Infinity) {
+/** Somebody on an endless hillside, whose server answers after `lagMs`, and slides a walk along a mesh at `wallZ`. */
+function onAHillside(t: TestContext, lagMs: number, wallZ = Infinity) {
   t.mock.timers.enable({ apis: ["setInterval", "setTimeout"] });
   const seen = { ms: 0, asked: [] as string[], inFlight: 0, mostInFlight: 0, heading: null as number | null };
   t.mock.method(performance, "now", () => seen.ms);
@@ -26,7 +26,11 @@ function onAPlain(t: TestContext, lagMs: number, wallZ = Infinity) {
     const transform = game.transformOf(game.body);
     game.body = bodyWith({ transform });
     if (action.action !== "move_entity") return {};
-    const end = { ...action.Destination, Z: Math.min(action.Destination.Z, wallZ) };
+    const end = {
+      X: action.Destination.X,
+      Y: action.Destination.X * 0.3,
+      Z: Math.min(action.Destination.Z, wallZ),
+    };
     if (levelDistance(transform.Position, end) < 0.001) throw new Error("Wall is in the way");
     const Ticks = now() + (levelDistance(transform.Position, end) / SPEED) * TICKS_PER_SECOND;
     const Waypoints = [
@@ -64,7 +68,7 @@ function onAPlain(t: TestContext, lagMs: number, wallZ = Infinity) {
 }
 
 test("a held key walks without a break, on a request every few seconds, and stops on release", async (t) => {
-  const { seen, game, hold } = onAPlain(t, 100);
+  const { seen, game, hold } = onAHillside(t, 100);
   await hold(0, 20_000);
   await hold(null, 1000);
   assert.ok(Math.abs(game.transformOf(game.body).Position.Z - 20 * SPEED) < 0.05);
@@ -73,13 +77,13 @@ test("a held key walks without a break, on a request every few seconds, and stop
 });
 
 test("a direction that never settles is sent four times a second at most", async (t) => {
-  const { seen, hold } = onAPlain(t, 10);
+  const { seen, hold } = onAHillside(t, 10);
   for (let turn = 0; turn < 100; turn++) await hold(turn / 10, 20);
   assert.ok(seen.asked.length >= 6 && seen.asked.length <= 9, String(seen.asked.length));
 });
 
 test("on a slow link one request is in flight at a time, and a release meanwhile still stops", async (t) => {
-  const { seen, hold } = onAPlain(t, 900);
+  const { seen, hold } = onAHillside(t, 900);
   await hold(0, 300);
   await hold(2, 300);
   await hold(null, 3000);
@@ -87,7 +91,7 @@ test("on a slow link one request is in flight at a time, and a release meanwhile
 });
 
 test("leaning on a mesh does not creep along it, but walking at a slant slides", async (t) => {
-  const { game, hold } = onAPlain(t, 10, 2);
+  const { game, hold } = onAHillside(t, 10, 2);
   await hold(0.05, 10_000);
   const leant = game.transformOf(game.body).Position;
   assert.ok(leant.Z === 2 && leant.X < 1, JSON.stringify(leant));
@@ -96,7 +100,7 @@ test("leaning on a mesh does not creep along it, but walking at a slant slides",
 });
 
 test("a mesh that is square in the way is not complained of, and turning away is obeyed at once", async (t) => {
-  const { seen, game, hold } = onAPlain(t, 10, 0);
+  const { seen, game, hold } = onAHillside(t, 10, 0);
   await hold(0, 2400);
   assert.equal(seen.asked.length, 3);
   await hold(Math.PI, 100);

@@ -19,7 +19,8 @@ const REAL_TURN_RAD = 0.05;
 const NUDGE_M = 0.008;
 // A slide along a face that is 7° off square gains this share of a stride.
 const LEANING_SHARE = Math.sin((7 * Math.PI) / 180) ** 2;
-const A_STEP_UP_M = 0.05;
+// A stride that ends in a fall has got somewhere, however short it was.
+const LEAST_FALL_M = 0.7;
 const BESIDE_A_MESH_M = 1;
 const IN_THE_WAY = "is in the way";
 
@@ -83,7 +84,7 @@ export class Steering {
     const gained = subtract(end, from);
     return (
       dot(gained, ahead(headingRad)) < LEANING_SHARE * levelDistance(from, to) &&
-      Math.abs(gained.Y) < A_STEP_UP_M &&
+      gained.Y > -LEAST_FALL_M &&
       this.isBesideAMesh(end)
     );
   }

@@ -5,9 +5,9 @@ import { isLandmark } from "../../model/props";
 import type { PropSnapshot } from "../../wire/generated";
 import { nearer, type Pick, type Ray } from "../pick";
 import type { Stage } from "../stage";
-import { passesThrough } from "../things/casting";
 import { Sight } from "../things/sight";
 import { clearnessOf, Knoll } from "./afar";
+import { Blocks } from "./blocks";
 import { Copies } from "./copies";
 import { Fetching } from "./fetching";
 import type { Model } from "./model";
@@ -29,6 +29,8 @@ export class Props {
   private readonly knolls = new Map<PropSnapshot, Knoll>();
   private readonly fetching = new Fetching();
   private readonly sight: Sight;
+  /** Null after any change, until the next ray. */
+  private blocks: Blocks | null = null;
 
   constructor(
     private readonly stage: Stage,
@@ -39,6 +41,7 @@ export class Props {
       // In this order, a prop that is replaced keeps its model.
       for (const prop of added) this.add(prop);
       for (const prop of removed) this.remove(prop);
+      this.blocks = null;
       const landmarks = [...game.mirror.props.all.values()].filter(isLandmark);
       stage.landmarksM = Math.max(0, ...landmarks.map(({ VisibleM, RadiusM }) => VisibleM + 2 * RadiusM));
       stage.requestFrame();
@@ -57,9 +60,13 @@ export class Props {
 
   cast(ray: Ray): Pick | null {
     let pick: Pick | null = null;
-    for (const { members } of this.kinds.values())
-      for (const placed of members.values())
-        if (placed && passesThrough(ray, placed) && this.shows(placed)) pick = nearer(pick, placed.cast(ray));
+    this.blocks ??= new Blocks(
+      [...this.kinds.values()].flatMap(({ members }) =>
+        [...members.values()].filter((each) => each !== null),
+      ),
+    );
+    for (const placed of this.blocks.along(ray))
+      if (this.shows(placed)) pick = nearer(pick, placed.cast(ray));
     return pick;
   }
 
@@ -76,6 +83,7 @@ export class Props {
       if (!model) return;
       kind.copies = new Copies(model);
       for (const prop of kind.members.keys()) kind.members.set(prop, this.place(prop, model));
+      this.blocks = null;
       this.stage.scene.add(kind.copies.group);
       this.stage.requestFrame();
       this.modelArrived.emit();
