@@ -4,6 +4,8 @@ unexport PYTHONDONTWRITEBYTECODE
 PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
+# `make dev UV=uv` installs with uv, which is much quicker but knows nothing of pip's configuration, such as a mirror.
+UV ?=
 BUILD_INPUTS := pyproject.toml setup.py $(wildcard world/*.pyx world/*.pxd world/*.h)
 WEB := world/web
 NPM := npm --prefix $(WEB) --silent
@@ -58,7 +60,7 @@ clean:
 	rm -rf $(VENV) build *.egg-info world/*.so $(WEB)/node_modules $(WEB)/static bench/peers/node_modules
 
 $(BIN)/python:
-	$(PYTHON) -m venv $(VENV)
+	$(if $(UV),$(UV) venv --quiet --seed --python "$$(command -v $(PYTHON))",$(PYTHON) -m venv) $(VENV)
 
 $(VENV)/.built: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
 	$(BIN)/pip install --quiet --editable . >&2
@@ -67,7 +69,7 @@ $(VENV)/.built: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python
 # The client's packages come first, or setup.py would install some of them too. Most of pip's are never imported,
 # so they are compiled as they are needed.
 $(VENV)/.built-dev: $(BUILD_INPUTS) $(WEB)/package-lock.json | $(BIN)/python $(if $(CLIENT),$(WEB)/node_modules/.dev)
-	$(BIN)/pip install --quiet --no-compile --editable ".[dev]" >&2
+	$(if $(UV),$(UV) pip install --python $(BIN)/python,$(BIN)/pip install --no-compile) --quiet --editable ".[dev]" >&2
 	touch $@ $(VENV)/.built
 
 # Jolt's binding needs Python 3.12, so the benchmarks have an environment of their own. BENCH_PYTHON chooses its Python.

@@ -33,6 +33,25 @@ SANITIZER_FLAGS = [
 EXTRA_FLAGS = SANITIZER_FLAGS if SANITIZED else []
 
 WEB = Path("world/web")
+# Cython's own code, such as its memoryviews, which takes longer to compile than most kernels. They share one copy.
+SHARED = "world._cython_shared"
+
+
+def extension(name, *sources):
+    return Extension(
+        name,
+        list(sources),
+        extra_compile_args=COMPILER_FLAGS + EXTRA_FLAGS,
+        extra_link_args=EXTRA_FLAGS,
+        include_dirs=[numpy.get_include()],
+        define_macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
+    )
+
+
+def kernels():
+    """The longest first, so that no processor is left compiling alone at the end."""
+    sources = sorted(Path("world").glob("_*.pyx"), key=lambda source: (-source.stat().st_size, source))
+    return [extension(f"world.{source.stem}", source.as_posix()) for source in sources]
 
 
 class BuildWeb(Command):
@@ -65,17 +84,8 @@ class Build(build):
 setup(
     cmdclass={"build": Build, "build_web": BuildWeb},
     ext_modules=cythonize(
-        [
-            Extension(
-                f"world.{source.stem}",
-                [source.as_posix()],
-                extra_compile_args=COMPILER_FLAGS + EXTRA_FLAGS,
-                extra_link_args=EXTRA_FLAGS,
-                include_dirs=[numpy.get_include()],
-                define_macros=[("NPY_NO_DEPRECATED_API", "NPY_2_0_API_VERSION")],
-            )
-            for source in sorted(Path("world").glob("_*.pyx"))
-        ],
+        [extension(SHARED), *kernels()],
+        shared_utility_qualified_name=SHARED,
         build_dir="build/checked" if CHECKED else "build/cython",
         # Where processes are spawned and not forked, each would run this file again.
         nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
@@ -88,6 +98,8 @@ setup(
             "cpow": True,
             # Plain C methods are quicker to call, and the .pyi files carry the signatures.
             "binding": False,
+            # A class that is sent to another process has a `__reduce__` of its own.
+            "auto_pickle": False,
         },
     ),
     options={"build_ext": {"parallel": os.cpu_count()}},
