@@ -9,6 +9,8 @@ from playwright.sync_api import expect, sync_playwright
 
 from tests.support.servers import PATIENCE_S
 
+# The shell is the same engine, and does not build a toolbar for each window.
+_NAMES = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 _FLAGS = (
     "--use-angle=swiftshader",
     "--enable-unsafe-swiftshader",
@@ -43,7 +45,7 @@ _SETTLED = "stillworld.game.isLoaded && stillworld.view.things.isSettled && stil
 
 @contextmanager
 def chromium():
-    names = (os.environ.get("STILLWORLD_CHROMIUM", ""), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("STILLWORLD_CHROMIUM", ""), *_NAMES)
     path = next(filter(None, map(shutil.which, names)), None)
     if path is None:
         pytest.skip("there is no Chromium on PATH, and STILLWORLD_CHROMIUM names none")
