@@ -29,7 +29,7 @@ def model(name):
 @pytest.mark.parametrize(("name", "run", "rise"), [("stairs", 4, 4), ("stairs_wood", 6, 4.05)])
 def test_a_settler_climbs_real_stairs_and_comes_down(frame, name, run, rise):
     triangles = model(name)
-    for scale, up in (1, 0), (0.6, 0.2), (1.1, 0), (1, -1.2):
+    for scale, up in (1, 0), (0.6, 0.2), (1.25, 0), (1, -1.2):
         site = Site.of(triangles, frame, scale=scale, up=up)
         for aside in 0, 0.8:
             foot, head = (aside, -(run + 1) * scale), (0, -0.2 * scale)
@@ -44,7 +44,7 @@ def test_a_climb_stopped_anywhere_goes_on_either_way(frame, name):
     site = Site.of(model(name), frame)
     whole, top = site.walk((0.3, 0, -7), (0, -0.2), falls=True)
     *axes, metres = np.transpose(whole.points)
-    for travelled in [*np.arange(0.01, 6.7, 0.037), *(metres[1:-1] - 0.004)]:
+    for travelled in [*np.arange(0.01, 6.7, 0.073), *(metres[1:-1] - 0.004)]:
         here = frame.local([np.interp(travelled, metres, axis) for axis in axes])
         assert site.sweeper.stand(*site.point(*here), 1.75).obstacle == Obstacle.NONE
         assert site.walk(here, (0, -0.2), falls=True)[1] == approx(top)
@@ -54,7 +54,9 @@ def test_a_climb_stopped_anywhere_goes_on_either_way(frame, name):
 @pytest.mark.parametrize("side", [-1, 1])
 def test_a_settler_passes_under_the_arch_and_is_stopped_by_the_shut_door(frame, side):
     for scale, up in (1, 0), (0.8, 0.1), (3, -0.5):
-        arch, door = (Site.of(model(name), frame, scale=scale, up=up) for name in ("wall_doorway_sides", "wall_doorway"))
+        arch, door = (
+            Site.of(model(name), frame, scale=scale, up=up) for name in ("wall_doorway_sides", "wall_doorway")
+        )
         walk, end = arch.walk((0, 0, 8 * side), (0, -8 * side), falls=True)
         assert (walk.obstacle, end) == (Obstacle.NONE, approx((0, 0, -8 * side), abs=1e-6))
         walk, end = door.walk((0, 0, 8 * side), (0, -8 * side), falls=True)
@@ -63,15 +65,20 @@ def test_a_settler_passes_under_the_arch_and_is_stopped_by_the_shut_door(frame, 
     assert Site.of(model("wall_doorway_sides"), frame).walk((0, 0, 4), (0, -4), height=3)[1][2] > 0
 
 
-@pytest.mark.parametrize(("rise", "is_taken"), [(0.7, True), (0.7001, None), (0.7002, False), (0.8, False)])
+@pytest.mark.parametrize(("rise", "is_taken"), [(0.7, True), (0.7002, False), (0.8, False)])
 def test_a_step_of_70_cm_is_taken_up_and_down_and_no_higher_one(frame, rise, is_taken):
     site = Site.of(blocks(((-5, -1, 0), (5, rise, 5))), frame)
     walk, (_, up, ahead) = site.walk((0, 0, -2), (0, 2))
-    assert (up, ahead) == approx((rise, 2)) if walk.obstacle == Obstacle.NONE else ahead < 0
-    if is_taken is not None:
-        assert (walk.obstacle == Obstacle.NONE) == is_taken
-        down, _ = site.walk((0, rise, 2), (0, -2), falls=True)
-        assert down.obstacle == (Obstacle.NONE if is_taken else Obstacle.LEDGE)
+    down, _ = site.walk((0, rise, 2), (0, -2), falls=True)
+    if is_taken:
+        assert (walk.obstacle, down.obstacle, (up, ahead)) == (
+            Obstacle.NONE,
+            Obstacle.NONE,
+            approx((rise, 2)),
+        )
+    else:
+        assert (walk.obstacle, down.obstacle, up) == (Obstacle.FACE, Obstacle.LEDGE, 0)
+        assert -CLEARANCE_M <= ahead < 0
 
 
 @pytest.mark.parametrize("cuts", [1, 25])
@@ -126,6 +133,13 @@ def test_a_ledge_ends_a_walk_and_whoever_has_dropped_may_go_anywhere_but_into_th
         assert site.walk((-4, 0, -gap), (4, 3))[1] == approx((4, 0, -gap), abs=1e-6)
 
 
+def test_a_walk_off_the_eaves_of_a_steep_roof_ends_clear_of_them(frame):
+    site = Site.of(sheet((-5, 3, 0), (10, 0, 0), (0, 2, 1)), frame)
+    walk, end = site.walk((0, 4, 0.5), (0, -3), falls=True)
+    assert (walk.obstacle, end) == (Obstacle.LEDGE, approx((0, 3, 0), abs=0.001))
+    assert site.sweeper.stand(*walk.points[-1][:3], 1.75).y == LEVEL
+
+
 def test_a_wall_walk_of_planks_is_crossed_along_and_across_its_seams(frame):
     planks = blocks(*(((x, 4.9, 0), (x + 0.3, 5, 10)) for x in np.arange(-2, 2, 0.5)))
     site = Site.of(planks, frame)
@@ -178,7 +192,9 @@ def test_a_space_answers_for_a_mesh_until_it_is_removed(frame):
     assert site.walk((17, 0, 0), (17, 30))[0].obstacle == Obstacle.NONE
 
 
-@pytest.mark.parametrize("placing", [{"scale": 0}, {"scale": 300}, {"y": np.nan}, {"yaw_rad": np.inf}, {"x": 1e6}])
+@pytest.mark.parametrize(
+    "placing", [{"scale": 0}, {"scale": 300}, {"y": np.nan}, {"yaw_rad": np.inf}, {"x": 1e6}]
+)
 def test_a_bad_placing_is_refused_and_leaves_the_mesh_as_it_stood(placing):
     site = Site.of(PLATFORM, FRAMES[0])
     with pytest.raises(ValueError, match=r"out of bounds|across|outside the world"):

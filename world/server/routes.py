@@ -17,10 +17,12 @@ from world.server.docs import docs_routes
 from world.server.hall import Hall
 from world.server.http_payers import payer_for
 from world.server.mcp_door import McpDoor
+from world.server.media_routes import media_routes
 from world.server.metrics import measure, prometheus_text
 from world.server.scheduler import Scheduler
 from world.server.shares import OverShare
 from world.server.slow_bodies import EndStalledBodies
+from world.server.solar import describe_sky
 from world.server.studio import Studio
 from world.server.unread_bodies import DiscardUnreadBodies
 from world.server.visitors import Visitors
@@ -59,6 +61,7 @@ def make_app(scheduler: Scheduler, studio: Studio, visitors: Visitors) -> Starle
             Route("/metrics", metrics),
             Route("/ws", not_upgraded),
             Route("/mcp", McpDoor(scheduler, visitors)),
+            *media_routes(scheduler),
             *docs_routes(scheduler),
             *design_routes(scheduler, studio),
         ],
@@ -78,6 +81,7 @@ def _describe_world(hall: Hall) -> dict[str, Any]:
         "clock": hall.simulation,
         "spawn": hall.world.terrain.spawn,
         "registration": hall.settings.registration.value,
+        "solar": describe_sky(hall.world),
     }
 
 
