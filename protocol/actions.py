@@ -49,6 +49,8 @@ class MoveEntity(Action):
     entity: EntityId
     """Needs Control, and a `movement` component."""
     destination: WorldPosition
+    run: bool = False
+    """Goes at a run."""
 
 
 @frozen
@@ -60,6 +62,8 @@ class NavigateEntity(Action):
     """Needs Control, and a `movement` component."""
     destination: WorldPosition
     """Its height picks the storey."""
+    run: bool = False
+    """Goes at a run."""
 
 
 @frozen
@@ -90,6 +94,59 @@ class ThrowEntity(Action):
     entity: EntityId
     """Needs Control, and a `physics` component."""
     velocity: WorldPosition
+
+
+@frozen
+class JumpEntity(Action):
+    """Jumps, with the speed that it has. A vehicle hops, and so does one whose driver is named."""
+
+    tag = "jump_entity"
+    entity: EntityId
+    """Needs Control."""
+
+
+@frozen
+class BoardEntity(Action):
+    """Puts the asker's body aboard a `rideable`, or on one of a thing's `seats`."""
+
+    tag = "board_entity"
+    entity: EntityId
+    """Must be within reach. Driving needs Control, and any other seat needs Use."""
+    seat: str | None = None
+    """One of its `seats`, by name. If left out: the seat of its `rideable`, or else the nearest that is free."""
+
+
+@frozen
+class LeaveEntity(Action):
+    """Gets off a ride or a seat, on to clear ground beside it."""
+
+    tag = "leave_entity"
+    entity: EntityId | None = None
+    """The rider, which needs Control, or what the asker's body is aboard. The asker's body, if left out."""
+
+
+@frozen
+class SteerEntity(Action):
+    """Sets all of a vehicle's controls, which stay so until they are next set. Each is from -1 to 1."""
+
+    tag = "steer_entity"
+    entity: EntityId
+    """The vehicle. Only its driver may, or with no driver its owner."""
+    throttle: float = 0.0
+    """Below 0 it brakes, and then reverses. At 0 it coasts to a stop."""
+    steer: float = 0.0
+    """Above 0 it turns right."""
+    climb: float = 0.0
+    """Above 0 a plane climbs."""
+
+
+@frozen
+class BoostEntity(Action):
+    """Gives a car a burst of speed, after which it must recharge."""
+
+    tag = "boost_entity"
+    entity: EntityId
+    """The vehicle. Only its driver may, or with no driver its owner."""
 
 
 @frozen

@@ -8,7 +8,7 @@ from typing import Any, NewType, get_type_hints
 import attrs
 from attrs import frozen
 
-from protocol import components, values
+from protocol import components, rides, values
 from protocol._readers import _MOST_ITEMS_FROM_A_CLIENT, kinds_of
 from protocol._reference.annotations import array_item, is_closed_set, map_item, mentioned, without_null
 from protocol._reference.docstrings import docstring
@@ -85,7 +85,10 @@ class Catalogue:
 def read_catalogue() -> Catalogue:
     families = {family: tuple(map(_entry, kinds_of(family).values())) for family in _FAMILIES}
     held = tuple(
-        _entry(kind) for kind in vars(components).values() if getattr(kind, "__base__", None) is Component
+        _entry(kind)
+        for module in (components, rides)
+        for kind in vars(module).values()
+        if getattr(kind, "__base__", None) is Component
     )
     shapes = _shapes_within(sum(families.values(), held))
     named = (kind for kind in vars(values).values() if isinstance(kind, NewType) or is_closed_set(kind))

@@ -8,6 +8,7 @@ from attrs import Factory, frozen
 from protocol import components as wire
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.motion import transform_at
+from protocol.rides import Drive, Rideable, Riding, Seats
 from protocol.values import (
     BlueprintId,
     ChunkId,
@@ -160,6 +161,10 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     wire.Readouts,
     wire.Group,
     wire.Growth,
+    Rideable,
+    Seats,
+    Riding,
+    Drive,
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,
