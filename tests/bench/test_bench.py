@@ -62,7 +62,7 @@ def assert_caught(contest, side, spoil):
 
 
 def test_a_surface_a_centimetre_out_on_either_side_is_caught():
-    single, batched = tiny_contests("surface")
+    single, batched, *_ = tiny_contests("surface")
     assert_caught(single, "ours", lambda height: height + 0.01)
     assert_caught(single, "ours", lambda height: np.nan)
     assert_caught(batched, "ours", lambda heights: np.append(heights[:-1], heights[-1] - 0.01))
@@ -81,7 +81,8 @@ def test_a_wrong_time_of_flight_or_balls_left_lying_are_caught():
 @pytest.mark.parametrize("side", ["ours", "theirs"])
 def test_a_lost_triangle_or_a_filled_notch_on_either_side_is_caught(side):
     triangulate = pytest.importorskip("bench.cases.triangulate")
-    contest = triangulate.contest_over([np.array([(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)], float)])
+    notched = np.array([(2, 0), (2, 1), (1, 1), (1, 2), (0, 2), (0, 0)], float)
+    contest = triangulate.contest_over([notched], "one notched outline", 3)
     timing.measure(contest, Size.TINY)
     assert_caught(contest, side, lambda cut: cut.ravel()[3:])
     assert_caught(contest, side, lambda cut: np.array([(0, n, n + 1) for n in range(1, 5)]))
@@ -105,7 +106,8 @@ def test_a_missing_peer_is_shown_as_missing(monkeypatch):
 def test_missing_data_is_shown_as_missing(monkeypatch, tmp_path):
     pytest.importorskip("mapbox_earcut")
     monkeypatch.setattr(edinburgh, "BUILDINGS", tmp_path / "buildings.geojson")
-    (row,) = rows_of(bench("triangulate", "--tiny", "--json"))
+    *drawn, row = rows_of(bench("triangulate", "--tiny", "--json"))
+    assert {each["status"] for each in drawn} == {"checked"}
     assert (row["status"], row["timing"]) == ("missing", None)
     assert "buildings.geojson is not here" in row["reason"]
 
