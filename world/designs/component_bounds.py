@@ -18,12 +18,14 @@ from protocol.components import (
     Sensor,
 )
 from protocol.problems import quoted
+from protocol.rides import Rideable, Seats
 from protocol.wire import wire_name
 from world.designs import limits
 from world.designs.fields import about, check_identifier, check_number, check_text
 from world.designs.part_changes import check_when_used
 from world.designs.readouts import check_readouts
 from world.designs.repeats import PartNames
+from world.designs.rides import check_rideable, check_seats
 from world.designs.scripts import stored_bytes
 
 BOUNDS: Mapping[type[Component], Mapping[str, limits.Bounds]] = {
@@ -75,6 +77,10 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
             yield from check_when_used(component, design.parts)
         case Readouts():
             yield from check_readouts(component, has_battery=Energy.key in design.components)
+        case Rideable():
+            yield from check_rideable(component, design.components)
+        case Seats():
+            yield from check_seats(component)
 
 
 def _check_stock(inventory: Inventory) -> Iterator[str]:

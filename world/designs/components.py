@@ -21,6 +21,7 @@ from protocol.components import (
     Sensor,
 )
 from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
+from protocol.rides import Rideable, Seats
 from protocol.values import JsonText
 from world.designs.component_bounds import Surroundings, check_component
 from world.designs.fields import about
@@ -30,15 +31,28 @@ from world.designs.repeats import PartNames
 
 AUTHORED_KINDS: Mapping[str, type[Component]] = {
     kind.key: kind
-    for kind in (Movement, Physics, Sensor, Computer, Script, Inventory, Energy, Interactable, Readouts)
+    for kind in (
+        Movement,
+        Physics,
+        Sensor,
+        Computer,
+        Script,
+        Inventory,
+        Energy,
+        Interactable,
+        Readouts,
+        Rideable,
+        Seats,
+    )
 }
 _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
     Physics.key: ("Origin", "StartTimeTicks", "Velocity", "DurationSeconds", "Spin", "Acceleration"),
     Computer.key: ("Processes",),
     Energy.key: ("ChargeWh", "AsOfTicks"),
+    Rideable.key: ("Rider", "BoostEndTicks", "BoostReadyTicks"),
 }
 _SERVERS_OWN = "is the server's to set, and a design cannot declare it"
-_REFUSED = dict.fromkeys(("transform", "visual", "journey", "group"), _SERVERS_OWN) | {
+_REFUSED = dict.fromkeys(("transform", "visual", "journey", "group", "riding", "drive"), _SERVERS_OWN) | {
     "growth": "is refused, because a design cannot know when it will be planted",
     "health": "is refused, because nothing deals damage",
 }
@@ -101,6 +115,8 @@ def _read(name: str, text: JsonText) -> Component:
         case Interactable() as usable:
             changes = (evolve(change, axis=change.axis.lower()) for change in usable.when_used)
             return evolve(usable, when_used=tuple(changes))
+        case Rideable(profile=str(profile)) as vehicle:
+            return evolve(vehicle, profile=profile.lower())
         case component:
             return component
 

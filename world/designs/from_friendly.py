@@ -8,7 +8,7 @@ from typing import Any
 
 from attrs import asdict, frozen
 
-from protocol import components
+from protocol import components, rides
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import (
     AssetPart,
@@ -211,6 +211,11 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
     if able.shows:
         fields = {each.key: asdict(each, filter=lambda field, _: field.name != "key") for each in able.shows}
         yield "readouts", {key: components.ReadoutChange(**each) for key, each in fields.items()}
+    if ride := able.rideable:
+        yield "rideable", rides.Rideable(ride.profile, WorldPosition(ride.x, ride.y, ride.z))
+    if able.seats:
+        places = (rides.Seat(it.name, WorldPosition(it.x, it.y, it.z), it.yaw) for it in able.seats)
+        yield "seats", rides.Seats(tuple(places))
 
 
 def _items(stock: tuple[Stock, ...]) -> tuple[components.Item, ...]:

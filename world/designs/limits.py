@@ -34,6 +34,7 @@ MAX_DOWN_M = 64
 ROUNDING_M = 1e-6
 # Numbers as written stay within this, so that placing them neither overflows nor loses precision.
 COORDINATE_M = Bounds(-WORLD_REACH_M, WORLD_REACH_M)
+ANGLE_DEG = Bounds(-360, 360)
 REPEAT_COUNT = Bounds(2, 64)
 MIN_STEP_M = 0.01
 
@@ -92,3 +93,6 @@ MAX_READOUT_TEXT_CHARS = 128
 READOUT_VALUE = Bounds(-1e15, 1e15)
 READOUT_MAXIMUM = Bounds(1e-6, 1e15)
 READOUT_ORDER = Bounds(-1_000_000, 1_000_000)
+SEAT_COUNT = Bounds(1, 32)
+SEAT_ABOVE_M = 0.1
+MAX_VEHICLE_M = 16

@@ -7,13 +7,14 @@ from typing import Any
 
 from attrs import asdict, evolve, fields_dict
 
-from protocol import components
+from protocol import components, rides
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import AssetPart, BlueprintDefinition, PartColour
 from protocol.geometry import AXES, rotate
 from protocol.values import AssetMaterial, MaterialId, PrimitiveShape, WorldPosition, WorldRotation
 from world.designs import vocabulary as friendly
 from world.designs.components import authored_components
+from world.designs.rides import Profile
 from world.designs.words import to_words
 
 _DIGITS = 9
@@ -131,6 +132,11 @@ def _abilities(component: components.Component) -> dict[str, Any]:
             }
         case components.Readouts(by_key):
             return {"shows": tuple(_reading(key, readout) for key, readout in by_key.items())}
+        case rides.Rideable(profile, seat):
+            return {"rideable": friendly.Ride(profile=Profile(profile) if profile else None, **_offset(seat))}
+        case rides.Seats(places):
+            seats = (friendly.Seat(name=it.name, yaw=it.yaw_degrees, **_offset(it.position)) for it in places)
+            return {"seats": tuple(seats)}
     raise TypeError(f"the vocabulary has no words for {component.key}")
 
 

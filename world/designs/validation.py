@@ -4,12 +4,14 @@ from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
 from protocol.problems import quoted
+from protocol.rides import Rideable, Seats
 from world.designs.assembly import assemble
-from world.designs.components import settle_components
+from world.designs.components import authored_components, settle_components
 from world.designs.fields import about, check_identifier, check_text
 from world.designs.includes import settle_includes
 from world.designs.limits import MAX_PROBLEMS
 from world.designs.repeats import PartNames
+from world.designs.rides import check_fit
 from world.designs.scripts import check_scripts
 from world.designs.surfaces import bind_surfaces
 
@@ -36,8 +38,10 @@ def check_design(draft: SaveBlueprint) -> CheckedDesign:
     components = settle_components(draft.components, PartNames(parts), draft.scripts, problems)
     includes = settle_includes(draft.includes, problems)
     problems += [*check_scripts(draft.scripts), *surface_problems]
+    settled = evolve(draft, visual=evolve(visual, parts=parts), components=components, includes=includes)
+    if not problems and components.keys() & {Rideable.key, Seats.key}:
+        problems += check_fit(settled, authored_components(components))
 
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"and {len(problems) - MAX_PROBLEMS:,} more problems"]
-    settled = evolve(draft, visual=evolve(visual, parts=parts), components=components, includes=includes)
     return CheckedDesign(draft if problems else settled, tuple(problems))

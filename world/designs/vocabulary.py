@@ -7,10 +7,10 @@ from attrs import frozen
 from protocol.limits import MAX_NAME_CHARS, MAX_PARTS, MAX_PATH_POINTS
 from protocol.values import AssetMaterial, PrimitiveShape
 from world.designs import limits
-from world.designs.limits import COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
+from world.designs.limits import ANGLE_DEG, COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
+from world.designs.rides import Profile
 from world.designs.words import word
 
-ANGLE_DEG = Bounds(-360, 360)
 _INCLUDE_OFFSET_M = Bounds(-limits.MAX_INCLUDE_OFFSET_M, limits.MAX_INCLUDE_OFFSET_M)
 _SPIN_DEG_PER_S = Bounds(-limits.TURN_RATE_DEG_PER_S.most, limits.TURN_RATE_DEG_PER_S.most)
 _IDENTIFIER = "lower-case letters, digits and _"
@@ -162,6 +162,23 @@ class Reading:
 
 
 @frozen
+class Ride:
+    profile: Profile | None = word("How it is driven, toward +z. With none, its rider is a passenger.", None)
+    x: float = word("Metres, to what its rider sits or stands on.", 0.0, COORDINATE_M)
+    y: float = word("Metres.", 0.0, COORDINATE_M)
+    z: float = word("Metres.", 0.0, COORDINATE_M)
+
+
+@frozen
+class Seat:
+    name: str = word(f"In {_IDENTIFIER}.", most=MAX_IDENTIFIER_CHARS)
+    x: float = word("Metres, to what is sat on.", 0.0, COORDINATE_M)
+    y: float = word("Metres.", 0.0, COORDINATE_M)
+    z: float = word("Metres.", 0.0, COORDINATE_M)
+    yaw: float = word("The way its sitter faces: 0 is +z, and 90 is +x.", 0.0, ANGLE_DEG)
+
+
+@frozen
 class Capability:
     walk_speed: float | None = word("Lets it travel, in metres a second.", None, limits.SPEED_M_PER_S)
     swim_speed: float | None = word("Needs swims and walkSpeed.", None, limits.SPEED_M_PER_S)
@@ -198,6 +215,8 @@ class Capability:
     )
     and_back_after: float | None = word("Seconds until whenUsed is undone.", None, limits.BACK_AFTER_S)
     shows: tuple[Reading, ...] = word("Readings hung above it.", (), most=limits.MAX_READOUTS)
+    rideable: Ride | None = word("Lets it be boarded. A profile needs no walkSpeed or falls.", None)
+    seats: tuple[Seat, ...] = word("Places to sit, one sitter each.", (), most=int(limits.SEAT_COUNT.most))
 
 
 @frozen

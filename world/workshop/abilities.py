@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from protocol import components
+from protocol import components, rides
 from protocol.values import JsonText
 from world.designs.components import authored_components
 
@@ -40,6 +40,10 @@ def _sentences(component: components.Component) -> Iterator[str]:
                 yield f"Using it changes {_listed(changed)}{undone}."
         case components.Readouts(by_key) if by_key:
             yield f"It shows {_listed([f'“{it.label or key}”' for key, it in by_key.items()])} above itself."
+        case rides.Rideable(profile):
+            yield f"It is driven as a {profile}." if profile else "It carries a passenger."
+        case rides.Seats(places):
+            yield f"It seats {len(places)}: {_listed([seat.name for seat in places])}."
 
 
 def _holding(slots: int, items: tuple[components.Item, ...]) -> str:

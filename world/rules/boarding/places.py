@@ -1,0 +1,48 @@
+"""The places aboard a thing, and who is in them."""
+
+from attrs import evolve
+
+from protocol.rides import Rideable, Riding, Seats
+from protocol.values import EntityId, Permission
+from world.core.entity import Entity
+from world.designs.rides import STOOD_ON
+
+Place = tuple[Riding, EntityId | None]
+"""What its rider's `riding` is, and who that is."""
+
+
+def places_on(thing: Entity) -> list[Place]:
+    """That of its `rideable` comes first."""
+    places: list[Place] = []
+    if ride := thing.get(Rideable):
+        places.append((Riding(thing.id, ride.seat, standing=ride.profile in STOOD_ON), ride.rider))
+    if seats := thing.get(Seats):
+        places += [(Riding(thing.id, it.position, it.yaw_degrees, it.name), it.sitter) for it in seats.places]
+    return places
+
+
+def riders_of(thing: Entity) -> list[EntityId]:
+    ride, seats = thing.get(Rideable), thing.get(Seats)
+    riders = [ride.rider] if ride and ride.rider else []
+    return riders + [seat.sitter for seat in seats.places if seat.sitter] if seats else riders
+
+
+def seating(thing: Entity, place: Riding, rider: EntityId | None) -> Entity:
+    """The thing with that place taken or freed, for the caller to put."""
+    if place.seat is None:
+        return thing.having(evolve(thing[Rideable], rider=rider))
+    seats = (evolve(it, sitter=rider) if it.name == place.seat else it for it in thing[Seats].places)
+    return thing.having(Seats(tuple(seats)))
+
+
+def is_vehicle(thing: Entity) -> bool:
+    ride = thing.get(Rideable)
+    return ride is not None and ride.profile is not None
+
+
+def is_at_the_controls(thing: Entity, place: Riding) -> bool:
+    return place.seat is None and is_vehicle(thing)
+
+
+def needed_for(thing: Entity, place: Riding) -> Permission:
+    return Permission.CONTROL if is_at_the_controls(thing, place) else Permission.USE
