@@ -1,6 +1,6 @@
 import enum
 
-from world._hull import Hull as Hull
+from world._hull import Hull
 from world._spatial import Space
 
 SKIN_M: float
@@ -87,7 +87,7 @@ class Hulls:
     ) -> Swept:
         """On the ground. With `gravity` it leaves crests. It ends where the slope is `slope_change` off its first.
 
-        It follows the ground down however steep that is. One in deep water can go anywhere but deeper.
+        It follows the ground down however steep that is. One that has fallen into deep water can drive on the bed.
         """
     def sail(
         self,

@@ -1,0 +1,1 @@
+# Used only from other kernels, through its .pxd.
