@@ -8,11 +8,15 @@ from protocol.actions import SaveBlueprint
 from protocol.values import BlueprintId
 from world.designs.shipped import (
     agent_home,
+    boat,
+    car,
     houses,
     keypad_door,
     lift,
+    light_rides,
     nature,
     pavilion,
+    plane,
     props,
     scout_bot,
     settler,
@@ -56,5 +60,12 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         stall.market_stall(),
         keypad_door.keypad_door(),
         agent_home.agent_home(),
+        car.car(),
+        light_rides.bicycle(),
+        light_rides.skateboard(),
+        light_rides.scooter(),
+        boat.boat(),
+        plane.plane(),
+        props.bench(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)

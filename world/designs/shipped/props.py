@@ -2,7 +2,8 @@
 
 from protocol.actions import SaveBlueprint
 from protocol.components import Interactable, Inventory, PartChange, Physics
-from protocol.values import AssetMaterial
+from protocol.rides import Seat, Seats
+from protocol.values import AssetMaterial, WorldPosition
 from world.designs.shipped.drawings import PLANKS
 from world.designs.shipped.kit import BEVELED, CONE, CUBE, CYLINDER, PRISM, SPHERE, Paint, design, piece
 
@@ -65,6 +66,22 @@ def crate() -> SaveBlueprint:
         piece("side_brace", CUBE, (0, 0, 0), (0.82, 0.08, 0.92), _BATTEN, parent="box", pitch=45),
     ]
     return design("Crate", "crate", pieces, Physics(), Inventory(slots=16))
+
+
+def bench() -> SaveBlueprint:
+    """For three, whose seats are named as they would name them."""
+    ends = (2, (1.76, 0, 0))
+    pieces = [
+        piece("seat", CUBE, (0, 0.425, 0.03), (1.86, 0.05, 0.44), _SLATS, solid=True, tag="seat"),
+        piece("front_leg", CUBE, (-0.88, 0.27, 0.2), (0.06, 0.74, 0.06), _IRON, solid=True, repeat=ends),
+        piece("back_leg", CUBE, (-0.88, 0.4, -0.23), (0.06, 1.0, 0.06), _IRON, solid=True, repeat=ends),
+        piece("bearer", CUBE, (-0.88, 0.38, -0.01), (0.04, 0.05, 0.42), _IRON, repeat=ends),
+        piece("arm", BEVELED, (-0.88, 0.65, 0.01), (0.08, 0.04, 0.52), _BATTEN, repeat=ends),
+        piece("slat", BEVELED, (0, 0.57, -0.19), (1.86, 0.1, 0.035), _SLATS, solid=True, repeat=(3, (0, 0.135, 0))),
+    ]
+    places = (("left", -0.56), ("middle", 0.0), ("right", 0.56))
+    seats = Seats(tuple(Seat(name, WorldPosition(x, 0.45, -0.03)) for name, x in places))
+    return design("Bench", "bench", pieces, seats)
 
 
 def ball() -> SaveBlueprint:
