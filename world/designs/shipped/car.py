@@ -40,10 +40,12 @@ def _body() -> Iterator[Piece]:
     yield piece("floor", CUBE, (0, 0.28, 0), (1.16, 0.12, 3.5), IRON, solid=True)
     yield piece("engine", CUBE, (0, 0.54, 0.98), (0.86, 0.46, 1.36), _RED, solid=True)
     yield piece("bonnet", CYLINDER, (0, 0.77, 0.98), (0.86, 1.35, 0.44), _RED, pitch=90)
-    yield piece("radiator", BEVELED, (0, 0.62, 1.68), (0.62, 0.62, 0.1), CHROME)
+    yield piece("radiator", BEVELED, (0, 0.62, 1.68), (0.62, 0.6, 0.1), CHROME)
     yield piece("grille", CUBE, (-0.18, 0.62, 1.73), (0.07, 0.46, 0.02), IRON, repeat=(4, (0.12, 0, 0)))
     yield piece("scuttle", BEVELED, (0, 0.66, 0.4), (1.26, 0.72, 0.46), _RED, solid=True)
-    yield piece("door", CUBE, (-0.585, 0.54, -0.3), (0.07, 0.5, 1.1), _RED, solid=True, repeat=(2, (1.17, 0, 0)))
+    yield piece(
+        "door", CUBE, (-0.585, 0.54, -0.3), (0.07, 0.5, 1.1), _RED, solid=True, repeat=(2, (1.17, 0, 0))
+    )
     yield piece("boot", CUBE, (0, 0.52, -1.2), (1.2, 0.44, 0.7), _RED, solid=True)
     tail = [(-0.8, 0.3), (-0.8, 0.95), (-1.15, 0.94), (-1.45, 0.84), (-1.68, 0.62), (-1.76, 0.3)]
     yield slab("tail", 0, 1.26, tail, _RED)
@@ -55,7 +57,9 @@ def _body() -> Iterator[Piece]:
 def _cockpit() -> Iterator[Piece]:
     across = (2, (2 * _SEAT_X, 0, 0))
     yield piece("cushion", BEVELED, (-_SEAT_X, 0.44, -0.42), (0.5, 0.24, 0.5), LEATHER, repeat=across)
-    yield piece("squab", BEVELED, (-_SEAT_X, 0.78, -0.71), (0.5, 0.58, 0.14), LEATHER, pitch=-10, repeat=across)
+    yield piece(
+        "squab", BEVELED, (-_SEAT_X, 0.78, -0.71), (0.48, 0.58, 0.14), LEATHER, pitch=-10, repeat=across
+    )
     yield piece("windscreen", CUBE, (0, 1.19, 0.3), (1.1, 0.38, 0.015), GLASS, pitch=-18)
     pillar, top = (0.035, 0.42, 0.035), (1.15, 0.03, 0.03)
     yield piece("pillar", CUBE, (-0.55, 0, 0), pillar, CHROME, parent="windscreen", repeat=(2, (1.1, 0, 0)))
@@ -85,4 +89,6 @@ def _corners() -> Iterator[Piece]:
     yield piece("pod", SPHERE, (-0.5, 0.8, 1.52), (0.24, 0.24, 0.3), CHROME, repeat=(2, (1.0, 0, 0)))
     yield piece("headlamp", SPHERE, (0, 0, 0.09), (0.19, 0.19, 0.15), GLOW, parent="pod", tag="lamp")
     light = (0.11, 0.11, 0.1)
-    yield piece("tail_light", SPHERE, (-0.48, 0.5, -1.72), light, _TAIL_LIGHT, tag="lamp", repeat=(2, (0.96, 0, 0)))
+    yield piece(
+        "tail_light", SPHERE, (-0.48, 0.5, -1.72), light, _TAIL_LIGHT, tag="lamp", repeat=(2, (0.96, 0, 0))
+    )

@@ -52,4 +52,6 @@ def wheel(
     yield piece(name, CYLINDER, (x, across / 2, z), (across, width, across), tyre, roll=90, tag=tag)
     disc = (across * 0.62, width * 1.1, across * 0.62)
     yield piece(f"{name}_hub", CYLINDER, (0, 0, 0), disc, hub, parent=name)
-    yield piece(f"{name}_bar", CUBE, (0, 0, 0), (across * 0.56, width * 1.2, across * 0.14), IRON, parent=name)
+    yield piece(
+        f"{name}_bar", CUBE, (0, 0, 0), (across * 0.56, width * 1.2, across * 0.14), IRON, parent=name
+    )

@@ -5,8 +5,31 @@ from collections.abc import Iterator
 from protocol.actions import SaveBlueprint
 from protocol.rides import Rideable
 from protocol.values import AssetMaterial, WorldPosition
-from world.designs.shipped.coachwork import CHROME, CREAM, GLOW, IRON, LEATHER, RUBBER, SIDES, arch, sheet, tube, wheel
-from world.designs.shipped.kit import BEVELED, CUBE, CYLINDER, PRISM, RIBBON, SPHERE, Paint, Piece, design, piece
+from world.designs.shipped.coachwork import (
+    CHROME,
+    CREAM,
+    GLOW,
+    IRON,
+    LEATHER,
+    RUBBER,
+    SIDES,
+    arch,
+    sheet,
+    tube,
+    wheel,
+)
+from world.designs.shipped.kit import (
+    BEVELED,
+    CUBE,
+    CYLINDER,
+    PRISM,
+    RIBBON,
+    SPHERE,
+    Paint,
+    Piece,
+    design,
+    piece,
+)
 
 _TEAL = Paint(AssetMaterial.BLUE, "#1f8f96")
 _YELLOW = Paint(AssetMaterial.YELLOW, "#f0b429")
@@ -35,7 +58,15 @@ def bicycle() -> SaveBlueprint:
         piece("spindle", CYLINDER, (0, 0, 0), (0.035, 0.18, 0.035), CHROME, parent="chainwheel"),
         piece("stem", CYLINDER, (0, 0.88, 0.36), (0.04, 0.4, 0.04), _TEAL, pitch=-18.4, tag="steering"),
         piece("crown", BEVELED, (0, -0.19, 0), (0.13, 0.04, 0.05), _TEAL, parent="stem"),
-        piece("fork", CYLINDER, (-0.05, -0.38, 0), (0.026, 0.4, 0.026), _TEAL, parent="stem", repeat=(2, (0.1, 0, 0))),
+        piece(
+            "fork",
+            CYLINDER,
+            (-0.05, -0.38, 0),
+            (0.026, 0.4, 0.026),
+            _TEAL,
+            parent="stem",
+            repeat=(2, (0.1, 0, 0)),
+        ),
         piece("headlamp", SPHERE, (0, 0.02, 0.05), (0.08, 0.08, 0.09), GLOW, parent="stem", tag="lamp"),
         *_handlebar(0.2, 0.24, LEATHER),
     ]
@@ -54,10 +85,12 @@ def _spoked_wheel(name: str, z: float, tag: str) -> Iterator[Piece]:
     corners = arch((0, 0), radius - 0.025, range(9, 360, 18))
     # A ribbon's ends are square, so they meet in the middle of a side.
     ring = [(0.0, corners[0][1]), *corners, (0.0, corners[0][1])]
-    yield piece(f"{name}_tyre", RIBBON, middle, (0.058, 0.045, 1), RUBBER, parent=name, path=ring)
+    yield piece(f"{name}_tyre", RIBBON, middle, (0.057, 0.045, 1), RUBBER, parent=name, path=ring)
     for number in range(3):
         spoke = (0.012, 2 * radius - 0.08, 0.012)
-        yield piece(f"{name}_spoke_{number}", CYLINDER, middle, spoke, CHROME, parent=name, yaw=60 * number, pitch=90)
+        yield piece(
+            f"{name}_spoke_{number}", CYLINDER, middle, spoke, CHROME, parent=name, yaw=60 * number, pitch=90
+        )
     yield piece(f"{name}_reflector", BEVELED, (0, 0, 0.2), (0.09, 0.02, 0.035), _ORANGE, parent=name)
 
 
@@ -65,7 +98,9 @@ def _handlebar(up: float, reach: float, grips: Paint) -> Iterator[Piece]:
     """On a part named `stem`."""
     yield piece("handlebar", CYLINDER, (0, up, 0), (0.026, 2 * reach, 0.026), CHROME, parent="stem", roll=90)
     across = (2, (0, 2 * reach, 0))
-    yield piece("grip", CYLINDER, (0, -reach, 0), (0.04, 0.11, 0.04), grips, parent="handlebar", repeat=across)
+    yield piece(
+        "grip", CYLINDER, (0, -reach, 0), (0.04, 0.11, 0.04), grips, parent="handlebar", repeat=across
+    )
 
 
 def scooter() -> SaveBlueprint:
@@ -80,14 +115,30 @@ def scooter() -> SaveBlueprint:
         tube("neck", (0, 0.12, 0.22), (0, 0.32, 0.425), 0.05, _YELLOW),
         piece("stem", CYLINDER, (0, 0.65, 0.385), (0.036, 0.83, 0.036), CHROME, pitch=-7, tag="steering"),
         piece("headset", CYLINDER, (0, -0.33, 0), (0.064, 0.18, 0.064), _YELLOW, parent="stem"),
-        piece("fork", CUBE, (-0.036, -0.47, 0), (0.012, 0.18, 0.035), _YELLOW, parent="stem", repeat=(2, (0.072, 0, 0))),
+        piece(
+            "fork",
+            CUBE,
+            (-0.036, -0.47, 0),
+            (0.012, 0.18, 0.035),
+            _YELLOW,
+            parent="stem",
+            repeat=(2, (0.072, 0, 0)),
+        ),
         *_handlebar(0.415, 0.2, RUBBER),
     ]
     return design("Scooter", "scooter", pieces, Rideable("scooter", WorldPosition(0.0, 0.14, -0.08)))
 
 
 def skateboard() -> SaveBlueprint:
-    tip = [(-0.12, 0.0), (0.12, 0.0), (0.11, 0.07), (0.07, 0.125), (0.0, 0.145), (-0.07, 0.125), (-0.11, 0.07)]
+    tip = [
+        (-0.12, 0.0),
+        (0.12, 0.0),
+        (0.11, 0.07),
+        (0.07, 0.125),
+        (0.0, 0.145),
+        (-0.07, 0.125),
+        (-0.11, 0.07),
+    ]
     pieces = [
         piece("deck", CUBE, (0, 0.11, 0), (0.24, 0.02, 0.55), _MAPLE, solid=True),
         piece("tread", CUBE, (0, 0.12, -0.155), (0.21, 0.006, 0.21), RUBBER, repeat=(2, (0, 0, 0.31))),

@@ -7,7 +7,18 @@ from protocol.rides import Rideable
 from protocol.values import AssetMaterial, WorldPosition
 from world.designs.ribbons import Point
 from world.designs.shipped.coachwork import CHROME, CREAM, GLASS, IRON, LEATHER, SIDES, slab, tube, wheel
-from world.designs.shipped.kit import BEVELED, CONE, CUBE, CYLINDER, PRISM, SPHERE, Paint, Piece, design, piece
+from world.designs.shipped.kit import (
+    BEVELED,
+    CONE,
+    CUBE,
+    CYLINDER,
+    PRISM,
+    SPHERE,
+    Paint,
+    Piece,
+    design,
+    piece,
+)
 
 _YELLOW = Paint(AssetMaterial.YELLOW, "#f0b429")
 _BLUE = Paint(AssetMaterial.BLUE, "#27507f")
@@ -44,7 +55,9 @@ def _surfaces() -> Iterator[Piece]:
     across = (2, (5.0, 0, 0))
     yield piece("roundel", CYLINDER, (-2.5, 0.76, 0.62), (0.8, 0.13, 0.8), _BLUE, repeat=across)
     yield piece("roundel_eye", CYLINDER, (0, 0, 0), (0.4, 0.14, 0.4), _YELLOW, parent="roundel")
-    yield piece("tailplane", PRISM, (0, 1.13, 0), (1, 0.06, 1), CREAM, path=_both_sides(_TAILPLANE), solid=True)
+    yield piece(
+        "tailplane", PRISM, (0, 1.13, 0), (1, 0.06, 1), CREAM, path=_both_sides(_TAILPLANE), solid=True
+    )
     yield slab("fin", 0, 0.07, _FIN, _BLUE)
     yield piece("flash", BEVELED, (0, 1.7, -2.55), (0.085, 0.14, 0.66), _YELLOW)
 

@@ -77,7 +77,15 @@ def bench() -> SaveBlueprint:
         piece("back_leg", CUBE, (-0.88, 0.4, -0.23), (0.06, 1.0, 0.06), _IRON, solid=True, repeat=ends),
         piece("bearer", CUBE, (-0.88, 0.38, -0.01), (0.04, 0.05, 0.42), _IRON, repeat=ends),
         piece("arm", BEVELED, (-0.88, 0.65, 0.01), (0.08, 0.04, 0.52), _BATTEN, repeat=ends),
-        piece("slat", BEVELED, (0, 0.57, -0.19), (1.86, 0.1, 0.035), _SLATS, solid=True, repeat=(3, (0, 0.135, 0))),
+        piece(
+            "slat",
+            BEVELED,
+            (0, 0.57, -0.19),
+            (1.86, 0.1, 0.035),
+            _SLATS,
+            solid=True,
+            repeat=(3, (0, 0.135, 0)),
+        ),
     ]
     places = (("left", -0.56), ("middle", 0.0), ("right", 0.56))
     seats = Seats(tuple(Seat(name, WorldPosition(x, 0.45, -0.03)) for name, x in places))
