@@ -85,7 +85,7 @@ def _spoked_wheel(name: str, z: float, tag: str) -> Iterator[Piece]:
     corners = arch((0, 0), radius - 0.025, range(9, 360, 18))
     # A ribbon's ends are square, so they meet in the middle of a side.
     ring = [(0.0, corners[0][1]), *corners, (0.0, corners[0][1])]
-    yield piece(f"{name}_tyre", RIBBON, middle, (0.057, 0.045, 1), RUBBER, parent=name, path=ring)
+    yield piece(f"{name}_tyre", RIBBON, middle, (0.058, 0.045, 1), RUBBER, parent=name, path=ring)
     for number in range(3):
         spoke = (0.012, 2 * radius - 0.08, 0.012)
         yield piece(

@@ -11,8 +11,10 @@ from protocol.codec import decode
 from protocol.components import Interactable, Movement, PartChange, PartMotion, PartState, Physics, Script
 from protocol.geometry import add, compose, rotate
 from protocol.values import UNTURNED
+from world.designs.components import authored_components
 from world.designs.placement import PlacedPart, Placement, place
 from world.designs.poses import place_posed
+from world.designs.rides import profile_of
 from world.workshop.models import Model, ModelPiece
 from world.workshop.review.bodies import ROUND, Body
 from world.workshop.review.plans import Floats
@@ -38,7 +40,8 @@ class Piece:
 
     @property
     def stays_put(self) -> bool:
-        return not self.travels and Physics.key not in self.model.components
+        components = self.model.components
+        return not (self.travels or Physics.key in components or profile_of(authored_components(components)))
 
     @property
     def is_scripted(self) -> bool:
