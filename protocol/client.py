@@ -19,9 +19,11 @@ from protocol._token_file import TokenFile
 from protocol.actions import Action, InspectEntity, MoveEntity, NavigateEntity, TakeBody
 from protocol.codec import component
 from protocol.components import Journey, Physics, Transform
+from protocol.driving import drive_transform, rider_transform
 from protocol.limits import PROTOCOL_VERSION, TICKS_PER_SECOND
 from protocol.messages import ActionResult, ClientMessage, ServerMessage, WorldBootstrap
 from protocol.motion import flight_end_ticks, transform_at
+from protocol.rides import Drive, Riding
 from protocol.snapshots import EntitySnapshot, PropSnapshot, SimulationStateSnapshot
 from protocol.values import (
     WORLD_OWNER,
@@ -86,7 +88,10 @@ class Client:
         return self._simulation.simulation_time_ticks + int(elapsed_s * TICKS_PER_SECOND)
 
     def position_of(self, entity: EntitySnapshot) -> WorldPosition:
-        """Where a thing is now, even in the middle of a journey, an arc or a roll."""
+        """Where a thing is now, even in the middle of a journey, an arc, a roll or a ride."""
+        if drive := component(entity, Drive):
+            ridden, riding = drive_transform(drive, self.now()), component(entity, Riding)
+            return (rider_transform(ridden, riding) if riding else ridden).position
         transform = cast("Transform", component(entity, Transform))
         journey, physics = component(entity, Journey), component(entity, Physics)
         return transform_at(transform, journey, physics, self.now()).position
@@ -199,6 +204,8 @@ class Client:
 def _motion_end_ticks(entity: EntitySnapshot) -> int | None:
     if journey := component(entity, Journey):
         return journey.end_time_ticks
+    if drive := component(entity, Drive):
+        return drive.start_time_ticks + int(drive.duration_seconds * TICKS_PER_SECOND)
     physics = component(entity, Physics)
     return flight_end_ticks(physics) if physics and physics.origin else None
 

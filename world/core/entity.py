@@ -17,6 +17,7 @@ from protocol.values import (
     WorldPosition,
     WorldRotation,
 )
+from world import _legs
 from world._chunks import chunk_at
 from world._entity import Composed, spell_directly
 from world._journeys import transform_on
@@ -63,6 +64,45 @@ class Course(Component):
     is_curved: bool
     contacts: int
     legs: int
+
+
+@frozen
+class LegEnd(Component):
+    """What a vehicle's leg ends at, if anything."""
+
+    key = "leg_end"
+    stop: int
+    y: float
+    slope: float
+    east: float
+    north: float
+    """With `east`, the way that a wall looks."""
+
+
+@frozen
+class Braking(Component):
+    """Its controls have been let go, and it brakes to rest."""
+
+    key = "braking"
+
+
+@frozen
+class Hopping(Component):
+    """A vehicle in the air that may still hop, having just left a ledge, or that will if it lands in time."""
+
+    key = "hopping"
+    may_until_ticks: int
+    until_ticks: int
+
+
+@frozen
+class Straining(Component):
+    """The controls of a vehicle that stands against something with its throttle open."""
+
+    key = "straining"
+    throttle: float
+    steer: float
+    climb: float
 
 
 @frozen
@@ -171,6 +211,10 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Seeking,
     Thwarted,
     Course,
+    LegEnd,
+    Braking,
+    Hopping,
+    Straining,
     Newcomer,
     InUse,
     Access,
@@ -189,7 +233,17 @@ _PRIVATE_KEYS = frozenset(kind.key for kind in PRIVATE_COMPONENTS)
 
 # Every motion writes these anew.
 spell_directly(
-    Transform, WorldPosition, WorldRotation, Journey, wire.Waypoint, Goal, Physics, Course, Arrival
+    Transform,
+    WorldPosition,
+    WorldRotation,
+    Journey,
+    wire.Waypoint,
+    Goal,
+    Physics,
+    Course,
+    Arrival,
+    Drive,
+    LegEnd,
 )
 
 
@@ -222,7 +276,12 @@ class Entity(Composed):
 
     @property
     def is_travelling(self) -> bool:
-        return self.has(Journey) or self.has(Course)
+        return self.has(Journey) or self.has(Course) or self.has(Drive)
+
+    @property
+    def is_vehicle(self) -> bool:
+        ride = self.get(Rideable)
+        return ride is not None and ride.profile is not None
 
     @property
     def has_processes(self) -> bool:
@@ -238,6 +297,8 @@ class Entity(Composed):
     def transform_at(self, ticks: int) -> Transform:
         if journey := self.get(Journey):
             return transform_on(journey, ticks, self[Transform].rotation)
+        if drive := self.get(Drive):
+            return _legs.transform_on(drive, self.get(Riding), ticks)
         return transform_at(self[Transform], None, self.get(Physics), ticks)
 
     @property

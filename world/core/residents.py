@@ -4,6 +4,7 @@ from typing import NamedTuple
 
 from protocol.components import Growth, Physics, Transform, Visual
 from protocol.geometry import is_upright
+from protocol.rides import Drive, Riding
 from protocol.values import ChunkId, PersistenceClass
 from world._chunks import chunks_along
 from world._spatial import Space
@@ -64,7 +65,7 @@ class Resident(NamedTuple):
 
 def is_standing(entity: Entity) -> bool:
     """Whether its solids count."""
-    return not (entity.is_travelling or entity.has(Parked) or entity.has(Growth))
+    return not (entity.is_travelling or entity.has(Parked) or entity.has(Growth) or entity.has(Riding))
 
 
 def _chunks_touched(
@@ -72,7 +73,7 @@ def _chunks_touched(
 ) -> frozenset[ChunkId]:
     if entity.persistence is PersistenceClass.NATURAL:
         return chunks_along([(entity.position.x, entity.position.z)], 0.0)
-    reach_m = max(design.placement.reach_m if entity.has(Physics) else 0.0, range_m)
+    reach_m = max(design.placement.reach_m if entity.has(Physics) or entity.has(Drive) else 0.0, range_m)
     chunks = chunks_along(course_ahead(entity), FEELING_M + reach_m)
     if entity.is_travelling:
         return chunks

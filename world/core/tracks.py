@@ -6,7 +6,9 @@ from collections.abc import Iterator
 
 from protocol.components import Journey, Movement, Physics
 from protocol.motion import flight_acceleration, flight_end_ticks, flight_position
+from protocol.rides import Drive, Riding
 from protocol.values import WorldPosition
+from world import _legs
 from world._crowd import Crowd
 from world._journeys import corners_ahead, stretches_of
 from world.core.area import Area, line_areas
@@ -36,11 +38,11 @@ MEETS = {
 
 
 def can_move(entity: Entity) -> bool:
-    return entity.has(Movement) or entity.has(Physics)
+    return entity.has(Movement) or entity.has(Physics) or entity.is_vehicle
 
 
 def mover_kind(entity: Entity) -> Mover:
-    if not entity.has(Physics) or entity.has(Carried):
+    if not entity.has(Physics) or entity.has(Carried) or entity.has(Riding):
         return Mover.WEIGHTLESS
     if entity.is_flying:
         return Mover.FLYING
@@ -50,6 +52,8 @@ def mover_kind(entity: Entity) -> Mover:
 
 
 def has_same_motion(one: Entity, other: Entity) -> bool:
+    if one.get(Drive) != other.get(Drive):
+        return False
     a, b = one.get(Journey), other.get(Journey)
     # Most changes of motion begin or end a journey, and that is quickly seen.
     if (a and a.end_time_ticks) != (b and b.end_time_ticks):
@@ -60,11 +64,14 @@ def has_same_motion(one: Entity, other: Entity) -> bool:
 def _motion_of(entity: Entity) -> object:
     """All that a track depends on, and any search for a way, whose end is listened for as a journey's is."""
     where = entity.is_travelling or (entity.position, entity.get(Seeking))
-    return entity.get(Journey), entity.get(Physics), mover_kind(entity), entity.has(Parked), where
+    how = entity.get(Journey), entity.get(Physics), entity.get(Riding)
+    return how, mover_kind(entity), entity.has(Parked), where
 
 
 def track_of(entity: Entity) -> tuple[int, list[Stretch]]:
     """When its motion started, and the stretches that make it up."""
+    if drive := entity.get(Drive):
+        return drive.start_time_ticks, _legs.stretches_of(drive, entity.get(Riding))
     journey, physics = entity.get(Journey), entity.get(Physics)
     if journey is not None:
         return journey.start_time_ticks, stretches_of(journey)
@@ -90,6 +97,8 @@ def course_ahead(entity: Entity, from_ticks: int = 0) -> list[tuple[float, float
     """Seen from above, its origin goes straight from each of these to the next."""
     if journey := entity.get(Journey):
         return corners_ahead(journey, from_ticks)
+    if drive := entity.get(Drive):
+        return _legs.corners_ahead(drive, entity.get(Riding), from_ticks)
     here = entity.transform_at(from_ticks).position
     if not entity.is_flying:
         return [(here.x, here.z)]
@@ -99,3 +108,11 @@ def course_ahead(entity: Entity, from_ticks: int = 0) -> list[tuple[float, float
 
 def triple(vector: WorldPosition) -> tuple[float, float, float]:
     return vector.x, vector.y, vector.z
+
+
+def motion_end_ticks(traveller: Entity) -> int:
+    """When its journey, or the leg that it is on, ends."""
+    if journey := traveller.get(Journey):
+        return journey.end_time_ticks
+    drive = traveller.get(Drive)
+    return _legs.end_ticks(drive) if drive else flight_end_ticks(traveller[Physics])

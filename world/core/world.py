@@ -17,6 +17,7 @@ from numpy.typing import NDArray
 
 from protocol.actions import Action
 from protocol.values import WORLD_OWNER, AgentId, ChunkId, EntityId, OwnerId, PromptId
+from world._drive import Hulls
 from world._flight import Flights
 from world._spatial import Space
 from world._sweep import Sweeper
@@ -132,6 +133,7 @@ class World:
         self.sweeper = Sweeper(self.space)
         self.searches = Searches()
         self.flights = Flights(self.space)
+        self.hulls = Hulls(self.space)
         self.catalogue = Catalogue(store, changes)
         self.schedule = Schedule(store.events(), changes, self.next_serial)
         self.ground = Ground(self.terrain, store, self.space, changes, self.regions.used)

@@ -8,11 +8,24 @@ from attrs import evolve
 from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_position
+from protocol.rides import Drive
 from world._chunks import chunk_at
 from world._journeys import leaving_ticks
 from world.core.area import Area
 from world.core.changes import Disturbance
-from world.core.entity import Carried, Course, Entity, Goal, Newcomer, Seeking, Thwarted
+from world.core.entity import (
+    Braking,
+    Carried,
+    Course,
+    Entity,
+    Goal,
+    Hopping,
+    LegEnd,
+    Newcomer,
+    Seeking,
+    Straining,
+    Thwarted,
+)
 from world.core.records import Event
 from world.core.residents import FEELING_M
 from world.core.tracks import areas_ahead
@@ -21,10 +34,12 @@ from world.core.world import World
 JOURNEY_EVENT = "journey"
 FLIGHT_EVENT = "flight"
 SEARCH_EVENT = "search"
+DRIVE_EVENT = "drive"
+DRIVING = Drive, LegEnd, Braking, Hopping, Straining
 # The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
-_MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT
-_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried
+_MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT
+_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried, *DRIVING
 
 
 def travel_on(world: World, entity: Entity) -> None:

@@ -10,6 +10,7 @@ from protocol.limits import TICKS_PER_SECOND
 from world.core.entity import Entity
 from world.core.records import Event
 from world.core.world import EventRule, World
+from world.rules.driving import release_controls
 from world.rules.signals import remind
 from world.rules.walking import stop_walking
 
@@ -40,6 +41,7 @@ def _run_down(world: World, entity: Entity, _: Event) -> None:
         return
     flat = world.entities.put(entity.having(evolve(energy, charge_wh=0.0, as_of_ticks=world.now)))
     stop_walking(world, flat)
+    release_controls(world, flat)
     world.counters.batteries_emptied += 1
 
 

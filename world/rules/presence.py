@@ -2,12 +2,12 @@
 
 from attrs import evolve
 
-from protocol.components import Journey, Physics, Transform
+from protocol.components import Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
-from protocol.motion import flight_end_ticks
 from protocol.values import OwnerId
 from world.core.entity import Entity, Parked
 from world.core.records import Event
+from world.core.tracks import motion_end_ticks
 from world.core.world import EventRule, World
 from world.rules.accounts import account_of, body_of
 from world.rules.crossing import SOONEST_TICKS
@@ -63,9 +63,7 @@ def _park(world: World, body: Entity, _: Event) -> None:
         world.entities.put(body.having(Parked()))
         return
     # It first gets to where it was going. A long journey may be cut short, so it is looked at again meanwhile.
-    journey = body.get(Journey)
-    ends = journey.end_time_ticks if journey else flight_end_ticks(body[Physics])
-    wait_ticks = min(max(ends - world.now, 0) + SOONEST_TICKS, PARKED_AFTER_TICKS)
+    wait_ticks = min(max(motion_end_ticks(body) - world.now, 0) + SOONEST_TICKS, PARKED_AFTER_TICKS)
     world.schedule.set(PARKING_EVENT, body.id, world.now + wait_ticks)
 
 

@@ -6,11 +6,10 @@ from typing import Any
 
 from attrs import frozen
 
-from protocol.components import Journey, Physics
 from protocol.limits import TICKS_PER_SECOND
-from protocol.motion import flight_end_ticks
 from protocol.values import EntityId
 from world.core.entity import Entity
+from world.core.tracks import motion_end_ticks
 from world.designs.limits import Bounds
 from world.designs.words import word
 from world.rules.accounts import body_of
@@ -72,9 +71,8 @@ def until_still(visit: Visit, identity: EntityId, until_s: float) -> Generator[A
         if not entity.is_travelling:
             yield Pause(_WHILE_SEARCHING_S)
             continue
-        end_ticks = (
-            entity[Journey].end_time_ticks if entity.has(Journey) else flight_end_ticks(entity[Physics])
+        ends_s = (
+            (motion_end_ticks(entity) - world.now) / TICKS_PER_SECOND / world.speed if world.speed else left_s
         )
-        ends_s = (end_ticks - world.now) / TICKS_PER_SECOND / world.speed if world.speed else left_s
         yield Pause(max(min(ends_s, left_s, _LONGEST_PAUSE_S), _SHORTEST_PAUSE_S))
     return entity

@@ -10,12 +10,14 @@ import apsw
 from protocol.components import Computer, Group, Inventory, Journey, Physics, Sensor
 from protocol.limits import WORLD_REACH_M
 from protocol.motion import flight_end_ticks, flight_position
+from protocol.rides import Drive
 from protocol.values import BlueprintId
 from world.core.catalogue import Design
 from world.core.computing import State
 from world.core.entity import Arrival, Course, Entity, Seeking
 from world.core.records import StoredDesign
 from world.core.residents import Resident
+from world.core.tracks import motion_end_ticks
 from world.designs.limits import SENSOR_RANGE_M
 from world.rules.crossing import FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
 from world.rules.stacks import compartments
@@ -32,6 +34,9 @@ def problems(db: apsw.Connection) -> Iterator[str]:
         sql = f"""SELECT {ENTITY_COLUMNS}, blueprint, root, id IN (SELECT machine FROM programs)
                   FROM entities ORDER BY blueprint"""
         yield from each_row(db, "thing", sql, _Judge(db, scratch).thing)
+
+
+_LONGEST_LEG_S = 60
 
 
 class _Judge:
@@ -105,6 +110,10 @@ def _is_within_reason(entity: Entity) -> bool:
     points = [entity.position, entity.transform_at(0).position]
     if entity.is_flying:
         points.append(flight_position(entity[Physics], flight_end_ticks(entity[Physics])))
+    if drive := entity.get(Drive):
+        if not (0 < drive.duration_seconds <= _LONGEST_LEG_S):
+            return False
+        points.append(entity.transform_at(motion_end_ticks(entity)).position)
     places = [(each.x, each.z) for each in points]
     places += [(each.x, each.z) for each in (journey.waypoints if journey else ())]
     is_in_reach = all(abs(metres) <= 2 * WORLD_REACH_M for place in places for metres in place)

@@ -1,0 +1,120 @@
+# cython: boundscheck=True, cdivision=False
+"""Where a vehicle or its rider is on a leg, and the leg as chords. A stored one may be nonsense."""
+
+from cpython.object cimport PyObject_GenericSetAttr
+from libc.math cimport M_PI, ceil, cos, floor, sin
+
+from protocol import components, limits, values
+
+cdef object Transform = components.Transform, WorldPosition = values.WorldPosition, WorldRotation = values.WorldRotation
+cdef object new = object.__new__
+cdef double CHUNK_M = limits.CHUNK_SIZE_M, TICKS_PER_SECOND = limits.TICKS_PER_SECOND
+# In this long, no vehicle strays a quarter of a metre from a straight line.
+cdef double CHORD_SECONDS = 0.25
+cdef int MOST_CHORDS = 64
+# A slope is taken over this much either way, so that a kerb is hardly one.
+cdef double SLOPE_RUN = 1.5
+
+
+def transform_on(drive, riding, long long ticks):
+    cdef Leg leg = leg_of(drive)
+    cdef Place at = seated(place_at(&leg, drive.heights, seconds_into(&leg, ticks)), seat_of(riding))
+    rotation = vector(WorldRotation, 0.0, sin(at.yaw / 2), 0.0)
+    PyObject_GenericSetAttr(rotation, "w", cos(at.yaw / 2))
+    transform = new(Transform)
+    PyObject_GenericSetAttr(transform, "position", vector(WorldPosition, at.x, at.y, at.z))
+    PyObject_GenericSetAttr(transform, "rotation", rotation)
+    return transform
+
+
+def figures_at(drive, long long ticks):
+    cdef Leg leg = leg_of(drive)
+    cdef tuple heights = drive.heights
+    cdef double t = seconds_into(&leg, ticks), forward = forward_at(&leg, t), slope = 0, behind, ahead
+    cdef Place at = place_at(&leg, heights, t)
+    if heights is not None:
+        behind, ahead = max(0.0, abs(forward) - SLOPE_RUN), min(<double>heights[len(heights) - 2], abs(forward) + SLOPE_RUN)
+        slope = (height_along(heights, ahead) - height_along(heights, behind)) / max(ahead - behind, SLOPE_RUN)
+    return (
+        at.x, at.y, at.z, leg.heading + leg.curvature * forward, speed_at(&leg, t), leg.slip + leg.slip_rate * t, slope,
+        leg.climb_speed + leg.climb_acceleration * t if heights is None else None,
+    )
+
+
+def end_ticks(drive):
+    return drive.start_time_ticks + <long long>ceil(<double>drive.duration_seconds * TICKS_PER_SECOND)
+
+
+def leaving_ticks(drive, long long latest):
+    cdef Leg leg = leg_of(drive)
+    cdef long long inside = leg.start_ticks, outside, middle
+    while inside < latest:
+        outside = min(latest, inside + <long long>(CHORD_SECONDS * TICKS_PER_SECOND))
+        if has_left(&leg, outside):
+            while outside - inside > 1:
+                middle = inside + (outside - inside) // 2
+                if has_left(&leg, middle):
+                    outside = middle
+                else:
+                    inside = middle
+            return outside
+        inside = outside
+    return latest
+
+
+def corners_ahead(drive, riding, long long ticks):
+    cdef Leg leg = leg_of(drive)
+    cdef double start = seconds_into(&leg, ticks)
+    cdef int count = chords_in(leg.seconds - start), i
+    cdef Place seat = seat_of(riding), at
+    cdef list corners = []
+    for i in range(count + 1):
+        at = seated(place_at(&leg, None, start + (leg.seconds - start) * i / count), seat)
+        corners.append((at.x, at.z))
+    return corners
+
+
+def stretches_of(drive, riding):
+    cdef Leg leg = leg_of(drive)
+    cdef tuple heights = drive.heights
+    cdef int count = chords_in(leg.seconds), i
+    cdef double rate = count / leg.seconds
+    cdef Place seat = seat_of(riding), a, b = seated(place_at(&leg, heights, 0), seat)
+    cdef list stretches = []
+    for i in range(1, count + 1):
+        a, b = b, seated(place_at(&leg, heights, i / rate), seat)
+        stretches.append(
+            (i / rate, a.x, a.y, a.z, (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate, 0.0, 0.0, 0.0)
+        )
+    return stretches
+
+
+cdef int chords_in(double seconds) noexcept:
+    return <int>min(ceil(seconds / CHORD_SECONDS), MOST_CHORDS) if seconds > 0 else 1
+
+
+cdef bint has_left(const Leg* leg, long long ticks) except -1:
+    cdef Place at = place_at(leg, None, seconds_into(leg, ticks))
+    return floor(at.x / CHUNK_M) != floor(leg.x / CHUNK_M) or floor(at.z / CHUNK_M) != floor(leg.z / CHUNK_M)
+
+
+cdef Place seat_of(riding) except *:
+    if riding is None:
+        return Place(0, 0, 0, 0)
+    offset = riding.offset
+    return Place(offset.x, offset.y, offset.z, <double>riding.yaw_degrees * M_PI / 180)
+
+
+cdef inline Place seated(Place at, Place seat) noexcept:
+    cdef double sine = sin(at.yaw), cosine = cos(at.yaw)
+    return Place(
+        at.x + (seat.x * cosine + seat.z * sine), at.y + seat.y, at.z + (seat.z * cosine - seat.x * sine), at.yaw + seat.yaw
+    )
+
+
+cdef object vector(kind, x, y, z):
+    made = new(kind)
+    PyObject_GenericSetAttr(made, "x", x)
+    PyObject_GenericSetAttr(made, "y", y)
+    PyObject_GenericSetAttr(made, "z", z)
+    return made
