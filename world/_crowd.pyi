@@ -34,7 +34,10 @@ class Crowd:
         `kind` is a bit, and a pair is considered if either one's `meets_kinds` has the other's.
         """
     def remove(self, thing: str) -> None: ...
-    def near(self, west: float, south: float, east: float, north: float) -> list[str]:
-        """In order of name, the things whose tracks may come within their reach of a rectangle."""
+    def near(self, west: float, south: float, east: float, north: float, kinds: int = 0) -> list[str]:
+        """In order of name, the things whose tracks may come within their reach of a rectangle.
+
+        With `kinds`, only those of one of them.
+        """
     def next_meeting(self, thing: str, after_ticks: int) -> tuple[int, str] | None:
         """The first tick at which the thing has come to overlap another, and which."""

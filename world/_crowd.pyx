@@ -110,7 +110,7 @@ cdef class Crowd:
             if not cell.members:
                 del self.cells[key]
 
-    def near(self, double west, double south, double east, double north):
+    def near(self, double west, double south, double east, double north, int kinds=0):
         require_in_reach(west, south)
         require_in_reach(east, north)
         cdef set found = set()
@@ -122,6 +122,8 @@ cdef class Crowd:
                 cell = self.cells.get(key_of(column, row))
                 for i in range(len(cell.members) if cell is not None else 0):
                     track = cell.tracks[i]
+                    if kinds and not kinds & track.kind:
+                        continue
                     if track.west <= east and west <= track.east and track.south <= north and south <= track.north:
                         found.add((<Member>cell.members[i]).name)
         return sorted(found)

@@ -1,4 +1,4 @@
-"""The file's figures come from exact fractions and rotation matrices, which share no code with `protocol`."""
+"""The file's figures come from exact fractions, rotation matrices and circles, which share no code with `protocol`."""
 
 import json
 from pathlib import Path
@@ -9,7 +9,10 @@ from pytest import approx
 from protocol.blueprints import AssetPart
 from protocol.codec import from_plain, to_plain
 from protocol.components import Journey, Physics, Transform, Visual
+from protocol.driving import drive_distance, drive_seconds, drive_speed, drive_transform, rider_transform
 from protocol.motion import flight_velocity, posed_part, transform_at
+from protocol.rides import Drive, Riding
+from world._legs import transform_on
 from world.designs.placement import place
 
 VECTORS = json.loads((Path(__file__).parents[2] / "docs/motion-vectors.json").read_text())
@@ -61,3 +64,19 @@ def test_a_part_and_its_child_are_where_the_vectors_say(case):
             expected = sample["Parts"][placed.part.id]
             assert to_plain(placed.pivot) == close_to(expected["Pivot"])
             assert to_plain(placed.rotation) in either_sign(expected["Rotation"])
+
+
+@cases("Legs")
+def test_a_vehicle_or_its_rider_is_where_the_vectors_say_for_a_client_and_for_the_server(case):
+    drive, riding = component_of(case, Drive), component_of(case, Riding)
+    assert case["Samples"]
+    for sample in case["Samples"]:
+        ridden, seconds = drive_transform(drive, sample["Ticks"]), drive_seconds(drive, sample["Ticks"])
+        for found in (
+            rider_transform(ridden, riding) if riding else ridden,
+            transform_on(drive, riding, sample["Ticks"]),
+        ):
+            assert to_plain(found.position) == close_to(sample["Position"])
+            assert to_plain(found.rotation) in either_sign(sample["Rotation"])
+        assert drive_speed(drive, seconds) == close_to(sample["Speed"])
+        assert drive_distance(drive, seconds) == close_to(sample["Distance"])

@@ -182,6 +182,14 @@ class Entities:
             found.update(self._crowd.near(area.west, area.south, area.east, area.north))
         return [self._residents[EntityId(entity)].entity for entity in sorted(found)]
 
+    def movers_of_kinds(
+        self, west: float, south: float, east: float, north: float, kinds: int
+    ) -> list[Entity]:
+        """As `movers_near`, for where a kernel has just been, so that all of it is in memory."""
+        return [
+            self._residents[EntityId(it)].entity for it in self._crowd.near(west, south, east, north, kinds)
+        ]
+
     def next_meeting(self, entity: EntityId, now: int) -> tuple[int, EntityId] | None:
         """When, and with what, a thing with weight will meet if nothing changes."""
         resident = self._residents[entity]

@@ -28,11 +28,13 @@ class Mover(enum.IntFlag):
     WALKING = enum.auto()
     STANDING = enum.auto()
     LYING = enum.auto()
+    DRIVING = enum.auto()
 
 
 MEETS = {
     Mover.FLYING: Mover.FLYING | Mover.WALKING | Mover.STANDING | Mover.LYING,
     Mover.WALKING: Mover.WALKING | Mover.STANDING,
+    Mover.DRIVING: Mover.WALKING | Mover.STANDING,
 }
 """What each kind of mover is checked by."""
 
@@ -42,7 +44,9 @@ def can_move(entity: Entity) -> bool:
 
 
 def mover_kind(entity: Entity) -> Mover:
-    if not entity.has(Physics) or entity.has(Carried) or entity.has(Riding):
+    if not entity.has(Physics):
+        return Mover.DRIVING if entity.has(Drive) and not entity.has(Riding) else Mover.WEIGHTLESS
+    if entity.has(Carried) or entity.has(Riding):
         return Mover.WEIGHTLESS
     if entity.is_flying:
         return Mover.FLYING

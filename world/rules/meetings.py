@@ -13,7 +13,7 @@ from world.core.records import Event
 from world.core.tracks import MEETS, Mover, mover_kind
 from world.core.world import EventRule, World
 from world.rules.contacts import MOST_LEGS, Flight, Vector, bounce_of, dot, plus_times
-from world.rules.crossing import SOONEST_TICKS
+from world.rules.crossing import DRIVE_EVENT, SOONEST_TICKS
 from world.rules.flight import flight_now, launch
 from world.rules.walking import stop_walking
 
@@ -53,6 +53,10 @@ def _meet(world: World, entity: Entity, event: Event) -> None:
         world.schedule.cancel(MEETING_EVENT, other.id)
     # The one that flies, or else one that walks, comes first.
     first, second = sorted((entity, other), key=lambda each: (mover_kind(each), each.id))
+    if mover_kind(second) is Mover.DRIVING:
+        # It is only near. Its own rules find whether it will touch.
+        world.schedule.set_if_sooner(DRIVE_EVENT, second.id, world.now)
+        return
     normal = _touching(world, first, second)
     if normal is None or mover_kind(second) not in MEETS.get(mover_kind(first), Mover.WEIGHTLESS):
         return

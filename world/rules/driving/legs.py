@@ -20,11 +20,14 @@ from world.rules.crossing import DRIVE_EVENT, DRIVING, SOONEST_TICKS
 from world.rules.driving.handling import GRAVITY, Intent, intend
 from world.rules.driving.motion import WALLS, Motion, motion_of
 from world.rules.driving.profiles import Chassis, chassis_of
+from world.rules.driving.traffic import first_in_the_way
 
 # One that meets this many things without getting anywhere is wedged.
 _MOST_TRIES = 8
 _LEAST_PROGRESS_M = 0.02
 _INSTANT_S = 1e-4
+# How often one that waits for somebody to get out of its way looks again.
+_WAIT_TICKS = TICKS_PER_SECOND // 2
 _BRAKING = Braking()
 
 
@@ -47,22 +50,37 @@ def motion_now(world: World, vehicle: Entity, chassis: Chassis) -> Motion:
 
 
 def go_on(world: World, vehicle: Entity, chassis: Chassis, motion: Motion) -> None:
-    profile = chassis.profile
+    profile, is_waiting = chassis.profile, False
     floor_m = max(SEA_LEVEL_M, world.space.ground(motion.x, motion.z)) if profile.flies else 0.0
     for _ in range(_MOST_TRIES):
         intent = intend(profile, motion, floor_m)
         if intent is None or (profile.floats and not motion.is_afloat and motion.climb_speed is None):
             break
         swept = _sweep(world, vehicle, chassis, motion, intent)
-        if swept.stop is Stop.NONE and swept.seconds > 0:
-            return _begin(world, vehicle, motion, intent, swept, None)
-        end = LegEnd(int(swept.stop), swept.y, swept.end_slope, *swept.normal)
-        if _gets_anywhere(motion, swept):
-            return _begin(world, vehicle, motion, intent, swept, end)
-        if swept.stop not in WALLS:
+        end = (
+            None
+            if swept.stop is Stop.NONE
+            else LegEnd(int(swept.stop), swept.y, swept.end_slope, *swept.normal)
+        )
+        if end is None or _gets_anywhere(motion, swept):
+            drive = _drive(motion, intent, swept)
+            touch = first_in_the_way(world, vehicle, chassis, drive, swept)
+            if touch is None:
+                _begin(world, vehicle, motion, drive, end, intent.review_s)
+                return
+            if touch[0] > 0:
+                # The other may have turned aside by then, so what comes of it is decided when it is there.
+                _begin(
+                    world, vehicle, motion, evolve(drive, duration_seconds=touch[0]), None, intent.review_s
+                )
+                return
+            end, is_waiting = LegEnd(int(Stop.FACE), motion.y, 0.0, *touch[1:]), True
+        elif swept.stop not in WALLS:
             motion.x, motion.z = swept.x, swept.z
         motion.undergo(profile, end)
     _park(world, vehicle, motion)
+    if is_waiting and motion.throttle:
+        world.schedule.set(DRIVE_EVENT, vehicle.id, world.now + _WAIT_TICKS)
 
 
 def go_on_as_set(world: World, vehicle: Entity) -> None:
@@ -99,13 +117,11 @@ def _sweep(world: World, vehicle: Entity, chassis: Chassis, motion: Motion, inte
     return hulls.fly(*start, *figures, motion.climb_speed or 0.0, intent.climb_acceleration, sinks)
 
 
-def _begin(
-    world: World, vehicle: Entity, motion: Motion, intent: Intent, swept: Swept, end: LegEnd | None
-) -> None:
-    now, heights = world.now, swept.heights
-    drive = Drive(
-        now,
-        swept.seconds,
+def _drive(motion: Motion, intent: Intent, swept: Swept) -> Drive:
+    heights = swept.heights
+    return Drive(
+        motion.now,
+        max(swept.seconds, _INSTANT_S),
         WorldPosition(motion.x, heights[1] if heights else motion.y, motion.z),
         math.remainder(motion.heading, math.tau),
         intent.curvature,
@@ -121,6 +137,12 @@ def _begin(
         motion.steer,
         motion.climb,
     )
+
+
+def _begin(
+    world: World, vehicle: Entity, motion: Motion, drive: Drive, end: LegEnd | None, review_s: float
+) -> None:
+    now = world.now
     parts: list[Component] = [drive, transform_on(drive, None, now)]
     if end:
         parts.append(end)
@@ -132,7 +154,7 @@ def _begin(
     for identity in riders_of(vehicle):
         if (rider := world.entities.get(identity)) and (riding := rider.get(Riding)):
             world.entities.put(rider.having(drive, transform_on(drive, riding, now)))
-    due = leaving_ticks(drive, min(end_ticks(drive), now + int(intent.review_s * TICKS_PER_SECOND)))
+    due = leaving_ticks(drive, min(end_ticks(drive), now + int(review_s * TICKS_PER_SECOND)))
     world.schedule.set(DRIVE_EVENT, vehicle.id, max(due, now + SOONEST_TICKS))
 
 

@@ -89,11 +89,12 @@ class Motion:
         self.walls_met += 1
         if end.stop == Stop.WORLD_EDGE and profile.flies and self.climb_speed is not None:
             # It is turned back with all its airspeed, and out of a corner toward the middle of the world.
-            if self.walls_met > 1:
-                return self._swerve(math.atan2(-self.x, -self.z) - travel)
-            return self._swerve(side * (math.pi / 2 - _OFF_THE_EDGE) - off)
+            along = outward + side * (math.pi / 2 - _OFF_THE_EDGE)
+            self._swerve((along if self.walls_met == 1 else math.atan2(-self.x, -self.z)) - travel)
+            return
         if into > _HEAD_ON or self.walls_met >= STOPPED:
-            return self.halt()
+            self.halt()
+            return
         leaving = _STEERED_OFF_THE_WALL if self.steer * self.sense * side < 0 else _OFF_THE_WALL
         if abs(off) > math.pi / 2 - leaving:
             self.speed *= math.sin(abs(off)) if into > 0 else 1.0

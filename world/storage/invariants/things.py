@@ -10,7 +10,7 @@ import apsw
 from protocol.components import Computer, Group, Inventory, Journey, Physics, Sensor
 from protocol.limits import WORLD_REACH_M
 from protocol.motion import flight_end_ticks, flight_position
-from protocol.rides import Drive
+from protocol.rides import Drive, Riding
 from protocol.values import BlueprintId
 from world.core.catalogue import Design
 from world.core.computing import State
@@ -19,7 +19,7 @@ from world.core.records import StoredDesign
 from world.core.residents import Resident
 from world.core.tracks import motion_end_ticks
 from world.designs.limits import SENSOR_RANGE_M
-from world.rules.crossing import FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
+from world.rules.crossing import DRIVE_EVENT, FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
 from world.rules.stacks import compartments
 from world.storage.invariants.reading import column, each_row
 from world.storage.rows import ENTITY_COLUMNS, definition_from_text, entity_from_row
@@ -75,6 +75,8 @@ class _Judge:
         for motion, event in _MOTIONS.items():
             if entity.has(motion) and not column(self._db, sql, entity.id, event):
                 yield f"has a {event} that will never end"
+        if entity.has(Drive) and not entity.has(Riding) and not column(self._db, sql, entity.id, DRIVE_EVENT):
+            yield "has a drive that will never end"
 
     def _programs(self, entity: Entity) -> Iterator[str]:
         processes = (entity.get(Computer) or Computer()).processes
