@@ -5,7 +5,7 @@ from weakref import WeakKeyDictionary
 from attrs import frozen
 
 from protocol.rides import Rideable, Seats
-from world._drive import Hull
+from world._hull import Hull
 from world.core.catalogue import Design
 from world.designs.rides import STOOD_ON
 
@@ -31,7 +31,7 @@ class Profile:
 
 
 PROFILES = {
-    "car": Profile(28, 8, 9, 20, 4, 15, 5, 0.35, boosts=True, leaves_crests=True),
+    "car": Profile(28, 8, 9, 20, 5, 15, 5, 0.35, boosts=True, leaves_crests=True),
     "bicycle": Profile(11, 2, 4.5, 10, 1.6, 8, 2.2, 0.3, 0.8, hop_speed=4.2),
     "skateboard": Profile(8, 1.5, 3.5, 7, 1, 6, 2, 0.2, 0.7, hop_speed=4.5),
     "scooter": Profile(9, 2, 4, 9, 1.3, 7, 1.8, 0.25, 0.7, hop_speed=3.8),
