@@ -40,6 +40,7 @@ from world.rules import (
     walking,
     woods,
 )
+from world.rules.boarding import following, leaving, mounting
 
 RULEBOOK = Rulebook(
     actions={
@@ -50,13 +51,15 @@ RULEBOOK = Rulebook(
         actions.RemoveNatural: woods.remove_natural,
         actions.InspectEntity: inspecting.inspect_entity,
         actions.TakeBody: bodies.take_body,
-        actions.MoveEntity: walking.move_entity,
-        actions.NavigateEntity: navigating.navigate_entity,
-        actions.StopEntity: walking.stop_entity,
+        actions.MoveEntity: leaving.on_foot(walking.move_entity),
+        actions.NavigateEntity: leaving.on_foot(navigating.navigate_entity),
+        actions.StopEntity: leaving.stop_entity,
         actions.TeleportEntity: walking.teleport_entity,
-        actions.ThrowEntity: flight.throw_entity,
         actions.SteerEntity: driving.steer_entity,
         actions.BoostEntity: driving.boost_entity,
+        actions.ThrowEntity: leaving.on_foot(flight.throw_entity),
+        actions.BoardEntity: mounting.board_entity,
+        actions.LeaveEntity: leaving.leave_entity,
         actions.UseEntity: using.use_entity,
         actions.ClaimLand: land.claim_land,
         actions.ReleaseLand: land.release_land,
@@ -102,6 +105,7 @@ RULEBOOK = Rulebook(
     },
     alarms={prompts.EXPIRY_ALARM: prompts.expire, woods.SPROUT_ALARM: woods.sprout},
     listeners=[
+        following.follow_rides,
         carrying.follow_carriers,
         walking.plan_again,
         navigating.follow_changes,

@@ -32,7 +32,7 @@ class Disturbance:
     stirred: set[EntityId] = Factory(set)
     """Things with weight whose own motion changed."""
     moved: dict[EntityId, Entity | None] = Factory(dict)
-    """Things that can move or sense, and have come, gone or changed their motion, each as it was before."""
+    """Things that can move, sense or be sat on, and have come, gone or changed their motion, each as it was before."""
 
     def __bool__(self) -> bool:
         return bool(self.areas or self.stirred or self.moved)

@@ -17,7 +17,7 @@ from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
 from world.core.residents import Resident, is_standing
 from world.core.store import Store
-from world.core.tracks import can_move, enter_track, has_same_motion
+from world.core.tracks import can_move, enter_track, has_places, has_same_motion
 from world.terrain.source import Terrain
 
 _MOST_SUMMARIES = 16_384
@@ -215,7 +215,7 @@ class Entities:
         self._used(entity.chunk)
         if old is None or ((old.has_solids or new.has_solids) and _shape(old.entity) != _shape(entity)):
             self._disturb(old, new)
-        if (new.sensed_range_m or can_move(entity)) and not (was and has_same_motion(was, entity)):
+        if (new.sensed_range_m or can_move(entity) or has_places(entity)) and not (was and has_same_motion(was, entity)):
             changes.disturbance.moved.setdefault(identity, was)
             if entity.has(Physics):
                 changes.disturbance.stirred.add(identity)
@@ -227,7 +227,7 @@ class Entities:
         self._changes.entities.note(entity, old.entity, None)
         self._changes.presence.note(entity, old.chunks, _NOWHERE)
         self._disturb(old)
-        if can_move(old.entity):
+        if can_move(old.entity) or has_places(old.entity):
             self._changes.disturbance.moved.setdefault(entity, old.entity)
         self._evict(entity)
 

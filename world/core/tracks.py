@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from protocol.components import Journey, Movement, Physics
 from protocol.motion import flight_acceleration, flight_end_ticks, flight_position
 from protocol.rides import Drive, Riding
+from protocol.rides import Rideable, Seats
 from protocol.values import WorldPosition
 from world import _legs
 from world._crowd import Crowd
@@ -41,6 +42,11 @@ MEETS = {
 
 def can_move(entity: Entity) -> bool:
     return entity.has(Movement) or entity.has(Physics) or entity.is_vehicle
+
+
+def has_places(entity: Entity) -> bool:
+    """For anybody to ride or sit in."""
+    return entity.has(Rideable) or entity.has(Seats)
 
 
 def mover_kind(entity: Entity) -> Mover:

@@ -25,6 +25,7 @@ from world.rules.authority import (
     require_account,
     require_owner,
 )
+from world.rules.boarding.following import put_off_the_unwelcome
 from world.rules.bounds import require_within_reach
 from world.rules.chat import cleaned, require_unmuted
 from world.rules.prompts import YES, ask
@@ -134,6 +135,6 @@ def _grant(world: World, subject: Subject, party: str, changed: Permission, gran
 
 def _keep(world: World, subject: Subject, access: Access) -> None:
     if isinstance(subject, Entity):
-        world.entities.put(subject.having(access))
+        put_off_the_unwelcome(world, world.entities.put(subject.having(access)))
     elif claim := world.store.claim_over(subject):
         world.put_claim(evolve(claim, access=access))

@@ -10,6 +10,7 @@ from typing import Any
 from protocol import actions
 from protocol.codec import to_plain
 from protocol.components import Computer, Interactable, Inventory, Item, Journey, Script
+from protocol.rides import Riding
 from protocol.snapshots import EntityAffordance, InputField
 from protocol.values import (
     WORLD_OWNER,
@@ -25,6 +26,7 @@ from world.core.outcome import Actor
 from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import EVERYTHING, Subject, access_to, is_in_charge, owner_of, permissions
+from world.rules.boarding.places import EDGE_REACH_M, is_vehicle, needed_for, places_on
 from world.rules.files import file_sizes
 from world.rules.goods import holds_goods
 from world.rules.land import came_after, claims_under
@@ -51,6 +53,8 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
     if Permission.CONTROL in held and entity.has(Journey) and not entity.has(Carried):
         yield _button("stop", actions.StopEntity, "Stop", "End its journey here.", _VISITING, about)
     body = body_of(world, actor.owner)
+    if body:
+        yield from _riding(body, entity, held, about)
     if body and body.id != entity.id and body.has(Inventory) and entity.has(Inventory):
         yield from _trading(body, entity, held)
     if Permission.HANDLE in held and entity.has(Inventory):
@@ -80,6 +84,23 @@ def of_land(world: World, actor: Actor, at: WorldPosition, held: Permission) -> 
     elif is_in_charge(world, actor, holder):
         yield _button("release", actions.ReleaseLand, "Release", "Give this chunk up.", _BUILDING, chunks)
     yield from _sharing(world, actor, chunk, held, {"At": to_plain(at)}, Permission.BUILD)
+
+
+def _riding(body: Entity, entity: Entity, held: Permission, about: dict[str, Any]) -> Iterator[EntityAffordance]:
+    riding = body.get(Riding)
+    if riding and entity.id in (riding.entity, body.id):
+        label = "Get up" if riding.seat else "Get out"
+        yield _button("leave", actions.LeaveEntity, label, "Stand beside it.", _VISITING, {"Entity": body.id})
+        return
+    free = [place for place, rider in places_on(entity) if rider is None and needed_for(entity, place) in held]
+    hint, has_own_seat = f"From within {EDGE_REACH_M:g} m.", any(place.seat is None for place in free)
+    if has_own_seat:
+        name = "drive" if is_vehicle(entity) else "ride"
+        yield _button(name, actions.BoardEntity, name.title(), hint, _VISITING, about)
+    if named := [place.seat for place in free if place.seat]:
+        # With no name, the server chooses the rideable's seat, or else the nearest.
+        settled = about | {"Seat": named[0]} if has_own_seat else about
+        yield _button("sit", actions.BoardEntity, "Sit", hint, _VISITING, settled)
 
 
 def _demolishing(

@@ -36,7 +36,7 @@ def take_body(world: World, actor: Actor, action: TakeBody) -> Outcome:
     if body := body_of(world, owner):
         return describe(world, actor, body)
     design = settler(world) if action.blueprint is None else world.catalogue.require(action.blueprint)
-    _require_fit_for_a_body(design)
+    require_fit_for_a_body(design)
     require_room(world, owner, 1)
     position = (
         free_ground(world, design) if action.at is None else _standing_at(world, actor, design, action.at)
@@ -71,7 +71,7 @@ def settler(world: World) -> Design:
     return world.catalogue.newest(world.catalogue.require(shipped_id("Settler")))
 
 
-def _require_fit_for_a_body(design: Design) -> None:
+def require_fit_for_a_body(design: Design) -> None:
     problems = []
     if Movement.key not in design.components:
         problems.append("it has no movement component")

@@ -6,6 +6,7 @@ from protocol.components import Journey, Movement, Transform, Waypoint
 from protocol.geometry import add, rotate, seen_from
 from protocol.limits import MAX_JOURNEY_M, TICKS_PER_SECOND
 from protocol.motion import journey_rotation
+from protocol.rides import Riding
 from protocol.values import ChunkId, EntityId, Permission, WorldPosition
 from world.core.area import chunks_near, design_area
 from world.core.changes import Disturbance
@@ -57,7 +58,7 @@ def riders_on(world: World, carrier: Entity) -> dict[EntityId, WorldPosition]:
     riders = {}
     for body in world.entities.movers_near(area):
         at = body.transform_at(world.now).position
-        is_afoot = not (body.is_flying or body.has(Carried) or body.id == carrier.id)
+        is_afoot = not (body.is_flying or body.has(Carried) or body.has(Riding) or body.id == carrier.id)
         support = is_afoot and support_under(world, at)
         if (
             support
@@ -75,7 +76,7 @@ def carry(world: World, carrier: Entity, identity: EntityId, offset: WorldPositi
         world.entities.require(identity),
         carrier[Carrying].riders if carrier.has(Carrying) else {},
     )
-    if rider.get(Carried) == Carried(carrier.id):
+    if rider.get(Carried) == Carried(carrier.id) or rider.has(Riding):
         return
     require_own_feet(world, carrier)
     carrier = world.entities.put(carrier.having(Carrying({**riders, identity: offset})))
@@ -100,7 +101,7 @@ def follow_carriers(world: World, disturbance: Disturbance) -> None:
 def _still_aboard(world: World, carrier: Entity) -> list[tuple[Entity, WorldPosition]]:
     riders = carrier[Carrying].riders if carrier.has(Carrying) else {}
     found = ((world.entities.get(EntityId(identity)), offset) for identity, offset in riders.items())
-    return [(rider, offset) for rider, offset in found if rider and rider.get(Carried) == Carried(carrier.id)]
+    return [(rider, offset) for rider, offset in found if rider and rider.get(Carried) == Carried(carrier.id) and not rider.has(Riding)]
 
 
 def _riding(world: World, carrier: Entity, rider: Entity, offset: WorldPosition) -> Entity:
@@ -114,16 +115,16 @@ def _riding(world: World, carrier: Entity, rider: Entity, offset: WorldPosition)
 
 def _may_ride(world: World, carrier: Entity, rider: Entity, offset: WorldPosition) -> bool:
     try:
-        _require_leave_to_ride(world, _riding(world, carrier, rider, offset), carrier)
+        require_leave_to_ride(world, _riding(world, carrier, rider, offset), carrier)
     except Refusal:
         return False
     return True
 
 
-def _require_leave_to_ride(world: World, riding: Entity, carrier: Entity) -> None:
+def require_leave_to_ride(world: World, riding: Entity, carrier: Entity) -> None:
     """Only the carrier's own way is swept, so a rider far out on it could be taken through a wall."""
-    points = carrier[Journey].waypoints
-    is_upright = all((point.x, point.z) == (points[0].x, points[0].z) for point in points)
+    points = carrier[Journey].waypoints if carrier.has(Journey) else ()
+    is_upright = bool(points) and all((point.x, point.z) == (points[0].x, points[0].z) for point in points)
     for point in riding[Journey].waypoints:
         require_in_world("the ride", WorldPosition(point.x, point.y, point.z))
     for chunk in sorted(chunks_near(areas_ahead(riding, world.now))):
@@ -134,5 +135,5 @@ def _require_leave_to_ride(world: World, riding: Entity, carrier: Entity) -> Non
 
 def _take_along(world: World, carrier: Entity, rider: Entity, offset: WorldPosition) -> None:
     riding = _riding(world, carrier, halted(world, rider), offset)
-    _require_leave_to_ride(world, riding, carrier)
+    require_leave_to_ride(world, riding, carrier)
     follow_journey(world, riding)

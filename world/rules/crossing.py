@@ -9,6 +9,7 @@ from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_position
 from protocol.rides import Drive
+from protocol.rides import Riding
 from world._chunks import chunk_at
 from world._journeys import leaving_ticks
 from world.core.area import Area
@@ -39,7 +40,7 @@ DRIVING = Drive, LegEnd, Braking, Hopping, Straining
 # The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
 _MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT
-_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried, *DRIVING
+_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried, Riding, *DRIVING
 
 
 def travel_on(world: World, entity: Entity) -> None:
@@ -67,7 +68,7 @@ def _flying_out_ticks(entity: Entity, now: int) -> int:
 
 
 def halted(world: World, entity: Entity, at: Transform | None = None) -> Entity:
-    """The entity standing where it has got to, for the caller to put. Its motion or search is cancelled."""
+    """The entity standing where it has got to, for the caller to put. Its motion, search or ride is ended."""
     world.schedule.cancel_each(_MOTION_EVENTS, entity.id)
     still = entity.having(at or entity.transform_at(world.now), without=_UNDER_WAY)
     if not entity.is_flying:

@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 
 from protocol.components import Transform
 from protocol.limits import CHUNK_SIZE_M, HEIGHTMAP_RESOLUTION, HEIGHTMAP_SPACING_M, SEA_LEVEL_M
+from protocol.rides import Riding
 from protocol.values import ChunkId, EntityId
 from world.core.area import Area
 from world.core.entity import Entity
@@ -187,7 +188,7 @@ def _moving_the_ground(world: World, area: Area) -> Iterator[None]:
     """Trees, rocks and whatever else only rests on the ground go up or down with it."""
     area = area.grown(HEIGHTMAP_SPACING_M)
     near = [*world.entities.naturals_within(area), *world.entities.movers_near(area)]
-    loose = [(entity, _ground_under(world, entity)) for entity in near if not entity.is_travelling]
+    loose = [(entity, _ground_under(world, entity)) for entity in near if not (entity.is_travelling or entity.has(Riding))]
     yield
     for entity, before in loose:
         after, y = _ground_under(world, entity), entity.position.y

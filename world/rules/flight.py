@@ -8,6 +8,7 @@ from protocol.actions import ThrowEntity
 from protocol.components import Journey, Movement, Physics, Transform
 from protocol.limits import MAX_THROW_M_PER_S
 from protocol.motion import flight_end_ticks, flight_velocity
+from protocol.rides import Riding
 from protocol.values import ORIGIN, Permission, WorldPosition
 from world._flight import Ending, Leg
 from world.core.changes import Disturbance
@@ -157,7 +158,7 @@ def follow_changes(world: World, disturbance: Disturbance) -> None:
         if near.is_flying:
             if has_yet_to_cross(world, near, felt):
                 _plan_again(world, near)
-        elif near.has(Physics) and not near.is_travelling:
+        elif near.has(Physics) and not (near.is_travelling or near.has(Riding)):
             settle(world, near)
 
 

@@ -4,12 +4,15 @@ from attrs import evolve
 
 from protocol.components import Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
+from protocol.rides import Riding
 from protocol.values import OwnerId
 from world.core.entity import Entity, Parked
 from world.core.records import Event
 from world.core.tracks import motion_end_ticks
 from world.core.world import EventRule, World
 from world.rules.accounts import account_of, body_of
+from world.rules.boarding.following import let_go_of_controls
+from world.rules.boarding.leaving import put_off
 from world.rules.crossing import SOONEST_TICKS
 from world.rules.flight import settle
 from world.rules.standing import stance_at
@@ -34,6 +37,7 @@ def leave(world: World, owner: OwnerId) -> None:
         _note(world, owner, is_present=False)
         if body := body_of(world, owner):
             world.schedule.set(PARKING_EVENT, body.id, world.now + PARKED_AFTER_TICKS)
+            let_go_of_controls(world, body)
 
 
 def everybody_has_left(world: World) -> None:
@@ -59,6 +63,9 @@ def _set_down(world: World, body: Entity) -> None:
 
 
 def _park(world: World, body: Entity, _: Event) -> None:
+    if body.has(Riding):
+        put_off(world, body)
+        body = world.entities.existing(body.id)
     if not body.is_travelling:
         world.entities.put(body.having(Parked()))
         return

@@ -7,6 +7,9 @@ from protocol.values import EntityId, Permission
 from world.core.entity import Entity
 from world.designs.rides import STOOD_ON
 
+EDGE_REACH_M = 6.0
+HEIGHT_REACH_M = 2.8
+
 Place = tuple[Riding, EntityId | None]
 """What its rider's `riding` is, and who that is."""
 

@@ -1,0 +1,82 @@
+"""Keeping riders and what they ride in agreement, whatever happens to either."""
+
+from protocol.geometry import level_distance
+from protocol.rides import Drive, Riding
+from world.core.changes import Disturbance
+from world.core.entity import Entity
+from world.core.outcome import Actor, Refusal
+from world.core.tracks import has_places
+from world.core.world import World
+from world.rules.authority import permissions
+from world.rules.boarding.drivers import driven_by
+from world.rules.boarding.leaving import let_go, put_off
+from world.rules.boarding.places import is_at_the_controls, needed_for, places_on, riders_of, seating
+from world.rules.boarding.riding import seat
+from world.rules.driving import release_controls
+
+# Being lifted clear of a solid can shift a thing nearly this far. Any further, and it was sent elsewhere.
+_NUDGE_M = 1.2
+
+
+def follow_rides(world: World, disturbance: Disturbance) -> None:
+    for identity, before in disturbance.moved.items():
+        if before and (riding := before.get(Riding)):
+            rider = world.entities.get(identity)
+            has_left = rider is None or rider.get(Riding) is not riding
+            if has_left and (thing := world.entities.get(riding.entity)):
+                _free_places(world, thing)
+        elif before is None or has_places(before):
+            _follow(world, before, world.entities.get(identity))
+
+
+def let_go_of_controls(world: World, body: Entity) -> None:
+    """For somebody who is no longer there to steer."""
+    if vehicle := driven_by(world, body):
+        release_controls(world, vehicle)
+
+
+def put_off_the_unwelcome(world: World, subject: Entity) -> None:
+    """For when access to a thing has changed, and so perhaps to the rest of its composite."""
+    for identity in world.store.pieces_of(subject.id) or [subject.id]:
+        thing = world.entities.existing(identity)
+        for rider in _aboard(world, thing):
+            askers = Actor(rider.owner), Actor(rider.owner, rider.id)
+            if not any(needed_for(thing, rider[Riding]) in permissions(world, each, thing) for each in askers):
+                put_off(world, rider)
+
+
+def _follow(world: World, before: Entity | None, thing: Entity | None) -> None:
+    if thing is None:
+        for rider in _aboard(world, before) if before else ():
+            let_go(world, rider)
+    elif before is None:
+        # What a rollback brings back still names whoever was aboard.
+        _free_places(world, thing)
+    elif not thing.has(Drive):
+        _take_along(world, before, thing)
+
+
+def _take_along(world: World, before: Entity, thing: Entity) -> None:
+    was, now = (each.transform_at(world.now).position for each in (before, thing))
+    for rider in _aboard(world, thing):
+        if level_distance(was, now) > _NUDGE_M:
+            let_go(world, rider)
+            continue
+        try:
+            seat(world, rider, thing, rider[Riding])
+        except Refusal:
+            let_go(world, rider)
+
+
+def _aboard(world: World, thing: Entity) -> list[Entity]:
+    riders = map(world.entities.get, riders_of(thing))
+    return [rider for rider in riders if rider and rider.has(Riding) and rider[Riding].entity == thing.id]
+
+
+def _free_places(world: World, thing: Entity) -> None:
+    for place, identity in places_on(thing):
+        rider = world.entities.get(identity) if identity else None
+        if identity and (rider is None or rider.get(Riding) != place):
+            thing = world.entities.put(seating(world.entities.existing(thing.id), place, None))
+            if is_at_the_controls(thing, place):
+                release_controls(world, thing)
