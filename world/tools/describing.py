@@ -4,9 +4,11 @@ import math
 from typing import Any
 
 from protocol.components import Energy, Interactable, Inventory, Readout, Readouts, Visual
+from protocol.driving import drive_seconds, drive_speed
 from protocol.gauges import charge_wh, given_value
 from protocol.geometry import AXES, rotate
 from protocol.limits import SEA_LEVEL_M
+from protocol.rides import Drive, Rideable, Riding, Seats
 from protocol.snapshots import PromptSnapshot
 from protocol.values import WorldPosition
 from world.core.entity import Carried, Entity, InUse
@@ -14,6 +16,7 @@ from world.core.world import World
 from world.disks.props import Prop
 from world.rules.accounts import is_body
 from world.rules.authority import login_name
+from world.rules.boarding import driven_by
 from world.rules.prompts import waiting_for
 from world.rules.standing import ON_IT_M, support_under
 from world.tools.kit import Visit
@@ -42,24 +45,32 @@ def underfoot(world: World, at: WorldPosition) -> dict[str, Any]:
 
 
 def whereabouts(world: World, entity: Entity) -> dict[str, Any]:
-    at = entity.transform_at(world.now).position
+    at, drive = entity.transform_at(world.now).position, entity.get(Drive)
+    speed = {"speed": round(drive_speed(drive, drive_seconds(drive, world.now)), 1)} if drive else {}
+    aboard = {"aboard": _aboard(world, entity)} if entity.has(Riding) else {}
     return {
         "entity": entity.id,
         "position": point(at),
         "facing": bearing_deg(world, entity),
         "standingOn": _carrier(world, entity) or underfoot(world, at),
         "moving": entity.is_travelling,
+        **speed,
+        **aboard,
     }
 
 
 def summary(world: World, entity: Entity) -> dict[str, Any]:
     design, owner = world.entities.design(entity), login_name(world, entity.owner) or entity.owner
     use, inventory, readouts = entity.get(Interactable), entity.get(Inventory), entity.get(Readouts)
+    ride, seats = entity.get(Rideable), entity.get(Seats)
     optional = {
         "person": is_body(world, entity),
         "moving": entity.is_travelling,
         "use": use and use.verb,
         "inUse": entity.has(InUse),
+        "ride": ride and {"as": ride.profile or "passenger", "taken": ride.rider is not None},
+        "seats": seats and [{"name": it.name, "taken": it.sitter is not None} for it in seats.places],
+        "aboard": entity.has(Riding) and _aboard(world, entity),
         "holds": inventory and [f"{item.quantity} {item.name}" for item in inventory.items],
         "shows": readouts and [_reading(world, entity, each) for each in readouts.by_key.values()],
     }
@@ -102,10 +113,18 @@ def news(visit: Visit) -> dict[str, Any]:
     return {key: value for key, value in (("prompts", prompts), ("heard", heard)) if value}
 
 
+def _aboard(world: World, rider: Entity) -> dict[str, Any]:
+    riding = rider[Riding]
+    name = world.entities.design(world.entities.existing(riding.entity)).name
+    role = "sitter" if riding.seat else "driver" if driven_by(world, rider) else "passenger"
+    return {"entity": riding.entity, "name": name, "as": role} | ({"seat": riding.seat} if riding.seat else {})
+
+
 def _carrier(world: World, entity: Entity) -> dict[str, Any] | None:
     """A thing that is under way has no solid parts to be found on."""
-    ride = entity.get(Carried)
-    carrier = world.entities.get(ride.by) if ride else None
+    ride, riding = entity.get(Carried), entity.get(Riding)
+    identity = riding.entity if riding else ride and ride.by
+    carrier = world.entities.get(identity) if identity else None
     if carrier is None:
         return None
     return {"what": "carrier", "entity": carrier.id, "name": world.entities.design(carrier).name}

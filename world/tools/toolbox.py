@@ -11,7 +11,7 @@ from protocol.problems import WireError, choices, quoted
 from world.core.outcome import Refusal
 from world.designs.vocabulary import FriendlyDesign
 from world.designs.words import read_words
-from world.tools import acting, designing, guides, looking, routes, travelling, waiting
+from world.tools import acting, designing, guides, looking, riding, routes, travelling, waiting
 from world.tools.fitting import bounded
 from world.tools.kit import Reply, Run, Tool, Visit
 
@@ -34,6 +34,9 @@ TOOLS: Mapping[str, Tool] = {
         Tool("world_route", routes.route, routes.Route, only_reads=True),
         Tool("world_move", travelling.move, travelling.Move),
         Tool("world_throw", travelling.throw, travelling.Throw),
+        Tool("world_board", riding.board, riding.Board),
+        Tool("world_drive", riding.drive, riding.Controls),
+        Tool("world_leave", riding.leave, riding.Leave),
         Tool("world_use", acting.use, acting.Use),
         Tool("world_answer", acting.answer, acting.Answer),
         Tool("world_say", acting.say, acting.Say),

@@ -5,10 +5,12 @@ from attrs import frozen
 from protocol.actions import MoveEntity, NavigateEntity, ThrowEntity
 from protocol.geometry import level_distance
 from protocol.limits import MAX_THROW_M_PER_S
+from protocol.rides import Riding
 from protocol.values import WorldPosition
 from world.core.outcome import Refusal
 from world.designs.limits import Bounds
 from world.designs.words import word
+from world.rules.boarding.leaving import get_up
 from world.rules.navigating import is_busy, see_search_through, why_stopped
 from world.rules.walking import controlled, require_able_to_walk
 from world.rules.ways import Walker
@@ -24,6 +26,7 @@ _UNFORESEEN = "somebody in the way, or a change along the route"
 
 @frozen
 class Move(Destination):
+    run: bool = word("Goes at a run.", False)
     wait: bool = word(_WAIT, True)
 
 
@@ -41,6 +44,9 @@ def move(visit: Visit, asked: Move) -> Run:
     storey. If there is no way it stays put, and names any shut door. With `straight` or `via` it goes in straight
     lines instead, up steps of up to 0.5 m, along walls and off ledges. Says where it ended, and why if short."""
     visit.require_token()
+    if visit.entity(asked.entity).has(Riding):
+        with visit.world.step():
+            get_up(visit.world, controlled(visit.world, visit.actor, visit.entity(asked.entity).id))
     if asked.finds_its_way:
         return (yield from _navigate(visit, asked))
     if asked.via and not asked.wait:
@@ -50,7 +56,7 @@ def move(visit: Visit, asked: Move) -> Run:
     for stop in asked.stops:
         walker, to = world.entities.require(identity), WorldPosition(stop.x, 0.0, stop.z)
         try:
-            visit.perform(MoveEntity(identity, to))
+            visit.perform(MoveEntity(identity, to, asked.run))
         except Refusal as refusal:
             if not reached:
                 raise
@@ -84,7 +90,7 @@ def _navigate(visit: Visit, asked: Move) -> Run:
     to = destination_of(world, Walker.of(world, walker), walker.transform_at(world.now).position, asked)
     until_s = visit.company.real_s() + LONGEST_WAIT_S
     try:
-        visit.perform(NavigateEntity(walker.id, to))
+        visit.perform(NavigateEntity(walker.id, to, asked.run))
         for _ in see_search_through(world, walker.id):
             yield Pause(0)
     except Refusal as refusal:

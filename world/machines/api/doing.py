@@ -1,6 +1,7 @@
 """Moving a machine and its pieces, and changing how they look."""
 
 from contextlib import suppress
+from functools import partial
 from typing import Any
 
 from attrs import evolve
@@ -9,12 +10,14 @@ from lua.sandbox import BadCall
 from protocol import actions
 from protocol.components import Journey, PartChange, Physics, ReadoutChange
 from protocol.geometry import level_distance
+from protocol.rides import Riding
 from protocol.values import EntityId, WorldPosition
 from world.core.outcome import Refusal
 from world.machines.api.knowing import subject_of
 from world.machines.api.offering import CHANGING, Offer, Thing, as_text, read
 from world.machines.host import Call
 from world.rules import carrying, navigating, parts
+from world.rules.boarding.leaving import on_foot
 from world.rules.signals import place, remind
 
 offer = Offer("world")
@@ -22,12 +25,12 @@ _SAME_SPOT_M = 0.01
 
 
 @offer("move", CHANGING)
-def move(call: Call, x: float, y: float, z: float, entity: Thing | None = None) -> None:
+def move(call: Call, x: float, y: float, z: float, entity: Thing | None = None, run: Any = None) -> None:
     call.note_who_stands_on_it()
     world, subject, to = call.world, subject_of(call, entity), WorldPosition(x, y, z)
     at = subject.transform_at(world.now).position
-    if subject.has(Physics) or level_distance(at, to) > _SAME_SPOT_M:
-        call.perform(actions.MoveEntity(subject.id, to))
+    if subject.has(Physics) or subject.has(Riding) or level_distance(at, to) > _SAME_SPOT_M:
+        call.perform(actions.MoveEntity(subject.id, to, run is True))
     else:
         with world.step():
             carrying.rise(world, call.actor, subject.id, y)
@@ -40,12 +43,13 @@ def move(call: Call, x: float, y: float, z: float, entity: Thing | None = None) 
 
 
 @offer("navigate", CHANGING)
-def navigate(call: Call, x: float, y: float, z: float, entity: Thing | None = None) -> None:
+def navigate(call: Call, x: float, y: float, z: float, entity: Thing | None = None, run: Any = None) -> None:
     call.note_who_stands_on_it()
-    world, action = call.world, actions.NavigateEntity(subject_of(call, entity).id, WorldPosition(x, y, z))
+    world, to = call.world, WorldPosition(x, y, z)
+    action = actions.NavigateEntity(subject_of(call, entity).id, to, run is True)
     at_once, call.has_searched = not call.has_searched, True
     with world.step():
-        navigating.navigate_entity(world, call.actor, action, at_once=at_once)
+        on_foot(partial(navigating.navigate_entity, at_once=at_once))(world, call.actor, action)
     subject = world.entities.existing(action.entity)
     if not navigating.is_busy(subject):
         with world.step():

@@ -4,9 +4,11 @@ import math
 from typing import Any
 
 from protocol.components import Energy, Group
+from protocol.driving import drive_seconds, drive_speed
 from protocol.gauges import charge_wh
 from protocol.geometry import AXES, rotate
 from protocol.limits import TICKS_PER_SECOND
+from protocol.rides import Drive, Riding
 from protocol.values import ChunkId, Permission, WorldPosition
 from world.core.entity import Entity
 from world.core.outcome import Actor, Refusal
@@ -14,6 +16,7 @@ from world.machines.api.offering import READING, SEARCHING, Offer, Thing
 from world.machines.host import Call
 from world.rules import sensing
 from world.rules.authority import commands, name_of, permissions
+from world.rules.boarding import riders_of
 from world.rules.bounds import require_within_reach
 from world.rules.navigating import is_busy
 from world.rules.signals import place, thing
@@ -36,7 +39,12 @@ def position(call: Call, entity: Thing | None = None) -> dict[str, Any]:
     subject = subject_of(call, entity)
     ahead = rotate(subject.transform_at(call.world.now).rotation, AXES["z"])
     yaw = math.degrees(math.atan2(ahead.x, ahead.z)) % 360
-    return place(call.world, subject) | {"yaw": yaw, "moving": is_busy(subject)}
+    told = place(call.world, subject) | {"yaw": yaw, "moving": is_busy(subject)}
+    if riding := subject.get(Riding):
+        told["aboard"] = riding.entity
+    if drive := subject.get(Drive):
+        told["speed"] = drive_speed(drive, drive_seconds(drive, call.world.now))
+    return told
 
 
 @offer("ground", SEARCHING)
@@ -63,7 +71,8 @@ def pieces(call: Call) -> list[Any]:
 
 @offer("riders", SEARCHING)
 def riders(call: Call) -> list[Any]:
-    return [thing(call.world, call.world.entities.existing(body)) for body in call.stood_on_it]
+    aboard = dict.fromkeys([*call.stood_on_it, *riders_of(call.machine)])
+    return [thing(call.world, call.world.entities.existing(body)) for body in aboard]
 
 
 @offer("scan", SEARCHING)
