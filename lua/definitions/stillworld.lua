@@ -9,6 +9,8 @@
 ---@class Position: Place
 ---@field yaw number Degrees clockwise from north.
 ---@field moving boolean
+---@field aboard? string The id of what it rides or sits on.
+---@field speed? number Metres a second, for a moving vehicle or its rider.
 
 ---A person.
 ---@class Who
@@ -174,7 +176,7 @@ function world.scan(type, range) end
 ---@return Piece[]
 function world.pieces() end
 
----The bodies that stood or rode on it when this event began.
+---The bodies that stood or rode on it when this event began, and those in its seats.
 ---@return Thing[]
 function world.riders() end
 
@@ -183,18 +185,20 @@ function world.riders() end
 ---@param y number
 ---@param z number
 ---@param entity? Entity The default is the machine.
+---@param run? boolean Goes at a run.
 ---@return true? ok
 ---@return string reason # Only with nil.
-function world.move(x, y, z, entity) end
+function world.move(x, y, z, entity, run) end
 
 ---Finds a way round walls, through doorways and up stairs, and walks it. A long search fails later, through `arrived`.
 ---@param x number
 ---@param y number Picks the storey.
 ---@param z number
 ---@param entity? Entity The default is the machine.
+---@param run? boolean Goes at a run.
 ---@return true? ok
 ---@return string reason # Only with nil.
-function world.navigate(x, y, z, entity) end
+function world.navigate(x, y, z, entity, run) end
 
 ---Takes along somebody who stands on it, on the journey that this event starts.
 ---@param who Entity
@@ -202,7 +206,7 @@ function world.navigate(x, y, z, entity) end
 ---@return string reason # Only with nil.
 function world.carry(who) end
 
----Ends a journey on the spot.
+---Ends a journey on the spot, or brakes a vehicle.
 ---@param entity? Entity The default is the machine.
 ---@return true? ok
 ---@return string reason # Only with nil.
@@ -225,6 +229,40 @@ function world.teleport(x, y, z, entity) end
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.throw(east, up, north, entity) end
+
+---Gets aboard a ride or a seat that is within reach.
+---@param entity Entity
+---@param seat? string One of its `seats`. The default is the driver's, or the nearest that is free.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.board(entity, seat) end
+
+---Gets off a ride or a seat.
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.leave(entity) end
+
+---Sets a vehicle's controls, each from -1 to 1. They stay so until they are next set.
+---@param throttle? number Below 0 it brakes, and then reverses.
+---@param steer? number Above 0 it turns right.
+---@param climb? number Above 0 a plane climbs.
+---@param entity? Entity The default is the vehicle that the machine is, or drives.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.steer(throttle, steer, climb, entity) end
+
+---Gives a car a burst of speed.
+---@param entity? Entity The default is the vehicle that the machine is, or drives.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.boost(entity) end
+
+---Jumps. A vehicle hops.
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.jump(entity) end
 
 ---Takes away a tree or a rock.
 ---@param entity Entity

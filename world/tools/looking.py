@@ -221,15 +221,24 @@ def _in_words(data: dict[str, Any], range_m: float, is_there: bool) -> str:
         "only buildings" if "buildings" in data else "nothing"
     )
     sentences = [f"You are {'at' if is_there else 'looking at'} {where}.", f"Within {range_m:g} m: {counts}."]
+    if aboard := data.get("aboard"):
+        sentences.insert(1, f"You are aboard it as a {aboard['as']}; world_leave gets off.")
+    free = [f"{each['name']!r} ({how})" for each in data["things"] if (how := _how_boarded(each))]
     buildings = [
         f"{each['label']} {each['name']!r} "
         + (f"{each['distance']:g} m {each['direction']}" if each["distance"] else "here")
         for each in data.get("buildings", ())[:_MOST_IN_WORDS]
     ]
-    for heading, listed in (("Nearest", nearest), ("Fixed buildings, which have no ids", buildings)):
+    for heading, listed in (("Nearest", nearest), ("Free to board", free[:_MOST_IN_WORDS]), ("Fixed buildings, which have no ids", buildings)):
         if listed:
             sentences.append(f"{heading}: {'; '.join(listed)}.")
     return " ".join(sentences)
+
+
+def _how_boarded(thing: dict[str, Any]) -> str | None:
+    if "ride" in thing and not thing["ride"]["taken"]:
+        return str(thing["ride"]["as"])
+    return "seat" if any(not seat["taken"] for seat in thing.get("seats", ())) else None
 
 
 def _scene(

@@ -11,15 +11,16 @@ from protocol.components import Computer, Group, Inventory, Journey, Physics, Se
 from protocol.limits import WORLD_REACH_M
 from protocol.motion import flight_end_ticks, flight_position
 from protocol.rides import Drive, Riding
-from protocol.values import BlueprintId
+from protocol.values import BlueprintId, EntityId
 from world.core.catalogue import Design
 from world.core.computing import State
-from world.core.entity import Arrival, Course, Entity, Seeking
+from world.core.entity import Arrival, Course, Entity, Parked, Seeking
 from world.core.records import StoredDesign
 from world.core.residents import Resident
 from world.core.tracks import motion_end_ticks
 from world.designs.limits import SENSOR_RANGE_M
 from world.rules.crossing import DRIVE_EVENT, FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
+from world.rules.boarding.places import places_on
 from world.rules.stacks import compartments
 from world.storage.invariants.reading import column, each_row
 from world.storage.rows import ENTITY_COLUMNS, definition_from_text, entity_from_row
@@ -57,6 +58,7 @@ class _Judge:
             yield f"has the serial {arrival.serial}, which has not been handed out"
         yield from self._presence(entity)
         yield from self._motion(entity)
+        yield from self._riders(entity)
         if has_programs or entity.has(Computer):
             yield from self._programs(entity)
         if inventory := entity.get(Inventory):
@@ -77,6 +79,24 @@ class _Judge:
                 yield f"has a {event} that will never end"
         if entity.has(Drive) and not entity.has(Riding) and not column(self._db, sql, entity.id, DRIVE_EVENT):
             yield "has a drive that will never end"
+
+    def _riders(self, entity: Entity) -> Iterator[str]:
+        for place, identity in places_on(entity):
+            rider = self._thing(identity) if identity else None
+            if identity and (rider is None or rider.get(Riding) != place):
+                yield f"keeps a seat for {identity}, which is not in it"
+        if riding := entity.get(Riding):
+            ridden = self._thing(riding.entity)
+            if ridden is None or (riding, entity.id) not in places_on(ridden):
+                yield f"is aboard {riding.entity}, which has no such seat for it"
+            elif (entity.get(Drive), entity.is_travelling) != (ridden.get(Drive), ridden.is_travelling):
+                yield f"does not move with {riding.entity}, which it is aboard"
+            if entity.has(Parked):
+                yield "is parked, and still aboard"
+
+    def _thing(self, identity: EntityId) -> Entity | None:
+        row = self._db.execute(f"SELECT {ENTITY_COLUMNS} FROM entities WHERE id = ?", (identity,)).fetchone()
+        return entity_from_row(row) if row else None
 
     def _programs(self, entity: Entity) -> Iterator[str]:
         processes = (entity.get(Computer) or Computer()).processes
