@@ -1,0 +1,69 @@
+"""`rideable` and `seats` in a design."""
+
+import pytest
+from attrs import evolve
+
+from protocol.components import Movement
+from protocol.rides import Rideable, Seat, Seats
+from protocol.values import ORIGIN
+from tests.support.seating import bench, vehicle
+from world.designs.from_friendly import read_design
+from world.designs.to_friendly import describe_design
+from world.designs.validation import check_design
+from world.workshop.abilities import abilities_of
+
+CAR = {"profile": "car", "y": 0.5}
+
+
+def friendly(capability, **body):
+    part = {"id": "body", "shape": "cube", "y": 0.5, "width": 2, "depth": 4} | body
+    return {"name": "Kart", "parts": [part], "capability": capability}
+
+
+@pytest.mark.parametrize("ride", [CAR, {}])
+def test_the_friendly_words_go_both_ways(ride):
+    capability = {"rideable": ride, "seats": [{"name": "back", "y": 0.5, "z": -1, "yaw": 180}]}
+    read = read_design(friendly(capability))
+    assert read.problems == ()
+    assert describe_design(read.draft)["capability"] == capability
+    assert check_design(read.draft).draft == read.draft
+    assert abilities_of(read.draft.components) == [
+        "It is driven as a car." if ride else "It carries a passenger.",
+        "It seats 1: back.",
+    ]
+
+
+@pytest.mark.parametrize(
+    ("design", "words"),
+    [
+        (friendly({"rideable": {"profile": "tank"}}), "tank"),
+        (friendly({"rideable": CAR | {"x": 1.2}}), "its seat is at x 1.2, outside the design"),
+        (friendly({"seats": [{"name": "roof", "y": 1.2}]}), "'roof' is at y 1.2, outside the design"),
+        (friendly({"seats": [{"name": "a"}, {"name": "a"}]}), "2 places have the name 'a'"),
+        (friendly({"seats": [{"name": "Front Left"}]}), "must be lower-case"),
+        (friendly({"seats": [{"name": f"s{n}"} for n in range(33)]}), "32"),
+        (friendly({"rideable": CAR, "walkSpeed": 2}), "cannot also walk"),
+        (friendly({"rideable": CAR, "falls": True}), "cannot also be thrown"),
+        (friendly({"rideable": CAR}, depth=40), "may reach 16 m from its origin, and this reaches 20 m"),
+        (friendly({"rideable": CAR | {"x": 5}}, x=5), "origin, which must be under its parts"),
+        (friendly({"rideable": CAR}) | {"includes": [{"design": "Crate"}]}, "cannot include other designs"),
+    ],
+)
+def test_what_is_wrong_is_named(design, words):
+    [problem] = read_design(design).problems
+    assert words in problem
+
+
+@pytest.mark.parametrize(
+    ("design", "words"),
+    [
+        (vehicle("tank"), "Profile 'tank' is unknown"),
+        (bench(Seats(())), "has 0 places"),
+        (bench(Seats((Seat("a", ORIGIN, sitter="0" * 8 + "-0000" * 3 + "-" + "0" * 12),))), "server's to set"),
+        (bench(Movement(), Rideable(boost_end_ticks=1)), "BoostEndTicks is the server's to set"),
+        (evolve(bench(), components={"riding": "{}"}), "riding is the server's to set"),
+    ],
+)
+def test_the_wire_is_held_to_the_same(design, words):
+    [problem] = check_design(design).problems
+    assert words in problem
