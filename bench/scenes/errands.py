@@ -35,6 +35,7 @@ _SHOP = evolve(
         "inventory": JsonText('{"Items": [{"Name": "apple", "Quantity": 50}]}'),
     },
 )
+_CAR = evolve(BENCH, name="Kart", components={"rideable": JsonText('{"Profile": "car"}')})
 
 
 @frozen
@@ -55,6 +56,7 @@ class Errands:
         self._body = busy.settle(self._me, first_owner(), 32, 32)["Id"]
         self._friends_body = busy.settle(self._friend, hello(LoginName="friend"), 34, 32)["Id"]
         self._shop = self._quietly(self._me, "save_blueprint", **_fields(_SHOP))["Design"]["Id"]
+        self._car = self._quietly(self._me, "save_blueprint", **_fields(_CAR))["Design"]["Id"]
         away = Client(busy)
         [greeted] = busy.ask(away, hello(LoginName="visitor"))
         self._visitor = hello(Token=greeted["Player"]["Token"], ResumeKey="window")
@@ -68,6 +70,7 @@ class Errands:
         self._busy.ask(self._me, {"type": "clock_request"})
         self._design()
         self._move()
+        self._ride()
         self._hold_land()
         self._keep_shop()
         self._come_and_go(number)
@@ -107,6 +110,16 @@ class Errands:
         door = self._build(self._me, shipped_id("Door"), 96, 96)
         self._do("use_entity", Entity=door)
         self._quietly(self._me, "demolish_entity", Entity=door)
+
+    def _ride(self) -> None:
+        car = self._build(self._me, self._car, 29, 32)
+        self._do("board_entity", Entity=car)
+        self._do("steer_entity", Entity=car, Throttle=1)
+        self._do("boost_entity", Entity=car)
+        self._do("leave_entity")
+        self._quietly(self._me, "demolish_entity", Entity=car)
+        self._do("jump_entity", Entity=self._body)
+        self._quietly(self._me, "teleport_entity", Entity=self._body, Destination=at(32, 32))
 
     def _hold_land(self) -> None:
         here = at(32, 32)

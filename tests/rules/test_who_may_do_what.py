@@ -11,8 +11,11 @@ from attrs import frozen
 
 from protocol import actions as a
 from protocol.components import Computer, Interactable, Inventory, Item, Movement, Physics, ReadoutChange
+from protocol.rides import Rideable
 from protocol.values import ChunkId, Permission
 from tests.support.agents import employ
+from tests.support.machines import machine
+from tests.support.seating import bench, put, vehicle
 from tests.support.sharing import at, chest, claim, fresh_world, players, questions, stacks_in, state_of
 from tests.support.worlds import FLAT, box, draft, generated
 from world.core.outcome import SPECTATOR
@@ -73,6 +76,32 @@ def stopping_a_script(s):
     return a.StopScript(s.thing, 1)
 
 
+def boarding(s):
+    s.owner.do(a.SetPublicAccess(Permission.NONE, entity=s.thing))
+    for number, player in enumerate((s.owner, s.grantee, s.stranger, s.third)):
+        player.body((62 + number, 10, 62))
+    return a.BoardEntity(s.thing)
+
+
+def leaving(s):
+    """The cart has a seat of its own, so a robot stands in for it."""
+    pew = put(s.third, bench(), 60, 63)
+    s.thing = machine(s.owner, f"world.board('{pew}')", Movement(), at=(60, 10, 65))
+    s.owner.do(a.SetAccess("grantee", Permission.CONTROL, entity=s.thing))
+    return a.LeaveEntity(s.thing)
+
+
+def from_afar(kind):
+    """Control lets one board, and steers nothing by itself."""
+
+    def draw(s):
+        car = put(s.owner, vehicle(), 80, 80)
+        s.owner.do(a.SetAccess("grantee", ~Permission.NONE, entity=car))
+        return kind(car)
+
+    return draw
+
+
 def stack(s, index):
     return stacks_in(s.world, s.thing)[index].id
 
@@ -97,6 +126,11 @@ TABLE = {
     a.StopEntity: Row(lambda s: a.StopEntity(s.thing), TRUSTED, P.CONTROL),
     a.ThrowEntity: Row(lambda s: a.ThrowEntity(s.thing, at(1, 1, 1)), TRUSTED, P.CONTROL),
     a.TeleportEntity: Row(teleporting, (TRUSTED, {"grantee"}, TRUSTED), P.CONTROL | P.TELEPORT),
+    a.JumpEntity: Row(lambda s: a.JumpEntity(s.thing), TRUSTED, P.CONTROL),
+    a.BoardEntity: Row(boarding, TRUSTED, P.USE),
+    a.LeaveEntity: Row(leaving, TRUSTED, P.CONTROL),
+    a.SteerEntity: Row(from_afar(a.SteerEntity), OWNER, refusal="not driving"),
+    a.BoostEntity: Row(from_afar(a.BoostEntity), OWNER, refusal="not driving"),
     a.UseEntity: Row(using, TRUSTED, P.USE),
     a.SetReadout: Row(lambda s: a.SetReadout(s.thing, "note", ReadoutChange(text="hi")), TRUSTED, P.MODIFY),
     a.ClaimLand: Row(lambda s: a.ClaimLand((CHUNK,)), (NOBODY, NOBODY, ACCOUNTS), ~P.NONE, "already held"),
@@ -147,7 +181,7 @@ def scene(kind, ground):
         s.thing = owner.build(
             box("cart", (0, 0.5, 0), (1, 1, 1)),
             at=(60, 10, 60),
-            components=[*abilities, Computer()],
+            components=[*abilities, Computer(), Rideable(seat=at(0, 0, 1))],
             scripts={MAIN: "print(1)"},
         )
         s.chest = chest(owner, 58, 60, ("gem", 5))

@@ -173,7 +173,8 @@ def _(dice):
 def _to_a_place(kind):
     def draw(dice):
         thing = dice.thing("movement")
-        return thing.owner, kind(thing.id, dice.place_near(thing))
+        action = kind(thing.id, dice.place_near(thing))
+        return thing.owner, evolve(action, run=dice.rng.random() < 0.3) if hasattr(action, "run") else action
 
     return draw
 
@@ -202,6 +203,58 @@ draws(a.InspectEntity, 2)(_to_a_thing(a.InspectEntity))
 draws(a.InspectMachine)(_to_a_thing(a.InspectMachine, "computer"))
 for _kind in (a.ProgramEntity, a.StartScript, a.ReadFile, a.DeleteFile):
     draws(_kind)(_to_a_script(_kind))
+
+
+@draws(a.BoardEntity, 8)
+def _(dice):
+    """Likelier something that a body is beside."""
+    things = dice.picture.things.values()
+    pairs = [
+        (body, thing)
+        for thing in things
+        if thing.get("rideable") or thing.get("seats")
+        for body in things
+        if body.id in dice.picture.bodies.values()
+    ]
+    beside = [pair for pair in pairs if math.dist(*(each.at(dice.ticks) for each in pair)) < 7]
+    body, thing = dice.one(beside * 8 + pairs)
+    return body.owner, a.BoardEntity(thing.id, dice.one([None, None, None, None, "left", "pillion"]))
+
+
+@draws(a.LeaveEntity, 2)
+def _(dice):
+    rider = dice.thing("riding")
+    return rider.owner, a.LeaveEntity(dice.one([None, rider.id, rider.get("riding").entity]))
+
+
+def _vehicle(dice):
+    """With whoever should be able to drive it."""
+    things = dice.picture.things
+    vehicle = dice.one(thing for thing in things.values() if thing.entity.is_vehicle)
+    return things.get(vehicle.get("rideable").rider, vehicle).owner, vehicle.id
+
+
+@draws(a.SteerEntity, 5)
+def _(dice):
+    """Always round and round, so that it stays among the other things."""
+    driver, vehicle = _vehicle(dice)
+    controls = dice.one([0.0, 0.0, 0.3, 0.5, -1.0]), dice.one([-1.0, 0.7, 1.0]), dice.one([0.0, 1.0])
+    return driver, a.SteerEntity(vehicle, *controls)
+
+
+@draws(a.BoostEntity, 2)
+def _(dice):
+    driver, vehicle = _vehicle(dice)
+    return driver, a.BoostEntity(vehicle)
+
+
+@draws(a.JumpEntity, 3)
+def _(dice):
+    if dice.rng.random() < 0.3:
+        driver, vehicle = _vehicle(dice)
+        return driver, a.JumpEntity(vehicle)
+    thing = dice.thing("movement")
+    return thing.owner, a.JumpEntity(thing.id)
 
 
 @draws(a.UseEntity, 10)

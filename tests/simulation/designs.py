@@ -14,8 +14,10 @@ from protocol.components import (
     Script,
     Sensor,
 )
+from protocol.rides import Rideable, Seat, Seats
 from protocol.values import WorldPosition
 from tests.simulation.scripts import FERRY, machine_script
+from tests.support.seating import bench
 from tests.support.worlds import box, draft, part
 from world.designs.shipped import shipped_id
 
@@ -107,7 +109,20 @@ def ferry(rng):
     )
 
 
-KINDS = [wall, shelter, climb, boulder, gate, chest, missile, ferry, machine, machine, machine]
+def pew(rng):
+    return bench(*rng.choice([[], [Physics()], [Movement(3)], [Movement(3), Physics(), Rideable()]]))
+
+
+def ride(rng):
+    profile = rng.choice(["car", "car", "car", "bicycle", "skateboard", "scooter", "boat", "plane"])
+    seats = Seats((Seat("pillion", WorldPosition(0.0, 0.6, -0.5)),))
+    return draft(
+        box("frame", (0, 0.3, 0), (0.8, 0.6, 1.6), solid=rng.random() < 0.7),
+        components=[Rideable(profile, WorldPosition(0.0, 0.6, 0.2)), seats],
+    )
+
+
+KINDS = [wall, shelter, climb, boulder, gate, chest, missile, ferry, machine, machine, machine, pew, ride, ride]
 
 
 def any_draft(rng, saved):

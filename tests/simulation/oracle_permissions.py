@@ -12,13 +12,14 @@ ON_FREE_GROUND = {"Inspect", "Use", "Build", "Destroy", "Teleport"}
 # The furthest that a buried thing is moved aside.
 SIDESTEP_M = 1.2
 NEEDED_ON_THE_ENTITY = {
-    "Control": (a.MoveEntity, a.NavigateEntity, a.StopEntity, a.TeleportEntity, a.ThrowEntity),
+    "Control": (a.MoveEntity, a.NavigateEntity, a.StopEntity, a.TeleportEntity, a.ThrowEntity, a.JumpEntity),
     "Use": (a.UseEntity,),
     "Handle": (a.SplitItems, a.MergeItems),
     "Modify": (a.SetReadout,),
     "Destroy": (a.DemolishEntity,),
     "Program": (a.ProgramEntity, a.StartScript, a.StopScript, a.WriteFile, a.ReadFile, a.DeleteFile, a.InspectMachine),
 }  # fmt: skip
+DRIVING = a.SteerEntity, a.BoostEntity, a.JumpEntity, a.StopEntity
 
 
 def names(permissions):
@@ -61,12 +62,29 @@ def _commanders(picture, thing):
     return found
 
 
+def _may_drive(picture, party, vehicle):
+    if driver := picture.things.get(vehicle.get("rideable").rider):
+        return "Control" in on_thing(picture, party, driver)
+    is_its_script = party and party.removeprefix("entity:") in _commanders(picture, vehicle)
+    return is_its_script or answers_for(picture, party, vehicle.owner)
+
+
+def _may_sit(picture, party, riding):
+    thing = picture.things[riding.entity]
+    is_driving = riding.seat is None and thing.entity.is_vehicle
+    return ("Control" if is_driving else "Use") in on_thing(picture, party, thing)
+
+
 def check_result(before, party, action, result):
     """For what leaves no trace, such as reading a file."""
     thing = before.things.get(getattr(action, "entity", None))
     if not (thing and result.success):
         return
     held = on_thing(before, party, thing)
+    if thing.entity.is_vehicle and isinstance(action, DRIVING):
+        if not _may_drive(before, party, thing):
+            raise Violation("permissions", f"{party} did {action.tag} to {thing} without being its driver")
+        return
     for needed, kinds in NEEDED_ON_THE_ENTITY.items():
         if isinstance(action, kinds) and needed not in held:
             raise Violation("permissions", f"{party} did {action.tag} to {thing} without {needed}")
@@ -124,7 +142,10 @@ def _about_things(step):
         if _pids(new) - _pids(old) or (party and _pids(new) != _pids(old)):
             yield f"programmed {old}", "Program" in held
         (x, _, z), (new_x, _, new_z) = old.at(step.ticks), new.at(step.ticks)
-        if math.hypot(new_x - x, new_z - z) > SIDESTEP_M and not new.get("carried"):
+        if new.get("riding") and new.get("riding") != old.get("riding"):
+            yield f"put {old} aboard", "Control" in held and _may_sit(before, party, new.get("riding"))
+        is_a_ride = new.get("carried") or new.get("riding") or old.get("riding")
+        if math.hypot(new_x - x, new_z - z) > SIDESTEP_M and not is_a_ride:
             chunk = ChunkId.containing(new_x, new_z)
             may_land = (
                 "Teleport" in on_ground(before, party, chunk)

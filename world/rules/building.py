@@ -15,10 +15,13 @@ from world.core.entity import Entity, IncludedBy, Mind
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
+from world.designs.rides import profile_of
 from world.rules.accounts import answerable_for
 from world.rules.authority import name_of, require_account, require_permission
+from world.rules.berthing import berthed, is_boat
 from world.rules.bounds import require_in_world
 from world.rules.composites import pieces_of
+from world.rules.driving import settle_vehicle
 from world.rules.earthworks import lift_pads
 from world.rules.energy import start_draining
 from world.rules.flight import settle
@@ -91,15 +94,18 @@ def build(
         require_in_world("an included design's position", place.position)
     for piece, place in zip(pieces, places, strict=True):
         require_build(world, actor, chunks_reached(piece.design, place))
-    if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M:
-        raise Refusal(f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it")
+    if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M and not is_boat(design):
+        raise Refusal(f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it but a boat")
 
     root = entity_id or EntityId(world.new_id())
     built: list[Entity] = []
     for number, (piece, place) in enumerate(zip(pieces, places, strict=True)):
         identity = EntityId(world.new_id()) if number else root
         cleared = clear_the_way(world, actor, piece.design, place)
-        laid = place if keep_ground else meet_the_hill(world, actor, identity, piece.design, place)
+        if profile_of(piece.design.components):
+            laid = berthed(world, piece.design, place)
+        else:
+            laid = place if keep_ground else meet_the_hill(world, actor, identity, piece.design, place)
         if laid != place:
             # A tilt can carry a part over a border.
             require_build(world, actor, chunks_reached(piece.design, laid))
@@ -115,6 +121,8 @@ def build(
         start_draining(world, entity)
         if entity.has(Physics):
             settle(world, world.entities.require(entity.id))
+        elif entity.is_vehicle:
+            settle_vehicle(world, world.entities.require(entity.id))
     start_automatically(world, built)
     return world.entities.require(root)
 

@@ -13,6 +13,7 @@ from world.core.outcome import Actor
 from world.core.world import World
 from world.designs.placement import PlacedPart, prism_outline
 from world.designs.ribbons import Point, centre_line
+from world.designs.rides import profile_of
 from world.designs.solids import yaw_rad
 from world.rules.earthworks import cut_pad
 from world.rules.land import may_build_on
@@ -36,6 +37,7 @@ def meet_the_hill(
         design.is_draped
         or Movement.key in design.components
         or Physics.key in design.components
+        or profile_of(design.components)
         or abs(at.y - world.space.ground(at.x, at.z)) > ON_THE_TERRAIN_M
         or world.space.is_on_solid(at.x, at.y, at.z)
     ):
