@@ -258,7 +258,7 @@ function world.steer(throttle, steer, climb, entity) end
 ---@return string reason # Only with nil.
 function world.boost(entity) end
 
----Jumps. A vehicle hops.
+---Jumps. A bicycle, a skateboard or a scooter hops.
 ---@param entity? Entity The default is the machine.
 ---@return true? ok
 ---@return string reason # Only with nil.

@@ -59,7 +59,10 @@ def test_what_is_wrong_is_named(design, words):
     [
         (vehicle("tank"), "Profile 'tank' is unknown"),
         (bench(Seats(())), "has 0 places"),
-        (bench(Seats((Seat("a", ORIGIN, sitter="0" * 8 + "-0000" * 3 + "-" + "0" * 12),))), "server's to set"),
+        (
+            bench(Seats((Seat("a", ORIGIN, sitter="0" * 8 + "-0000" * 3 + "-" + "0" * 12),))),
+            "server's to set",
+        ),
         (bench(Movement(), Rideable(boost_end_ticks=1)), "BoostEndTicks is the server's to set"),
         (evolve(bench(), components={"riding": "{}"}), "riding is the server's to set"),
     ],

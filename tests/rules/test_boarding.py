@@ -144,7 +144,10 @@ def test_a_passenger_keeps_its_seat_round_corners_over_borders_and_through_the_a
     ada.build(box("wall", (0, 1.5, 0), (8, 3, 0.4)), at=(20, 10, 125))
     ride, body = put(ada, tram(Movement(2), Physics(restitution=0.5)), 20, 120), ada.body((24, 10, 120))
     ada.do(a.BoardEntity(ride))
-    for order, most_m in ((a.NavigateEntity(ride, at(20, 132)), 1e-4), (a.ThrowEntity(ride, at(3, 3, 9)), 0.021)):
+    for order, most_m in (
+        (a.NavigateEntity(ride, at(20, 132)), 1e-4),
+        (a.ThrowEntity(ride, at(3, 3, 9)), 0.021),
+    ):
         ada.do(order)
         assert world.entities.existing(body).is_travelling
         while world.entities.existing(ride).is_travelling:
@@ -183,7 +186,9 @@ def test_the_buttons_follow_who_may_sit_where(world, ada):
 
     def buttons(player):
         offered = player.do(a.InspectEntity(car)).affordances
-        return {each.label: each.settled for each in offered if each.action in ("board_entity", "leave_entity")}
+        return {
+            each.label: each.settled for each in offered if each.action in ("board_entity", "leave_entity")
+        }
 
     assert buttons(ada) == {"Drive": {"Entity": car}, "Sit": {"Entity": car, "Seat": "left"}}
     assert buttons(bo) == {"Sit": {"Entity": car}}
@@ -202,7 +207,8 @@ def test_a_robot_boards_drives_and_leaves_from_lua(world, ada):
     assert result_of(ada, robot, "world.steer(1), world.boost()") == [True, True]
     run_for(world, 1)
     assert result_of(ada, robot, "world.position().speed")[0] > 3
-    assert result_of(ada, robot, "world.jump(), world.stop()") == [True, True]
+    assert "only a bicycle" in refusal_of(ada, robot, "world.jump()")
+    assert result_of(ada, robot, "world.stop()") == [True]
     run_until_still(world)
     assert result_of(ada, robot, "world.leave(), world.move(0, 0, 0, nil, true)") == [True, True]
     assert result_of(ada, robot, "world.position().aboard") == [None]
@@ -227,7 +233,9 @@ def test_a_model_sees_a_ride_drives_it_stops_and_gets_out(world):
     car, pew = put(model, vehicle(), 20, 20), put(model, bench(), 14, 20)
     model.body((17, 10, 20))
     seen = model.call("world_look", map=False)
-    assert "Free to board: 'Pew' (seat); 'Plain car' (car)" in seen["words"] or "(car); 'Pew'" in seen["words"]
+    assert (
+        "Free to board: 'Pew' (seat); 'Plain car' (car)" in seen["words"] or "(car); 'Pew'" in seen["words"]
+    )
     assert {each["entity"]: each.get("ride") for each in seen["things"]} == {
         car: {"as": "car", "taken": False},
         pew: None,

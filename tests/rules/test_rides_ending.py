@@ -106,7 +106,10 @@ def test_a_dismissed_agent_gives_up_the_wheel():
     world = fresh_world()
     ada = Player(world)
     agent = employ(ada, script="", at=(20, 10, 20))
-    car, as_agent = put(ada, vehicle(), *position_of(world, summary(world, agent).body)[::2]), Actor(f"agent:{agent}")
+    car, as_agent = (
+        put(ada, vehicle(), *position_of(world, summary(world, agent).body)[::2]),
+        Actor(f"agent:{agent}"),
+    )
     ada.do(a.SetPublicAccess(Permission.CONTROL, entity=car))
     for action in (a.BoardEntity(car), a.SteerEntity(car, 1, 1)):
         assert world.perform(as_agent, action).error is None
@@ -158,7 +161,10 @@ def test_a_restart_keeps_everybody_aboard_and_check_finds_a_seat_that_disagrees(
     assert not check_world(path)
 
     rows = world.store._db.rows
-    rows("UPDATE entities SET components = json_set(components, '$.rideable.Rider', ?) WHERE id = ?", (driver, ride))
+    rows(
+        "UPDATE entities SET components = json_set(components, '$.rideable.Rider', ?) WHERE id = ?",
+        (driver, ride),
+    )
     world.note_written(), world.commit()
     found = " ".join(check_world(path))
     assert f"keeps a seat for {driver}" in found and f"is aboard {ride}, which has no such seat" in found

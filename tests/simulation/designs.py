@@ -122,7 +122,22 @@ def ride(rng):
     )
 
 
-KINDS = [wall, shelter, climb, boulder, gate, chest, missile, ferry, machine, machine, machine, pew, ride, ride]
+KINDS = [
+    wall,
+    shelter,
+    climb,
+    boulder,
+    gate,
+    chest,
+    missile,
+    ferry,
+    machine,
+    machine,
+    machine,
+    pew,
+    ride,
+    ride,
+]
 
 
 def any_draft(rng, saved):

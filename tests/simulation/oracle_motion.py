@@ -53,7 +53,9 @@ def check_motion(step, marks):
 
 
 def _check_resting(picture, things):
-    resting = [thing for thing in things if thing.get("physics") and stands(thing) and not thing.get("riding")]
+    resting = [
+        thing for thing in things if thing.get("physics") and stands(thing) and not thing.get("riding")
+    ]
     if not resting:
         return
     x, y, z = np.array([thing.at(0) for thing in resting]).T

@@ -6,7 +6,9 @@ from protocol.values import WorldPosition
 from tests.support.worlds import box, draft
 from world.rules.boarding import riders_of
 
-TWO_SEATS = Seats((Seat("left", WorldPosition(-0.5, 0.45, 0.0)), Seat("right", WorldPosition(0.5, 0.45, 0.0))))
+TWO_SEATS = Seats(
+    (Seat("left", WorldPosition(-0.5, 0.45, 0.0)), Seat("right", WorldPosition(0.5, 0.45, 0.0)))
+)
 
 
 def bench(*components):

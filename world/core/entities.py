@@ -215,7 +215,9 @@ class Entities:
         self._used(entity.chunk)
         if old is None or ((old.has_solids or new.has_solids) and _shape(old.entity) != _shape(entity)):
             self._disturb(old, new)
-        if (new.sensed_range_m or can_move(entity) or has_places(entity)) and not (was and has_same_motion(was, entity)):
+        if (new.sensed_range_m or can_move(entity) or has_places(entity)) and not (
+            was and has_same_motion(was, entity)
+        ):
             changes.disturbance.moved.setdefault(identity, was)
             if entity.has(Physics):
                 changes.disturbance.stirred.add(identity)

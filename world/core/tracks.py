@@ -6,8 +6,7 @@ from collections.abc import Iterator
 
 from protocol.components import Journey, Movement, Physics
 from protocol.motion import flight_acceleration, flight_end_ticks, flight_position
-from protocol.rides import Drive, Riding
-from protocol.rides import Rideable, Seats
+from protocol.rides import Drive, Rideable, Riding, Seats
 from protocol.values import WorldPosition
 from world import _legs
 from world._crowd import Crowd

@@ -26,7 +26,7 @@ from world.core.outcome import Actor
 from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import EVERYTHING, Subject, access_to, is_in_charge, owner_of, permissions
-from world.rules.boarding.places import EDGE_REACH_M, is_vehicle, needed_for, places_on
+from world.rules.boarding.places import EDGE_REACH_M, needed_for, places_on
 from world.rules.files import file_sizes
 from world.rules.goods import holds_goods
 from world.rules.land import came_after, claims_under
@@ -86,16 +86,20 @@ def of_land(world: World, actor: Actor, at: WorldPosition, held: Permission) -> 
     yield from _sharing(world, actor, chunk, held, {"At": to_plain(at)}, Permission.BUILD)
 
 
-def _riding(body: Entity, entity: Entity, held: Permission, about: dict[str, Any]) -> Iterator[EntityAffordance]:
+def _riding(
+    body: Entity, entity: Entity, held: Permission, about: dict[str, Any]
+) -> Iterator[EntityAffordance]:
     riding = body.get(Riding)
     if riding and entity.id in (riding.entity, body.id):
         label = "Get up" if riding.seat else "Get out"
         yield _button("leave", actions.LeaveEntity, label, "Stand beside it.", _VISITING, {"Entity": body.id})
         return
-    free = [place for place, rider in places_on(entity) if rider is None and needed_for(entity, place) in held]
+    free = [
+        place for place, rider in places_on(entity) if rider is None and needed_for(entity, place) in held
+    ]
     hint, has_own_seat = f"From within {EDGE_REACH_M:g} m.", any(place.seat is None for place in free)
     if has_own_seat:
-        name = "drive" if is_vehicle(entity) else "ride"
+        name = "drive" if entity.is_vehicle else "ride"
         yield _button(name, actions.BoardEntity, name.title(), hint, _VISITING, about)
     if named := [place.seat for place in free if place.seat]:
         # With no name, the server chooses the rideable's seat, or else the nearest.

@@ -95,7 +95,9 @@ def build(
     for piece, place in zip(pieces, places, strict=True):
         require_build(world, actor, chunks_reached(piece.design, place))
     if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M and not is_boat(design):
-        raise Refusal(f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it but a boat")
+        raise Refusal(
+            f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it but a boat"
+        )
 
     root = entity_id or EntityId(world.new_id())
     built: list[Entity] = []

@@ -101,7 +101,11 @@ def follow_carriers(world: World, disturbance: Disturbance) -> None:
 def _still_aboard(world: World, carrier: Entity) -> list[tuple[Entity, WorldPosition]]:
     riders = carrier[Carrying].riders if carrier.has(Carrying) else {}
     found = ((world.entities.get(EntityId(identity)), offset) for identity, offset in riders.items())
-    return [(rider, offset) for rider, offset in found if rider and rider.get(Carried) == Carried(carrier.id) and not rider.has(Riding)]
+    return [
+        (rider, offset)
+        for rider, offset in found
+        if rider and rider.get(Carried) == Carried(carrier.id) and not rider.has(Riding)
+    ]
 
 
 def _riding(world: World, carrier: Entity, rider: Entity, offset: WorldPosition) -> Entity:

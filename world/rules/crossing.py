@@ -8,8 +8,7 @@ from attrs import evolve
 from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_position
-from protocol.rides import Drive
-from protocol.rides import Riding
+from protocol.rides import Drive, Riding
 from world._chunks import chunk_at
 from world._journeys import leaving_ticks
 from world.core.area import Area

@@ -188,7 +188,11 @@ def _moving_the_ground(world: World, area: Area) -> Iterator[None]:
     """Trees, rocks and whatever else only rests on the ground go up or down with it."""
     area = area.grown(HEIGHTMAP_SPACING_M)
     near = [*world.entities.naturals_within(area), *world.entities.movers_near(area)]
-    loose = [(entity, _ground_under(world, entity)) for entity in near if not (entity.is_travelling or entity.has(Riding))]
+    loose = [
+        (entity, _ground_under(world, entity))
+        for entity in near
+        if not (entity.is_travelling or entity.has(Riding))
+    ]
     yield
     for entity, before in loose:
         after, y = _ground_under(world, entity), entity.position.y

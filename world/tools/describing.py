@@ -117,7 +117,9 @@ def _aboard(world: World, rider: Entity) -> dict[str, Any]:
     riding = rider[Riding]
     name = world.entities.design(world.entities.existing(riding.entity)).name
     role = "sitter" if riding.seat else "driver" if driven_by(world, rider) else "passenger"
-    return {"entity": riding.entity, "name": name, "as": role} | ({"seat": riding.seat} if riding.seat else {})
+    return {"entity": riding.entity, "name": name, "as": role} | (
+        {"seat": riding.seat} if riding.seat else {}
+    )
 
 
 def _carrier(world: World, entity: Entity) -> dict[str, Any] | None:

@@ -229,7 +229,11 @@ def _in_words(data: dict[str, Any], range_m: float, is_there: bool) -> str:
         + (f"{each['distance']:g} m {each['direction']}" if each["distance"] else "here")
         for each in data.get("buildings", ())[:_MOST_IN_WORDS]
     ]
-    for heading, listed in (("Nearest", nearest), ("Free to board", free[:_MOST_IN_WORDS]), ("Fixed buildings, which have no ids", buildings)):
+    for heading, listed in (
+        ("Nearest", nearest),
+        ("Free to board", free[:_MOST_IN_WORDS]),
+        ("Fixed buildings, which have no ids", buildings),
+    ):
         if listed:
             sentences.append(f"{heading}: {'; '.join(listed)}.")
     return " ".join(sentences)

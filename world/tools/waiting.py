@@ -10,6 +10,7 @@ from protocol.limits import TICKS_PER_SECOND
 from protocol.values import EntityId
 from world.core.entity import Entity
 from world.core.tracks import motion_end_ticks
+from world.core.world import World
 from world.designs.limits import Bounds
 from world.designs.words import word
 from world.rules.accounts import body_of
@@ -71,8 +72,11 @@ def until_still(visit: Visit, identity: EntityId, until_s: float) -> Generator[A
         if not entity.is_travelling:
             yield Pause(_WHILE_SEARCHING_S)
             continue
-        ends_s = (
-            (motion_end_ticks(entity) - world.now) / TICKS_PER_SECOND / world.speed if world.speed else left_s
-        )
-        yield Pause(max(min(ends_s, left_s, _LONGEST_PAUSE_S), _SHORTEST_PAUSE_S))
+        yield pause_until(world, motion_end_ticks(entity), left_s)
     return entity
+
+
+def pause_until(world: World, ticks: int, left_s: float) -> Pause:
+    """It may end sooner, so look again afterwards."""
+    ends_s = (ticks - world.now) / TICKS_PER_SECOND / world.speed if world.speed else left_s
+    return Pause(max(min(ends_s, left_s, _LONGEST_PAUSE_S), _SHORTEST_PAUSE_S))

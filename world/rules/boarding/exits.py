@@ -63,7 +63,12 @@ def _round_a_ride(box: Placement, place: Riding, room_m: float) -> Iterator[Worl
     seat = place.offset
     for further_m in _FURTHER_OUT_M:
         out_m = room_m + further_m
-        left, right, back, front = box.low.x - out_m, box.high.x + out_m, box.low.z - out_m, box.high.z + out_m
+        left, right, back, front = (
+            box.low.x - out_m,
+            box.high.x + out_m,
+            box.low.z - out_m,
+            box.high.z + out_m,
+        )
         ring = [(x, min(max(seat.z + by, back), front)) for by in _ALONG_A_SIDE_M for x in (left, right)]
         ring += [(x, z) for z in (back, front) for x in (seat.x, left, right)]
         for x, z in sorted(dict.fromkeys(ring), key=lambda spot: math.dist(spot, (seat.x, seat.z))):
@@ -73,4 +78,6 @@ def _round_a_ride(box: Placement, place: Riding, room_m: float) -> Iterator[Worl
 def _round_a_seat(room_m: float) -> Iterator[WorldPosition]:
     for further_m in _FROM_A_SEAT_M:
         for turn in map(math.radians, _TURNS_FROM_AHEAD_DEG):
-            yield WorldPosition((room_m + further_m) * math.sin(turn), 0.0, (room_m + further_m) * math.cos(turn))
+            yield WorldPosition(
+                (room_m + further_m) * math.sin(turn), 0.0, (room_m + further_m) * math.cos(turn)
+            )

@@ -41,7 +41,9 @@ def put_off_the_unwelcome(world: World, subject: Entity) -> None:
         thing = world.entities.existing(identity)
         for rider in _aboard(world, thing):
             askers = Actor(rider.owner), Actor(rider.owner, rider.id)
-            if not any(needed_for(thing, rider[Riding]) in permissions(world, each, thing) for each in askers):
+            if not any(
+                needed_for(thing, rider[Riding]) in permissions(world, each, thing) for each in askers
+            ):
                 put_off(world, rider)
 
 

@@ -17,7 +17,6 @@ from world.rules.accounts import body_of
 from world.rules.authority import name_of, require_party
 from world.rules.boarding.drivers import driven_by, require_driver
 from world.rules.boarding.exits import find_exit, upright
-from world.rules.boarding.places import is_vehicle
 from world.rules.crossing import halted
 from world.rules.driving import is_in_flight, release_controls
 
@@ -77,7 +76,7 @@ def on_foot(rule: Callable[[World, Actor, _Going], Outcome]) -> Callable[[World,
 def stop_entity(world: World, actor: Actor, action: StopEntity) -> Outcome:
     """A vehicle brakes, whether it or its driver is named."""
     entity = world.entities.require(action.entity)
-    if vehicle := entity if is_vehicle(entity) else driven_by(world, entity):
+    if vehicle := entity if entity.is_vehicle else driven_by(world, entity):
         require_driver(world, actor, vehicle)
         release_controls(world, vehicle)
         return DONE
@@ -105,9 +104,11 @@ def let_go(world: World, rider: Entity) -> None:
 def _way_off(world: World, rider: Entity) -> Transform:
     thing = world.entities.existing(rider[Riding].entity)
     name = name_of(world, thing)
-    if is_in_flight(thing) if is_vehicle(thing) else thing.is_flying and not thing[Physics].acceleration:
+    if is_in_flight(thing) if thing.is_vehicle else thing.is_flying and not thing[Physics].acceleration:
         raise Refusal(f"{name} is in flight; wait until it has landed")
     if found := find_exit(world, rider, thing):
         return found
     lacking = "ground or water" if world.entities.design(rider).swims else "dry ground"
-    raise Refusal(f"all sides of {name} are blocked, with no clear {lacking} to get off on; teleporting works")
+    raise Refusal(
+        f"all sides of {name} are blocked, with no clear {lacking} to get off on; teleporting works"
+    )

@@ -15,7 +15,14 @@ from world.core.world import World
 from world.rules.authority import name_of, permissions, require_party, require_permission
 from world.rules.boarding.leaving import get_up, own_body
 from world.rules.boarding.passage import Passage
-from world.rules.boarding.places import EDGE_REACH_M, HEIGHT_REACH_M, is_at_the_controls, needed_for, places_on, seating
+from world.rules.boarding.places import (
+    EDGE_REACH_M,
+    HEIGHT_REACH_M,
+    is_at_the_controls,
+    needed_for,
+    places_on,
+    seating,
+)
 from world.rules.boarding.riding import seat
 from world.rules.bodies import require_fit_for_a_body
 from world.rules.driving import release_controls
@@ -86,11 +93,19 @@ def _why_full(world: World, thing: Entity, places: list[Riding]) -> str:
 def _first_within_reach(
     world: World, rider: Entity, feet: WorldPosition, thing: Entity, places: list[Riding]
 ) -> Riding:
-    name, frame, box = name_of(world, thing), thing.transform_at(world.now), world.entities.design(thing).placement
+    name, frame, box = (
+        name_of(world, thing),
+        thing.transform_at(world.now),
+        world.entities.design(thing).placement,
+    )
     at = seen_from(frame.position, frame.rotation, feet)
-    away_m = math.hypot(max(box.low.x - at.x, 0, at.x - box.high.x), max(box.low.z - at.z, 0, at.z - box.high.z))
+    away_m = math.hypot(
+        max(box.low.x - at.x, 0, at.x - box.high.x), max(box.low.z - at.z, 0, at.z - box.high.z)
+    )
     if away_m > EDGE_REACH_M:
-        raise Refusal(f"{name} is {away_m:,.1f} m away, and boarding reaches {EDGE_REACH_M:g} m from its edge")
+        raise Refusal(
+            f"{name} is {away_m:,.1f} m away, and boarding reaches {EDGE_REACH_M:g} m from its edge"
+        )
     reasons = []
     for place in places:
         passage = Passage(world, rider, thing, place)

@@ -10,7 +10,7 @@ from world._sweep import STEP_M, Sweeper
 from world.core.entity import Entity
 from world.core.world import World
 from world.designs.placement import PlacedPart
-from world.rules.boarding.places import HEIGHT_REACH_M, is_vehicle
+from world.rules.boarding.places import HEIGHT_REACH_M
 from world.rules.standing import why_blocked
 
 # A seat's back and arms are no obstacle to its sitter. The walls of a house that has a seat in it are.
@@ -33,7 +33,7 @@ class Passage:
         self._sweeper = Sweeper(world.space, lambda name, part, _: name == thing.id and part in passed)
         self._height_m = self._design.height_m
         at = self.seat.position
-        if is_vehicle(thing):
+        if thing.is_vehicle:
             self._height_m = min(self._height_m, max(ridden.height_m, _STOOPING_M))
             self._foot = self._surface_under(self.frame.position)
         else:

@@ -38,13 +38,8 @@ def seating(thing: Entity, place: Riding, rider: EntityId | None) -> Entity:
     return thing.having(Seats(tuple(seats)))
 
 
-def is_vehicle(thing: Entity) -> bool:
-    ride = thing.get(Rideable)
-    return ride is not None and ride.profile is not None
-
-
 def is_at_the_controls(thing: Entity, place: Riding) -> bool:
-    return place.seat is None and is_vehicle(thing)
+    return place.seat is None and thing.is_vehicle
 
 
 def needed_for(thing: Entity, place: Riding) -> Permission:

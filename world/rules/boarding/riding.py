@@ -16,7 +16,6 @@ from world.core.outcome import Actor
 from world.core.tracks import triple
 from world.core.world import World
 from world.rules.authority import require_permission
-from world.rules.boarding.places import is_vehicle
 from world.rules.carrying import require_leave_to_ride
 from world.rules.crossing import halted, travel_on
 
@@ -36,7 +35,7 @@ def seat(world: World, rider: Entity, thing: Entity, place: Riding) -> None:
     elif drive := thing.get(Drive):
         world.entities.put(halted(world, rider, here).having(place, drive))
     elif rider.is_travelling or rider.get(Riding) != place or rider[Transform] != here:
-        if rider.get(Riding) == place and not is_vehicle(thing):
+        if rider.get(Riding) == place and not thing.is_vehicle:
             _require_leave_to_be_shifted(world, rider, here)
         world.entities.put(halted(world, rider, here).having(place))
 
@@ -52,10 +51,13 @@ def _alongside(thing: Entity, place: Riding, now: int) -> Journey:
     journey = thing.get(Journey)
     moments = _corners(thing, journey, now) if journey else _chord_ends(thing[Physics], now)
     points = tuple(
-        Waypoint(*triple(rider_transform(thing.transform_at(ticks), place).position), ticks) for ticks in moments
+        Waypoint(*triple(rider_transform(thing.transform_at(ticks), place).position), ticks)
+        for ticks in moments
     )
     if journey:
-        return evolve(journey, start_time_ticks=now, end_time_ticks=moments[-1], swimming=False, waypoints=points)
+        return evolve(
+            journey, start_time_ticks=now, end_time_ticks=moments[-1], swimming=False, waypoints=points
+        )
     speed = math.hypot(*triple(thing[Physics].velocity or ORIGIN))
     return Journey(now, moments[-1], speed, False, points)
 

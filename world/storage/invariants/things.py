@@ -19,8 +19,8 @@ from world.core.records import StoredDesign
 from world.core.residents import Resident
 from world.core.tracks import motion_end_ticks
 from world.designs.limits import SENSOR_RANGE_M
-from world.rules.crossing import DRIVE_EVENT, FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
 from world.rules.boarding.places import places_on
+from world.rules.crossing import DRIVE_EVENT, FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
 from world.rules.stacks import compartments
 from world.storage.invariants.reading import column, each_row
 from world.storage.rows import ENTITY_COLUMNS, definition_from_text, entity_from_row
