@@ -8,6 +8,7 @@ from protocol.rides import Rideable, Seat, Seats
 from protocol.values import ORIGIN
 from tests.support.seating import bench, vehicle
 from world.designs.from_friendly import read_design
+from world.designs.shipped import shipped_id
 from world.designs.to_friendly import describe_design
 from world.designs.validation import check_design
 from world.workshop.abilities import abilities_of
@@ -60,7 +61,7 @@ def test_what_is_wrong_is_named(design, words):
         (vehicle("tank"), "Profile 'tank' is unknown"),
         (bench(Seats(())), "has 0 places"),
         (
-            bench(Seats((Seat("a", ORIGIN, sitter="0" * 8 + "-0000" * 3 + "-" + "0" * 12),))),
+            bench(Seats((Seat("a", ORIGIN, sitter=shipped_id("Settler")),))),
             "server's to set",
         ),
         (bench(Movement(), Rideable(boost_end_ticks=1)), "BoostEndTicks is the server's to set"),

@@ -163,7 +163,8 @@ def test_a_restart_keeps_everybody_aboard_and_check_finds_a_seat_that_disagrees(
     rows = world.store._db.rows
     rows(
         "UPDATE entities SET components = json_set(components, '$.rideable.Rider', ?) WHERE id = ?",
-        (driver, ride),
+        driver,
+        ride,
     )
     world.note_written(), world.commit()
     found = " ".join(check_world(path))

@@ -52,7 +52,7 @@ class Person:
 
     async def until(self, entity, holds):
         with trio.fail_after(PATIENCE_S):
-            while not holds(await self.components(entity)):
+            while not holds(await self.components(entity)):  # noqa: ASYNC110
                 await trio.sleep(0.05)
 
     async def set_speed(self, speed):
