@@ -83,23 +83,13 @@ def boarding(s):
     return a.BoardEntity(s.thing)
 
 
-def leaving(s):
-    """The cart has a seat of its own, so a robot stands in for it."""
-    pew = put(s.third, bench(), 60, 63)
-    s.thing = machine(s.owner, f"world.board('{pew}')", Movement(), at=(60, 10, 65))
-    s.owner.do(a.SetAccess("grantee", Permission.CONTROL, entity=s.thing))
-    return a.LeaveEntity(s.thing)
+def a_seated_robot(owner):
+    pew = put(owner, bench(), 60, 63)
+    return machine(owner, f"world.board('{pew}')", Movement(), at=(60, 10, 65))
 
 
-def from_afar(kind):
-    """Control lets one board, and steers nothing by itself."""
-
-    def draw(s):
-        car = put(s.owner, vehicle(), 80, 80)
-        s.owner.do(a.SetAccess("grantee", ~Permission.NONE, entity=car))
-        return kind(car)
-
-    return draw
+def an_empty_car(owner):
+    return put(owner, vehicle(), 80, 80)
 
 
 def stack(s, index):
@@ -128,9 +118,9 @@ TABLE = {
     a.TeleportEntity: Row(teleporting, (TRUSTED, {"grantee"}, TRUSTED), P.CONTROL | P.TELEPORT),
     a.JumpEntity: Row(lambda s: a.JumpEntity(s.thing), TRUSTED, P.CONTROL),
     a.BoardEntity: Row(boarding, TRUSTED, P.USE),
-    a.LeaveEntity: Row(leaving, TRUSTED, P.CONTROL),
-    a.SteerEntity: Row(from_afar(a.SteerEntity), OWNER, refusal="not driving"),
-    a.BoostEntity: Row(from_afar(a.BoostEntity), OWNER, refusal="not driving"),
+    a.LeaveEntity: Row(lambda s: a.LeaveEntity(s.thing), TRUSTED, P.CONTROL),
+    a.SteerEntity: Row(lambda s: a.SteerEntity(s.thing), OWNER, ~P.NONE, "not driving"),
+    a.BoostEntity: Row(lambda s: a.BoostEntity(s.thing), OWNER, ~P.NONE, "not driving"),
     a.UseEntity: Row(using, TRUSTED, P.USE),
     a.SetReadout: Row(lambda s: a.SetReadout(s.thing, "note", ReadoutChange(text="hi")), TRUSTED, P.MODIFY),
     a.ClaimLand: Row(lambda s: a.ClaimLand((CHUNK,)), (NOBODY, NOBODY, ACCOUNTS), ~P.NONE, "already held"),
@@ -166,6 +156,8 @@ TABLE = {
     ),
     a.DismissAgent: Row(lambda s: a.DismissAgent(employ(s.owner)), OWNER, ~P.NONE, "not yours"),
 }
+STAND_INS = {a.LeaveEntity: a_seated_robot, a.SteerEntity: an_empty_car, a.BoostEntity: an_empty_car}
+"""For the actions that the cart will not do for."""
 
 
 def scene(kind, ground):
@@ -184,6 +176,8 @@ def scene(kind, ground):
             components=[*abilities, Computer(), Rideable(seat=at(0, 0, 1))],
             scripts={MAIN: "print(1)"},
         )
+        if stand_in := STAND_INS.get(kind):
+            s.thing = stand_in(owner)
         s.chest = chest(owner, 58, 60, ("gem", 5))
         for thing in (s.thing, s.chest):
             owner.do(a.SetAccess("grantee", grant, entity=thing))
