@@ -276,7 +276,7 @@ def test_one_that_parks_on_somebody_does_not_trap_them(world, player):
 
 
 def test_a_flat_battery_brakes_it_and_it_does_not_go_again(world, player):
-    battery = Energy(capacity_wh=1.0, charge_wh=1.0, draw_w=1800.0)
+    battery = Energy(capacity_wh=1.0, draw_w=1800.0)
     car = Vehicle(player, "car", components=[battery]).steer(1)
     run_until_still(world)
     assert car.at[2] == approx(18 + 18**2 / 40)

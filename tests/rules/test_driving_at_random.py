@@ -15,7 +15,7 @@ from world.core.outcome import Refusal
 from world.rules.driving import hop
 
 SEEDS = range(int(os.environ.get("STILLWORLD_TRIALS", "1")))
-HILLS = grid(lambda x, z: 5 + 3 * math.sin(x / 9) * math.cos(z / 7) + 4 * math.sin(z / 23 + x / 31), 128)
+HILLS = grid(lambda x, z: 5 + 3 * math.sin(x / 9) * math.cos(z / 7) - 4 * math.sin(z / 23 + x / 31), 128)
 # It has islands, and one in the very middle to build the yard from.
 LAKE = grid(lambda x, z: 0.5 if x == z == 64 else 2 * math.sin(x / 9) * math.cos(z / 7) - 1.5, 128)
 HALF_YARD_M = 40
