@@ -102,7 +102,8 @@ def test_a_driver_who_is_walled_in_is_still_parked():
     assert s.world.entities.existing(s.body).has(Parked) and aboard(s.world, s.thing) == []
 
 
-def test_a_dismissed_agent_gives_up_the_wheel():
+@pytest.mark.parametrize("is_dismissed", [True, False], ids=["dismissed", "banned"])
+def test_the_car_of_an_agent_that_can_no_longer_steer_stops(is_dismissed):
     world = fresh_world()
     ada = Player(world)
     agent = employ(ada, script="", at=(20, 10, 20))
@@ -113,9 +114,12 @@ def test_a_dismissed_agent_gives_up_the_wheel():
     ada.do(a.SetPublicAccess(Permission.CONTROL, entity=car))
     for action in (a.BoardEntity(car), a.SteerEntity(car, 1, 1)):
         assert world.perform(as_agent, action).error is None
-    ada.do(a.DismissAgent(agent))
+    if is_dismissed:
+        ada.do(a.DismissAgent(agent))
+    else:
+        carry_out(world, "set_banned", name="builder", to=True)
     run_until_still(world, 100)
-    assert aboard(world, car) == []
+    assert bool(aboard(world, car)) != is_dismissed
 
 
 def test_what_a_rollback_brings_back_is_empty():

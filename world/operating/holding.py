@@ -1,14 +1,18 @@
 """Holding an account's scripts and agents, and letting them go on. The runner itself asks who is banned."""
 
 from collections.abc import Iterator
+from operator import attrgetter
 
 from attrs import evolve
 
+from protocol.rides import Rideable
 from world.core.computing import Program, State
 from world.core.entity import Mind
 from world.core.records import Account
 from world.core.world import World
 from world.rules.accounts import answerable_for
+from world.rules.crossing import DRIVE_EVENT
+from world.rules.driving import release_controls
 from world.rules.programs import START, show_state
 from world.rules.signals import post, think_at
 
@@ -21,6 +25,7 @@ def hold(world: World, account: Account) -> int:
         world.scripts.release(program.machine, program.pid)
     for agent in world.store.agents(account.owner):
         world.put_agent(agent.id, evolve(agent, is_thinking=False))
+    _brake_vehicles(world, account)
     return len(programs)
 
 
@@ -33,6 +38,16 @@ def let_go(world: World, account: Account) -> int:
         if world.entities.existing(agent.home)[Mind].is_outside and (agent.heard or not agent.is_finished):
             think_at(world, agent, world.now)
     return len(programs)
+
+
+def _brake_vehicles(world: World, account: Account) -> None:
+    """Whoever steered them, a script or an agent included, can no longer let go."""
+    for event in sorted(world.store.events(), key=attrgetter("sequence")):
+        if event.kind == DRIVE_EVENT:
+            vehicle = world.entities.existing(event.entity)
+            driver = world.entities.existing(vehicle[Rideable].rider or vehicle.id)
+            if answerable_for(world, driver.owner) == account.owner:
+                release_controls(world, vehicle)
 
 
 def _programs_of(world: World, account: Account) -> Iterator[Program]:
