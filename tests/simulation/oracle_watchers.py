@@ -12,6 +12,7 @@ from tests.support import reference
 SENT = {
     *("transform", "visual", "movement", "journey", "physics", "sensor", "computer"),
     *("script", "inventory", "energy", "interactable", "readouts", "group", "growth"),
+    *("rideable", "seats", "riding", "drive"),
 }
 
 
