@@ -7,9 +7,11 @@ import type {
   TransformComponent,
   Waypoint,
 } from "../wire/generated";
+import { driveTransform, riderTransform } from "./driving";
 import { add, between, clamp, facing, ORIGIN, scaled, UNTURNED, type Vec, vec } from "./space";
+import { TICKS_PER_SECOND } from "./ticks";
 
-export const TICKS_PER_SECOND = 10_000_000;
+export { TICKS_PER_SECOND };
 
 /** The waypoints either side of `ticks`, or the nearest pair outside the journey. */
 export function journeyLeg(journey: JourneyComponent, ticks: number): [Waypoint, Waypoint] {
@@ -24,7 +26,8 @@ export function journeyLeg(journey: JourneyComponent, ticks: number): [Waypoint,
 }
 
 export function transformAt(components: Components, ticks: number): TransformComponent {
-  const { journey, physics, transform = { Position: ORIGIN, Rotation: UNTURNED } } = components;
+  const { drive, riding, journey, physics, transform = { Position: ORIGIN, Rotation: UNTURNED } } = components;
+  if (drive) return riding ? riderTransform(driveTransform(drive, ticks), riding) : driveTransform(drive, ticks);
   if (journey) {
     const [a, b] = journeyLeg(journey, ticks);
     const isUpOrDown = a.X === b.X && a.Z === b.Z;
@@ -47,8 +50,8 @@ export function flightVelocity(physics: PhysicsComponent, ticks: number): Vec {
   return add(physics.Velocity ?? ORIGIN, scaled(acceleration(physics), flightSeconds(physics, ticks)));
 }
 
-export const isTravelling = ({ journey, physics }: Components): boolean =>
-  Boolean(journey || physics?.Origin);
+export const isTravelling = ({ drive, journey, physics }: Components): boolean =>
+  Boolean(drive || journey || physics?.Origin);
 
 /** Degrees for a turn, and metres for a slide. */
 export function partValue(motion: PartMotion, ticks: number): number {

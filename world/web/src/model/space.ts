@@ -53,6 +53,9 @@ export function bearingOf(q: Turn): number {
   return Math.atan2(ahead.X, ahead.Z);
 }
 
+/** The same turn, by no more than half a circle. */
+export const shortWay = (radians: number): number => Math.atan2(Math.sin(radians), Math.cos(radians));
+
 export const chunkAt = (x: number, z: number): ChunkId => ({
   X: Math.floor(x / CHUNK_M),
   Z: Math.floor(z / CHUNK_M),

@@ -2,7 +2,7 @@
 import type { Connection } from "../wire/connection";
 import type { ChunkId } from "../wire/generated";
 import type { Mirror } from "./mirror";
-import { CHUNK_M, chunkKey, type Vec } from "./space";
+import { add, CHUNK_M, chunkKey, ORIGIN, type Vec } from "./space";
 
 // A thing can reach this far beyond the chunk that it is streamed with.
 const OVERHANG_M = 64;
@@ -12,6 +12,8 @@ const WORLD_REACH_M = 100_000;
 const RETRY_MS = 1000;
 
 export class Streaming {
+  /** From the focus to where it will soon be. What can be seen from there is watched too. */
+  lead = ORIGIN;
   private readonly watched = new Set<string>();
   private isBusy = false;
 
@@ -62,22 +64,26 @@ export class Streaming {
 
   private nextWanted(): ChunkId | undefined {
     const [focus, reachM] = [this.focus(), this.sightM + OVERHANG_M];
-    const span = (middle: number) => {
-      const first = Math.floor(Math.max(middle - reachM, -WORLD_REACH_M) / CHUNK_M);
-      const last = Math.floor(Math.min(middle + reachM, WORLD_REACH_M) / CHUNK_M);
+    const span = (middle: number, leadM: number) => {
+      const first = Math.floor(Math.max(middle + Math.min(leadM, 0) - reachM, -WORLD_REACH_M) / CHUNK_M);
+      const last = Math.floor(Math.min(middle + Math.max(leadM, 0) + reachM, WORLD_REACH_M) / CHUNK_M);
       return Array.from({ length: last - first + 1 }, (_, index) => first + index);
     };
-    return span(focus.X)
-      .flatMap((X) => span(focus.Z).map((Z) => ({ X, Z })))
-      .filter((chunk) => !this.watched.has(chunkKey(chunk)) && distanceM(chunk, focus) <= reachM)
+    return span(focus.X, this.lead.X)
+      .flatMap((X) => span(focus.Z, this.lead.Z).map((Z) => ({ X, Z })))
+      .filter((chunk) => !this.watched.has(chunkKey(chunk)) && this.nearestM(chunk) <= reachM)
       .sort((a, b) => distanceM(a, focus) - distanceM(b, focus))[0];
+  }
+
+  private nearestM(chunk: ChunkId): number {
+    return Math.min(distanceM(chunk, this.focus()), distanceM(chunk, add(this.focus(), this.lead)));
   }
 
   private dropDistant(): void {
     const furthestM = this.sightM + OVERHANG_M + KEPT_BEYOND_M;
     const distant = [...this.mirror.chunks.values()]
       .map(({ id }) => id)
-      .filter((id) => distanceM(id, this.focus()) > furthestM);
+      .filter((id) => this.nearestM(id) > furthestM);
     if (distant.length === 0) return;
     this.connection.tell({ type: "chunk_unsubscribe", Chunks: distant });
     for (const id of distant) {

@@ -3,7 +3,6 @@
  * they say and whether a wall is in the way are worked out a few times a second at most, and never need a frame.
  */
 import type { Game } from "../../game";
-import { transformAt } from "../../model/motion";
 import { add, length, rotate, scaled, subtract, type Vec, vec } from "../../model/space";
 import type { EntityId, EntitySnapshot } from "../../wire/generated";
 import { fromThree } from "../axes";
@@ -134,11 +133,12 @@ export class Labels {
 
   /** Just over the middle of a thing's top, once its design has arrived. */
   private anchorOf(entity: EntitySnapshot, ticks: number): Vec | null {
-    const bounds = this.view.things.boundsOf(entity);
-    if (!bounds) return null;
-    const { Position, Rotation } = transformAt(entity.Components, ticks);
+    const { things } = this.view;
+    const [bounds, heightM] = [things.boundsOf(entity), things.heightOf(entity)];
+    if (!bounds || heightM === null) return null;
+    const { Position, Rotation } = things.placeOf(entity, ticks);
     const middle = rotate(Rotation, scaled(add(bounds.low, bounds.high), 0.5));
-    return add(Position, vec(middle.X, bounds.high.Y + HEADROOM_M, middle.Z));
+    return add(Position, vec(middle.X, heightM + HEADROOM_M, middle.Z));
   }
 
   /** Glass hides nothing, and neither does a passer-by, who would make a label blink. */

@@ -67,7 +67,9 @@ export class Loose {
     const speed = this.session.speed.peek();
     const easingS = speed === 0 || prefersStillness() ? Infinity : seconds * speed;
     let [hasChanged, isAnimated] = [false, false];
-    for (const drawing of this.changing) {
+    // A rider goes by where its ride has got to.
+    const isAboard = ({ thing }: Drawing) => Number(thing.ridden !== undefined);
+    for (const drawing of [...this.changing].sort((a, b) => isAboard(a) - isAboard(b))) {
       const { thing } = drawing;
       const wasSeen = drawing.isShown && this.sight.sees(thing);
       thing.move(ticks, easingS);

@@ -1,4 +1,5 @@
 /** What the client adds to the server's transform: growth, spin and an eased heading. */
+import { driveEndTicks } from "../../model/driving";
 import { flightSeconds, TICKS_PER_SECOND } from "../../model/motion";
 import {
   aboutAxis,
@@ -35,8 +36,9 @@ export function scaleAt({ visual, growth }: Components, ticks: number): number {
   return scale * (SAPLING_SHARE + ((1 - SAPLING_SHARE) * Math.floor(share * GROWTH_STEPS)) / GROWTH_STEPS);
 }
 
-/** When the journey, arc or roll that a thing is on ends. */
-export function arrivalTicks({ journey, physics }: Components): number {
+/** When the leg, journey, arc or roll that a thing is on ends. */
+export function arrivalTicks({ drive, journey, physics }: Components): number {
+  if (drive) return driveEndTicks(drive);
   if (journey) return journey.EndTimeTicks;
   if (!physics?.Origin) return -Infinity;
   return (physics.StartTimeTicks ?? 0) + (physics.DurationSeconds ?? 0) * TICKS_PER_SECOND;

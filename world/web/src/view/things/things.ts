@@ -1,6 +1,8 @@
 import type { Game } from "../../game";
+import { placesOn } from "../../model/driving";
+import { transformAt } from "../../model/motion";
 import { CHUNK_M, length, scaled, subtract, type Vec } from "../../model/space";
-import type { ChunkId, EntityId, EntitySnapshot } from "../../wire/generated";
+import type { ChunkId, EntityId, EntitySnapshot, TransformComponent } from "../../wire/generated";
 import { nearer, type Pick, type Ray } from "../pick";
 import type { Piece } from "../shapes/design-object";
 import { partMaterials } from "../shapes/materials";
@@ -19,6 +21,7 @@ import { Wardrobe } from "./wardrobe";
 export type { Ghost, Piece, RayFilter };
 
 const ORIGIN_WITHIN_M = 512;
+const SEATED_SHARE = 0.55;
 
 /**
  * Every entity in view. It highlights `game.selected`.
@@ -87,6 +90,20 @@ export class Things {
     return { low: scaled(low, scale), high: scaled(high, scale) };
   }
 
+  /** From its origin to its top. A sitter's origin is its seat. */
+  heightOf(entity: EntitySnapshot): number | null {
+    const [bounds, { riding }] = [this.boundsOf(entity), entity.Components];
+    const isSeated = riding && !riding.Standing && this.all.get(entity.Id)?.design.figure;
+    return bounds && bounds.high.Y * (isSeated ? SEATED_SHARE : 1);
+  }
+
+  /** Where an entity is drawn. A vehicle and its riders are tipped, and a little behind the clock. */
+  placeOf(entity: EntitySnapshot, ticks: number): TransformComponent {
+    const thing = this.all.get(entity.Id);
+    const isDriven = thing?.ride || thing?.ridden?.ride;
+    return (isDriven && thing.carriedTo(ticks)) || transformAt(entity.Components, ticks);
+  }
+
   /** Leaves one entity undrawn, for a camera that is inside it. */
   hide(entity: string | null): void {
     if (entity === this.hidden) return;
@@ -108,15 +125,24 @@ export class Things {
       if (!known.update(entity, ticks)) return;
       if (wasSeen) this.stage.requestFrame();
       this.loosen(known);
+      this.wakeRiders(known);
       return;
     }
-    const thing = new Thing(entity, this.wardrobe.acquire(visual), this.game.mirror, ticks);
+    const thing = new Thing(entity, this.wardrobe.acquire(visual), this.game.mirror, ticks, (id) => this.all.get(id));
     if (known) this.forget(known);
     this.all.set(entity.Id, thing);
     if (thing.design.model.hasLamps) this.withLamps.add(thing);
     if (!visual) this.awaitingDesigns.add(thing);
     if (!visual || thing.isLively || entity.Id === this.hidden) this.loose.put(thing);
     else this.stills.put(thing);
+    this.wakeRiders(thing);
+  }
+
+  private wakeRiders({ entity }: Thing): void {
+    for (const id of placesOn(entity.Components)) {
+      const rider = this.all.get(id ?? "");
+      if (rider) this.loosen(rider);
+    }
   }
 
   private remove(id: EntityId): void {
@@ -146,9 +172,10 @@ export class Things {
       ) <=
       CHUNK_M / 2 + radiusM;
     for (const thing of [...this.stills.within(overlaps), ...this.loose.things()]) {
-      // A figure may turn out to be afloat.
-      if (!(thing.design.model.followsGround || thing.design.figure) || !overlaps(thing)) continue;
+      // A figure may turn out to be afloat, and a vehicle to be on a slope.
+      if (!(thing.design.model.followsGround || thing.design.figure || thing.ride) || !overlaps(thing)) continue;
       thing.unsettle();
+      if (thing.ride) thing.move(this.game.session.clock.now(), 0);
       if (this.stills.has(thing)) this.stills.put(thing);
       else this.loose.put(thing);
     }
