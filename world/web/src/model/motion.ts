@@ -26,8 +26,15 @@ export function journeyLeg(journey: JourneyComponent, ticks: number): [Waypoint,
 }
 
 export function transformAt(components: Components, ticks: number): TransformComponent {
-  const { drive, riding, journey, physics, transform = { Position: ORIGIN, Rotation: UNTURNED } } = components;
-  if (drive) return riding ? riderTransform(driveTransform(drive, ticks), riding) : driveTransform(drive, ticks);
+  const {
+    drive,
+    riding,
+    journey,
+    physics,
+    transform = { Position: ORIGIN, Rotation: UNTURNED },
+  } = components;
+  if (drive)
+    return riding ? riderTransform(driveTransform(drive, ticks), riding) : driveTransform(drive, ticks);
   if (journey) {
     const [a, b] = journeyLeg(journey, ticks);
     const isUpOrDown = a.X === b.X && a.Z === b.Z;

@@ -1,16 +1,19 @@
 /** Follows the body, or a spectator's focus, and keeps out of whatever is in the way. */
 import type { Game } from "../game";
+import { driveSeconds, driveSpeed } from "../model/driving";
 import { Emitter } from "../model/emitter";
 import { isTravelling } from "../model/motion";
-import { add, clamp, length, ORIGIN, scaled, subtract, type Vec, vec } from "../model/space";
+import { add, clamp, facing, length, ORIGIN, rotate, scaled, subtract, type Vec, vec } from "../model/space";
 import { prefersStillness } from "../view/quality";
+import type { Frame } from "../view/stage";
 import type { View } from "../view/view";
 import type { AssetPart, EntitySnapshot } from "../wire/generated";
+import { Chase, ON_FOOT_M } from "./chase";
 import { eased, Orbit } from "./orbit";
 import { screensTheView } from "./screens";
 
 const OPENING = { bearingRad: -0.06, pitchRad: 0.22, distanceM: 12 };
-const FOLLOWING_M = 7;
+const STREAMED_AHEAD_S = 2;
 const PERSON_M = 1.75;
 const EYE_SHARE = 0.86;
 const RISE_RATE = 7;
@@ -31,6 +34,7 @@ const FEELERS = [
 export class Camera {
   readonly orbit = new Orbit();
   readonly moved = new Emitter();
+  private readonly chase = new Chase(this.orbit);
   private pivotY: number | null = null;
   /** How far out a wall has left it. */
   private heldAtM = Number.POSITIVE_INFINITY;
@@ -42,7 +46,8 @@ export class Camera {
   ) {
     this.orbit.set(OPENING.bearingRad, OPENING.pitchRad, OPENING.distanceM);
     game.session.bodyId.subscribe((id) => {
-      if (id) this.orbit.zoomTo(FOLLOWING_M);
+      if (id) this.orbit.zoomTo(ON_FOOT_M);
+      this.chase.reset();
       view.stage.requestFrame();
     });
     game.mirror.entityChanged.on((now) => {
@@ -52,12 +57,14 @@ export class Camera {
 
   frame(bearingRad: number, pitchRad: number, distanceM: number): void {
     this.orbit.set(bearingRad, pitchRad, distanceM);
+    this.chase.lookRound();
     [this.pivotY, this.heldAtM] = [null, Number.POSITIVE_INFINITY];
     this.view.stage.requestFrame();
   }
 
   turn(byBearingRad: number, byPitchRad: number): void {
     this.orbit.turn(byBearingRad, byPitchRad);
+    this.chase.lookRound();
     this.view.stage.requestFrame();
   }
 
@@ -66,13 +73,33 @@ export class Camera {
     this.view.stage.requestFrame();
   }
 
+  /** Moves the focus to the body, as it is drawn. */
+  follow(body: EntitySnapshot, { ticks, seconds }: Frame): void {
+    const [{ game, chase }, { things }, { riding, drive }] = [this, this.view, body.Components];
+    const easingSeconds = prefersStillness() ? Number.POSITIVE_INFINITY : seconds;
+    const ridden = riding && game.mirror.entities.get(riding.Entity);
+    const box = ridden?.Components.rideable ? things.boundsOf(ridden) : null;
+    chase.frame(box);
+    if (ridden && box)
+      chase.swingBehind(
+        things.placeOf(ridden, ticks).Rotation,
+        isTravelling(ridden.Components),
+        seconds,
+        easingSeconds,
+      );
+    const leadM = drive ? driveSpeed(drive, driveSeconds(drive, ticks)) * STREAMED_AHEAD_S : 0;
+    game.streaming.lead = rotate(facing(drive?.Heading ?? 0), vec(0, 0, leadM));
+    game.focus = chase.follow(things.placeOf(body, ticks).Position, riding?.Entity ?? null, easingSeconds);
+    if (chase.isEasing) this.view.stage.requestFrame();
+  }
+
   /** Once a frame, after the focus has been moved. */
   aim(seconds: number): void {
     const { game, orbit, view } = this;
     const body = game.body;
     const easingSeconds = prefersStillness() ? Number.POSITIVE_INFINITY : seconds;
     orbit.advance(easingSeconds);
-    const heightM = (body && view.things.boundsOf(body)?.high.Y) ?? PERSON_M;
+    const heightM = (body && view.things.heightOf(body)) ?? PERSON_M;
     const head = add(game.focus, vec(0, Math.max(heightM * EYE_SHARE, 2 * OFF_A_WALL_M), 0));
     const pivot = this.pivotFor(head, seconds);
     const clearM = this.clearBehind(pivot, heightM * (1 - EYE_SHARE));
@@ -118,5 +145,6 @@ export class Camera {
 
   private readonly isInTheWay = (entity: EntitySnapshot, part: AssetPart): boolean =>
     entity.Id !== this.game.session.bodyId.value &&
+    !(entity.Components.rideable && entity.Id === this.game.body?.Components.riding?.Entity) &&
     screensTheView(entity, part, this.view.things.boundsOf(entity));
 }

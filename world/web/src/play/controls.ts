@@ -1,10 +1,11 @@
 import type { Game } from "../game";
-import { transformAt } from "../model/motion";
 import type { Vec } from "../model/space";
 import type { Frame } from "../view/stage";
 import type { View } from "../view/view";
 import type { EntityId, EntitySnapshot } from "../wire/generated";
+import { Boarding } from "./boarding";
 import { Camera } from "./camera";
+import { Driver, type Levers } from "./driver";
 import { Gestures } from "./gestures";
 import { type Command, Keyboard } from "./keyboard";
 import { Marker } from "./marker";
@@ -23,14 +24,17 @@ const OVERLOOK = { pitchRad: 0.5, distanceM: 70 };
 const TAP_S = 0.03;
 const ZOOM_PER_PRESS = 1.2;
 
-/** The camera, and walking by pointer, keys and touch. */
+/** The camera, and walking and driving by pointer, keys and touch. */
 export class Controls {
+  readonly driver: Driver;
+  readonly boarding: Boarding;
   private readonly camera: Camera;
   private readonly spectator: Spectator;
   private readonly walker: Walker;
   private readonly reach: Reach;
   private readonly keyboard: Keyboard;
   private readonly stick: Stick;
+  private buttonClimb = 0;
 
   constructor(
     private readonly game: Game,
@@ -40,16 +44,29 @@ export class Controls {
     this.spectator = new Spectator(game, view);
     this.walker = new Walker(game);
     this.reach = new Reach(game, view, this.walker);
+    this.boarding = new Boarding(game, view, this.reach);
+    this.driver = new Driver(game, () => this.levers);
     const marker = new Marker(view);
     this.walker.headed.on((end) => marker.showAt(end));
 
     const steering = new Steering(game, this.walker, () => this.headingRad);
     const changed = () => {
       steering.update();
+      this.driver.update();
       view.stage.requestFrame();
     };
-    this.keyboard = new Keyboard((command, event) => this.obey(command, event), changed);
+    this.keyboard = new Keyboard(
+      (command, event) => this.obey(command, event),
+      changed,
+      () => this.isDriving,
+    );
     this.stick = new Stick(view.stage.canvas, changed);
+    this.driver.profile.subscribe(() => {
+      this.buttonClimb = 0;
+      changed();
+    });
+    // A key that is still down from the walk to a seat would get its sitter straight up.
+    this.driver.aboard.subscribe((id) => id && !this.driver.vehicle && this.letGo());
     addEventListener("blur", () => this.letGo());
     document.addEventListener("visibilitychange", () => document.hidden && this.letGo());
     this.followGestures();
@@ -63,13 +80,20 @@ export class Controls {
 
   /** Walks the body toward a point, or takes a spectator's view there. */
   goTo(point: Vec): void {
-    if (this.game.session.bodyId.value) void this.walker.walkTo(point);
+    if (this.isDriving) this.game.noticed.emit("Get off first, to walk there.", "news");
+    else if (this.game.session.bodyId.value) void this.walker.walkTo(point);
     else this.spectator.goTo(point);
   }
 
-  /** Walks until a thing is within its range of use. False if it cannot, or the player goes elsewhere. */
-  approach(entity: EntitySnapshot | EntityId): Promise<boolean> {
-    return this.reach.approach(typeof entity === "string" ? entity : entity.Id);
+  /** Walks until a thing is within its range of use, or of boarding. False if it cannot, or the player goes elsewhere. */
+  approach(entity: EntitySnapshot | EntityId, isBoarding = false): Promise<boolean> {
+    return this.reach.approach(typeof entity === "string" ? entity : entity.Id, isBoarding, !this.isDriving);
+  }
+
+  /** For a plane's buttons: 1, −1, or 0 once they are let go. */
+  holdClimb(climb: number): void {
+    this.buttonClimb = climb;
+    this.driver.update();
   }
 
   /** Puts the camera at once at a bearing, an angle above the level and a distance from the focus. */
@@ -77,17 +101,31 @@ export class Controls {
     this.camera.frame(bearingRad, pitchRad, distanceM);
   }
 
-  /** The compass bearing that the keys or the stick are holding. */
+  private get isDriving(): boolean {
+    return this.driver.profile.peek() !== null;
+  }
+
+  private get levers(): Levers {
+    const { keyboard, stick } = this;
+    return {
+      Throttle: keyboard.axis("ahead", "back") || stick.tilt.ahead,
+      Steer: keyboard.axis("right", "left") || stick.tilt.right,
+      Climb: keyboard.axis("jump", "run") || this.buttonClimb,
+    };
+  }
+
+  /** The compass bearing that the keys or the stick are holding, for somebody who is not driving. */
   private get headingRad(): number | null {
+    if (this.isDriving) return null;
     const [right, ahead] = [this.keyboard.axis("right", "left"), this.keyboard.axis("ahead", "back")];
     const offRad = right || ahead ? Math.atan2(right, ahead) : this.stick.angleRad;
     return offRad === null ? null : this.bearingRad + offRad;
   }
 
-  private aim({ ticks, seconds }: Frame): void {
-    const { game, camera } = this;
+  private aim(frame: Frame): void {
+    const [{ game, camera }, { seconds }] = [this, frame];
     this.turnByKeys(seconds);
-    if (game.body) game.focus = transformAt(game.body.Components, ticks).Position;
+    if (game.body) camera.follow(game.body, frame);
     else if (game.session.bootstrap.value && !game.session.bodyId.value) {
       if (this.spectator.climbOffTheSpawn())
         camera.frame(this.bearingRad, OVERLOOK.pitchRad, OVERLOOK.distanceM);
@@ -108,12 +146,18 @@ export class Controls {
     if (command === "zoomIn") this.camera.zoom(1 / ZOOM_PER_PRESS);
     else if (command === "zoomOut") this.camera.zoom(ZOOM_PER_PRESS);
     else if (repeat) return;
-    else if (command === "use") this.reach.useNearest();
+    else if (command === "use") this.useOrBoard();
+    else if (command === "run" && this.driver.profile.value === "car") this.driver.boost();
     else if (command === "next") this.reach.cycle(shiftKey ? -1 : 1);
     else this.turnByKeys(TAP_S);
   }
 
+  private useOrBoard(): void {
+    if (!this.boarding.getOnOrOff()) this.reach.useNearest();
+  }
+
   private letGo(): void {
+    this.buttonClimb = 0;
     this.keyboard.releaseAll();
     this.stick.release();
   }

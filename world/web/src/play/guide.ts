@@ -13,6 +13,18 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     ],
   },
   {
+    title: "Riding",
+    rows: [
+      ["F", "Board or sit on the nearest thing, and get off again"],
+      ["W, or ↑", "Go forward"],
+      ["S, or ↓", "Brake, and then reverse"],
+      ["A D, or ← →", "Steer"],
+      ["Shift, in a car", "Boost, and then wait for it to recharge"],
+      ["Space", "Hop a bicycle, a skateboard or a scooter"],
+      ["Space, Shift, in a plane", "Climb or descend. It needs 72 km/h to take off"],
+    ],
+  },
+  {
     title: "Looking",
     rows: [
       ["Drag", "Swing the camera round"],
@@ -26,7 +38,7 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     rows: [
       ["Click a thing", "Select it, and see what can be done"],
       ["Right-click", "Select anything, even a floor"],
-      ["F", "Use the nearest thing in reach"],
+      ["F", "Use or board the nearest thing in reach"],
       ["N, Shift N", "Select the next or the previous thing nearby"],
     ],
   },
@@ -35,7 +47,8 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     rows: [
       ["Tap", "Walk there, or select a thing"],
       ["Press and hold", "Select anything, even a floor"],
-      ["The stick", "Walk"],
+      ["The stick", "Walk, or drive"],
+      ["The buttons on the right", "Board, get off, boost, climb and descend"],
       ["Drag, pinch", "Look round, zoom"],
     ],
   },

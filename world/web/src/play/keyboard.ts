@@ -18,18 +18,24 @@ const COMMANDS = {
   NumpadSubtract: "zoomOut",
   KeyF: "use",
   KeyN: "next",
+  Space: "jump",
+  ShiftLeft: "run",
+  ShiftRight: "run",
 } as const;
 
 export type Command = (typeof COMMANDS)[keyof typeof COMMANDS];
 
+const WHILE_DRIVING: Partial<Record<string, Command>> = { ArrowLeft: "left", ArrowRight: "right" };
+
 const KEEPS_ITS_KEYS = "input, textarea, select, [contenteditable], dialog[open], [role=dialog]";
 
 export class Keyboard {
-  private readonly held = new Map<string, Command>();
+  private readonly held = new Set<string>();
 
   constructor(
     private readonly pressed: (command: Command, event: KeyboardEvent) => void,
     private readonly changed: () => void,
+    private readonly isDriving: () => boolean,
   ) {
     addEventListener("keydown", (event) => this.press(event));
     addEventListener("keyup", (event) => this.held.delete(event.code) && changed(), { capture: true });
@@ -38,13 +44,20 @@ export class Keyboard {
 
   /** 1, −1, or 0 for neither or both. */
   axis(more: Command, less: Command): number {
-    const held = [...this.held.values()];
-    return Number(held.includes(more)) - Number(held.includes(less));
+    return Number(this.isHeld(more)) - Number(this.isHeld(less));
+  }
+
+  isHeld(command: Command): boolean {
+    return [...this.held].some((code) => this.commandOf(code) === command);
   }
 
   releaseAll(): void {
     this.held.clear();
     this.changed();
+  }
+
+  private commandOf(code: string): Command | undefined {
+    return (this.isDriving() && WHILE_DRIVING[code]) || (COMMANDS as Partial<Record<string, Command>>)[code];
   }
 
   private press(event: KeyboardEvent): void {
@@ -53,10 +66,13 @@ export class Keyboard {
       this.releaseAll();
       return;
     }
-    const command = (COMMANDS as Record<string, Command | undefined>)[event.code];
+    const command = this.commandOf(event.code);
     if (!command || event.defaultPrevented || isElsewhere(event)) return;
+    // Space presses the button that has the focus.
+    if (command === "jump" && event.target instanceof Element && event.target.closest("button, summary"))
+      return;
     event.preventDefault();
-    this.held.set(event.code, command);
+    this.held.add(event.code);
     this.pressed(command, event);
     this.changed();
   }

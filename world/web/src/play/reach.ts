@@ -1,5 +1,6 @@
 /** The things round the player: using the nearest, choosing among them, and walking up to one. */
 import type { Game } from "../game";
+import { placesOn } from "../model/driving";
 import { isTravelling } from "../model/motion";
 import {
   add,
@@ -18,6 +19,8 @@ import type { EntityId, EntitySnapshot } from "../wire/generated";
 import { otherSides, type Walker } from "./walker";
 
 const ARMS_LENGTH_M = 8;
+const BOARDING_M = 6;
+const BOARDING_HEIGHT_M = 2.8;
 const NEARBY_M = 20;
 // An approach aims well within range, since the ground on the way may rise or fall.
 const WELL_WITHIN = 0.75;
@@ -35,15 +38,24 @@ export class Reach {
 
   useNearest(): void {
     const { game } = this;
-    const thing = this.nearestFirst(
-      (each) => each.Components.interactable !== undefined && this.isInRange(each),
-    )[0];
+    const [thing] = this.nearestFirst((each) => this.isUsable(each));
     if (!thing) {
       game.noticed.emit("There is nothing to use within reach.", "news");
       return;
     }
     game.selected.value = thing.Id;
     if (game.body) void game.attempt({ action: "use_entity", Entity: thing.Id });
+  }
+
+  /** The nearest thing with a free place, unless something that can be used is nearer. */
+  nearestToBoard(): EntitySnapshot | undefined {
+    const [thing] = this.game.body ? this.nearestFirst((each) => this.isBoardable(each)) : [];
+    if (!thing) return undefined;
+    const { distanceM } = this.gapTo(thing);
+    const isNearer = (each: EntitySnapshot) => this.isUsable(each) && this.gapTo(each).distanceM < distanceM;
+    return [...this.game.mirror.entities.values()].some((each) => each !== this.game.body && isNearer(each))
+      ? undefined
+      : thing;
   }
 
   cycle(step: 1 | -1): void {
@@ -53,15 +65,16 @@ export class Reach {
     this.game.selected.value = things.at(next)?.Id ?? null;
   }
 
-  async approach(id: EntityId): Promise<boolean> {
+  async approach(id: EntityId, isBoarding: boolean, mayWalk: boolean): Promise<boolean> {
     const { game, walker } = this;
     for (let tries = 0; ; tries++) {
       const thing = game.mirror.entities.get(id);
       if (!thing || !game.body) return false;
-      if (this.isInRange(thing)) return true;
-      if (tries === MOST_TRIES) return false;
+      const rangeM = isBoarding ? BOARDING_M : rangeOf(thing);
+      if (this.gapTo(thing).distanceM <= rangeM) return true;
+      if (tries === MOST_TRIES || !mayWalk) return false;
       const [here, { nearest, aboveM }] = [this.here, this.gapTo(thing)];
-      const shortM = WELL_WITHIN * Math.sqrt(Math.max(0, rangeOf(thing) ** 2 - aboveM ** 2));
+      const shortM = WELL_WITHIN * Math.sqrt(Math.max(0, rangeM ** 2 - aboveM ** 2));
       const share = Math.min(1, shortM / Math.max(levelDistance(here, nearest), 1e-6));
       const spot = between(nearest, here, share);
       // The near side may be within walls, as it is for a door that is seen from behind its house.
@@ -92,8 +105,17 @@ export class Reach {
     return this.game.body ? this.game.transformOf(this.game.body).Position : this.game.focus;
   }
 
-  private isInRange(thing: EntitySnapshot): boolean {
-    return this.gapTo(thing).distanceM <= rangeOf(thing);
+  private isUsable(thing: EntitySnapshot): boolean {
+    return thing.Components.interactable !== undefined && this.gapTo(thing).distanceM <= rangeOf(thing);
+  }
+
+  private isBoardable(thing: EntitySnapshot): boolean {
+    if (!placesOn(thing.Components).includes(null)) return false;
+    const { nearest } = this.gapTo(thing);
+    return (
+      levelDistance(this.here, nearest) <= BOARDING_M &&
+      Math.abs(nearest.Y - this.here.Y) <= BOARDING_HEIGHT_M
+    );
   }
 
   private nearestFirst(isWanted: (thing: EntitySnapshot) => boolean): EntitySnapshot[] {

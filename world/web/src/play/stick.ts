@@ -1,12 +1,17 @@
 /** The thumb's stick, which the style sheet shows only on a touch screen. */
+import { clamp } from "../model/space";
 import "./stick.css";
 
 const THROW_PX = 40;
 const DEAD_PX = 10;
+// So that a trembling thumb is not a stream of orders.
+const NOTCHES = 4;
 
 export class Stick {
   /** Clockwise from straight ahead, or null at rest. */
   angleRad: number | null = null;
+  /** How far it is pushed, each from −1 to 1. */
+  tilt = { right: 0, ahead: 0 };
   private readonly base = document.createElement("div");
   private readonly knob = document.createElement("div");
 
@@ -45,6 +50,9 @@ export class Stick {
     const share = THROW_PX / Math.max(outPx, THROW_PX);
     this.knob.style.translate = `${rightPx * share}px ${downPx * share}px`;
     this.angleRad = outPx < DEAD_PX ? null : Math.atan2(rightPx, -downPx);
+    const notch = (px: number) =>
+      Math.trunc(clamp((px * NOTCHES) / THROW_PX, -NOTCHES, NOTCHES)) / NOTCHES || 0;
+    this.tilt = { right: notch(rightPx), ahead: notch(-downPx) };
     this.changed();
   }
 }

@@ -3,6 +3,7 @@ import { useEffect, useMemo, useState } from "preact/hooks";
 import type { Client } from "../client";
 import { Account } from "./account";
 import { Chat, Talk } from "./chat";
+import { Dashboard } from "./dashboard";
 import { Entry } from "./entry";
 import { Goods } from "./goods";
 import { Guide } from "./guide";
@@ -101,6 +102,7 @@ export function App({ client }: { client: Client }) {
       )}
       <Selected client={client} />
       <Making client={client} isOpen={docked === "Build"} onClose={() => undock("Build")} />
+      <Dashboard client={client} />
       <Chat client={client} talk={talk} />
       {hasGuide && <Guide game={game} onClose={() => setHasGuide(false)} />}
     </NamesContext.Provider>

@@ -24,6 +24,7 @@ const SECTIONS = [...CONTROLS_GUIDE, PANEL_KEYS];
 
 function titleInUse(game: Game): string {
   if (isTouch()) return "Touch";
+  if (game.body?.Components.riding) return "Riding";
   if (game.selected.value) return "Things";
   if (game.tool.value || document.querySelector(".panel")) return "Panels";
   return game.body ? "Walking" : "Looking";

@@ -49,10 +49,13 @@ function Thing({ client, entity }: { client: Client; entity: EntitySnapshot }) {
   const press = async (action: Action) => {
     // An owner's things are never out of range.
     const isOthers = action.action === "use_entity" && entity.Owner !== game.session.owner.value;
-    const hasFallenShort = isOthers && game.body && !(await controls.approach(entity.Id));
+    const isBoarding = action.action === "board_entity";
+    const hasFallenShort =
+      (isOthers || isBoarding) && game.body && !(await controls.approach(entity.Id, isBoarding));
     // Somebody who has walked off has changed their mind. Anybody else is told why by the server.
     if (hasFallenShort && game.body?.Components.journey) return;
-    await game.attempt(action);
+    // Its panel would cover the view, and ask about it at every turn of the wheel.
+    if ((await game.attempt(action)) && isBoarding) game.selected.value = null;
   };
   const errands = [physics && ("Throw" as const), movement && ("Send" as const)].filter(
     (each) => each !== undefined,

@@ -18,7 +18,10 @@ const LEVEL_ENOUGH = 0.7;
 const DEEPEST_DROP_M = 1100;
 
 const holdsThingsUp: RayFilter = (entity, part) =>
-  part.Solid && entity.PersistenceClass !== "Natural" && !entity.Components.journey && !entity.Components.drive;
+  part.Solid &&
+  entity.PersistenceClass !== "Natural" &&
+  !entity.Components.journey &&
+  !entity.Components.drive;
 
 export class Placing implements PointerTool {
   readonly bearingDeg = signal(0);

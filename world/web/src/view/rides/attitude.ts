@@ -71,7 +71,10 @@ export function attitudeOf(
 
 function slopeOfLeg({ box }: Build, heights: readonly number[], travelledM: number): number {
   const halfM = spanOf(box.low.Z, box.high.Z) / 2;
-  const [behindM, aheadM] = [Math.max(travelledM - halfM, 0), Math.min(travelledM + halfM, heights.at(-2) ?? 0)];
+  const [behindM, aheadM] = [
+    Math.max(travelledM - halfM, 0),
+    Math.min(travelledM + halfM, heights.at(-2) ?? 0),
+  ];
   const riseM = heightAlong(heights, aheadM) - heightAlong(heights, behindM);
   return Math.atan2(riseM, Math.max(aheadM - behindM, LEAST_SPAN_M));
 }

@@ -85,7 +85,9 @@ export class Ride {
   hear(components: Components, ticks: number): void {
     const last = this.coming.at(-1)?.components ?? this.playing;
     const { drive } = components;
-    const leapM = length(subtract(transformAt(components, ticks).Position, transformAt(last, ticks).Position));
+    const leapM = length(
+      subtract(transformAt(components, ticks).Position, transformAt(last, ticks).Position),
+    );
     if (leapM > SENT_BEYOND_M || !(drive || last.drive || this.coming.length > 0)) {
       if (leapM > 0) [this.gapTicks, this.parkedPitch] = [-Infinity, 0];
       [this.playing, this.coming] = [components, []];
@@ -153,7 +155,7 @@ export class Ride {
   }
 
   private poseAt(ticks: number): Pose {
-    const [pose, { gap }, sinceTicks] = [this.truePoseAt(ticks), this, Math.max(ticks - this.gapTicks, 0)];
+    const [pose, gap, sinceTicks] = [this.truePoseAt(ticks), this.gap, Math.max(ticks - this.gapTicks, 0)];
     if (sinceTicks >= SETTLED_TICKS) return pose;
     const left = (seconds: number) => Math.exp(-sinceTicks / TICKS_PER_SECOND / seconds);
     return {

@@ -128,7 +128,9 @@ export class Things {
       this.wakeRiders(known);
       return;
     }
-    const thing = new Thing(entity, this.wardrobe.acquire(visual), this.game.mirror, ticks, (id) => this.all.get(id));
+    const thing = new Thing(entity, this.wardrobe.acquire(visual), this.game.mirror, ticks, (id) =>
+      this.all.get(id),
+    );
     if (known) this.forget(known);
     this.all.set(entity.Id, thing);
     if (thing.design.model.hasLamps) this.withLamps.add(thing);
@@ -173,7 +175,8 @@ export class Things {
       CHUNK_M / 2 + radiusM;
     for (const thing of [...this.stills.within(overlaps), ...this.loose.things()]) {
       // A figure may turn out to be afloat, and a vehicle to be on a slope.
-      if (!(thing.design.model.followsGround || thing.design.figure || thing.ride) || !overlaps(thing)) continue;
+      if (!(thing.design.model.followsGround || thing.design.figure || thing.ride) || !overlaps(thing))
+        continue;
       thing.unsettle();
       if (thing.ride) thing.move(this.game.session.clock.now(), 0);
       if (this.stills.has(thing)) this.stills.put(thing);
