@@ -103,6 +103,8 @@ class JumpEntity(Action):
     tag = "jump_entity"
     entity: EntityId
     """Needs Control."""
+    toward: WorldPosition | None = None
+    """A walker with no journey leaps this way at a walk, and then goes on there. Its height is ignored."""
 
 
 @frozen

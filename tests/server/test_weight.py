@@ -10,9 +10,9 @@ from attrs import astuple
 from pytest import approx
 
 from protocol import Refused, connect
-from protocol.actions import MoveEntity, SpawnBlueprint, TakeBody, ThrowEntity, UseEntity
+from protocol.actions import JumpEntity, MoveEntity, SpawnBlueprint, TakeBody, ThrowEntity, UseEntity
 from protocol.codec import component
-from protocol.components import Group, Journey, Physics, Visual
+from protocol.components import Group, Computer, Journey, Movement, Physics, Script, Visual
 from protocol.messages import Clock, ClockRequest, EntityDelta, SimulationControl, SimulationState
 from protocol.motion import flight_end_ticks, flight_position
 from protocol.values import ChunkId, WorldPosition
@@ -141,6 +141,34 @@ async def test_a_walk_off_a_ledge_returns_once_the_walker_has_landed(url):
         assert astuple(await ada.walk_to(460, 50)) == approx((451.125, 10, 50), abs=1e-3)
         [fall] = await legs_heard(ada, body)
         assert fall.duration_seconds == approx(math.sqrt(2 * 20 / G))
+
+
+async def test_a_running_jump_and_each_reason_to_refuse_one(url):
+    async def refusal(client, entity):
+        with pytest.raises(Refused) as refused:
+            await client.act(JumpEntity(entity))
+        return str(refused.value)
+
+    async with watching(url, 830, 50) as ada, connect(url, name=fresh_name()) as bob:
+        body = await stand_at(ada, 830, 10, 50)
+        await ada.act(MoveEntity(body, WorldPosition(830, 10, 90), run=True))
+        await ada.act(JumpEntity(body))
+        await catch_up(ada)
+        assert astuple(physics_of(ada, body).velocity) == approx((0, (2 * G * 0.9) ** 0.5, 4.2))
+        assert "in the air" in await refusal(ada, body)
+        assert "Control" in await refusal(bob, body)
+        assert "no movement" in await refusal(ada, await build(ada, "Ball", 840, 10, 50))
+
+        lifting = "events.on('use', function(who) world.carry(who) world.move(850, 90, 50) end)"
+        parts = Movement(0.1), Computer(), Script("/main.lua", auto_start=True)
+        deck = box("deck", (0, 0.1, 0), (4, 0.2, 4))
+        await ada.act(draft(deck, name="Hoist", components=parts, scripts={"/main.lua": lifting}))
+        hoist, rider = await build(ada, "Hoist", 850, 10, 50), await stand_at(bob, 850, 10.2, 50)
+        assert "no weight" in await refusal(ada, hoist)
+        await bob.act(UseEntity(hoist))
+        await set_speed(ada, 1)
+        await until(ada, lambda: rider in ada.entities and component(ada.entities[rider], Journey))
+        assert "being carried" in await refusal(bob, rider)
 
 
 async def test_a_visitor_opens_the_door_of_a_house_and_walks_in(url):

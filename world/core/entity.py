@@ -33,6 +33,7 @@ class Goal(Component):
     z: float
     corners: tuple[int, ...] = ()
     """For a journey that found its way: which of its waypoints end a straight leg."""
+    runs: bool = False
 
 
 @frozen
@@ -42,6 +43,7 @@ class Seeking(Component):
     key = "seeking"
     destination: WorldPosition
     serial: int
+    runs: bool = False
 
 
 @frozen
@@ -64,6 +66,22 @@ class Course(Component):
     is_curved: bool
     contacts: int
     legs: int
+
+
+@frozen
+class Leap(Component):
+    """Its arc is a walker's own doing, so it lands on its feet."""
+
+    key = "leap"
+    momentum: WorldPosition
+    """The level velocity that it had on its feet."""
+    onward: WorldPosition | None = None
+    """Where it was going, and will go on to."""
+    finds_a_way: bool = False
+    runs: bool = False
+    jumps_again: bool = False
+    ledge_ticks: int | None = None
+    """When it walked off a ledge, if it has not jumped. It then goes on nowhere."""
 
 
 @frozen
@@ -211,6 +229,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Seeking,
     Thwarted,
     Course,
+    Leap,
     LegEnd,
     Braking,
     Hopping,

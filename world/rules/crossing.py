@@ -20,6 +20,7 @@ from world.core.entity import (
     Entity,
     Goal,
     Hopping,
+    Leap,
     LegEnd,
     Newcomer,
     Seeking,
@@ -81,7 +82,7 @@ def halted(world: World, entity: Entity, at: Transform | None = None) -> Entity:
         spin=None,
         acceleration=None,
     )
-    return still.having(at_rest)
+    return still.having(at_rest, without=(Leap,))
 
 
 def abandon_motion(world: World, entity: Entity, _: Event) -> None:

@@ -6,13 +6,13 @@ from attrs import evolve
 
 from protocol.actions import ThrowEntity
 from protocol.components import Journey, Movement, Physics, Transform
-from protocol.limits import MAX_THROW_M_PER_S
+from protocol.limits import MAX_THROW_M_PER_S, TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_velocity
 from protocol.rides import Riding
 from protocol.values import ORIGIN, Permission, WorldPosition
 from world._flight import Ending, Leg
 from world.core.changes import Disturbance
-from world.core.entity import Course, Entity
+from world.core.entity import Course, Entity, Leap
 from world.core.outcome import DONE, Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.tracks import triple
@@ -30,6 +30,7 @@ from world.rules.contacts import (
     slipping,
 )
 from world.rules.crossing import abandon_motion, felt_areas, halted, has_yet_to_cross, travel_on
+from world.rules.shoulders import Bump, wide_arc
 from world.rules.standing import stance_at
 from world.rules.unburying import is_walled_in, lifted_clear, steps_up
 
@@ -52,13 +53,15 @@ def throw_entity(world: World, actor: Actor, action: ThrowEntity) -> Outcome:
     if not (speed := math.hypot(*triple(action.velocity))) <= MAX_THROW_M_PER_S * (1 + 1e-12):
         raise Refusal(f"Velocity is {speed:.6g} m/s, and a throw is at most {MAX_THROW_M_PER_S:g} m/s")
     under_way = flight_now(world, entity)
-    launch(world, entity, Flight(under_way.position, triple(action.velocity), under_way.spin))
+    thrown = Flight(under_way.position, triple(action.velocity), under_way.spin)
+    launch(world, entity.having(without=(Leap,)), thrown)
     return DONE
 
 
 def launch(world: World, entity: Entity, flight: Flight) -> None:
     """Replaces whatever a thing with weight was doing with its next leg, or rests it if it has none."""
-    entity = halted(world, entity)
+    leap = entity.get(Leap)
+    entity = halted(world, entity).having(leap) if leap else halted(world, entity)
     faces: list[Vector] = []
     for tried in range(_MOST_CONTACTS_AT_ONCE + 2):
         if tried == _MOST_CONTACTS_AT_ONCE // 2 and len(faces) >= 2:
@@ -66,18 +69,48 @@ def launch(world: World, entity: Entity, flight: Flight) -> None:
         elif tried == _MOST_CONTACTS_AT_ONCE:
             flight = Flight(flight.position, legs=MOST_LEGS)
         leg = _solve(world, entity, flight)
-        end, velocity, normal = (WorldPosition(*vector) for vector in (leg.end, leg.end_velocity, leg.normal))
-        course = Course(leg.ending.name, end, velocity, normal, leg.is_curved, flight.contacts, flight.legs)
+        course = _course_of(flight, leg)
         if leg.seconds >= _INSTANT_S:
             _begin(world, entity, flight, leg, course)
             return
         if leg.ending == Ending.CONTACT:
             faces.append(leg.normal)
-        following = after_leg(entity[Physics], _reach_m(world, entity), course, flight.spin)
+        following = _after(world, entity, course, flight.spin)
         if following is None:
             break
         flight = following
-    _rest(world, entity, course)
+    _rest(world, entity.having(without=(Leap,)), course)
+
+
+def _course_of(flight: Flight, leg: Leg | Bump) -> Course:
+    end, velocity, normal = (WorldPosition(*vector) for vector in (leg.end, leg.end_velocity, leg.normal))
+    return Course(leg.ending.name, end, velocity, normal, leg.is_curved, flight.contacts, flight.legs)
+
+
+def _after(world: World, entity: Entity, course: Course, spin: Vector) -> Flight | None:
+    physics = entity[Physics]
+    if _has_jumped(entity):
+        physics = evolve(physics, restitution=0.0, friction=0.0, rolling_resistance=None)
+    return after_leg(physics, _reach_m(world, entity), course, spin)
+
+
+def _has_jumped(entity: Entity) -> bool:
+    leap = entity.get(Leap)
+    return leap is not None and (leap.ledge_ticks is None or leap.jumps_again)
+
+
+def lands_by(world: World, entity: Entity, ticks: int) -> bool:
+    """Whether a jumper in an arc will by then have come down on something, whatever it meets first."""
+    course, spare_s = entity[Course], (ticks - flight_end_ticks(entity[Physics])) / TICKS_PER_SECOND
+    for _ in range(_MOST_CONTACTS_AT_ONCE):
+        if spare_s < 0:
+            break
+        following = _after(world, entity, course, triple(ORIGIN))
+        if following is None:
+            return course.ending == Ending.CONTACT.name
+        leg = _solve(world, entity, following)
+        course, spare_s = _course_of(following, leg), spare_s - leg.seconds
+    return False
 
 
 def settle(world: World, entity: Entity) -> None:
@@ -108,7 +141,7 @@ def _stand_or_slip(world: World, entity: Entity, at: WorldPosition, is_by_a_mesh
     _put_at(world, entity, at)
 
 
-def _way_down(world: World, entity: Entity, still: Flight, drop: Leg) -> Flight | None:
+def _way_down(world: World, entity: Entity, still: Flight, drop: Leg | Bump) -> Flight | None:
     """How a thing with no speed falls, or slips off a mesh's steep face, if it does either."""
     if still.position[1] - drop.end[1] > _TOUCHING_M:
         return still
@@ -181,7 +214,7 @@ def _plan_again(world: World, entity: Entity) -> None:
     launch(world, entity, now)
 
 
-def _solve(world: World, entity: Entity, flight: Flight) -> Leg:
+def _solve(world: World, entity: Entity, flight: Flight) -> Leg | Bump:
     physics, height_m = entity[Physics], world.entities.design(entity).height_m
     gravity, floats = physics.gravity_meters_per_second_squared, physics.floats
     if flight.rolling:
@@ -189,10 +222,12 @@ def _solve(world: World, entity: Entity, flight: Flight) -> Leg:
         return world.flights.roll(
             flight.position, flight.velocity, gravity, drag, height_m, floats, entity.id
         )
+    if _has_jumped(entity):
+        return wide_arc(world, entity, flight.position, flight.velocity)
     return world.flights.arc(flight.position, flight.velocity, gravity, height_m, floats, entity.id)
 
 
-def _begin(world: World, entity: Entity, flight: Flight, leg: Leg, course: Course) -> None:
+def _begin(world: World, entity: Entity, flight: Flight, leg: Leg | Bump, course: Course) -> None:
     spin = rolling_spin(leg.velocity, _reach_m(world, entity)) if flight.rolling else flight.spin
     physics = evolve(
         entity[Physics],
@@ -214,7 +249,7 @@ def _cross_or_end(world: World, entity: Entity, _: Event) -> None:
     spin = triple(physics.spin or ORIGIN)
     if physics.acceleration is not None:
         spin = rolling_spin(triple(course.velocity), _reach_m(world, entity))
-    following = after_leg(physics, _reach_m(world, entity), course, spin)
+    following = _after(world, entity, course, spin)
     if following is None:
         _rest(world, halted(world, entity), course)
     else:

@@ -39,8 +39,16 @@ def navigate_entity(world: World, actor: Actor, action: NavigateEntity, *, at_on
     require_able_to_walk(world, entity)
     require_in_world("Destination", to)
     require_within_a_journey(footing_now(world, entity).position, to)
-    _seek(world, entity, to, at_once)
+    _seek(world, entity, to, action.run, at_once)
     return Outcome()
+
+
+def navigate_on(world: World, entity: Entity, to: WorldPosition, runs: bool, at_once: bool = True) -> None:
+    """For a traveller that has been put off its way. If there is no other, it stands and knows why."""
+    try:
+        _seek(world, entity, to, runs, at_once)
+    except Refusal as refusal:
+        _give_up(world, entity, str(refusal))
 
 
 def is_busy(entity: Entity) -> bool:
@@ -81,10 +89,7 @@ def follow_changes(world: World, disturbance: Disturbance) -> None:
             continue
         if not _keeps_its_way(world, entity, goal):
             end = entity[Journey].waypoints[-1]
-            try:
-                _seek(world, entity, WorldPosition(end.x, end.y, end.z), at_once)
-            except Refusal as refusal:
-                _give_up(world, entity, str(refusal))
+            navigate_on(world, entity, WorldPosition(end.x, end.y, end.z), goal.runs, at_once)
             at_once = False
 
 
@@ -101,15 +106,15 @@ def _keeps_its_way(world: World, entity: Entity, goal: Goal) -> bool:
     way = sweep_way(world, walker, footing_now(world, entity).position, ahead)
     if not way.is_whole or (way.in_water and not entity[Journey].swimming):
         return False
-    _take(world, entity, way)
+    _take(world, entity, way, goal.runs)
     return True
 
 
-def _seek(world: World, entity: Entity, to: WorldPosition, at_once: bool) -> None:
+def _seek(world: World, entity: Entity, to: WorldPosition, runs: bool, at_once: bool) -> None:
     """Raises `Refusal` before it has changed anything."""
     slices = _slices(world, entity, to)
     if at_once and (way := next_slice(slices)):
-        _take(world, entity, way)
+        _take(world, entity, way, runs)
         return
     for identity in world.searches.of(entity.owner):
         _forget_if_called_off(world, identity)
@@ -117,7 +122,7 @@ def _seek(world: World, entity: Entity, to: WorldPosition, at_once: bool) -> Non
         raise Refusal(
             f"{MOST_SEARCHES_PER_OWNER} things of this owner's are already looking for a way; try again later"
         )
-    seeking = Seeking(to, world.next_serial())
+    seeking = Seeking(to, world.next_serial(), runs)
     world.searches.enter(entity.id, PendingSearch(entity.owner, seeking, slices))
     world.schedule.set(SEARCH_EVENT, _wait(world, entity, seeking).id, world.now + SOONEST_TICKS)
 
@@ -164,15 +169,15 @@ def _take_slice(world: World, entity: Entity, search: PendingSearch) -> None:
         if way is None:
             return
         search.has_succeeded = True
-        _take(world, entity, way)
+        _take(world, entity, way, search.seeking.runs)
     world.searches.pop(entity.id)
 
 
-def _take(world: World, entity: Entity, way: Way) -> None:
+def _take(world: World, entity: Entity, way: Way, runs: bool) -> None:
     (x, y, z, _), (end_x, _, end_z, _) = way.points[0], way.points[-1]
     here = Transform(WorldPosition(x, y, z), entity.transform_at(world.now).rotation)
     if way.corners:
-        set_off(world, entity, here, way, Goal(end_x, end_z, way.corners))
+        set_off(world, entity, here, way, Goal(end_x, end_z, way.corners, runs))
     elif is_busy(entity) or entity.has(Thwarted):
         stand(world, entity, here)
 

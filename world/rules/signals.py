@@ -8,10 +8,10 @@ from attrs import evolve
 from protocol.components import Growth, Journey
 from protocol.geometry import level_distance
 from protocol.problems import quoted
-from protocol.values import OwnerId
+from protocol.values import OwnerId, WorldPosition
 from world.core.changes import Disturbance
 from world.core.computing import ERRAND_EVENT, Errand, Program
-from world.core.entity import Embodies, Entity, Goal, Mind, Seeking, Thwarted
+from world.core.entity import Embodies, Entity, Goal, Leap, Mind, Seeking, Thwarted
 from world.core.outcome import Refusal
 from world.core.records import Agent
 from world.core.tracks import can_move
@@ -122,7 +122,10 @@ def announce_stops(world: World, disturbance: Disturbance) -> None:
         if not (before and machine):
             continue
         was_under_way = before.has(Journey) or before.has(Seeking)
-        if machine.has(Seeking):
+        if before.has(Leap):
+            _announce_a_leaps_end(world, before, machine)
+            continue
+        if machine.has(Seeking) or _onward(machine):
             continue
         if was_under_way and machine.has(Thwarted):
             remind(world, machine, "arrived", place(world, machine), False, machine[Thwarted].reason)
@@ -136,6 +139,21 @@ def announce_stops(world: World, disturbance: Disturbance) -> None:
             remind(world, machine, "arrived", place(world, machine), has_reached)
         elif before.is_flying and not machine.is_travelling:
             remind(world, machine, "landed", place(world, machine))
+
+
+def _announce_a_leaps_end(world: World, before: Entity, machine: Entity) -> None:
+    """A jump does not end a journey, so `arrived` waits until the walker is going no further."""
+    if not machine.is_flying:
+        remind(world, machine, "landed", place(world, machine))
+    if (to := _onward(before)) and not (_onward(machine) or machine.has(Journey) or machine.has(Seeking)):
+        why = [machine[Thwarted].reason] if machine.has(Thwarted) else []
+        has_reached = not why and level_distance(machine.position, to) <= _REACHED_M
+        remind(world, machine, "arrived", place(world, machine), has_reached, *why)
+
+
+def _onward(entity: Entity) -> WorldPosition | None:
+    leap = entity.get(Leap)
+    return leap.onward if leap and leap.ledge_ticks is None else None
 
 
 def place(world: World, entity: Entity) -> dict[str, Any]:

@@ -2,15 +2,17 @@
 
 import math
 
+from attrs import evolve
+
 from protocol.actions import MoveEntity, StopEntity, TeleportEntity
 from protocol.components import Energy, Journey, Movement, Physics, Transform
 from protocol.geometry import level_distance
 from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M
-from protocol.values import ChunkId, EntityId, Permission, WorldPosition
+from protocol.values import ORIGIN, ChunkId, EntityId, Permission, WorldPosition
 from world._journeys import leg_at, timed_journey
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
-from world.core.entity import Carried, Entity, Goal, Seeking, Thwarted
+from world.core.entity import Carried, Entity, Goal, Leap, Seeking, Thwarted
 from world.core.outcome import DONE, Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.world import EventRule, World
@@ -40,7 +42,7 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
     require_within_reach("Destination", to)
     here = footing_now(world, entity)
     require_within_a_journey(here.position, to)
-    goal = Goal(to.x, to.z)
+    goal = Goal(to.x, to.z, (), action.run)
     walk = _sweep(world, entity, here.position, goal)
     if walk.obstacle:
         _require_some_progress(world, entity, walk, to)
@@ -60,6 +62,8 @@ def stop_entity(world: World, actor: Actor, action: StopEntity) -> Outcome:
     entity = controlled(world, actor, action.entity)
     require_own_feet(world, entity)
     stop_walking(world, entity)
+    if leap := entity.get(Leap):
+        world.entities.put(entity.having(evolve(leap, momentum=ORIGIN, onward=None)))
     return DONE
 
 
@@ -109,7 +113,7 @@ def plan_again(world: World, disturbance: Disturbance) -> None:
         # The same sweep gives the same numbers, so this tells exactly whether the change matters.
         start = journey.waypoints[0]
         as_planned = _sweep(world, entity, WorldPosition(start.x, start.y, start.z), goal)
-        if _timed(entity, as_planned, start.ticks) == journey:
+        if _timed(entity, as_planned, goal, start.ticks) == journey:
             continue
         here = footing_now(world, entity)
         walk = _sweep(world, entity, here.position, goal)
@@ -182,8 +186,15 @@ def _sweep(world: World, entity: Entity, start: WorldPosition, goal: Goal) -> Wa
     return Walker.of(world, entity).walk(world, start.x, start.y, start.z, goal.x, goal.z)
 
 
-def _timed(entity: Entity, walk: Walk | Way, start_ticks: int) -> Journey:
-    return timed_journey(walk.points, speed_of(entity[Movement], walk.in_water), walk.in_water, start_ticks)
+def _timed(entity: Entity, walk: Walk | Way, goal: Goal, start_ticks: int) -> Journey:
+    speed = speed_of(entity[Movement], walk.in_water, goal.runs)
+    return timed_journey(walk.points, speed, walk.in_water, start_ticks)
+
+
+def walk_on(world: World, entity: Entity, goal: Goal) -> None:
+    """As far toward a goal as it can get, which may be nowhere."""
+    here = footing_now(world, entity)
+    _walk_or_stand(world, entity, here, _sweep(world, entity, here.position, goal), goal)
 
 
 def _walk_or_stand(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
@@ -194,7 +205,7 @@ def _walk_or_stand(world: World, entity: Entity, here: Transform, walk: Walk, go
 
 
 def set_off(world: World, entity: Entity, here: Transform, walk: Walk | Way, goal: Goal) -> None:
-    follow_journey(world, halted(world, entity, here).having(_timed(entity, walk, world.now), goal))
+    follow_journey(world, halted(world, entity, here).having(_timed(entity, walk, goal, world.now), goal))
 
 
 def follow_journey(world: World, entity: Entity) -> None:
@@ -206,6 +217,23 @@ def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:
         follow_journey(world, entity)
     elif not entity.has(Carried):
         stand(world, entity, entity.transform_at(world.now))
+        if (falling := world.entities.existing(entity.id)).is_flying:
+            world.entities.put(falling.having(evolve(leap_of(entity, world.now), ledge_ticks=world.now)))
+
+
+def leap_of(entity: Entity, now: int) -> Leap:
+    """What a walker would take into the air with it."""
+    if seeking := entity.get(Seeking):
+        return Leap(ORIGIN, seeking.destination, True, seeking.runs)
+    journey, goal = entity.get(Journey), entity.get(Goal)
+    if journey is None or goal is None:
+        return Leap(ORIGIN)
+    a, b = leg_at(journey, now)
+    level_m = math.hypot(b.x - a.x, b.z - a.z)
+    share = journey.speed_meters_per_second / level_m if level_m else 0.0
+    momentum = WorldPosition((b.x - a.x) * share, 0.0, (b.z - a.z) * share)
+    onward = WorldPosition(goal.x, journey.waypoints[-1].y, goal.z)
+    return Leap(momentum, onward, bool(goal.corners), goal.runs)
 
 
 def stand(world: World, entity: Entity, transform: Transform) -> None:

@@ -11,8 +11,10 @@ from world._sweep import STEP_M, Walk
 from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.world import World
+from world.designs.limits import SPEED_M_PER_S
 
 SWIM_SHARE_OF_WALK = 0.45
+RUN_TIMES_WALK = 3
 
 
 class Walker(NamedTuple):
@@ -49,9 +51,11 @@ class Way:
         return self.points[-1][3]
 
 
-def speed_of(movement: Movement, in_water: bool) -> float:
+def speed_of(movement: Movement, in_water: bool, runs: bool = False) -> float:
     speed = movement.max_speed_meters_per_second
-    return (movement.swim_speed_meters_per_second or speed * SWIM_SHARE_OF_WALK) if in_water else speed
+    if in_water:
+        return movement.swim_speed_meters_per_second or speed * SWIM_SHARE_OF_WALK
+    return min(speed * RUN_TIMES_WALK, SPEED_M_PER_S.most) if runs else speed
 
 
 def sweep_way(
