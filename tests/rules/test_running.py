@@ -27,7 +27,9 @@ def test_a_run_is_three_times_a_walk_and_at_most_fifty_metres_a_second(world, pl
     ("order", "work_in_a_slice", "end_z"),
     [(MoveEntity, None, 19.9 - 0.1524), (NavigateEntity, None, 30), (NavigateEntity, 20, 30)],
 )
-def test_a_run_is_still_a_run_when_it_is_planned_again(world, player, monkeypatch, order, work_in_a_slice, end_z):
+def test_a_run_is_still_a_run_when_it_is_planned_again(
+    world, player, monkeypatch, order, work_in_a_slice, end_z
+):
     body = player.body((0, 10, 0))
     player.do(order(body, FAR, True))
     run_for(world, 0.5)

@@ -12,7 +12,7 @@ from pytest import approx
 from protocol import Refused, connect
 from protocol.actions import JumpEntity, MoveEntity, SpawnBlueprint, TakeBody, ThrowEntity, UseEntity
 from protocol.codec import component
-from protocol.components import Group, Computer, Journey, Movement, Physics, Script, Visual
+from protocol.components import Computer, Group, Journey, Movement, Physics, Script, Visual
 from protocol.messages import Clock, ClockRequest, EntityDelta, SimulationControl, SimulationState
 from protocol.motion import flight_end_ticks, flight_position
 from protocol.values import ChunkId, WorldPosition

@@ -58,7 +58,9 @@ def wide_arc(world: World, entity: Entity, at: Vector, velocity: Vector) -> Leg 
             met.append((line.seconds - before_m / speed, aside_m, before_m, line))
     if met and (first := min(met, key=lambda each: each[0]))[0] < middle.seconds:
         seconds, aside_m, before_m, line = first
-        normal = _push_of(line.normal, ahead, plus_times(plus_times(_ZERO, ahead, -before_m), right, -aside_m))
+        normal = _push_of(
+            line.normal, ahead, plus_times(plus_times(_ZERO, ahead, -before_m), right, -aside_m)
+        )
         return _bump(at, velocity, gravity, seconds, normal, speed * min(each[3].seconds for each in met))
     # The lines end at the floor, and say nothing of what stands just beyond.
     stance = world.sweeper.stand(*middle.end, height_m, True, entity.id)
@@ -75,7 +77,9 @@ def _push_of(normal: Vector, ahead: Vector, to_the_middle: Vector) -> Vector:
     return face if dot(face, rim) > _SQUARELY and dot(face, ahead) < 0 else rim
 
 
-def _bump(at: Vector, velocity: Vector, gravity: float, seconds: float, normal: Vector, face_m: float) -> Bump:
+def _bump(
+    at: Vector, velocity: Vector, gravity: float, seconds: float, normal: Vector, face_m: float
+) -> Bump:
     seconds, pull = max(seconds, 0.0), (0.0, -gravity, 0.0)
     end = plus_times(at, plus_times(velocity, pull, seconds / 2), seconds)
     return Bump(seconds, velocity, end, plus_times(velocity, pull, seconds), normal, face_m)
