@@ -23,6 +23,7 @@ TYPES = {
 ADDED_FIELDS = {
     "hello": {"Invite"},
     "world_bootstrap": {"Solar"},
+    "move_entity": {"Run"},
     "spawn_blueprint": {"Rotation"},
     "transfer_items": {"Issuer", "FromInventory", "ToInventory"},
     "exchange_items": {"GiveIssuer", "TakeIssuer"},

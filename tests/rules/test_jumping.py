@@ -6,8 +6,9 @@ import random
 import pytest
 from pytest import approx
 
-from protocol.actions import JumpEntity, MoveEntity, NavigateEntity, StopEntity
+from protocol.actions import BoardEntity, JumpEntity, MoveEntity, NavigateEntity, StopEntity
 from protocol.components import Journey, Movement, Physics
+from protocol.rides import Drive, Riding
 from protocol.values import WorldPosition
 from tests.support.flying import G, legs_until_still, physics_of, throw
 from tests.support.keeps import Placed, blocks
@@ -192,6 +193,23 @@ def test_neither_a_swimmer_nor_a_thing_on_the_bed_can_jump():
     throw(player, stone, 12, 4, 0)
     player.walk(swimmer, 20, 5)
     assert all("in the water" in player.refused(JumpEntity(each)) for each in (swimmer, stone))
+
+
+def test_a_sitter_gets_up_to_jump_and_a_driver_hops_the_vehicle(world, player, body):
+    player.do(BoardEntity(player.spawn("Bench", (2, 10, 0))))
+    player.do(JumpEntity(body))
+    assert not world.entities.require(body).has(Riding)
+    assert (physics_of(world, body).origin.y, *velocity_of(world, body)) == approx((10, 0, UPWARD, 0))
+    run_until_still(world)
+
+    bicycle = player.spawn("Bicycle", (-1, 10, 0))
+    player.do(BoardEntity(bicycle))
+    for named in (body, bicycle):
+        assert "somebody else is driving" in Player(world, "guest").refused(JumpEntity(named))
+        player.do(JumpEntity(named))
+        assert world.entities.require(bicycle)[Drive].climb_speed > 0
+        run_until_still(world)
+    assert world.entities.require(body).has(Riding)
 
 
 def test_a_script_hears_of_its_landing_and_then_of_its_arrival(world, player):

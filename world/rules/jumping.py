@@ -16,9 +16,12 @@ from world.core.tracks import triple
 from world.core.world import EventRule, World
 from world.rules import flight
 from world.rules.authority import name_of
+from world.rules.boarding import driven_by, require_driver
+from world.rules.boarding.leaving import get_up
 from world.rules.bounds import require_within_reach
 from world.rules.contacts import Flight, Vector
 from world.rules.crossing import halted
+from world.rules.driving import hop
 from world.rules.navigating import navigate_on
 from world.rules.shoulders import Bump, wide_arc
 from world.rules.standing import stance_at
@@ -41,7 +44,12 @@ _FURTHER_M = 0.01
 
 
 def jump_entity(world: World, actor: Actor, action: JumpEntity) -> Outcome:
-    entity = controlled(world, actor, action.entity)
+    named = world.entities.require(action.entity)
+    if vehicle := named if named.is_vehicle else driven_by(world, named):
+        require_driver(world, actor, vehicle)
+        hop(world, vehicle)
+        return DONE
+    entity = get_up(world, controlled(world, actor, action.entity))
     require_able_to_travel(world, entity)
     require_own_feet(world, entity)
     if not entity.has(Physics):
