@@ -124,7 +124,7 @@ cdef class Search:
                     return TOO_LONG if back.is_cut_short else END_SHUT_IN
                 self.looks_back, self.is_end_shut_in = False, not back.is_cut_short
                 if self.is_end_shut_in:
-                    self.give_up_at = min(self.most_nodes, onward.nodes + back.nodes + NODES_FOR_A_WAY_DOWN)
+                    self._give_up_soon()
             if onward.count == 0:
                 return TOO_LONG if onward.is_cut_short else START_SHUT_IN
             if self._is_spent():
@@ -147,6 +147,10 @@ cdef class Search:
             pop(&self.fronts[side])
             self._try(edge, to, side)
         return FOUND
+
+    cdef void _give_up_soon(self) noexcept:
+        cdef int nodes = self.fronts[ONWARD].nodes + self.fronts[BACK].nodes
+        self.give_up_at = min(self.give_up_at, nodes + NODES_FOR_A_WAY_DOWN)
 
     cdef bint _is_spent(self) noexcept:
         return (
@@ -285,6 +289,10 @@ cdef class Search:
             to = self._point(back)
             if not self.probe.reaches(at, &to) or fabs(to.y - self.nodes[back].y) > STEP:
                 self._forget_from(back)
+                if self.nodes[back].parent < 0 and self.sites.meshes is not None:
+                    # The foot of a mesh's steep face can be left, and never arrived at.
+                    self.is_end_shut_in = True
+                    self._give_up_soon()
                 return 0
             at = to
             rest.append((at.x, at.y, at.z))

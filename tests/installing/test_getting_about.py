@@ -6,6 +6,7 @@ import pytest
 
 from protocol.actions import TeleportEntity
 from protocol.values import WorldPosition
+from tests.support.disks import boxes, disk_files, glb, place
 from tests.support.flying import legs_until_still, throw
 from tests.support.installing import add_disk
 from tests.support.ways import no_way, travel
@@ -50,6 +51,18 @@ def test_a_teleport_lands_on_a_terrace_and_nobody_is_sent_inside_one(player, bod
     assert position_of(player.world, body) == pytest.approx((49, 16, 132))
     assert "inside" in player.refused(teleport(body, 55, 10, 132))
     assert "inside" in no_way(player, body, 55, 10, 132)
+
+
+def test_a_search_for_the_foot_of_a_steep_face_ends_well_short_of_its_bound():
+    vertices, indices = boxes(((-8, 0, -8), (8, 4, 8)))
+    vertices[vertices[:, 1] > 0] *= (0.8, 1, 0.8)
+    ada = Player(make_world())
+    add_disk(
+        ada.world, disk_files([place("a", 50, 50, model="models/a.glb")], {"a.glb": glb(vertices, indices)})
+    )
+    body = ada.body((70, 10, 70))
+    assert "no way in" in no_way(ada, body, 51, 10, 42.05)
+    assert travel(ada, body, 51, 10, 41.95) == pytest.approx((51, 10, 41.95))
 
 
 def test_a_ball_bounces_down_the_temple_stairs(player):
