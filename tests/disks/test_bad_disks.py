@@ -92,6 +92,17 @@ items:
     assert [line[: len(start)] for line, start in zip(found, expected, strict=True)] == expected
 
 
+def test_a_misshapen_point_is_told_what_to_write_and_one_number_is_one_problem():
+    gate = place("a", model="models/hut.glb", ground_m=2) | {"anchor": [1, 2, 3]}
+    row = {"place": "a", "items": [HUT | {"scale": 30, "footprint": [1, 2, 3]}]}
+    assert [line.split(": ")[1] for line in problems(disk_files([gate], {}, {"row": row}))] == [
+        "places['a'].anchor must be [x, z] or an object of x, z, not a list of that length",
+        "places['a'].structure.ground_m must be [x, z], [x, y, z] or an object of x, y, z, not 2",
+        "items[0].scale is 30, and must be 0.05 to 20",
+        "items[0].footprint must be a number, [x, z] or an object of x, z, not a list of that length",
+    ]
+
+
 def test_a_long_list_of_problems_says_that_it_was_cut():
     items = [HUT | {"yaw_deg": -n} for n in range(1, 150)]
     found = problems(disk_files([place("a")], {}, {"row": {"place": "a", "items": items}}))

@@ -144,6 +144,18 @@ def test_a_missing_model_leaves_out_only_what_needs_it():
     ]
 
 
+def test_a_model_whose_case_is_wrong_is_pointed_to():
+    disk = disk_from_files(disk_files([place("a", model="models/Hut.glb")], {"hut.GLB": box_glb()}))
+    assert disk.left_out[0].endswith("left out; did you mean models/hut.GLB?")
+
+
+def test_a_preset_is_its_scenery_and_one_number_is_a_square_footprint():
+    row = {"place": "a", "items": [{"model": "models/hut.glb", "x": 0, "z": 0, "footprint": 5}]}
+    places = [place("a", scenery={"preset": "graveyard"})]
+    disk = disk_from_files(disk_files(places, {"hut.glb": box_glb()}, {"row": row}))
+    assert (disk.places[0].scenery, disk.buildings[0].footprint) == (Scenery.GRAVEYARD, Footprint(x=5, z=5))
+
+
 def test_the_schema_in_the_repository_is_current():
     assert (ROOT / "datadisk.schema.json").read_bytes() == schema_json(), (
         "run: python -m world.disks.schema > datadisk.schema.json"
@@ -156,9 +168,10 @@ STRUCTURES = {
     True: [
         {}, {"scale_m": 0.05}, {"scale_m": 20}, {"yaw_deg": -360}, {"offset_m": [1, 2]}, {"ground_m": [1, 2, 3]},
         {"ground_m": {"z": 2}}, {"visible_m": 20_000}, {"collision": "media/models/a.GLB"}, {"collision": None},
+        {"offset_m": [1, 2, 3]},
     ],
     False: [
-        {"scale_m": 0.049}, {"scale_m": 20.1}, {"yaw_deg": 361}, {"offset_m": [1, 2, 3]}, {"offset_m": [1, 1e5]},
+        {"scale_m": 0.049}, {"scale_m": 20.1}, {"yaw_deg": 361}, {"offset_m": [1]}, {"offset_m": [1, 1e5]},
         {"visible_m": 20_001}, {"at_sea": 1}, {"model": "a.glb"}, {"model": "models/a.gltf"}, {"scale": 1},
         {"scenery": "town"},
     ],
@@ -166,21 +179,27 @@ STRUCTURES = {
 ITEMS = {
     True: [
         {}, {"yaw_deg": 0}, {"yaw_deg": 360}, {"scale": 0.05}, {"scale": [20, 1, 1]}, {"scale": {"y": 2}},
-        {"footprint": [0.1, 200]}, {"x": -10_000},
+        {"footprint": [0.1, 200]}, {"footprint": 5}, {"x": -10_000},
     ],
     False: [
         {"yaw_deg": -0.1}, {"yaw_deg": 360.1}, {"scale": 0.04}, {"scale": [1, 21, 1]}, {"scale": [1, 1]},
         {"scale": "big"}, {"footprint": [1, 201]}, {"footprint": {"x": 1}}, {"x": None}, {"z": 10_001},
+        {"footprint": 201},
     ],
 }
 TOPS = {
     True: [
         {"id": "a" * 64, "name": "👩\u200d🔧"},
         {"astronomy": {"year": -8_000, "obliquity_deg": 180, "sidereal_day_seconds": 60}},
+        {"places": [place(f"p{n}", scenery="town" if n else None) for n in range(17)]},
+        {"places": [place("a", scenery={"preset": "town"})]},
     ],
     False: [
         {"id": "a" * 65}, {"id": "a:b"}, {"id": ".."}, {"name": None}, {"name": "a" * 65},
         {"astronomy": {"year": 1.5}}, {"astronomy": {"year": 12_001}}, {"astronomy": {"sidereal_day_seconds": 0}},
+        {"places": [place(f"p{n}", scenery="town") for n in range(17)]},
+        {"places": [place("a", scenery={"preset": "castle"})]},
+        {"places": [place("a", scenery={"preset": "town"}, model="models/a.glb")]},
     ],
 }
 # fmt: on

@@ -9,10 +9,12 @@ import shapely
 from protocol.actions import DemolishEntity, MoveEntity, NavigateEntity, TeleportEntity
 from protocol.geometry import rotate
 from protocol.values import ChunkId, WorldPosition
-from tests.installing.samples import houses, is_blocked, snapshots, structure
+from tests.installing.samples import MODELS, houses, is_blocked, snapshots, structure
 from tests.support.installing import add_disk, remove_disk
 from tests.support.tools import Caller
 from tests.support.worlds import Player, box, grid, make_world, position_of, run_for, run_until_still
+from world.core import meshes
+from world.disks.glb import read_triangles
 from world.importers.surroundings import Surroundings
 
 SLOPE = grid(lambda x, z: 10 + x / 10, cell_m=64)
@@ -105,7 +107,29 @@ def test_solids_leave_memory_with_their_chunks_and_come_back():
         world.regions.unwatch(ChunkId(4, 0))
         run_for(world, 61)
         world.commit()
-        assert not (world.props._standing or world.props._meshes)
+        assert not (world.props._standing or world.props._meshes._in_use)
+
+
+def test_only_the_latest_idle_meshes_are_kept_and_none_of_a_disk_that_has_gone(monkeypatch):
+    monkeypatch.setattr(meshes, "MOST_IDLE_TRIANGLES", 24)
+    world, read = make_world(), []
+    add_disk(world, structure("block"))
+    add_disk(world, structure("ell", x=5000, disk="other"))
+    monkeypatch.setattr(meshes, "read_triangles", lambda data: read.append(data) or read_triangles(data))
+    for x in (50, 50, 5000, 5000, 50):
+        assert tops(world, (x, 47)) != [0]
+        run_for(world, 61)
+        world.commit()
+    assert read == [MODELS[name] for name in ("block.glb", "ell.glb", "block.glb")]
+    remove_disk(world, "other")
+    remove_disk(world)
+    assert not world.props._meshes._idle
+
+
+def test_an_offset_of_three_numbers_raises_a_structure():
+    world = make_world()
+    add_disk(world, structure(offset_m=[1, 2, 3]))
+    assert [each.position for each in snapshots(world)] == [WorldPosition(51, 12, 47)]
 
 
 def test_opening_a_world_and_walking_far_away_read_no_prop(tmp_path):

@@ -7,13 +7,12 @@ import numpy as np
 
 from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId
-from world._mesh import Mesh
 from world._spatial import SolidKind, SolidSet, Space
 from world.core.area import Area
 from world.core.changes import Changes
 from world.core.disks import DiskStore, InstalledDisk
+from world.core.meshes import Meshes
 from world.core.residents import FEELING_M
-from world.disks.glb import read_triangles
 from world.disks.manifest import Astronomy
 from world.disks.props import Floats, Prop, prop_address, prop_id
 
@@ -45,8 +44,7 @@ class Props:
         self._populated: dict[ChunkId, list[str]] = {}
         self._standing: dict[str, Prop] = {}
         self._chunks_holding: Counter[str] = Counter()
-        self._meshes: dict[str, Mesh] = {}
-        self._mesh_uses: Counter[str] = Counter()
+        self._meshes = Meshes(store)
         self.disks: Mapping[str, InstalledDisk] = {}
         """In the order of their first adding. It is replaced, and never changed."""
         self.astronomy: Astronomy | None = None
@@ -78,6 +76,7 @@ class Props:
         """For a disk whose contents the store has just been given. Telling the listeners is left to the caller."""
         self._changes.disks.note(identity, self.disks.get(identity), disk)
         self._replace(identity, disk)
+        self._meshes.forget_unstored()
 
     def undo(self) -> None:
         for identity, (old, _) in self._changes.disks.items():
@@ -137,9 +136,8 @@ class Props:
     def _stand(self, prop: Prop) -> None:
         shown, at = prop.snapshot, prop.snapshot.position
         if prop.collision:
-            mesh = self._mesh(prop.collision)
+            mesh = self._meshes.take(prop.collision)
             self._space.add_mesh(shown.id, mesh, at.x, at.y, at.z, prop.yaw_rad, shown.scale_m)
-            self._mesh_uses[prop.collision] += 1
         elif shown.colliders:
             solids = SolidSet()
             for each in shown.colliders:
@@ -152,12 +150,4 @@ class Props:
     def _take_down(self, name: str) -> None:
         self._space.remove(name)
         if digest := self._standing.pop(name).collision:
-            self._mesh_uses[digest] -= 1
-            if not self._mesh_uses[digest]:
-                del self._mesh_uses[digest], self._meshes[digest]
-
-    def _mesh(self, digest: str) -> Mesh:
-        if digest not in self._meshes:
-            model = read_triangles(self._store.file(digest))
-            self._meshes[digest] = Mesh(model.vertices * (1, 1, -1), model.indices)
-        return self._meshes[digest]
+            self._meshes.release(digest)

@@ -1,7 +1,7 @@
 """One of a disk's YAML files, and what is wrong with it."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from typing import Any, Generic, TypeVar
 
 from protocol.problems import MOST_PROBLEMS, quoted
@@ -9,10 +9,9 @@ from world.designs.words import read_words, schema_of
 from world.disks import limits
 from world.disks.gathering import MODELS, is_model, tidy_path
 from world.disks.manifest import ID_PATTERN, MEDIA, BuildingsFile, Manifest
-from world.disks.schema import AS_LISTS, AS_ONE_NUMBER
+from world.disks.spellings import SpeltOut
 from world.text.decoding import Mistake, as_text, without_fence
-from world.text.tree import Form, Node, OverLimit
-from world.text.values import Values
+from world.text.tree import Form, OverLimit
 from world.text.yaml_syntax import parse_yaml
 
 T = TypeVar("T", Manifest, BuildingsFile)
@@ -23,23 +22,6 @@ _FORMS = {
     BuildingsFile: Form("list of buildings", _SUBJECT, schema_of(BuildingsFile), 2 * limits.MAX_BUILDINGS),
 }
 _is_id = re.compile(ID_PATTERN).fullmatch
-
-
-class _Values(Values):
-    """Spells out the short ways of writing a point."""
-
-    def _read(self, node: Node, schema: Mapping[str, Any], path: str) -> Any:
-        if "properties" in schema and (word := path.rpartition(".")[2]) in AS_LISTS:
-            if isinstance(node.value, list):
-                for axes in AS_LISTS[word]:
-                    if len(axes) == len(node.value):
-                        return self._read(
-                            Node(node.line, dict(zip(axes, node.value, strict=True))), schema, path
-                        )
-            elif word == AS_ONE_NUMBER and isinstance(node.value, str):
-                number = super()._read(node, schema["properties"]["x"], path)
-                return dict.fromkeys("xyz", number) if type(number) in (int, float) else number
-        return super()._read(node, schema, path)
 
 
 class Document(Generic[T]):
@@ -55,7 +37,7 @@ class Document(Generic[T]):
         try:
             root = parse_yaml(without_fence(as_text(data, name, warn)), _FORMS[kind])
             self.values = root.values
-            self._values = _Values(root, _FORMS[kind])
+            self._values = SpeltOut(root, _FORMS[kind])
         except Mistake as mistake:
             self.problems.append(self._at(mistake.line, str(mistake)))
             self.is_over_limit = isinstance(mistake, OverLimit)
@@ -64,7 +46,7 @@ class Document(Generic[T]):
         complaints: list[str] = []
         self.read = read_words(self._values.plain, kind, complaints, _SUBJECT)
         self.plain = self._values.plain if isinstance(self._values.plain, dict) else {}
-        for complaint in complaints:
+        for complaint in self._values.as_written(complaints):
             self.complain(complaint)
 
     def complain(self, complaint: str) -> None:

@@ -13,6 +13,8 @@ MAX_PATH_CHARS = 200
 MAX_ID_CHARS = 64
 
 MAX_PLACES = 256
+MAX_SCENERY_PLACES = 16
+"""A running server waits while they are all built."""
 MAX_BUILDINGS = 6_000
 MAX_YAML_VALUES = 300_000
 """In all of a disk's YAML. A building with every word given has 23."""

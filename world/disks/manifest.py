@@ -32,7 +32,8 @@ class Anchor:
 @frozen
 class Offset:
     x: float = word("Metres east of the anchor.", 0.0, limits.OFFSET_M)
-    z: float = word("Metres south of it.", 0.0, limits.OFFSET_M)
+    y: float = word("Metres up from where it would stand.", 0.0, limits.OFFSET_M)
+    z: float = word("Metres south of the anchor.", 0.0, limits.OFFSET_M)
 
 
 @frozen

@@ -45,7 +45,9 @@ class _Placer:
             number,
             place.name or place.id,
             models=(structure.model, collision),
-            at=WorldPosition(place.anchor.x + offset.x, -ground.y * scale_m, place.anchor.z - offset.z),
+            at=WorldPosition(
+                place.anchor.x + offset.x, offset.y - ground.y * scale_m, place.anchor.z - offset.z
+            ),
             yaw_deg=structure.yaw_deg,
             scale=WorldPosition(scale_m, scale_m, scale_m),
         )

@@ -4,7 +4,7 @@ import hashlib
 import io
 from collections import Counter
 from collections.abc import Iterator, Mapping
-from functools import cache, partial
+from functools import cache, cached_property, partial
 from pathlib import Path
 
 from attrs import evolve
@@ -124,6 +124,9 @@ class _Reading:
                 if place.get("scenery") is not None:
                     manifest.complain(f"{path}.scenery cannot go with a structure; give each its own place")
         manifest.check_ids_differ("places")
+        count = sum(place.get("scenery") is not None for _, place in manifest.entries("places"))
+        if count > (most := limits.MAX_SCENERY_PLACES):
+            manifest.complain(f"places has {count} with scenery, and the limit is {most}; split the disk")
         return tuple(self._place(place, manifest) for place in manifest.read.places) if manifest.read else ()
 
     def _place(self, place: Place, manifest: Document[Manifest]) -> Place:
@@ -209,7 +212,14 @@ class _Reading:
             self._leave_out(document.located(f"items[{first[model]}].model"), model, what)
 
     def _leave_out(self, field: str, model: str, what: str) -> None:
-        self._left_out.append(f"{field} is {model}, which is not in {MEDIA}, so {what} left out")
+        twin = self._by_lower_case.get(model.lower())
+        hint = f"; did you mean {twin}?" if twin else ""
+        self._left_out.append(f"{field} is {model}, which is not in {MEDIA}, so {what} left out{hint}")
+
+    @cached_property
+    def _by_lower_case(self) -> dict[str, str]:
+        """Some systems hide from a disk's author that a name's case is wrong."""
+        return {model.lower(): model for model in self._models}
 
 
 def _check_place(document: Document[BuildingsFile], manifest: Document[Manifest] | None) -> None:

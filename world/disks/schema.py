@@ -1,4 +1,4 @@
-"""The published JSON Schema, and the short ways of writing a point."""
+"""The published JSON Schema."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -6,17 +6,9 @@ from typing import Any
 import orjson
 
 from world.designs.words import schema_of
+from world.disks.limits import MAX_SCENERY_PLACES
 from world.disks.manifest import ID_PATTERN, BuildingsFile, Manifest
-
-AS_LISTS = {
-    "anchor": ("xz",),
-    "offset_m": ("xz",),
-    "ground_m": ("xz", "xyz"),
-    "footprint": ("xz",),
-    "scale": ("xyz",),
-}
-"""The words whose objects may be written as lists, and the axes that such a list may give."""
-AS_ONE_NUMBER = "scale"
+from world.disks.spellings import AS_LISTS, AS_ONE_NUMBER, PRESET
 
 _PATTERNS = {
     "id": f"^{ID_PATTERN}$",
@@ -46,8 +38,13 @@ def _published(schema: Mapping[str, Any], word: str = "") -> dict[str, Any]:
     if word in _PATTERNS:
         schema["pattern"] = _PATTERNS[word]
     if "scenery" in words:
-        both = {"structure": {"type": "object"}, "scenery": {"type": "string"}}
-        schema["not"] = {"required": list(both), "properties": both}
+        schema["not"] = _having("structure", "scenery")
+    if word == "places":
+        schema |= {"contains": _having("scenery"), "minContains": 0, "maxContains": MAX_SCENERY_PLACES}
+    if word == "scenery":
+        description = schema.pop("description")
+        preset = {"properties": {PRESET: schema}, "required": [PRESET], "additionalProperties": False}
+        return {"description": description, "anyOf": [schema, {"type": "object", **preset}]}
     if word not in AS_LISTS:
         return schema
     lists = [
@@ -59,8 +56,12 @@ def _published(schema: Mapping[str, Any], word: str = "") -> dict[str, Any]:
         }
         for axes in AS_LISTS[word]
     ]
-    number = [words["x"] | {"description": "Along every axis."}] if word == AS_ONE_NUMBER else []
+    number = [words["x"] | {"description": "Along every axis."}] if word in AS_ONE_NUMBER else []
     return {"description": schema.pop("description"), "anyOf": [schema, *lists, *number]}
+
+
+def _having(*words: str) -> dict[str, Any]:
+    return {"required": list(words), "properties": {word: {"not": {"type": "null"}} for word in words}}
 
 
 if __name__ == "__main__":
