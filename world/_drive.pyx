@@ -36,7 +36,9 @@ cdef double LONGEST_SECONDS = 60
 cdef double LONGEST_LEG = 2000
 # A leg is swept in stretches over which no part of the hull moves further than this, or than half its reach.
 cdef double STRETCH = 3
-cdef double UNEVEN_STRETCH = 0.3
+cdef double UNEVEN_SHARE = 0.1
+# Nothing is looked for that only a hull pitched more steeply than this could meet.
+cdef double STEEPEST_TILT = 4
 cdef int MOST_STRETCHES = 2048
 # A crest is left only for a flight that gets this far off the surface, within this long of the leg's end.
 cdef double LEAST_FLIGHT = 0.2
@@ -112,8 +114,8 @@ cdef class Hulls:
         cdef double look = travelled_at(&self.course, seconds) + WHEELBASE
         if gravity > 0:
             look += CREST_LOOK_SECONDS * fabs(speed_at(&self.course, seconds))
-        self.track.trace(start, pose.east, pose.north, self.course.sense * curvature, look)
-        self.stance.back.trace(start, -pose.east, -pose.north, 0, WHEELBASE)
+        self.track.trace(start, pose.east, pose.north, self.course.sense * curvature, look, True)
+        self.stance.back.trace(start, -pose.east, -pose.north, 0, WHEELBASE, False)
         cdef double before_start = -self.stance.back.slope_ahead(0), start_slope = self.track.slope_ahead(0)
 
         self._find_steep()
@@ -236,7 +238,7 @@ cdef class Hulls:
     cdef Mark _settle(self, const Pose* pose, double y) except *:
         cdef double surface = self.track.underfoot(pose.x, y + self.hull.step + GRACE, pose.z).y
         cdef bint hangs = surface < y - self.hull.step - SAME_LEVEL
-        return Mark(0, pose.x, y if hangs else surface, pose.z, hangs)
+        return Mark(0, pose.x, y if hangs else surface, pose.z, -1, hangs)
 
     cdef bint _is_caught(self, const Pose* pose, double y) except -1:
         """Whether a solid holds up some part of a hull whose origin is over nothing."""
@@ -246,7 +248,8 @@ cdef class Hulls:
 
     cdef Hit _nearest_when_standing(self, const Pose* pose, double y) except *:
         self.stance.take(self.hull, pose, y, 0)
-        self.scene.gather(pose, 0, 0, y - 4 * self.hull.reach, y + self.hull.height + 4 * self.hull.reach)
+        cdef double tilt = STEEPEST_TILT * self.hull.reach
+        self.scene.gather(pose, 0, 0, y - tilt, y + self.hull.height + tilt)
         return self.scene.nearest(pose, &self.stance.band, False)
 
     cdef double _stretch_end(self, double t, double length) noexcept:
@@ -345,22 +348,25 @@ cdef class Hulls:
         return 0
 
     cdef int _sweep_ground(self) except -1:
-        cdef Hull hull = self.hull
-        cdef double start = 0, end, y, length = max(STRETCH, hull.reach / 2), tilt = 4 * (hull.reach + length)
+        cdef double start = 0, uneven_until = 0, end, y, length, tilt
         cdef Pose pose
         cdef Hit hit
-        cdef bint rises
+        cdef bint rises, is_short
         for _ in range(MOST_STRETCHES):
             if start >= self.ending.t:
                 return 0
+            is_short = start < uneven_until
+            length = max(STRETCH, self.hull.reach / 2) * (UNEVEN_SHARE if is_short else 1)
             end, pose = self._stretch_end(start, length), pose_at(&self.course, start)
             y = self.track.height_at(travelled_at(&self.course, start))
-            if self._gather(&pose, start, end, y - tilt, y + hull.height + tilt):
+            tilt = STEEPEST_TILT * (self.hull.reach + length)
+            if self._gather(&pose, start, end, y - tilt, y + self.hull.height + tilt):
                 rises = self._stand(&pose, y, start, end)
-                if not self.stance.is_even:
-                    end = min(end, self._stretch_end(start, length * UNEVEN_STRETCH / STRETCH))
-                    rises = self._stand(&pose, y, start, end)
                 hit = self.scene.first_met(&self.course, &self.stance.band, start, end, rises)
+                # A plane that rests on a bend or a kerb clears more than a step, and the more so the longer it is.
+                if not is_short and self.stance.sag > SAME_LEVEL and (hit.piece != NULL or self._may_skim(start, end)):
+                    uneven_until = end
+                    continue
                 if hit.piece != NULL:
                     self._end_at(stop_at(hit.piece), hit)
                     return 0
@@ -385,8 +391,19 @@ cdef class Hulls:
             top = max(top, mark.y)
         band.low.y += under
         band.high.y += over
-        self.stance.is_even &= max(under, over) < SAME_LEVEL
+        self.stance.sag += max(under, over)
         return top > y + GRACE
+
+    cdef bint _may_skim(self, double start, double end) except -1:
+        """Whether anything but its floors would be met if the hull were taller by all that is in doubt."""
+        cdef Band band = self.stance.band
+        band.low.y -= self.stance.sag
+        band.high.y += self.stance.sag
+        self.stance.visit_floors()
+        self.scene.skips_visited = True
+        cdef Hit hit = self.scene.first_met(&self.course, &band, start, end, True)
+        self.scene.skips_visited = False
+        return hit.piece != NULL
 
     cdef void _end_at(self, Stop stop, Hit hit) noexcept:
         self.ending = Ending(stop, hit.t, height_at(&self.climb, hit.t), hit.gap.east, hit.gap.north, hit.piece.solid)

@@ -15,7 +15,7 @@ class Hull:
     ) -> None:
         """`height` is its top above its origin. It rides up and down a `step`, and climbs `steepest` metres a metre.
 
-        One that `floats` has its origin at sea level, and needs water as deep as its `draught`. Any other wades so deep.
+        One that `floats` has its origin at sea level, and needs water as deep as its `draught`. Others wade so deep.
         """
     @property
     def rounding(self) -> float:

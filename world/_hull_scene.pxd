@@ -52,13 +52,14 @@ cdef class Scene:
     cdef Corner* corners
     cdef int count, capacity, corner_count, corner_capacity
     cdef Triangles triangles
+    cdef bint skips_visited  # `first_met` leaves out the solids that the space's latest visit saw.
 
     cdef int gather(self, const Pose* pose, double ahead, double margin, double low, double high) except -1
     cdef int _gather_solids(self, double low, double high) except -1
     cdef int _gather_ground(self, double low) except -1
     cdef int _gather_edges(self) except -1
     cdef int _add_solid(self, int index, double low, double high) except -1
-    cdef int _add_ground(self, Corner a, Corner b, Corner c, double rise_x, double rise_z, double low) except -1
+    cdef int _add_ground(self, Corner a, Corner b, Corner c, double rise_x, double rise_z) except -1
     cdef int _add(self, Shape shape, int solid, const Corner* corners, int count) except -1
     cdef bint _cut(self, const Piece* piece, const Band* band, const Pose* pose, Patch* patch) noexcept
     cdef bint _is_overhead(self, const Piece* piece, const Band* band, const Patch* patch) noexcept

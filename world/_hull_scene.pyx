@@ -68,22 +68,22 @@ cdef class Scene:
                 heights = ready_tile(self.space, column >> 6, row >> 6, True).heights
                 heights += (row & 63) * POINTS + (column & 63)
                 sw, se, nw, ne = heights[0], heights[1], heights[POINTS], heights[POINTS + 1]
+                if max(sw, se, nw, ne) <= low:
+                    continue
                 x, z = column * SPACING, row * SPACING
                 if floats or (se - sw) ** 2 + (ne - se) ** 2 > most:
                     self._add_ground(
                         Corner(x, z, -1e9, sw), Corner(x + SPACING, z, -1e9, se),
-                        Corner(x + SPACING, z + SPACING, -1e9, ne), (se - sw) / SPACING, (ne - se) / SPACING, low,
+                        Corner(x + SPACING, z + SPACING, -1e9, ne), (se - sw) / SPACING, (ne - se) / SPACING,
                     )
                 if floats or (ne - nw) ** 2 + (nw - sw) ** 2 > most:
                     self._add_ground(
                         Corner(x, z, -1e9, sw), Corner(x, z + SPACING, -1e9, nw),
-                        Corner(x + SPACING, z + SPACING, -1e9, ne), (ne - nw) / SPACING, (nw - sw) / SPACING, low,
+                        Corner(x + SPACING, z + SPACING, -1e9, ne), (ne - nw) / SPACING, (nw - sw) / SPACING,
                     )
         return 0
 
-    cdef int _add_ground(self, Corner a, Corner b, Corner c, double rise_x, double rise_z, double low) except -1:
-        if max(a.top, b.top, c.top) <= low:
-            return 0
+    cdef int _add_ground(self, Corner a, Corner b, Corner c, double rise_x, double rise_z) except -1:
         cdef Corner corners[3]
         corners[0], corners[1], corners[2] = a, b, c
         self._add(SHOAL if self.hull.floats else CLIFF, -1, corners, 3)
@@ -233,6 +233,8 @@ cdef class Scene:
         cdef int i, around = -1
         for i in range(self.count):
             piece = self.pieces + i
+            if self.skips_visited and piece.solid >= 0 and self.space.solids[piece.solid].visit == self.space.visit:
+                continue
             # Ground never keeps a hull from going down it, or one in a gully would be there for good.
             if piece.shape == CLIFF and not (goes_up(&first, piece) or goes_up(&last, piece)):
                 continue
@@ -324,10 +326,15 @@ cdef bint cut_convex(const Corner* corners, int count, const Band* band, Patch* 
     # Here a corner's top is how far it is over the low plane, and its bottom how far under the high one.
     cdef Corner whole[PATCH_CORNERS]
     cdef Corner upper[PATCH_CORNERS]
+    cdef bint reaches_up = False
     cdef int i
     for i in range(count):
         whole[i] = corners[i]
         whole[i].top -= plane_at(band, &band.low, corners[i].x, corners[i].z) + GRACE
+        reaches_up |= whole[i].top > 0
+    if not reaches_up:
+        return False
+    for i in range(count):
         whole[i].bottom = min(1e12, plane_at(band, &band.high, corners[i].x, corners[i].z) - corners[i].bottom - GRACE)
     patch.count, patch.radius = clip(upper, clip(whole, count, True, upper), False, whole), 0
     for i in range(patch.count):

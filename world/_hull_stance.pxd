@@ -11,6 +11,7 @@ cdef class Stance:
     cdef Track front, back
     cdef Band band
     cdef double highest  # Of the surface under the hull.
-    cdef bint is_even  # Whether that is nearly one plane.
+    cdef double sag  # How far that falls short of the plane that rests on it.
 
     cdef int take(self, Hull hull, const Pose* pose, double y, double ahead) except -1
+    cdef void visit_floors(self) noexcept

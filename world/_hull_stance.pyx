@@ -6,12 +6,11 @@ from libc.math cimport fabs
 from world._hull cimport NEVER
 from world._hull_scene cimport Plane
 from world._hull_track cimport Mark, gentler
-from world._spatial cimport Space
+from world._spatial cimport MESH, Space
 
 # The surface is followed this far past each end, to tell a step from the foot of a steep face.
 cdef double LOOK_AHEAD = 0.75
 cdef double ASIDE = 0.05
-cdef double UNEVEN = 0.05
 
 
 @cython.final
@@ -24,9 +23,9 @@ cdef class Stance:
         cdef double half = hull.core_z + hull.rounding
         cdef double nose = max(0.0, hull.middle_z + half) + max(0.0, ahead)
         cdef double tail = max(0.0, half - hull.middle_z) + max(0.0, -ahead)
-        cdef Mark origin = Mark(0, pose.x, y, pose.z, False)
-        self.front.trace(origin, pose.sine, pose.cosine, 0, nose + LOOK_AHEAD)
-        self.back.trace(origin, -pose.sine, -pose.cosine, 0, tail + LOOK_AHEAD)
+        cdef Mark origin = Mark(0, pose.x, y, pose.z, -1, False)
+        self.front.trace(origin, pose.sine, pose.cosine, 0, nose + LOOK_AHEAD, False)
+        self.back.trace(origin, -pose.sine, -pose.cosine, 0, tail + LOOK_AHEAD, False)
         cdef double nose_y = self.front.height_at(nose), tail_y = self.back.height_at(tail)
         cdef double pitch = (nose_y - tail_y) / (nose + tail), underside = pitch
         # Over a brow the underside keeps level with the leading end, which then clears no more than a step.
@@ -45,10 +44,23 @@ cdef class Stance:
         self.band = Band(
             pose.x, pose.z, tilted(pose, floor + hull.step, underside, roll), tilted(pose, y + hull.height, pitch, roll)
         )
-        self.is_even = max(floor - y, floor + underside * nose - nose_y, floor - underside * tail - tail_y) < UNEVEN
+        self.sag = floor - min(lowest(self.front, nose, underside), lowest(self.back, tail, -underside))
         self.highest = max(highest(self.front, nose, 0), highest(self.back, tail, 0))
         self.highest += fabs(roll) * (fabs(hull.middle_x) + hull.core_x + hull.rounding)
         return 0
+
+    cdef void visit_floors(self) noexcept:
+        """Gives the space a new visit, and has it see only the solids that the hull lies on. A mesh is also walls."""
+        self.front.space.visit += 1
+        visit_under(self.front)
+        visit_under(self.back)
+
+
+cdef void visit_under(Track track) noexcept:
+    cdef int i
+    for i in range(track.count):
+        if track.marks[i].solid >= 0 and track.space.solids[track.marks[i].solid].kind != MESH:
+            track.space.solids[track.marks[i].solid].visit = track.space.visit
 
 
 cdef inline Plane tilted(const Pose* pose, double y, double pitch, double roll) noexcept:
@@ -61,6 +73,14 @@ cdef double highest(Track track, double until, double slope) noexcept:
     cdef int i
     for i in range(track.index_at(until) + 1):
         y = max(y, track.marks[i].y - slope * track.marks[i].u)
+    return y
+
+
+cdef double lowest(Track track, double until, double slope) noexcept:
+    cdef double y = track.height_at(until) - slope * until
+    cdef int i
+    for i in range(track.index_at(until) + 1):
+        y = min(y, track.marks[i].y - slope * track.marks[i].u)
     return y
 
 

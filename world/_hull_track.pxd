@@ -5,6 +5,7 @@ from world._spatial cimport Space
 
 cdef struct Mark:
     double u, x, y, z  # `u` is level metres from the start.
+    int solid  # What it is on: an index in the space, or -1.
     bint hangs  # The surface has dropped away, and the track has kept level.
 
 cdef struct Underfoot:
@@ -24,7 +25,7 @@ cdef class Track:
     cdef Underfoot refused  # What was too steep.
 
     cdef Underfoot underfoot(self, double x, double reach, double z) except *
-    cdef int trace(self, Mark start, double east, double north, double turn, double length) except -1
+    cdef int trace(self, Mark start, double east, double north, double turn, double length, bint is_fine) except -1
     cdef int index_at(self, double u) noexcept
     cdef double height_at(self, double u) noexcept
     cdef double slope_ahead(self, int index) noexcept

@@ -59,13 +59,16 @@ cdef class Track:
                 best = Underfoot(top, 0, 0, cell.solids[i])
         return best
 
-    cdef int trace(self, Mark start, double east, double north, double turn, double length) except -1:
-        """Marks at least `length`, unless it `ends_steep`. Its bearing gains `turn` radians a metre."""
+    cdef int trace(self, Mark start, double east, double north, double turn, double length, bint is_fine) except -1:
+        """Marks at least `length`, unless it `ends_steep`. Its bearing gains `turn` radians a metre.
+
+        One that `is_fine` feels for the first slope, in case it starts in a hollow narrower than a stride.
+        """
         cdef double step = self.hull.step + GRACE, steepest = self.hull.steepest + GRACE
         cdef double longest = LONGEST_STRIDE, slope = 0, half, sine, cosine, chord, way_x, way_z, rise
         while longest * fabs(turn) > 0.2:
             longest /= 2
-        cdef double stride = longest
+        cdef double stride = min(longest, 2 * SHORTEST_STRIDE) if is_fine else longest
         # What it has climbed without a break at more than its steepest, and what it is above a line that steep.
         cdef double scrambled = 0, excess = 0
         cdef int foot = 0
@@ -81,7 +84,7 @@ cdef class Track:
             mark.u, mark.x, mark.z = last.u + stride, last.x + way_x * chord * stride, last.z + way_z * chord * stride
             under = self.underfoot(mark.x, last.y + step + max(0.0, min(slope, steepest)) * stride, mark.z)
             mark.hangs = under.y < last.y - step + min(0.0, max(slope, -steepest)) * stride - SURPRISE
-            mark.y = last.y if mark.hangs else under.y
+            mark.y, mark.solid = last.y if mark.hangs else under.y, -1 if mark.hangs else under.solid
             rise = mark.y - last.y
             if stride > SHORTEST_STRIDE and (fabs(rise - slope * stride) > SURPRISE or mark.hangs != last.hangs):
                 stride /= 2
@@ -122,21 +125,22 @@ cdef class Track:
 
     cdef double slope_ahead(self, int index) noexcept:
         cdef const Mark* mark = self.marks + index
-        if index + 2 >= self.count:
+        cdef double run = min(WHEELBASE, self.marks[self.count - 1].u - mark.u), stride = run / 6
+        if run <= 0:
             return 0
-        cdef double run = min(WHEELBASE, self.marks[self.count - 1].u - mark.u)
-        return gentler(gentler(slope_after(mark), slope_after(mark + 1)), (self.height_at(mark.u + run) - mark.y) / run)
+        cdef double a = self.height_at(mark.u + stride), b = self.height_at(mark.u + 2 * stride)
+        cdef double rise = median(a - mark.y, b - a, self.height_at(mark.u + 3 * stride) - b)
+        return gentler(rise / stride, (self.height_at(mark.u + run) - mark.y) / run)
 
     cdef double slope_behind(self, int index, double before_start) noexcept:
         """`before_start` is the slope that led to the first mark."""
         cdef const Mark* mark = self.marks + index
         cdef double back = mark.u - WHEELBASE
         cdef double y = self.height_at(back) if back > 0 else self.marks[0].y + back * before_start
-        # The middle one of three is neither a riser nor a stride that has begun to turn.
         cdef double a = slope_after(mark - 1) if index > 0 else before_start
         cdef double b = slope_after(mark - 2) if index > 1 else before_start
         cdef double c = slope_after(mark - 3) if index > 2 else before_start
-        return gentler(max(min(a, b), min(max(a, b), c)), (mark.y - y) / WHEELBASE)
+        return gentler(median(a, b, c), (mark.y - y) / WHEELBASE)
 
     cdef tuple knots(self, double until):
         """Distances and heights by turns, less the marks that a straight line passes close enough to."""
@@ -165,3 +169,8 @@ cdef class Track:
 
 cdef inline double slope_after(const Mark* mark) noexcept:
     return (mark[1].y - mark.y) / (mark[1].u - mark.u)
+
+
+cdef inline double median(double a, double b, double c) noexcept:
+    """Of three strides, the one that is neither a riser nor at a bend."""
+    return max(min(a, b), min(max(a, b), c))

@@ -13,7 +13,7 @@ from protocol.limits import TICKS_PER_SECOND
 from tests.support import reference
 from tests.support.hulls import GRAVITY, WALLS, random_leg, random_vehicle, section, slices
 from tests.support.meshes import mesh_of
-from tests.support.scenes import LEVEL, PLACES, Scene, Solid
+from tests.support.scenes import LEVEL, PLACES, Scene, Solid, flat_mm
 from tests.support.scenes_random import noting, random_scene, random_solids, seeds
 from world._drive import SKIN_M, Hulls, Stop
 from world._spatial import SolidKind
@@ -217,6 +217,48 @@ def test_among_heaps_it_comes_to_rest_outside_every_tower_whatever_was_loaded_fi
                     met[swept.stop] += 1
             start = swept.x, swept.y, swept.z, swept.heading + swept.slip
     assert {Stop.NONE, Stop.FACE, Stop.LEDGE, Stop.CREST, Stop.LANDED} <= set(met)
+
+
+def test_among_heaps_its_heights_are_a_surface_s_and_it_is_in_nothing_that_stands_over_them():
+    raised = 0
+    for seed in seeds(12):
+        scene, rng = random_scene(seed)
+        scene = attrs.evolve(scene, heights_mm=flat_mm, solids=[])
+        while len(scene.solids) < 8:
+            scene.solids.extend(random_solids(rng, scene, False))
+        hulls, vehicle = Hulls(scene.space()), attrs.evolve(random_vehicle(rng), step=0.5)
+        start = clear_start(rng, hulls, vehicle, scene.centre, LEVEL)
+        for leg, swept, times in chain(rng, start, 4, lambda leg: leg.drive(hulls, vehicle)):  # noqa: B023
+            times = times[::10]
+            heights = np.interp(abs(leg.forward(times)), swept.heights[::2], swept.heights[1::2])
+            for t, y, x, z in zip(times, heights, *leg.poses(times)[:2], strict=True):
+                with noting("seed", seed, vehicle, leg, t):
+                    assert_stands(scene, vehicle, leg, t, x, y, z)
+                    raised += y > LEVEL + 0.05
+    assert raised > 3
+
+
+def assert_stands(scene, vehicle, leg, t, x, y, z):
+    def is_under_it(solid, low, high, within):
+        return vehicle.distances(leg, np.array([t]), section(solid, low, high))[0] < within
+
+    near = [
+        each for each in scene.solids if each.polygon.distance(shapely.Point(x, z)) < vehicle.hull.reach + 1
+    ]
+    # Within a stride of an edge it may be at either height.
+    is_by_an_edge = any(each.polygon.exterior.distance(shapely.Point(x, z)) < 0.25 for each in near)
+    surface = reference.surface(scene, x, y - 0.05, z)
+    if abs(surface - y) > 0.05 and not is_by_an_edge:
+        assert surface < y - vehicle.step + 0.05
+        assert any(is_under_it(each, y - 0.1, y + 0.55, 0.26) for each in near)
+    # What it could be lying on is no measure of what it is in.
+    floors = [each for each in near if each.kind <= SolidKind.PRISM]
+    floor = y
+    for each in sorted(floors, key=lambda each: each.bottom if each.kind == SolidKind.WEDGE else each.top):
+        if (each.bottom if each.kind == SolidKind.WEDGE else each.top) <= floor + vehicle.step + 0.05:
+            floor = max(floor, each.top)
+    low, high = floor + vehicle.step + 0.06, LEVEL + vehicle.height - 0.06 - (floor - LEVEL)
+    assert low > high or not any(is_under_it(each, low, high, -0.002) for each in near)
 
 
 def facts(swept):

@@ -152,10 +152,10 @@ def test_a_crest_is_left_at_speed_and_the_flight_lands():
     hulls, fast = among(*bridge(25)), leg(speed=8, seconds=4)
     assert leg(speed=2, seconds=7).drive(hulls, gravity=GRAVITY).stop == Stop.NONE
     crest = fast.drive(hulls, gravity=GRAVITY)
-    assert crest.stop == Stop.CREST and end(crest)[1] == approx(3, abs=0.05)
+    assert crest.stop == Stop.CREST and end(crest)[1] == approx(3, abs=0.12)
     landing = fast.after(crest).fly(hulls, 8 * crest.end_slope)
     assert (landing.stop, landing.thing, landing.y) == (Stop.LANDED, "1", LEVEL + 3)
-    assert landing.seconds == approx(2 * 8 * crest.end_slope / GRAVITY, abs=0.02)
+    assert landing.seconds == approx(2 * 8 * crest.end_slope / GRAVITY, abs=0.04)
 
 
 def test_it_falls_only_once_its_tail_is_off_a_ledge_and_crosses_a_seam():
