@@ -21,6 +21,7 @@ def chunks_along(corners: list[tuple[float, float]], margin_m: float) -> frozens
     """Those within the margin of the corners' `line_areas`."""
 
 def chunks_near(areas: Iterable[_Area], margin_m: float = 0.0) -> frozenset[ChunkId]: ...
+def chunks_within(west: float, south: float, east: float, north: float) -> frozenset[ChunkId]: ...
 def box_bounds(
     low: WorldPosition, high: WorldPosition, transform: Transform, scale: float
 ) -> tuple[float, float, float, float]:

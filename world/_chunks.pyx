@@ -77,6 +77,18 @@ def chunks_near(areas, double margin_m=0):
     return cover.chunks()
 
 
+def chunks_within(double west, double south, double east, double north):
+    cdef tuple corners = (index_of(west), index_of(south), index_of(east), index_of(north))
+    chunks = kept_sets.get(corners)
+    if chunks is None:
+        cover = Cover(0)
+        (<Cover>cover).add(west, south, east, north)
+        chunks = (<Cover>cover).chunks()
+        if len(chunks) <= LARGEST_SET_KEPT:
+            keep(kept_sets, corners, chunks)
+    return chunks
+
+
 def box_bounds(low, high, transform, double scale):
     origin, q = transform.position, transform.rotation
     cdef double qx = q.x, qy = q.y, qz = q.z, qw = q.w, origin_x = origin.x, origin_z = origin.z

@@ -9,6 +9,8 @@ from protocol.codec import to_plain
 from protocol.wire import wire_name
 
 cdef dict spellings = {}
+# By key, as in `Composed.encoded`. A vehicle and its riders share a leg, and are encoded one after another.
+cdef dict last_encoded = {}
 
 
 def spell_directly(*kinds):
@@ -90,7 +92,10 @@ cdef class Composed:
             return Fragment(dumps(plain(part)))
         cdef tuple known = self.encoded.get(key)
         if known is None or known[0] is not part:
-            known = self.encoded[key] = (part, kept(dumps(plain(part))))
+            known = last_encoded.get(key)
+            if known is None or known[0] is not part:
+                known = last_encoded[key] = (part, kept(dumps(plain(part))))
+            self.encoded[key] = known
         return known[1]
 
 

@@ -1,5 +1,6 @@
 from protocol.components import Transform
 from protocol.rides import Drive, Riding
+from protocol.values import ChunkId
 from world.core.tracks import Stretch
 
 def transform_on(drive: Drive, riding: Riding | None, ticks: int) -> Transform:
@@ -15,4 +16,7 @@ def leaving_ticks(drive: Drive, latest: int) -> int:
     """When it leaves the chunk that it starts in, or else `latest`."""
 
 def corners_ahead(drive: Drive, riding: Riding | None, ticks: int) -> list[tuple[float, float]]: ...
+def chunks_of(drive: Drive, riding: Riding | None, margin: float) -> frozenset[ChunkId]:
+    """Those within the margin of the box round the leg."""
+
 def stretches_of(drive: Drive, riding: Riding | None) -> list[Stretch]: ...

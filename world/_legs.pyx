@@ -2,9 +2,10 @@
 """Where a vehicle or its rider is on a leg, and the leg as chords. A stored one may be nonsense."""
 
 from cpython.object cimport PyObject_GenericSetAttr
-from libc.math cimport M_PI, ceil, cos, floor, sin
+from libc.math cimport M_PI, ceil, cos, floor, hypot, sin
 
 from protocol import components, limits, values
+from world._chunks import chunks_within
 
 cdef object Transform = components.Transform, WorldPosition = values.WorldPosition, WorldRotation = values.WorldRotation
 cdef object new = object.__new__
@@ -72,6 +73,18 @@ def corners_ahead(drive, riding, long long ticks):
         at = seated(place_at(&leg, None, start + (leg.seconds - start) * i / count), seat)
         corners.append((at.x, at.z))
     return corners
+
+
+def chunks_of(drive, riding, double margin):
+    cdef Leg leg = leg_of(drive)
+    cdef int count = chords_in(leg.seconds), i
+    cdef Place seat = seat_of(riding), at
+    cdef double west = leg.x, south = leg.z, east = leg.x, north = leg.z
+    for i in range(1, count + 1):
+        at = place_at(&leg, None, leg.seconds * i / count)
+        west, south, east, north = min(west, at.x), min(south, at.z), max(east, at.x), max(north, at.z)
+    margin += hypot(seat.x, seat.z)
+    return chunks_within(west - margin, south - margin, east + margin, north + margin)
 
 
 def stretches_of(drive, riding):

@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from protocol.components import Physics, Transform, Visual
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
+from protocol.rides import Drive, Riding
 from protocol.values import ChunkId, EntityId, PersistenceClass
 from world._crowd import Crowd
 from world._spatial import Space
@@ -222,6 +223,33 @@ class Entities:
             if entity.has(Physics):
                 changes.disturbance.stirred.add(identity)
         return entity
+
+    def put_on_leg(self, entity: Entity) -> None:
+        """As `put`, for a vehicle or a rider with a new `Drive`. Only sensors care when one leg follows another."""
+        identity, changes = entity.id, self._changes
+        old = self._residents[identity]
+        was = old.entity
+        if old.sensed_range_m or not was.has(Drive):
+            self.put(entity)
+            return
+        entity = entity.at_version(was.version + 1)
+        if entity.persistence is PersistenceClass.BUILT and not _is_over(was, entity):
+            entity = entity.having(Arrival(self._next_serial()))
+        changes.entities.note(identity, was, entity)
+        new = self._residents[identity] = old.on_next_leg(entity)
+        near = new.chunks
+        changes.presence.note(identity, old.chunks, near)
+        if near is not old.chunks:
+            self._touching.move(old, new)
+            near |= old.chunks
+        enter_track(self._crowd, entity, new.design)
+        if not near <= self._recalled:
+            for chunk in _in_order(near):
+                self.recall(chunk)
+        if not entity.has(Riding):
+            self._used(entity.chunk)
+        if self._sensing and not self._sensing.keys().isdisjoint(near):
+            changes.disturbance.moved.setdefault(identity, was)
 
     def remove(self, entity: EntityId) -> None:
         # One that is known only from a record, such as an agent's home, may have left memory.

@@ -7,6 +7,7 @@ from protocol.geometry import is_upright
 from protocol.rides import Drive, Riding
 from protocol.values import ChunkId, PersistenceClass
 from world._chunks import chunks_along
+from world._legs import chunks_of
 from world._spatial import Space
 from world.core.area import Area, chunks_near, design_area
 from world.core.catalogue import Design
@@ -37,6 +38,11 @@ class Resident(NamedTuple):
             is_solid = any(placed.part.solid for placed in placement.parts)
         chunks = chunks or _chunks_touched(entity, design, placement, range_m)
         return cls(entity, design, placement, chunks, is_solid and is_standing(entity), range_m)
+
+    def on_next_leg(self, entity: Entity) -> "Resident":
+        """For one that is on a leg already, and senses nothing."""
+        chunks = chunks_of(entity[Drive], entity.get(Riding), FEELING_M + self.design.placement.reach_m)
+        return Resident(entity, self.design, self.placement, chunks, False, 0.0)
 
     @property
     def bodily_chunks(self) -> frozenset[ChunkId]:
@@ -73,7 +79,9 @@ def _chunks_touched(
 ) -> frozenset[ChunkId]:
     if entity.persistence is PersistenceClass.NATURAL:
         return chunks_along([(entity.position.x, entity.position.z)], 0.0)
-    reach_m = max(design.placement.reach_m if entity.has(Physics) or entity.has(Drive) else 0.0, range_m)
+    if drive := entity.get(Drive):
+        return chunks_of(drive, entity.get(Riding), FEELING_M + max(design.placement.reach_m, range_m))
+    reach_m = max(design.placement.reach_m if entity.has(Physics) else 0.0, range_m)
     chunks = chunks_along(course_ahead(entity), FEELING_M + reach_m)
     if entity.is_travelling:
         return chunks

@@ -27,7 +27,7 @@ _DRIFT_RATE = 0.6
 _LINING_UP_RATE = 2.5
 _SLIDE_S = 0.25
 # A leg is replaced before it ends, so that a watcher has the next one in time.
-_HORIZON_S = 1.3
+_SPARE_S = 0.3
 _REVIEW_S = 1.0
 _CLOSE_REVIEW_S = 0.35
 _NEARLY = 1e-4
@@ -40,7 +40,7 @@ class Intent:
     acceleration_seconds: float = 0.0
     slip_rate: float = 0.0
     climb_acceleration: float = 0.0
-    seconds: float = _HORIZON_S
+    seconds: float = _REVIEW_S + _SPARE_S
     review_s: float = _REVIEW_S
     """When its figures are next worked out, if it lasts so long."""
 
@@ -52,6 +52,10 @@ class Intent:
     def end_by(self, seconds: float) -> None:
         if seconds < self.seconds:
             self.seconds = seconds
+
+    def review_after(self, seconds: float) -> None:
+        self.review_s = seconds
+        self.end_by(seconds + _SPARE_S)
 
 
 def intend(profile: Profile, motion: Motion, floor_m: float) -> Intent | None:
@@ -86,7 +90,7 @@ def _on_the_surface(profile: Profile, motion: Motion) -> Intent | None:
     if boost_s > 0 and speed >= 0:
         intent.make_for(speed, BOOST_SPEED, _BOOST_ACCELERATION)
         intent.end_by(boost_s)
-        intent.review_s = _CLOSE_REVIEW_S
+        intent.review_after(_CLOSE_REVIEW_S)
     elif push > 0:
         top = _WADING_SPEED if is_swamped else profile.top_speed if sense > 0 else profile.reverse_speed
         ease = min(1.0, max(0.25, 1 - 1.2 * slope))
@@ -111,7 +115,8 @@ def _flying(profile: Profile, motion: Motion, climb_speed: float, floor_m: float
         braking = profile.braking / 2 * (1.0 if motion.is_braking else -throttle)
         intent.make_for(speed, _GLIDE_SPEED, max(profile.coasting, braking))
     if speed < _FALLING_SPEED:
-        intent.climb_acceleration, intent.review_s = -GRAVITY, _CLOSE_REVIEW_S
+        intent.climb_acceleration = -GRAVITY
+        intent.review_after(_CLOSE_REVIEW_S)
     else:
         if speed < TAKE_OFF_SPEED - _NEARLY:
             rise = min(-_SINK_SPEED, motion.climb * _CLIMB_SPEED)
@@ -133,13 +138,13 @@ def _turn(profile: Profile, motion: Motion, intent: Intent) -> None:
     steer, drift = 0.0 if motion.walls_met else motion.steer, 0.0
     if steer:
         if intent.acceleration:
-            intent.review_s = _CLOSE_REVIEW_S
+            intent.review_after(_CLOSE_REVIEW_S)
         speed = motion.speed + intent.acceleration * min(intent.acceleration_seconds, _CLOSE_REVIEW_S) / 2
         intent.curvature = steer * profile.grip / max(profile.grip * profile.turning_radius, speed * speed)
         if profile.floats:
             drift = _MOST_DRIFT * steer * min(1.0, max(0.0, 2 * speed / profile.top_speed))
     if motion.walls_met:
-        intent.review_s = _SLIDE_S
+        intent.review_after(_SLIDE_S)
     if abs(drift - motion.slip) > _NEARLY and motion.walls_met < 2:
         rate = _DRIFT_RATE if profile.floats else _LINING_UP_RATE
         seconds = max(_SLIDE_S, abs(drift - motion.slip) / rate)

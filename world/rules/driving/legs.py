@@ -150,10 +150,10 @@ def _begin(
         parts.append(_BRAKING)
     if motion.may_hop_until_ticks >= now or motion.hops_until_ticks >= now:
         parts.append(Hopping(motion.may_hop_until_ticks, motion.hops_until_ticks))
-    world.entities.put(_boosted(vehicle, motion).having(*parts, without=DRIVING))
+    world.entities.put_on_leg(_boosted(vehicle, motion).having(*parts, without=DRIVING))
     for identity in riders_of(vehicle):
         if (rider := world.entities.get(identity)) and (riding := rider.get(Riding)):
-            world.entities.put(rider.having(drive, transform_on(drive, riding, now)))
+            world.entities.put_on_leg(rider.having(drive, transform_on(drive, riding, now)))
     due = leaving_ticks(drive, min(end_ticks(drive), now + int(review_s * TICKS_PER_SECOND)))
     world.schedule.set(DRIVE_EVENT, vehicle.id, max(due, now + SOONEST_TICKS))
 
