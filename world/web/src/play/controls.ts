@@ -7,6 +7,7 @@ import { Boarding } from "./boarding";
 import { Camera } from "./camera";
 import { Driver, type Levers } from "./driver";
 import { Gestures } from "./gestures";
+import { addJumpButton } from "./jump-button";
 import { type Command, Keyboard } from "./keyboard";
 import { Marker } from "./marker";
 import { Pointing } from "./pointing";
@@ -23,6 +24,7 @@ const TILT_RAD_PER_S = 1;
 const OVERLOOK = { pitchRad: 0.5, distanceM: 70 };
 const TAP_S = 0.03;
 const ZOOM_PER_PRESS = 1.2;
+const CANNOT_HOP = ["car", "boat", "plane"];
 
 /** The camera, and walking and driving by pointer, keys and touch. */
 export class Controls {
@@ -31,6 +33,7 @@ export class Controls {
   private readonly camera: Camera;
   private readonly spectator: Spectator;
   private readonly walker: Walker;
+  private readonly steering: Steering;
   private readonly reach: Reach;
   private readonly keyboard: Keyboard;
   private readonly stick: Stick;
@@ -42,16 +45,16 @@ export class Controls {
   ) {
     this.camera = new Camera(game, view);
     this.spectator = new Spectator(game, view);
-    this.walker = new Walker(game);
+    this.walker = new Walker(game, () => this.keyboard.isHeld("run") || this.stick.isRunning);
     this.reach = new Reach(game, view, this.walker);
     this.boarding = new Boarding(game, view, this.reach);
     this.driver = new Driver(game, () => this.levers);
     const marker = new Marker(view);
     this.walker.headed.on((end) => marker.showAt(end));
 
-    const steering = new Steering(game, this.walker, () => this.headingRad);
+    this.steering = new Steering(game, this.walker, () => this.headingRad);
     const changed = () => {
-      steering.update();
+      this.steering.update();
       this.driver.update();
       view.stage.requestFrame();
     };
@@ -61,6 +64,7 @@ export class Controls {
       () => this.isDriving,
     );
     this.stick = new Stick(view.stage.canvas, changed);
+    addJumpButton(view.stage.canvas, () => this.jump());
     this.driver.profile.subscribe(() => {
       this.buttonClimb = 0;
       changed();
@@ -148,8 +152,13 @@ export class Controls {
     else if (repeat) return;
     else if (command === "use") this.useOrBoard();
     else if (command === "run" && this.driver.profile.value === "car") this.driver.boost();
+    else if (command === "jump") this.jump();
     else if (command === "next") this.reach.cycle(shiftKey ? -1 : 1);
     else this.turnByKeys(TAP_S);
+  }
+
+  private jump(): void {
+    if (!CANNOT_HOP.includes(this.driver.profile.peek() ?? "")) this.steering.jump();
   }
 
   private useOrBoard(): void {

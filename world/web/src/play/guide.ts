@@ -10,6 +10,8 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
       ["Click the ground", "Walk there. Floors and stairs count"],
       ["W A S D", "Walk ahead, left, back or right, as the camera faces"],
       ["↑ ↓", "Walk ahead or back"],
+      ["Shift", "Run, while it is held. Shift click runs all the way"],
+      ["Space", "Jump"],
     ],
   },
   {
@@ -47,8 +49,8 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     rows: [
       ["Tap", "Walk there, or select a thing"],
       ["Press and hold", "Select anything, even a floor"],
-      ["The stick", "Walk, or drive"],
-      ["The buttons on the right", "Board, get off, boost, climb and descend"],
+      ["The stick", "Walk, or drive. Push it past its rim to run"],
+      ["The buttons on the right", "Jump, board, get off, boost, climb and descend"],
       ["Drag, pinch", "Look round, zoom"],
     ],
   },

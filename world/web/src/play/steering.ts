@@ -12,6 +12,7 @@ const LOOK_EVERY_MS = 50;
 const ASK_EVERY_MS = 250;
 const AFTER_A_REFUSAL_MS = 1000;
 const STRIDE = { seconds: 4, leastM: 6, mostM: 500 };
+const RUN_TIMES_WALK = 3;
 const RENEW_WITHIN_S = 1;
 const REAL_TURN_RAD = 0.05;
 // The server counts a slide under 1 mm as none, so a nudge this long fails within about 7° of square to a face.
@@ -27,6 +28,7 @@ const IN_THE_WAY = "is in the way";
 export class Steering {
   private timer: ReturnType<typeof setInterval> | undefined;
   private askedRad: number | null = null;
+  private askedToRun = false;
   /** The last stride, unless it was refused. */
   private stride: { from: Vec; to: Vec } | null = null;
   private nextAskMs = 0;
@@ -51,6 +53,15 @@ export class Steering {
     else void this.walker.stop();
   }
 
+  /** The held direction takes somebody who is against a low wall up on to it. */
+  jump(): void {
+    const [body, headingRad] = [this.game.body, this.heading()];
+    if (!body) return;
+    const here = this.game.transformOf(body).Position;
+    this.askedRad = null;
+    void this.walker.jump(headingRad === null ? null : this.strideFrom(here, body, headingRad));
+  }
+
   private steer(): void {
     const [body, headingRad] = [this.game.body, this.heading()];
     if (!body || headingRad === null || this.game.session.status.value !== "online") return;
@@ -70,6 +81,7 @@ export class Steering {
   private isDue(body: EntitySnapshot, headingRad: number): boolean {
     if (this.askedRad === null || Math.cos(headingRad - this.askedRad) < Math.cos(REAL_TURN_RAD)) return true;
     const end = body.Components.journey?.Waypoints.at(-1);
+    if (end && this.askedToRun !== this.walker.isRunning()) return true;
     if (this.leansOnAMesh(end ?? this.game.transformOf(body).Position, headingRad)) return false;
     if (!end) return performance.now() >= this.refusedUntilMs;
     const { clock, speed } = this.game.session;
@@ -94,7 +106,7 @@ export class Steering {
   }
 
   private async ask(body: EntitySnapshot, here: Vec, headingRad: number): Promise<void> {
-    this.askedRad = headingRad;
+    [this.askedRad, this.askedToRun] = [headingRad, this.walker.isRunning()];
     // One that is under way can reach a wall before the request does, which is nobody's mistake.
     const isUnderWay = body.Components.journey !== undefined;
     const to = this.strideFrom(here, body, headingRad);
@@ -122,7 +134,8 @@ export class Steering {
   /** A walk into the sea is refused whole, so one that cannot swim takes shorter strides up to the bank. */
   private strideFrom(from: Vec, body: EntitySnapshot, headingRad: number): Vec {
     const { movement, physics } = body.Components;
-    const metresASecond = (movement?.MaxSpeedMetersPerSecond ?? 0) * this.game.session.speed.value;
+    const pace = this.walker.isRunning() ? RUN_TIMES_WALK : 1;
+    const metresASecond = (movement?.MaxSpeedMetersPerSecond ?? 0) * pace * this.game.session.speed.value;
     const at = (distanceM: number) => add(from, scaled(ahead(headingRad), distanceM));
     const isWet = ({ X, Z }: Vec) => (this.game.mirror.groundHeight(X, Z) ?? 0) < 0;
     let strideM = clamp(metresASecond * STRIDE.seconds, STRIDE.leastM, STRIDE.mostM);

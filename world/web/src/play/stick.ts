@@ -4,6 +4,7 @@ import "./stick.css";
 
 const THROW_PX = 40;
 const DEAD_PX = 10;
+const RIM_PX = 57;
 // So that a trembling thumb is not a stream of orders.
 const NOTCHES = 4;
 
@@ -12,6 +13,8 @@ export class Stick {
   angleRad: number | null = null;
   /** How far it is pushed, each from −1 to 1. */
   tilt = { right: 0, ahead: 0 };
+  /** The thumb is past the rim. */
+  isRunning = false;
   private readonly base = document.createElement("div");
   private readonly knob = document.createElement("div");
 
@@ -50,6 +53,7 @@ export class Stick {
     const share = THROW_PX / Math.max(outPx, THROW_PX);
     this.knob.style.translate = `${rightPx * share}px ${downPx * share}px`;
     this.angleRad = outPx < DEAD_PX ? null : Math.atan2(rightPx, -downPx);
+    this.isRunning = outPx > RIM_PX;
     const notch = (px: number) =>
       Math.trunc(clamp((px * NOTCHES) / THROW_PX, -NOTCHES, NOTCHES)) / NOTCHES || 0;
     this.tilt = { right: notch(rightPx), ahead: notch(-downPx) };

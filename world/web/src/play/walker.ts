@@ -1,4 +1,4 @@
-/** Every request to walk or stop goes through here, one at a time. */
+/** Every request to walk, jump or stop goes through here. All but jumps go one at a time. */
 import type { Game } from "../game";
 import { Emitter } from "../model/emitter";
 import { add, type Vec, vec } from "../model/space";
@@ -13,6 +13,8 @@ const EXPLANATIONS: Partial<Record<Hindrance, string>> = {
 
 /** How the server's refusal begins when the place itself is the trouble. */
 const NO_ROOM = "nobody can stand";
+/** Refusals of a jump whose reason is plain to see. */
+const NO_FOOTING = /in the air|in the water|rolling|being carried/;
 // Enough to clear a wall at any angle, and too little to pass through one.
 const ASIDE_M = 0.25;
 
@@ -36,7 +38,12 @@ export class Walker {
   /** A result comes before the delta that shows its journey. */
   private isJourneyDue = false;
 
-  constructor(private readonly game: Game) {
+  private jumpsInFlight = 0;
+
+  constructor(
+    private readonly game: Game,
+    readonly isRunning: () => boolean = () => false,
+  ) {
     game.mirror.entityChanged.on((now, before) => {
       if ((now ?? before)?.Id !== game.session.bodyId.value) return;
       this.isJourneyDue = false;
@@ -46,7 +53,7 @@ export class Walker {
   }
 
   get isBusy(): boolean {
-    return this.inFlight !== null;
+    return this.inFlight !== null || this.jumpsInFlight > 0;
   }
 
   hindrance(body: EntitySnapshot, to: Vec): Hindrance | null {
@@ -87,9 +94,26 @@ export class Walker {
     return this.inTurn((body) => this.setOff("move_entity", body, to, false));
   }
 
+  /** It does not wait its turn, since the moment matters. One that is standing leaps `toward` a place. */
+  async jump(toward: Vec | null): Promise<void> {
+    const { body } = this.game;
+    if (!body) return;
+    this.isJourneyDue ||= toward !== null;
+    this.jumpsInFlight++;
+    const refusal = await this.send({
+      action: "jump_entity",
+      Entity: body.Id,
+      ...(toward && { Toward: toward }),
+    });
+    this.jumpsInFlight--;
+    if (refusal && !NO_FOOTING.test(refusal.message)) this.game.report(refusal);
+  }
+
   stop(): Promise<boolean> {
     return this.inTurn(async (body) => {
-      const isWalking = (body.Components.journey || this.isJourneyDue) && !isCarried(body);
+      // A jumper would walk on when it had landed.
+      const { journey, physics, riding } = body.Components;
+      const isWalking = (((journey || physics?.Origin) && !riding) || this.isJourneyDue) && !isCarried(body);
       return Boolean(isWalking) && !(await this.send({ action: "stop_entity", Entity: body.Id }));
     });
   }
@@ -102,7 +126,7 @@ export class Walker {
   ): Promise<Error | null> {
     this.isMarked = isMarked;
     const Destination = { X: to.X, Y: to.Y, Z: to.Z };
-    const refusal = await this.send({ action, Entity: body.Id, Destination });
+    const refusal = await this.send({ action, Entity: body.Id, Destination, Run: this.isRunning() });
     this.isJourneyDue ||= !refusal;
     return refusal;
   }

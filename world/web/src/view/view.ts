@@ -1,5 +1,6 @@
 /** The drawn world, as the controls and the panels use it. */
 import type { Game } from "../game";
+import { drawnSurfaces } from "./figures/surfaces";
 import { Labels } from "./labels/labels";
 import { People } from "./labels/people";
 import { lightLamps } from "./landscape/lamplight";
@@ -20,7 +21,12 @@ export class View {
   constructor(canvas: HTMLCanvasElement, quality: Quality, game: Game) {
     this.stage = new Stage(canvas, quality, game.session.clock);
     this.landscape = new Landscape(this.stage, game);
-    this.things = new Things(this.stage, game);
+    const surfaces = drawnSurfaces(
+      game.mirror,
+      (ray, filter) => this.castAtBuilt(ray, filter),
+      () => game.focus,
+    );
+    this.things = new Things(this.stage, game, surfaces);
     this.props = new Props(this.stage, game);
     this.people = new People(game);
     this.stage.posing.on(() => lightLamps(this.things.withLamps, this.stage.camera.position, game.focus));

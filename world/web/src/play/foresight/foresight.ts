@@ -49,8 +49,10 @@ export function foreseeRefusal(
   to: Vec,
   ticks: number,
 ): Hindrance | null {
-  const { energy, journey, physics } = body.Components;
+  const { energy, journey, physics, riding } = body.Components;
   if (energy?.ChargeWh === 0) return "battery";
+  // The server chooses where a sitter gets up.
+  if (riding) return null;
   // News of a motion's end may be on its way, and a walker will be elsewhere by the time that it is asked.
   if (journey) return isCarried(body) && ticks < journey.EndTimeTicks ? "carried" : null;
   if (physics?.Origin)

@@ -1,12 +1,19 @@
-/** A design with a character's tags, which walks, swims and falls. */
+/** A design with a character's tags, which walks, runs, jumps, swims and rides. */
 import { type PlacedPart, place } from "../../model/placement";
 import type { EntitySnapshot, ProceduralAssetDefinition } from "../../wire/generated";
-import { advance, type GaitState, isSettling } from "./gait";
+import { advance, type GaitState, isSettling, newGaitState } from "./gait";
+import type { Surface } from "./ground";
 import { posed } from "./joints";
 import { STANDING } from "./postures";
+import { type Mount, riding } from "./riding";
 import { type Skeleton, skeletonOf } from "./skeleton";
 
 export { type GaitState, newGaitState } from "./gait";
+
+export interface Setting {
+  readonly surface?: Surface | undefined;
+  readonly mount?: Mount | undefined;
+}
 
 export class Figure {
   private constructor(
@@ -21,9 +28,20 @@ export class Figure {
   }
 
   /** The parts in the design's frame, in the order that `place` gives them. It brings `state` up to `ticks`. */
-  pose(state: GaitState, entity: EntitySnapshot, ticks: number, isAfloat: boolean): PlacedPart[] {
+  pose(
+    state: GaitState,
+    entity: EntitySnapshot,
+    ticks: number,
+    isAfloat: boolean,
+    { surface, mount }: Setting = {},
+  ): PlacedPart[] {
     const { Scale: scale = 1, Parts: states = {} } = entity.Components.visual ?? {};
-    const posture = advance(state, entity.Components, ticks, isAfloat, this.skeleton.legM * scale);
+    const { riding: aboard } = entity.Components;
+    // Its origin leaps between its feet and a seat, so there is nothing to ease from.
+    if (aboard) Object.assign(state, newGaitState());
+    const posture = aboard
+      ? riding(this.skeleton, scale, aboard, mount)
+      : advance(state, entity.Components, ticks, isAfloat, this.skeleton, surface);
     const placed =
       Object.keys(states).length > 0 ? place(this.visual.Parts, states, ticks) : this.skeleton.rest;
     return posture === STANDING ? [...placed] : posed(this.skeleton, placed, posture);

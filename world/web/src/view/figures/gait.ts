@@ -2,36 +2,50 @@
 import { flightVelocity, journeyLeg, TICKS_PER_SECOND, transformAt } from "../../model/motion";
 import { clamp, levelDistance, ORIGIN, rotate, subtract, type Vec, vec } from "../../model/space";
 import type { Components, JourneyComponent, TransformComponent, Waypoint } from "../../wire/generated";
+import { type Soundings, type Surface, underfoot } from "./ground";
 import {
+  difference,
   ease,
-  FIRST_STEP,
   falling,
+  jumping,
+  landing,
+  type Pace,
   type Posture,
   plus,
+  RUN,
+  running,
   STANDING,
-  STRIDE,
   STROKE,
+  standing,
   swimming,
   treading,
+  type Underfoot,
+  WALK,
   walking,
 } from "./postures";
+import type { Skeleton } from "./skeleton";
 
-type Doing = "stand" | "walk" | "swim" | "tread" | "fall";
+const EASING_S = { stand: 0.45, walk: 0.25, run: 0.2, swim: 0.6, tread: 0.7, jump: 0.15, fall: 0.25 };
 
-const EASING_S: Record<Doing, number> = { stand: 0.45, walk: 0.25, swim: 0.6, tread: 0.7, fall: 0.25 };
+type Doing = keyof typeof EASING_S;
+
+const PACES: Partial<Record<Doing, Pace>> = { walk: WALK, run: RUN };
+// Any animal breaks into a run at about this speed squared over the length of its leg, in m/s².
+const RUNS_FROM = 7;
 // Treading water dies down, so that a world at rest needs no frames.
 const TREADING_S = 8;
 const TREADS_A_SECOND = 0.7;
 const WATERLINE_M = 0.01;
-const STEEPEST_SLOPE = 0.8;
 
 /** One for each entity. Only this module reads it. */
 export interface GaitState {
   doing: Doing | null;
   sinceTicks: number;
   posedAtTicks: number;
-  /** In leg lengths. */
-  travelled: number;
+  landedTicks: number;
+  /** Strides or strokes. */
+  cycles: number;
+  soundings: Soundings;
   posture: Posture;
   /** How the last posture differed from the new one when the doing changed. It fades away. */
   leftover: Posture | null;
@@ -43,7 +57,9 @@ export function newGaitState(): GaitState {
     doing: null,
     sinceTicks: -Infinity,
     posedAtTicks: -Infinity,
-    travelled: 0,
+    landedTicks: -Infinity,
+    cycles: 0,
+    soundings: [],
     posture: STANDING,
     leftover: null,
     last: null,
@@ -55,53 +71,70 @@ export function isSettling(state: GaitState, ticks: number): boolean {
   return secondsAtIt(state, ticks) < (state.doing === "tread" ? TREADING_S : EASING_S[state.doing]);
 }
 
-/** Brings the state up to `ticks`. `legM` is the leg's length at the entity's scale. */
+/** Brings the state up to `ticks`. */
 export function advance(
   state: GaitState,
   components: Components,
   ticks: number,
   isAfloat: boolean,
-  legM: number,
+  skeleton: Skeleton,
+  surface?: Surface,
 ): Posture {
-  const transform = transformAt(components, ticks);
-  const doing = doingOf(components, ticks, transform.Position, isAfloat);
-  const movedLegs = travel(state, components.journey, transform, ticks) / legM;
+  const [{ journey }, scale] = [components, components.visual?.Scale ?? 1];
+  const [transform, legM] = [transformAt(components, ticks), skeleton.legM * scale];
+  const doing = doingOf(state, components, ticks, transform.Position, isAfloat, legM);
+  const pace = PACES[doing];
+  const moved = travel(state, journey, transform, ticks) / legM / (pace?.stride ?? STROKE);
   const hasChanged = state.doing !== null && doing !== state.doing;
-  // After a mere hesitation, as between two journeys, the stride carries on where it was.
-  const setsOff = hasChanged && doing === "walk" && !isSettling(state, ticks);
-  state.travelled = (setsOff ? FIRST_STEP * STRIDE : state.travelled) + movedLegs;
+  if (hasChanged && isAloft(state.doing) && (pace || doing === "stand")) state.landedTicks = ticks;
+  // After a mere hesitation, as between two journeys, or a change of pace, the stride carries on where it was.
+  const setsOff = pace && hasChanged && !isSettling(state, ticks) && !PACES[state.doing ?? "stand"];
+  // It sets off with the left foot under its hip, as it is when standing.
+  state.cycles = (setsOff ? pace.strikeAhead / pace.stride : state.cycles) + moved;
   state.doing = doing;
   // The clock is put back a little now and then, and a long way by a restored world.
   if (hasChanged || ticks < state.sinceTicks) state.sinceTicks = ticks;
-  if (setsOff)
-    state.sinceTicks = clamp(components.journey?.StartTimeTicks ?? ticks, state.posedAtTicks, ticks);
+  if (setsOff) state.sinceTicks = clamp(journey?.StartTimeTicks ?? ticks, state.posedAtTicks, ticks);
   state.posedAtTicks = ticks;
-  const wanted = postureOf(state, components, ticks, legM, state.travelled);
+  if (!pace) state.soundings = [];
+  const stand = { skeleton, scale, transform, ticks, journey: pace && journey };
+  // What is carrying it may not have been drawn in its new place yet.
+  const ground = underfoot(stand, pace || !journey ? surface : undefined, state.soundings);
+  const wanted = postureOf(state, components, ticks, ground, state.cycles);
   if (hasChanged) {
-    const atChange = postureOf(state, components, ticks, legM, state.travelled - movedLegs);
-    state.leftover = {
-      left: plus(state.posture.left, atChange.left, -1),
-      right: plus(state.posture.right, atChange.right, -1),
-      trunk: plus(state.posture.trunk, atChange.trunk, -1),
-    };
+    const atChange = postureOf(state, components, ticks, ground, state.cycles - moved);
+    state.leftover = difference(state.posture, atChange);
   }
   const share = secondsAtIt(state, ticks) / EASING_S[doing];
   if (share >= 1) state.leftover = null;
   state.posture = state.leftover ? eased(wanted, state.leftover, share, doing === "stand") : wanted;
-  return state.posture;
+  return isAloft(doing)
+    ? state.posture
+    : landing(state.posture, (ticks - state.landedTicks) / TICKS_PER_SECOND);
 }
+
+const isAloft = (doing: Doing | null): boolean => doing === "jump" || doing === "fall";
 
 const secondsAtIt = (state: GaitState, ticks: number): number =>
   (ticks - state.sinceTicks) / TICKS_PER_SECOND;
 
-function doingOf({ journey, physics }: Components, ticks: number, at: Vec, isAfloat: boolean): Doing {
-  if (!journey && physics?.Origin && !physics.Acceleration) return "fall";
+function doingOf(
+  { doing: before }: GaitState,
+  { journey, physics }: Components,
+  ticks: number,
+  at: Vec,
+  isAfloat: boolean,
+  legM: number,
+): Doing {
+  if (!journey && physics?.Origin && !physics.Acceleration)
+    return before === "jump" || (physics.Velocity?.Y ?? 0) > 0 ? "jump" : "fall";
   // A journey is a swim if any of it is, so the banks are told from the water by their height.
   const isInWater = isAfloat || Boolean(journey?.Swimming && Math.abs(at.Y) < WATERLINE_M);
   const isUnderWay =
     journey && ticks < journey.EndTimeTicks && levelDistance(...journeyLeg(journey, ticks)) > 0;
-  if (isUnderWay) return isInWater ? "swim" : "walk";
-  return isInWater ? "tread" : "stand";
+  if (!isUnderWay) return isInWater ? "tread" : "stand";
+  if (isInWater) return "swim";
+  return journey.SpeedMetersPerSecond ** 2 > RUNS_FROM * legM ? "run" : "walk";
 }
 
 /** Metres gone on the level since the last call. */
@@ -132,29 +165,20 @@ function distanceAlong({ Waypoints: points }: JourneyComponent, ticks: number): 
 
 function postureOf(
   state: GaitState,
-  { journey, physics }: Components,
+  { physics }: Components,
   ticks: number,
-  legM: number,
-  travelled: number,
+  ground: Underfoot,
+  cycles: number,
 ): Posture {
-  if (state.doing === "walk" && journey)
-    return walking(travelled / STRIDE, (ahead) => riseAhead(journey, ticks, ahead * legM) / legM);
-  if (state.doing === "swim") return swimming(travelled / STROKE);
-  if (state.doing === "fall") return falling(-(physics ? flightVelocity(physics, ticks) : ORIGIN).Y);
-  if (state.doing !== "tread") return STANDING;
+  if (state.doing === "walk") return walking(cycles, ground);
+  if (state.doing === "run") return running(cycles, ground);
+  if (state.doing === "swim") return swimming(cycles);
+  if (state.doing === "stand") return standing(ground);
+  const downward = -(physics ? flightVelocity(physics, ticks) : ORIGIN).Y;
+  if (state.doing === "jump") return jumping(downward);
+  if (state.doing === "fall") return falling(downward);
   const seconds = Math.min(secondsAtIt(state, ticks), TREADING_S);
   return treading(seconds * TREADS_A_SECOND, 1 - ease(seconds, TREADING_S / 2, TREADING_S));
-}
-
-/** The journey follows the ground, so it says how high a foot must be. Past its ends, the slope carries on. */
-function riseAhead(journey: JourneyComponent, ticks: number, metres: number): number {
-  const heightAt = (when: number) => {
-    const [a, b] = journeyLeg(journey, when);
-    return a.Y + ((b.Y - a.Y) * (when - a.Ticks)) / (b.Ticks - a.Ticks);
-  };
-  const rise = heightAt(ticks + (metres / journey.SpeedMetersPerSecond) * TICKS_PER_SECOND) - heightAt(ticks);
-  const most = Math.abs(metres) * STEEPEST_SLOPE;
-  return clamp(rise || 0, -most, most);
 }
 
 /** In coming to a stand the feet step into place one after the other, the one in the air first. */

@@ -37,9 +37,9 @@ function hinged(carrier: Move, joint: Vec, turn: Turn): Move {
 }
 
 export function posed(skeleton: Skeleton, placed: readonly PlacedPart[], posture: Posture): PlacedPart[] {
-  const { prone, immersion } = posture.trunk;
-  const { chest } = skeleton;
-  const whole = shifted(hinged(STILL, chest, pitch(prone)), vec(0, -immersion * chest.Y, 0));
+  const { prone, immersion, sunk } = posture.trunk;
+  const { chest, legM } = skeleton;
+  const whole = shifted(hinged(STILL, chest, pitch(prone)), vec(0, -immersion * chest.Y - sunk * legM, 0));
   const { hips, limbs } = movesOf(skeleton, placed, posture);
   const done = new Map<PlacedPart | null, { move: Move; now: PlacedPart }>();
   return placed.map((each) => {

@@ -29,6 +29,8 @@ const TRUNK_AT_EASE = {
   prone: 0,
   /** 1 has the shoulders at the waterline. */
   immersion: 0,
+  /** How far the whole body is lowered, to put a seat at its origin. */
+  sunk: 0,
 };
 
 export type Limbs = typeof LIMBS_AT_EASE;
@@ -37,14 +39,44 @@ export type Posture = Readonly<Record<Side, Limbs> & { trunk: Trunk }>;
 
 export const STANDING: Posture = { left: LIMBS_AT_EASE, right: LIMBS_AT_EASE, trunk: TRUNK_AT_EASE };
 
-/** Two steps. */
-export const STRIDE = 1.55;
+export type Tread = Pick<Limbs, "groundRise" | "groundSlope">;
+/** The ground under a foot that is so far ahead. */
+export type Underfoot = (side: Side, ahead: number) => Tread;
+
+export interface Pace {
+  /** Two steps. */
+  readonly stride: number;
+  readonly plantedShare: number;
+  readonly strikeAhead: number;
+  readonly lift: number;
+  /** The lower it is, the sooner in its swing a foot is at its highest. */
+  readonly liftPower: number;
+  readonly strikeRoll: number;
+  readonly pushRoll: number;
+}
+
+export const WALK: Pace = {
+  stride: 1.55,
+  plantedShare: 0.56,
+  strikeAhead: 0.35,
+  lift: 0.06,
+  liftPower: 0.8,
+  strikeRoll: -0.24,
+  pushRoll: 0.6,
+};
+export const RUN: Pace = {
+  stride: 3.2,
+  plantedShare: 0.25,
+  strikeAhead: 0.3,
+  lift: 0.42,
+  liftPower: 0.72,
+  strikeRoll: -0.1,
+  pushRoll: 0.9,
+};
 export const STROKE = 1.3;
-const PLANTED_SHARE = 0.56;
-const STRIKE_AHEAD = 0.35;
-const [STRIKE_ROLL, PUSH_ROLL] = [-0.24, 0.6];
-/** The phase at which the left foot is under its hip, as it is when standing. */
-export const FIRST_STEP = STRIKE_AHEAD / STRIDE;
+export const LANDING_S = 0.3;
+// In leg lengths and radians.
+const LEVEL_WITHIN = 0.004;
 
 /** From 0 at `start` to 1 at `end`, gently at both. */
 export function ease(value: number, start = 0, end = 1): number {
@@ -54,41 +86,74 @@ export function ease(value: number, start = 0, end = 1): number {
 
 const wave = (phase: number): number => Math.cos(2 * Math.PI * phase);
 
-/** The left heel strikes at phase 0. `riseAt` gives the ground's height so far ahead. */
-export function walking(phase: number, riseAt: (ahead: number) => number): Posture {
-  const limbs = (own: number): Limbs => {
-    const foot = footAt(own - Math.floor(own));
-    const [behind, before] = [riseAt(foot.footAhead - 0.1), riseAt(foot.footAhead + 0.1)];
-    return {
-      ...LIMBS_AT_EASE,
-      ...foot,
-      groundRise: (behind + before) / 2,
-      groundSlope: Math.atan2(before - behind, 0.2),
-      armSwing: -0.04 - 0.36 * wave(own),
-      armSpread: 0.06,
-      elbowBend: 0.4 - 0.17 * wave(own - 0.06),
-    };
-  };
-  const trunk = {
+/** It is `STANDING` itself on level ground. */
+export function standing(underfoot: Underfoot): Posture {
+  const [left, right] = [underfoot("left", 0), underfoot("right", 0)];
+  if ([left, right].flatMap(Object.values).every((each) => Math.abs(each) < LEVEL_WITHIN)) return STANDING;
+  return overItsFeet({ ...LIMBS_AT_EASE, ...left }, { ...LIMBS_AT_EASE, ...right }, TRUNK_AT_EASE);
+}
+
+/** The left heel strikes at phase 0. */
+export function walking(phase: number, underfoot: Underfoot): Posture {
+  const limbs = (side: Side, own: number): Limbs => ({
+    ...stepping(WALK, own, (ahead) => underfoot(side, ahead)),
+    armSwing: -0.04 - 0.36 * wave(own),
+    armSpread: 0.06,
+    elbowBend: 0.4 - 0.17 * wave(own - 0.06),
+  });
+  return overItsFeet(limbs("left", phase), limbs("right", phase + 0.5), {
     ...TRUNK_AT_EASE,
     crouch: 0.024 + 0.021 * wave(2 * phase),
     twist: 0.09 * wave(phase),
     lean: 0.05,
     sway: 0.018 * wave(phase - 0.25),
-  };
-  return { left: limbs(phase), right: limbs(phase + 0.5), trunk };
+  });
 }
 
-/** A planted foot goes back exactly as fast as the body goes on. */
-function footAt(phase: number): Pick<Limbs, "footAhead" | "footLift" | "footRoll"> {
-  const swung = Math.max(0, (phase - PLANTED_SHARE) / (1 - PLANTED_SHARE));
+export function running(phase: number, underfoot: Underfoot): Posture {
+  const limbs = (side: Side, own: number): Limbs => ({
+    ...stepping(RUN, own, (ahead) => underfoot(side, ahead)),
+    armSwing: 0.05 - 0.8 * wave(own + 0.12),
+    armSpread: 0.12,
+    elbowBend: 1.5 - 0.25 * wave(own + 0.12),
+  });
+  return overItsFeet(limbs("left", phase), limbs("right", phase + 0.5), {
+    ...TRUNK_AT_EASE,
+    crouch: 0.075 + 0.04 * wave(2 * phase - RUN.plantedShare),
+    twist: 0.13 * wave(phase + 0.12),
+    lean: 0.24,
+  });
+}
+
+/** The hips go by the feet, and not by the origin, which takes a step's whole height at once. */
+function overItsFeet(left: Limbs, right: Limbs, trunk: Trunk): Posture {
   return {
-    footAhead: STRIKE_AHEAD + STRIDE * (ease(swung) - phase),
-    footLift: 0.06 * Math.sin(Math.PI * swung ** 0.8),
+    left,
+    right,
+    trunk: { ...trunk, crouch: trunk.crouch - (left.groundRise + right.groundRise) / 2 },
+  };
+}
+
+/** A planted foot goes back exactly as fast as the body goes on. One in the air is between two footprints. */
+function stepping(pace: Pace, cycles: number, treadAt: (ahead: number) => Tread): Limbs {
+  const { stride, plantedShare, strikeRoll, pushRoll } = pace;
+  const phase = cycles - Math.floor(cycles);
+  const swung = Math.max(0, (phase - plantedShare) / (1 - plantedShare));
+  const printAhead = pace.strikeAhead - stride * phase;
+  const from = treadAt(printAhead);
+  const to = swung > 0 ? treadAt(printAhead + stride) : from;
+  // It rises early and comes down late, to clear the edges between.
+  const risen = to.groundRise > from.groundRise ? ease(swung, 0, 0.7) : ease(swung, 0.25, 1);
+  return {
+    ...LIMBS_AT_EASE,
+    footAhead: printAhead + stride * ease(swung),
+    footLift: pace.lift * Math.sin(Math.PI * swung ** pace.liftPower),
     footRoll:
-      STRIKE_ROLL * (1 - ease(phase, 0, 0.1)) +
-      PUSH_ROLL * ease(phase, 0.32, PLANTED_SHARE + 0.06) +
-      (STRIKE_ROLL - PUSH_ROLL) * ease(swung, 0.2, 0.95),
+      strikeRoll * (1 - ease(phase, 0, 0.18 * plantedShare)) +
+      pushRoll * ease(phase, 0.57 * plantedShare, plantedShare + 0.06) +
+      (strikeRoll - pushRoll) * ease(swung, 0.2, 0.95),
+    groundRise: from.groundRise + (to.groundRise - from.groundRise) * risen,
+    groundSlope: from.groundSlope + (to.groundSlope - from.groundSlope) * ease(swung),
   };
 }
 
@@ -136,6 +201,45 @@ export function falling(downwardMetresPerSecond: number): Posture {
     left: { ...limbs, armSpread, footAhead: 0.2, footLift: 0.24 },
     right: { ...limbs, armSpread, footAhead: -0.18, footLift: 0.08 },
     trunk: { ...TRUNK_AT_EASE, lean: 0.14 },
+  };
+}
+
+/** Tucked at the top and stretched at both ends. One that goes on down becomes a fall. */
+export function jumping(downwardMetresPerSecond: number): Posture {
+  const tuck = 1 - ease(Math.abs(downwardMetresPerSecond), 0.8, 4.2);
+  const limbs = (sign: number): Limbs => ({
+    ...LIMBS_AT_EASE,
+    footAhead: 0.07 * sign + 0.06 * tuck,
+    footLift: (0.44 + 0.04 * sign) * tuck,
+    footDroop: 0.45 * tuck,
+    legSpread: 0.06 * tuck,
+    armSwing: 0.45 + 0.45 * tuck,
+    armSpread: 0.35,
+    elbowBend: 0.6 + 0.6 * tuck,
+  });
+  const tucked = { left: limbs(1), right: limbs(-1), trunk: { ...TRUNK_AT_EASE, lean: 0.1 + 0.16 * tuck } };
+  const fall = difference(falling(downwardMetresPerSecond), tucked);
+  const share = ease(downwardMetresPerSecond, 4.5, 8);
+  return {
+    left: plus(tucked.left, fall.left, share),
+    right: plus(tucked.right, fall.right, share),
+    trunk: plus(tucked.trunk, fall.trunk, share),
+  };
+}
+
+/** The knees give, so many seconds after it has come down. */
+export function landing(posture: Posture, seconds: number): Posture {
+  if (!(seconds >= 0 && seconds < LANDING_S)) return posture;
+  const dip = ease(seconds, 0, 0.3 * LANDING_S) - ease(seconds, 0.3 * LANDING_S, LANDING_S);
+  const { crouch, lean } = posture.trunk;
+  return { ...posture, trunk: { ...posture.trunk, crouch: crouch + 0.2 * dip, lean: lean + 0.2 * dip } };
+}
+
+export function difference(a: Posture, b: Posture): Posture {
+  return {
+    left: plus(a.left, b.left, -1),
+    right: plus(a.right, b.right, -1),
+    trunk: plus(a.trunk, b.trunk, -1),
   };
 }
 

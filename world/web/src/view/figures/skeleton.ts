@@ -1,6 +1,6 @@
 /** A figure's limbs, found by their tags and measured. */
 import { type PlacedPart, place } from "../../model/placement";
-import { add, rotate, type Vec, vec } from "../../model/space";
+import { add, length, rotate, subtract, type Vec, vec } from "../../model/space";
 import type { AssetPart } from "../../wire/generated";
 
 export const SIDES = ["left", "right"] as const;
@@ -33,6 +33,12 @@ export interface Skeleton {
   readonly legM: number;
   /** The point between the shoulders. */
   readonly chest: Vec;
+  /** What the torso leans about. */
+  readonly waist: Vec;
+  /** How far the hips are above what it sits on. */
+  readonly seatM: number;
+  /** From the shoulder to the elbow, from there to the palm, and from the chest out to the shoulder. */
+  readonly arm: { readonly upperM: number; readonly lowerM: number; readonly outM: number };
 }
 
 export const topOf = (placed: PlacedPart): Vec => pointOf(placed, 0, 1, 0);
@@ -56,7 +62,18 @@ export function skeletonOf(parts: readonly AssetPart[]): Skeleton | null {
     legs,
     legM: Math.max(Math.min(...lengths), SHORTEST_LEG_M),
     chest: vec(0, shoulder.Y, shoulder.Z),
+    waist: bottomOf(tagged.get("torso") as PlacedPart),
+    seatM: (tagged.get("upper_leg_left") as PlacedPart).part.Scale.Z / 2,
+    arm: armOf(tagged),
   };
+}
+
+function armOf(tagged: ReadonlyMap<string, PlacedPart>): Skeleton["arm"] {
+  const [upper, lower] = [tagged.get("upper_arm_left") as PlacedPart, tagged.get("lower_arm_left")];
+  const [shoulder, palm] = [topOf(upper), tagged.get("hand_left")?.pivot ?? bottomOf(lower ?? upper)];
+  const elbow = lower ? topOf(lower) : palm;
+  const [upperM, lowerM] = [length(subtract(elbow, shoulder)), length(subtract(palm, elbow))];
+  return { upperM, lowerM, outM: Math.abs(shoulder.X) };
 }
 
 function legOf(side: Side, tagged: ReadonlyMap<string, PlacedPart>, rest: readonly PlacedPart[]): Leg {

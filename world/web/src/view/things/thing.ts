@@ -6,6 +6,7 @@ import { type PartStates, place } from "../../model/placement";
 import { between, length, ORIGIN, subtract, type Turn, UNTURNED, type Vec } from "../../model/space";
 import type { EntityId, EntitySnapshot, PartMotion, TransformComponent } from "../../wire/generated";
 import { type GaitState, newGaitState } from "../figures/figure";
+import type { Surface } from "../figures/ground";
 import { Mechanisms } from "../rides/mechanisms";
 import { Ride } from "../rides/ride";
 import { AS_DESIGNED } from "../shapes/baker";
@@ -53,6 +54,7 @@ export class Thing {
     private readonly mirror: Mirror,
     ticks: number,
     private readonly find: (id: EntityId) => Thing | undefined = () => undefined,
+    private readonly surface?: Surface,
   ) {
     this.parts = design.model.atRest;
     this.box = design.model.box;
@@ -167,7 +169,13 @@ export class Thing {
     if (model.followsGround)
       this.draping ??= new Draping(this.stance, (x, z) => this.mirror.groundHeight(x, z));
     if (figure && this.gait) {
-      this.parts = model.lay(figure.pose(this.gait, this.entity, ticks, this.isAfloat), states, this.draping);
+      const { ridden, surface } = this;
+      const mount = ridden && {
+        profile: ridden.entity.Components.rideable?.Profile ?? null,
+        parts: ridden.parts,
+      };
+      const placed = figure.pose(this.gait, this.entity, ticks, this.isAfloat, { surface, mount });
+      this.parts = model.lay(placed, states, this.draping);
     } else {
       this.parts = isAsDesigned
         ? model.atRest

@@ -3,6 +3,7 @@ import { placesOn } from "../../model/driving";
 import { transformAt } from "../../model/motion";
 import { CHUNK_M, length, scaled, subtract, type Vec } from "../../model/space";
 import type { ChunkId, EntityId, EntitySnapshot, TransformComponent } from "../../wire/generated";
+import type { Surfaces } from "../figures/surfaces";
 import { nearer, type Pick, type Ray } from "../pick";
 import type { Piece } from "../shapes/design-object";
 import { partMaterials } from "../shapes/materials";
@@ -45,6 +46,7 @@ export class Things {
   constructor(
     private readonly stage: Stage,
     private readonly game: Game,
+    private readonly surfaces: Surfaces,
   ) {
     this.patterns = new Patterns(() => stage.requestFrame());
     const [merged, instanced] = [
@@ -128,8 +130,13 @@ export class Things {
       this.wakeRiders(known);
       return;
     }
-    const thing = new Thing(entity, this.wardrobe.acquire(visual), this.game.mirror, ticks, (id) =>
-      this.all.get(id),
+    const thing = new Thing(
+      entity,
+      this.wardrobe.acquire(visual),
+      this.game.mirror,
+      ticks,
+      (id) => this.all.get(id),
+      this.surfaces(entity.Id),
     );
     if (known) this.forget(known);
     this.all.set(entity.Id, thing);
