@@ -41,7 +41,7 @@ from world.rules import (
     walking,
     woods,
 )
-from world.rules.boarding import following, leaving, mounting
+from world.rules.boarding import following, leaving, lending, mounting
 
 RULEBOOK = Rulebook(
     actions={
@@ -98,6 +98,7 @@ RULEBOOK = Rulebook(
         crossing.FLIGHT_EVENT: jumping.FLIGHT_RULE,
         crossing.SEARCH_EVENT: navigating.SEARCH_RULE,
         crossing.DRIVE_EVENT: driving.DRIVE_RULE,
+        lending.RETURN_EVENT: lending.RETURN_RULE,
         meetings.MEETING_EVENT: meetings.MEETING_RULE,
         parts.PARTS_EVENT: parts.PARTS_RULE,
         presence.PARKING_EVENT: presence.PARKING_RULE,

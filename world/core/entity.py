@@ -198,6 +198,15 @@ class Embodies(Component):
 
 
 @frozen
+class Lent(Component):
+    """The stand of one of the village's rides."""
+
+    key = "lent"
+    position: WorldPosition
+    rotation: WorldRotation
+
+
+@frozen
 class Parked(Component):
     """Out of the world for now: neither seen nor in the way."""
 
@@ -244,6 +253,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Carried,
     Mind,
     Embodies,
+    Lent,
 )
 """Stored with an entity, and never sent."""
 

@@ -10,6 +10,7 @@ from world.core.world import World
 from world.designs.shipped import shipped_designs, shipped_id
 from world.designs.shipped.village import village_plan
 from world.rules.authoring import create_design, save_blueprint
+from world.rules.boarding.lending import lend
 from world.rules.building import spawn_blueprint
 
 
@@ -32,8 +33,10 @@ def lay_village(world: World) -> None:
         x, z = spawn.x + plot.x, spawn.z + plot.z
         position = WorldPosition(x, round(world.space.ground(x, z), 3), z)
         with world.step():
-            spawn_blueprint(
+            built = spawn_blueprint(
                 world,
                 THE_WORLD,
                 SpawnBlueprint(shipped_id(plot.design), position, from_degrees(plot.yaw_deg)),
-            )
+            ).entity
+            if built and built.is_vehicle:
+                lend(world, built)

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from attrs import frozen
+from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
 from protocol.values import AssetMaterial
@@ -26,6 +26,15 @@ _HOMES = (
     ("Cottage", 308.0, 24.0),
 )
 _LAMP_BEARINGS = (24.0, 76.0, 126.0, 170.0, 235.0, 284.0, 336.0)
+_BENCH_BEARINGS = (235.0, 284.0)
+# On the edge of the green, and off the lines from the spawn to the doors.
+_RIDES = (
+    ("Car", 26.0, 8.1),
+    ("Bicycle", 119.0, 8.4),
+    ("Bicycle", 133.0, 7.2),
+    ("Scooter", 165.0, 8.4),
+    ("Skateboard", 195.0, 8.4),
+)
 
 _SETTS = Paint(AssetMaterial.STONE, "#b7ad9b", COBBLES)
 _FLAGS = Paint(AssetMaterial.STONE, "#c9bb9d", COBBLES, 0.7)
@@ -44,24 +53,31 @@ class Plot:
 
 
 def village_plan() -> tuple[Plot, ...]:
-    """In building order: what cuts the largest pads comes first, and what lies on the ground comes last."""
+    """In building order: what cuts the largest pads comes first, then what lies or stands on the ground."""
     return (
         _facing_the_green("Pattern Pavilion", 0.0, _PAVILION_DISTANCE_M),
         *(_facing_the_green(*home) for home in _HOMES),
         Plot("Lift Tower", -4.6, -32.0, 90.0),
         _facing_the_green("Market Stall", 334.0, 7.9),
+        *(_facing_the_green("Bench", bearing, 8.4) for bearing in _BENCH_BEARINGS),
         *(_facing_the_green("Street Lamp", bearing, _RING_RADIUS_M + 2.2) for bearing in _LAMP_BEARINGS),
         _facing_the_green("SurveyPost", _ROAD_BEARING - 4.5, _ROAD_END_M - 2),
         Plot(_LANES, 0.0, 0.0, 0.0),
         Plot("Crate", 12.0, 11.9, 40.0),
         Plot("Crate", 11.1, 12.9, 65.0),
         Plot("Crate", -17.6, -0.6, 10.0),
+        *(_going_round(*ride) for ride in _RIDES),
     )
 
 
 def _facing_the_green(name: str, bearing: float, distance_m: float) -> Plot:
     x, z = on_bearing(bearing, distance_m)
     return Plot(name, round(x, 2) + 0.0, round(z, 2) + 0.0, (bearing + 180) % 360)
+
+
+def _going_round(name: str, bearing: float, distance_m: float) -> Plot:
+    """Clockwise, so that going straight on joins the ring."""
+    return evolve(_facing_the_green(name, bearing, distance_m), yaw_deg=(bearing + 90) % 360)
 
 
 def lanes() -> SaveBlueprint:

@@ -10,6 +10,7 @@ from world.core.world import World
 from world.rules.authority import permissions
 from world.rules.boarding.drivers import driven_by
 from world.rules.boarding.leaving import let_go, put_off
+from world.rules.boarding.lending import note_left
 from world.rules.boarding.places import is_at_the_controls, needed_for, places_on, riders_of, seating
 from world.rules.boarding.riding import seat
 from world.rules.driving import release_controls
@@ -80,5 +81,6 @@ def _free_places(world: World, thing: Entity) -> None:
         rider = world.entities.get(identity) if identity else None
         if identity and (rider is None or rider.get(Riding) != place):
             thing = world.entities.put(seating(world.entities.existing(thing.id), place, None))
+            note_left(world, thing)
             if is_at_the_controls(thing, place):
                 release_controls(world, thing)
