@@ -1,7 +1,7 @@
 """What the actors try. Most tries make sense, and a good share are somebody meddling with another's things."""
 
 import math
-from itertools import permutations
+from itertools import permutations, product
 
 from attrs import evolve
 
@@ -15,6 +15,7 @@ from tests.simulation.oracle_goods import stacks
 from tests.simulation.scripts import brain_script, machine_script
 from tests.simulation.stage import SPECTATOR
 from tests.support import reference
+from world.core.tracks import has_places
 from world.designs.shipped import shipped_id
 
 MEDDLING = 0.25
@@ -205,20 +206,26 @@ for _kind in (a.ProgramEntity, a.StartScript, a.ReadFile, a.DeleteFile):
     draws(_kind)(_to_a_script(_kind))
 
 
-@draws(a.BoardEntity, 8)
+def approach_to_a_ride(dice):
+    """Chance alone seldom leaves a body beside one. Gives an action that brings one there, and its doer."""
+    thing = dice.one(each for each in dice.picture.things.values() if has_places(each.entity))
+    owner, (x, _, z) = thing.owner if thing.owner in dice.names else dice.account(), thing.at(dice.ticks)
+    there, body = dice.on_the_ground(x + dice.one([-1.6, 1.6]), z + 1), dice.picture.bodies[owner]
+    return dice.names[owner], a.TeleportEntity(body, there) if body in dice.picture.things else a.TakeBody(
+        at=there
+    )
+
+
+@draws(a.BoardEntity, 3)
 def _(dice):
-    """Likelier something that a body is beside."""
+    """Likeliest the ride and the body that are nearest each other."""
     things = dice.picture.things.values()
-    pairs = [
-        (body, thing)
-        for thing in things
-        if thing.get("rideable") or thing.get("seats")
-        for body in things
-        if body.id in dice.picture.bodies.values()
-    ]
-    beside = [pair for pair in pairs if math.dist(*(each.at(dice.ticks) for each in pair)) < 7]
-    body, thing = dice.one(beside * 8 + pairs)
-    return body.owner, a.BoardEntity(thing.id, dice.one([None, None, None, None, "left", "pillion"]))
+    bodies = [each for each in things if each.id in dice.picture.bodies.values() and not each.get("riding")]
+    pairs = list(product(bodies, [each for each in things if has_places(each.entity)]))
+    pairs.sort(key=lambda pair: math.dist(*(each.at(dice.ticks) for each in pair)))
+    body, thing = dice.one(pairs[:1] * 6 + pairs[:4])
+    names = [seat.name for seat in thing.get("seats").places] if thing.get("seats") else []
+    return body.owner, a.BoardEntity(thing.id, dice.one([None, None, None, *names]))
 
 
 @draws(a.LeaveEntity, 2)
@@ -227,10 +234,11 @@ def _(dice):
     return rider.owner, a.LeaveEntity(dice.one([None, rider.id, rider.get("riding").entity]))
 
 
-def _vehicle(dice):
-    """With whoever should be able to drive it."""
+def _vehicle(dice, profile=None):
+    """Likelier one of that profile, with whoever should be able to drive it."""
     things = dice.picture.things
-    vehicle = dice.one(thing for thing in things.values() if thing.entity.is_vehicle)
+    vehicles = [thing for thing in things.values() if thing.entity.is_vehicle]
+    vehicle = dice.one(vehicles + [each for each in vehicles if each.get("rideable").profile == profile] * 5)
     return things.get(vehicle.get("rideable").rider, vehicle).owner, vehicle.id
 
 
@@ -244,7 +252,7 @@ def _(dice):
 
 @draws(a.BoostEntity, 2)
 def _(dice):
-    driver, vehicle = _vehicle(dice)
+    driver, vehicle = _vehicle(dice, "car")
     return driver, a.BoostEntity(vehicle)
 
 

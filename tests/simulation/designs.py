@@ -24,6 +24,7 @@ from world.designs.shipped import shipped_id
 SHIPPED = [
     *("Ball", "Ball", "Crate", "Crate", "Door", "Cottage", "Lift", "Lift Tower"),
     *("ScoutBot", "Market Stall", "Keypad Door", "Call Button"),
+    *("Car", "Car", "Bicycle", "Bench"),
 ]
 SETTLER_HEIGHT_M = 1.75
 

@@ -7,12 +7,12 @@ from contextlib import ExitStack
 from functools import cache
 from unittest.mock import patch
 
-from protocol.actions import SaveBlueprint, SpawnBlueprint
+from protocol.actions import BoardEntity, SaveBlueprint, SpawnBlueprint
 from protocol.codec import encode
 from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId
 from tests.simulation.audit import Audit
-from tests.simulation.choices import CHOICES, Dice, Nothing
+from tests.simulation.choices import CHOICES, Dice, Nothing, approach_to_a_ride
 from tests.simulation.oracle_future import check_same_answer, check_same_rows
 from tests.simulation.oracle_permissions import check_result
 from tests.simulation.orders import any_order
@@ -159,6 +159,9 @@ class Simulation:
             if self.rng.random() < 0.5 * (1 - len(self.audit.picture.things) / CROWD):
                 kind = self.rng.choice([SaveBlueprint, SpawnBlueprint, SpawnBlueprint, SpawnBlueprint])
             try:
+                if kind is BoardEntity:
+                    self.act(*approach_to_a_ride(self.dice))
+                    self.dice.picture = self.audit.picture
                 choice = self.dice.choose(kind)
             except Nothing:
                 continue

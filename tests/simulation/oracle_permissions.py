@@ -119,10 +119,14 @@ def _about_things(step):
             yield f"made {new}", answers_for(step.after, party, new.owner)
             is_body = new.get("embodies") or step.after.bodies.get(new.owner) == new.id
             needed = "Teleport" if is_body else "Build"
-            yield (
-                f"put down {new}",
-                new.get("newcomer") or needed in on_ground(before, party, new.entity.chunk),
+            # One with weight may at once have been moved aside, over a border.
+            (x, _, z), aside = (
+                new.at(step.ticks),
+                (-SIDESTEP_M, SIDESTEP_M) if new.get("physics") and not is_body else (0,),
             )
+            chunks = (ChunkId.containing(x + east, z + north) for east in aside for north in aside)
+            may = any(needed in on_ground(before, party, chunk) for chunk in chunks)
+            yield f"put down {new}", new.get("newcomer") or may
             continue
         held = on_thing(before, party, old)
         if new is None:
@@ -189,6 +193,7 @@ def _is_sent_anew(old, new):
 
 def _destination(thing):
     goal = thing.get("goal") or (thing.get("seeking") and thing.get("seeking").destination)
+    goal = goal or (thing.get("leap") and thing.get("leap").onward)
     return (goal.x, goal.z) if goal else None
 
 
