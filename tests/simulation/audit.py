@@ -1,14 +1,16 @@
 """Shows the oracles every step that a world writes, with who took it."""
 
+import math
 from collections import Counter
 from contextlib import contextmanager
 
 import attrs
 
 from tests.simulation.oracle_goods import Books, check_goods
-from tests.simulation.oracle_motion import check_motion
+from tests.simulation.oracle_motion import STRAY_M, check_motion
 from tests.simulation.oracle_permissions import check_permissions
 from tests.simulation.picture import Picture, Violation
+from world.rules.boarding import riders_of
 
 OPERATOR = "operator"
 
@@ -52,6 +54,7 @@ class Audit:
     def follow(self, world):
         """For a world that has just been opened, before it has done anything."""
         self.past = self.acknowledged
+        self.past = self.acknowledged = attrs.evolve(self.past, picture=self._with_brakes_on(world))
         self._require_unchanged(world, "restarts", "a restart did not bring back what was last acknowledged")
         store, write, all_or_none = world.store, world.store.write, world.store.all_or_none
 
@@ -72,6 +75,22 @@ class Audit:
 
         store.write, store.all_or_none = written, together
         self.follow_scripts(world)
+
+    def _with_brakes_on(self, world):
+        """A restart brakes what was being driven, which leaves it and all aboard where they were."""
+        things = dict(self.picture.things)
+        for old, new in self.picture.changed_things(Picture.of(world, self.picture.land, self.picture)):
+            ridden = old and things.get(old.get("riding").entity if old.get("riding") else old.id)
+            if (
+                new
+                and ridden
+                and ridden.entity.is_vehicle
+                and ridden.get("rideable").rider
+                and (old.get("riding"), riders_of(old.entity)) == (new.get("riding"), riders_of(new.entity))
+                and math.dist(old.at(world.now), new.at(world.now)) < STRAY_M
+            ):
+                things[old.id] = new
+        return attrs.evolve(self.picture, things=things)
 
     def follow_scripts(self, world):
         executor = world.scripts._executor
