@@ -1,4 +1,5 @@
 from collections import Counter
+from types import SimpleNamespace
 
 import pytest
 from click.testing import CliRunner
@@ -9,6 +10,7 @@ from bench.cases import neighbours, soak
 from bench.contest import Disagreement, Missing, Size
 from bench.load.crowd import Walks
 from bench.load.server import Server
+from bench.scenes.traffic import Seen, require_driven, require_mostly_moving
 
 
 def test_the_soak_runs_only_when_it_is_named(monkeypatch):
@@ -52,3 +54,13 @@ def test_a_fault_in_the_server_spoils_a_run(tmp_path):
     (log := tmp_path / "log").write_text("started\nTraceback: ZeroDivisionError")
     with pytest.raises(Disagreement, match="ZeroDivisionError"):
         Server(0, 0, log).require_no_faults()
+
+
+def test_a_lost_rider_a_lost_steer_or_stuck_traffic_spoils_the_rides():
+    motorists = [SimpleNamespace(controls=(1, 0.5))]
+    require_driven(motorists, [Seen(True, (1, 0.5))])
+    for seen, complaint in ((Seen(False, (1, 0.5)), "parted"), (Seen(True, (1, 0)), "has the controls")):
+        with pytest.raises(Disagreement, match=complaint):
+            require_driven(motorists, [seen])
+    with pytest.raises(Disagreement, match="only 1 of 2"):
+        require_mostly_moving(1, 2)

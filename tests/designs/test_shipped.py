@@ -263,3 +263,16 @@ def test_houses_stand_8_metres_apart_and_face_the_green():
         assert on_plot(a, parts_of(a.design)).distance(on_plot(b, parts_of(b.design))) >= 8
     for home in homes:
         assert home.yaw_deg == approx(math.degrees(math.atan2(-home.x, -home.z)) % 360, abs=0.1)
+
+
+@pytest.mark.parametrize(
+    ("name", "wheels"), [("Car", 4), ("Bicycle", 2), ("Skateboard", 4), ("Scooter", 2), ("Plane", 3)]
+)
+def test_wheels_have_axles_across_their_vehicle_and_stand_on_the_ground(name, wheels):
+    assert authored_components(DESIGNS[name].components)["rideable"].profile == name.lower()
+    tagged = [each for each in parts_of(name) if each.part.semantic_tag in ("wheel", "front_wheel")]
+    assert len(tagged) == wheels
+    for wheel in tagged:
+        assert abs(rotate(wheel.rotation, WorldPosition(0, 1, 0)).x) == approx(1)
+        turning = [each for each in parts_of(name) if wheel.part.id in (each.part.id, each.part.parent)]
+        assert len(turning) > 1 and min(each.low.y for each in turning) == approx(0, abs=0.001)
