@@ -34,7 +34,8 @@ def figures_at(drive, long long ticks):
     cdef double t = seconds_into(&leg, ticks), forward = forward_at(&leg, t), slope = 0, behind, ahead
     cdef Place at = place_at(&leg, heights, t)
     if heights is not None:
-        behind, ahead = max(0.0, abs(forward) - SLOPE_RUN), min(<double>heights[len(heights) - 2], abs(forward) + SLOPE_RUN)
+        behind = max(0.0, abs(forward) - SLOPE_RUN)
+        ahead = min(<double>heights[len(heights) - 2], abs(forward) + SLOPE_RUN)
         slope = (height_along(heights, ahead) - height_along(heights, behind)) / max(ahead - behind, SLOPE_RUN)
     return (
         at.x, at.y, at.z, leg.heading + leg.curvature * forward, speed_at(&leg, t), leg.slip + leg.slip_rate * t, slope,
@@ -120,9 +121,8 @@ cdef Place seat_of(riding) except *:
 
 cdef inline Place seated(Place at, Place seat) noexcept:
     cdef double sine = sin(at.yaw), cosine = cos(at.yaw)
-    return Place(
-        at.x + (seat.x * cosine + seat.z * sine), at.y + seat.y, at.z + (seat.z * cosine - seat.x * sine), at.yaw + seat.yaw
-    )
+    cdef double east = seat.x * cosine + seat.z * sine, north = seat.z * cosine - seat.x * sine
+    return Place(at.x + east, at.y + seat.y, at.z + north, at.yaw + seat.yaw)
 
 
 cdef object vector(kind, x, y, z):
