@@ -5,15 +5,17 @@ import math
 import pytest
 from pytest import approx
 
-from protocol.actions import BoostEntity, DemolishEntity, SteerEntity
-from protocol.components import Energy, Movement
+from protocol.actions import BoardEntity, BoostEntity, DemolishEntity, SteerEntity
+from protocol.components import Energy, Movement, Sensor
 from protocol.limits import TICKS_PER_SECOND
 from protocol.rides import Rideable
 from protocol.values import ChunkId
+from tests.support.machines import machine, noted, noting
 from tests.support.vehicles import Vehicle
 from tests.support.worlds import Player, box, grid, make_world, position_of, run_for, run_until_still
 from world.core.outcome import Refusal
 from world.rules.driving import hop, is_in_flight, release_controls
+from world.storage.checking import check_world
 
 # Top speed, reverse, acceleration, braking, coasting, grip and turning radius.
 FIGURES = {
@@ -299,3 +301,27 @@ def test_a_restart_in_the_middle_of_a_leg_has_the_same_future(tmp_path):
         car.world.store.close()
     assert ends[0] == ends[1]
     assert ends[0][0][0] > 12
+
+
+def test_a_sensor_notices_a_vehicle_that_comes_within_range_legs_later(world, player):
+    post = machine(player, noting("enter", "leave"), Sensor(5), at=(3, 10, 35))
+    run_for(world, 1)
+    Vehicle(player, "car").steer(1, seconds=4)
+    # It is within range from Z = 31 to Z = 39.
+    assert [(event, seconds) for seconds, event, *_ in noted(player, post)] == [
+        ("enter", approx(1 + math.sqrt(31 / 4.5), abs=0.05)),
+        ("leave", approx(1 + math.sqrt(39 / 4.5), abs=0.05)),
+    ]
+
+
+def test_a_rider_keeps_its_seat_over_a_chunk_border_and_both_are_stored_soundly(tmp_path):
+    world = make_world(path=tmp_path / "world.sqlite")
+    player = Player(world)
+    car, body = Vehicle(player, "car", (120, 10, 105)), player.body((122, 10, 105))
+    player.do(BoardEntity(car.id))
+    x, y, z = car.steer(1, 0.2, seconds=2.8).at
+    assert position_of(world, body) == approx((x, y + 0.5, z))
+    assert world.entities.require(body).chunk == ChunkId(1, 1)
+    world.commit()
+    world.store.close()
+    assert check_world(tmp_path / "world.sqlite") == []

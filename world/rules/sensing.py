@@ -6,6 +6,7 @@ from typing import Any
 
 from protocol.components import Journey, Sensor
 from protocol.limits import TICKS_PER_SECOND
+from protocol.rides import Drive
 from protocol.values import EntityId, WorldPosition
 from world._crowd import range_crossing
 from world.core.area import Area
@@ -30,6 +31,7 @@ MOST_IN_RANGE = 1024
 """While a machine has been told of this many, no more enter."""
 MOST_ERRANDS_BEHIND = 2048
 """Past this, one survey stands for all that has moved, so that passers-by cannot fill the disk."""
+_CHORDS_LEAD_TICKS = TICKS_PER_SECOND // 10
 _STRIDE_M = 32
 _STRIDES_SURVEYED = 4
 
@@ -114,7 +116,13 @@ def look_at(
     is_within = False
     if other and not other.has(Parked):
         is_within = _distance_m(world, machine, other) <= machine.sensed_range_m
-        crossing = range_crossing(track_of(machine), track_of(other), machine.sensed_range_m, world.now)
+        tracks = track_of(machine), track_of(other), machine.sensed_range_m
+        crossing = range_crossing(*tracks, world.now)
+        if (machine.has(Drive) or other.has(Drive)) and is_within == (on_entering is not None):
+            # A vehicle's track is chords, which may cross a little before it does.
+            lately = range_crossing(*tracks, world.now - _CHORDS_LEAD_TICKS)
+            if lately is not None and lately <= world.now:
+                crossing = world.now + _CHORDS_LEAD_TICKS // 4
         if crossing is not None:
             # A tick later, so that rounding cannot leave it short of the edge.
             _follow(world, program, identity, crossing + 1)
