@@ -11,8 +11,11 @@ from attrs import frozen
 
 from protocol import actions as a
 from protocol.components import Computer, Interactable, Inventory, Item, Movement, Physics, ReadoutChange
+from protocol.rides import Rideable
 from protocol.values import ChunkId, Permission
 from tests.support.agents import employ
+from tests.support.machines import machine
+from tests.support.seating import bench, put, vehicle
 from tests.support.sharing import at, chest, claim, fresh_world, players, questions, stacks_in, state_of
 from tests.support.worlds import FLAT, box, draft, generated
 from world.core.outcome import SPECTATOR
@@ -73,6 +76,22 @@ def stopping_a_script(s):
     return a.StopScript(s.thing, 1)
 
 
+def boarding(s):
+    s.owner.do(a.SetPublicAccess(Permission.NONE, entity=s.thing))
+    for number, player in enumerate((s.owner, s.grantee, s.stranger, s.third)):
+        player.body((62 + number, 10, 62))
+    return a.BoardEntity(s.thing)
+
+
+def a_seated_robot(owner):
+    pew = put(owner, bench(), 60, 63)
+    return machine(owner, f"world.board('{pew}')", Movement(), at=(60, 10, 65))
+
+
+def an_empty_car(owner):
+    return put(owner, vehicle(), 80, 80)
+
+
 def stack(s, index):
     return stacks_in(s.world, s.thing)[index].id
 
@@ -97,6 +116,11 @@ TABLE = {
     a.StopEntity: Row(lambda s: a.StopEntity(s.thing), TRUSTED, P.CONTROL),
     a.ThrowEntity: Row(lambda s: a.ThrowEntity(s.thing, at(1, 1, 1)), TRUSTED, P.CONTROL),
     a.TeleportEntity: Row(teleporting, (TRUSTED, {"grantee"}, TRUSTED), P.CONTROL | P.TELEPORT),
+    a.JumpEntity: Row(lambda s: a.JumpEntity(s.thing), TRUSTED, P.CONTROL),
+    a.BoardEntity: Row(boarding, TRUSTED, P.USE),
+    a.LeaveEntity: Row(lambda s: a.LeaveEntity(s.thing), TRUSTED, P.CONTROL),
+    a.SteerEntity: Row(lambda s: a.SteerEntity(s.thing), OWNER, ~P.NONE, "not driving"),
+    a.BoostEntity: Row(lambda s: a.BoostEntity(s.thing), OWNER, ~P.NONE, "not driving"),
     a.UseEntity: Row(using, TRUSTED, P.USE),
     a.SetReadout: Row(lambda s: a.SetReadout(s.thing, "note", ReadoutChange(text="hi")), TRUSTED, P.MODIFY),
     a.ClaimLand: Row(lambda s: a.ClaimLand((CHUNK,)), (NOBODY, NOBODY, ACCOUNTS), ~P.NONE, "already held"),
@@ -132,6 +156,8 @@ TABLE = {
     ),
     a.DismissAgent: Row(lambda s: a.DismissAgent(employ(s.owner)), OWNER, ~P.NONE, "not yours"),
 }
+STAND_INS = {a.LeaveEntity: a_seated_robot, a.SteerEntity: an_empty_car, a.BoostEntity: an_empty_car}
+"""For the actions that the cart will not do for."""
 
 
 def scene(kind, ground):
@@ -147,9 +173,11 @@ def scene(kind, ground):
         s.thing = owner.build(
             box("cart", (0, 0.5, 0), (1, 1, 1)),
             at=(60, 10, 60),
-            components=[*abilities, Computer()],
+            components=[*abilities, Computer(), Rideable(seat=at(0, 0, 1))],
             scripts={MAIN: "print(1)"},
         )
+        if stand_in := STAND_INS.get(kind):
+            s.thing = stand_in(owner)
         s.chest = chest(owner, 58, 60, ("gem", 5))
         for thing in (s.thing, s.chest):
             owner.do(a.SetAccess("grantee", grant, entity=thing))

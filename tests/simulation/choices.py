@@ -1,7 +1,7 @@
 """What the actors try. Most tries make sense, and a good share are somebody meddling with another's things."""
 
 import math
-from itertools import permutations
+from itertools import permutations, product
 
 from attrs import evolve
 
@@ -15,6 +15,7 @@ from tests.simulation.oracle_goods import stacks
 from tests.simulation.scripts import brain_script, machine_script
 from tests.simulation.stage import SPECTATOR
 from tests.support import reference
+from world.core.tracks import has_places
 from world.designs.shipped import shipped_id
 
 MEDDLING = 0.25
@@ -173,7 +174,8 @@ def _(dice):
 def _to_a_place(kind):
     def draw(dice):
         thing = dice.thing("movement")
-        return thing.owner, kind(thing.id, dice.place_near(thing))
+        action = kind(thing.id, dice.place_near(thing))
+        return thing.owner, evolve(action, run=dice.rng.random() < 0.3) if hasattr(action, "run") else action
 
     return draw
 
@@ -202,6 +204,65 @@ draws(a.InspectEntity, 2)(_to_a_thing(a.InspectEntity))
 draws(a.InspectMachine)(_to_a_thing(a.InspectMachine, "computer"))
 for _kind in (a.ProgramEntity, a.StartScript, a.ReadFile, a.DeleteFile):
     draws(_kind)(_to_a_script(_kind))
+
+
+def approach_to_a_ride(dice):
+    """Chance alone seldom leaves a body beside one. Gives an action that brings one there, and its doer."""
+    thing = dice.one(each for each in dice.picture.things.values() if has_places(each.entity))
+    owner, (x, _, z) = thing.owner if thing.owner in dice.names else dice.account(), thing.at(dice.ticks)
+    there, body = dice.on_the_ground(x + dice.one([-1.6, 1.6]), z + 1), dice.picture.bodies[owner]
+    return dice.names[owner], a.TeleportEntity(body, there) if body in dice.picture.things else a.TakeBody(
+        at=there
+    )
+
+
+@draws(a.BoardEntity, 3)
+def _(dice):
+    """Likeliest the ride and the body that are nearest each other."""
+    things = dice.picture.things.values()
+    bodies = [each for each in things if each.id in dice.picture.bodies.values() and not each.get("riding")]
+    pairs = list(product(bodies, [each for each in things if has_places(each.entity)]))
+    pairs.sort(key=lambda pair: math.dist(*(each.at(dice.ticks) for each in pair)))
+    body, thing = dice.one(pairs[:1] * 6 + pairs[:4])
+    names = [seat.name for seat in thing.get("seats").places] if thing.get("seats") else []
+    return body.owner, a.BoardEntity(thing.id, dice.one([None, None, None, *names]))
+
+
+@draws(a.LeaveEntity, 2)
+def _(dice):
+    rider = dice.thing("riding")
+    return rider.owner, a.LeaveEntity(dice.one([None, rider.id, rider.get("riding").entity]))
+
+
+def _vehicle(dice, profile=None):
+    """Likelier one of that profile, with whoever should be able to drive it."""
+    things = dice.picture.things
+    vehicles = [thing for thing in things.values() if thing.entity.is_vehicle]
+    vehicle = dice.one(vehicles + [each for each in vehicles if each.get("rideable").profile == profile] * 5)
+    return things.get(vehicle.get("rideable").rider, vehicle).owner, vehicle.id
+
+
+@draws(a.SteerEntity, 5)
+def _(dice):
+    """Always round and round, so that it stays among the other things."""
+    driver, vehicle = _vehicle(dice)
+    controls = dice.one([0.0, 0.0, 0.3, 0.5, -1.0]), dice.one([-1.0, 0.7, 1.0]), dice.one([0.0, 1.0])
+    return driver, a.SteerEntity(vehicle, *controls)
+
+
+@draws(a.BoostEntity, 2)
+def _(dice):
+    driver, vehicle = _vehicle(dice, "car")
+    return driver, a.BoostEntity(vehicle)
+
+
+@draws(a.JumpEntity, 3)
+def _(dice):
+    if dice.rng.random() < 0.3:
+        driver, vehicle = _vehicle(dice)
+        return driver, a.JumpEntity(vehicle)
+    thing = dice.thing("movement")
+    return thing.owner, a.JumpEntity(thing.id)
 
 
 @draws(a.UseEntity, 10)

@@ -5,6 +5,7 @@ from operator import attrgetter
 
 from protocol.components import Physics, Transform, Visual
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
+from protocol.rides import Drive, Riding
 from protocol.values import ChunkId, EntityId, PersistenceClass
 from world._crowd import Crowd
 from world._spatial import Space
@@ -17,7 +18,7 @@ from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
 from world.core.residents import Resident, is_standing
 from world.core.store import Store
-from world.core.tracks import can_move, enter_track, has_same_motion
+from world.core.tracks import can_move, enter_track, has_places, has_same_motion
 from world.terrain.source import Terrain
 
 _MOST_SUMMARIES = 16_384
@@ -182,6 +183,14 @@ class Entities:
             found.update(self._crowd.near(area.west, area.south, area.east, area.north))
         return [self._residents[EntityId(entity)].entity for entity in sorted(found)]
 
+    def movers_of_kinds(
+        self, west: float, south: float, east: float, north: float, kinds: int
+    ) -> list[Entity]:
+        """As `movers_near`, for where a kernel has just been, so that all of it is in memory."""
+        return [
+            self._residents[EntityId(it)].entity for it in self._crowd.near(west, south, east, north, kinds)
+        ]
+
     def next_meeting(self, entity: EntityId, now: int) -> tuple[int, EntityId] | None:
         """When, and with what, a thing with weight will meet if nothing changes."""
         resident = self._residents[entity]
@@ -207,11 +216,40 @@ class Entities:
         self._used(entity.chunk)
         if old is None or ((old.has_solids or new.has_solids) and _shape(old.entity) != _shape(entity)):
             self._disturb(old, new)
-        if (new.sensed_range_m or can_move(entity)) and not (was and has_same_motion(was, entity)):
+        if (new.sensed_range_m or can_move(entity) or has_places(entity)) and not (
+            was and has_same_motion(was, entity)
+        ):
             changes.disturbance.moved.setdefault(identity, was)
             if entity.has(Physics):
                 changes.disturbance.stirred.add(identity)
         return entity
+
+    def put_on_leg(self, entity: Entity) -> None:
+        """As `put`, for a vehicle or a rider with a new `Drive`. Only sensors care when one leg follows another."""
+        identity, changes = entity.id, self._changes
+        old = self._residents[identity]
+        was = old.entity
+        if old.sensed_range_m or not was.has(Drive):
+            self.put(entity)
+            return
+        entity = entity.at_version(was.version + 1)
+        if entity.persistence is PersistenceClass.BUILT and not _is_over(was, entity):
+            entity = entity.having(Arrival(self._next_serial()))
+        changes.entities.note(identity, was, entity)
+        new = self._residents[identity] = old.on_next_leg(entity)
+        near = new.chunks
+        changes.presence.note(identity, old.chunks, near)
+        if near is not old.chunks:
+            self._touching.move(old, new)
+            near |= old.chunks
+        enter_track(self._crowd, entity, new.design)
+        if not near <= self._recalled:
+            for chunk in _in_order(near):
+                self.recall(chunk)
+        if not entity.has(Riding):
+            self._used(entity.chunk)
+        if self._sensing and not self._sensing.keys().isdisjoint(near):
+            changes.disturbance.moved.setdefault(identity, was)
 
     def remove(self, entity: EntityId) -> None:
         # One that is known only from a record, such as an agent's home, may have left memory.
@@ -219,7 +257,7 @@ class Entities:
         self._changes.entities.note(entity, old.entity, None)
         self._changes.presence.note(entity, old.chunks, _NOWHERE)
         self._disturb(old)
-        if can_move(old.entity):
+        if can_move(old.entity) or has_places(old.entity):
             self._changes.disturbance.moved.setdefault(entity, old.entity)
         self._evict(entity)
 

@@ -8,6 +8,7 @@ from attrs import Factory, frozen
 from protocol import components as wire
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.motion import transform_at
+from protocol.rides import Drive, Rideable, Riding, Seats
 from protocol.values import (
     BlueprintId,
     ChunkId,
@@ -16,6 +17,7 @@ from protocol.values import (
     WorldPosition,
     WorldRotation,
 )
+from world import _legs
 from world._chunks import chunk_at
 from world._entity import Composed, spell_directly
 from world._journeys import transform_on
@@ -31,6 +33,7 @@ class Goal(Component):
     z: float
     corners: tuple[int, ...] = ()
     """For a journey that found its way: which of its waypoints end a straight leg."""
+    runs: bool = False
 
 
 @frozen
@@ -40,6 +43,7 @@ class Seeking(Component):
     key = "seeking"
     destination: WorldPosition
     serial: int
+    runs: bool = False
 
 
 @frozen
@@ -62,6 +66,61 @@ class Course(Component):
     is_curved: bool
     contacts: int
     legs: int
+
+
+@frozen
+class Leap(Component):
+    """Its arc is a walker's own doing, so it lands on its feet."""
+
+    key = "leap"
+    momentum: WorldPosition
+    """The level velocity that it had on its feet."""
+    onward: WorldPosition | None = None
+    """Where it was going, and will go on to."""
+    finds_a_way: bool = False
+    runs: bool = False
+    jumps_again: bool = False
+    ledge_ticks: int | None = None
+    """When it walked off a ledge, if it has not jumped. It then goes on nowhere."""
+
+
+@frozen
+class LegEnd(Component):
+    """What a vehicle's leg ends at, if anything."""
+
+    key = "leg_end"
+    stop: int
+    y: float
+    slope: float
+    east: float
+    north: float
+    """With `east`, the way that a wall looks."""
+
+
+@frozen
+class Braking(Component):
+    """Its controls have been let go, and it brakes to rest."""
+
+    key = "braking"
+
+
+@frozen
+class Hopping(Component):
+    """A vehicle in the air that may still hop, having just left a ledge, or that will if it lands in time."""
+
+    key = "hopping"
+    may_until_ticks: int
+    until_ticks: int
+
+
+@frozen
+class Straining(Component):
+    """The controls of a vehicle that stands against something with its throttle open."""
+
+    key = "straining"
+    throttle: float
+    steer: float
+    climb: float
 
 
 @frozen
@@ -139,6 +198,15 @@ class Embodies(Component):
 
 
 @frozen
+class Lent(Component):
+    """The stand of one of the village's rides."""
+
+    key = "lent"
+    position: WorldPosition
+    rotation: WorldRotation
+
+
+@frozen
 class Parked(Component):
     """Out of the world for now: neither seen nor in the way."""
 
@@ -160,12 +228,21 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     wire.Readouts,
     wire.Group,
     wire.Growth,
+    Rideable,
+    Seats,
+    Riding,
+    Drive,
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,
     Seeking,
     Thwarted,
     Course,
+    Leap,
+    LegEnd,
+    Braking,
+    Hopping,
+    Straining,
     Newcomer,
     InUse,
     Access,
@@ -176,6 +253,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Carried,
     Mind,
     Embodies,
+    Lent,
 )
 """Stored with an entity, and never sent."""
 
@@ -184,7 +262,17 @@ _PRIVATE_KEYS = frozenset(kind.key for kind in PRIVATE_COMPONENTS)
 
 # Every motion writes these anew.
 spell_directly(
-    Transform, WorldPosition, WorldRotation, Journey, wire.Waypoint, Goal, Physics, Course, Arrival
+    Transform,
+    WorldPosition,
+    WorldRotation,
+    Journey,
+    wire.Waypoint,
+    Goal,
+    Physics,
+    Course,
+    Arrival,
+    Drive,
+    LegEnd,
 )
 
 
@@ -217,7 +305,12 @@ class Entity(Composed):
 
     @property
     def is_travelling(self) -> bool:
-        return self.has(Journey) or self.has(Course)
+        return self.has(Journey) or self.has(Course) or self.has(Drive)
+
+    @property
+    def is_vehicle(self) -> bool:
+        ride = self.get(Rideable)
+        return ride is not None and ride.profile is not None
 
     @property
     def has_processes(self) -> bool:
@@ -233,6 +326,8 @@ class Entity(Composed):
     def transform_at(self, ticks: int) -> Transform:
         if journey := self.get(Journey):
             return transform_on(journey, ticks, self[Transform].rotation)
+        if drive := self.get(Drive):
+            return _legs.transform_on(drive, self.get(Riding), ticks)
         return transform_at(self[Transform], None, self.get(Physics), ticks)
 
     @property

@@ -8,11 +8,25 @@ from attrs import evolve
 from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_position
+from protocol.rides import Drive, Riding
 from world._chunks import chunk_at
 from world._journeys import leaving_ticks
 from world.core.area import Area
 from world.core.changes import Disturbance
-from world.core.entity import Carried, Course, Entity, Goal, Newcomer, Seeking, Thwarted
+from world.core.entity import (
+    Braking,
+    Carried,
+    Course,
+    Entity,
+    Goal,
+    Hopping,
+    Leap,
+    LegEnd,
+    Newcomer,
+    Seeking,
+    Straining,
+    Thwarted,
+)
 from world.core.records import Event
 from world.core.residents import FEELING_M
 from world.core.tracks import areas_ahead
@@ -21,10 +35,12 @@ from world.core.world import World
 JOURNEY_EVENT = "journey"
 FLIGHT_EVENT = "flight"
 SEARCH_EVENT = "search"
+DRIVE_EVENT = "drive"
+DRIVING = Drive, LegEnd, Braking, Hopping, Straining
 # The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
-_MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT
-_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried
+_MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT
+_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried, Riding, *DRIVING
 
 
 def travel_on(world: World, entity: Entity) -> None:
@@ -52,7 +68,7 @@ def _flying_out_ticks(entity: Entity, now: int) -> int:
 
 
 def halted(world: World, entity: Entity, at: Transform | None = None) -> Entity:
-    """The entity standing where it has got to, for the caller to put. Its motion or search is cancelled."""
+    """The entity standing where it has got to, for the caller to put. Its motion, search or ride is ended."""
     world.schedule.cancel_each(_MOTION_EVENTS, entity.id)
     still = entity.having(at or entity.transform_at(world.now), without=_UNDER_WAY)
     if not entity.is_flying:
@@ -66,7 +82,7 @@ def halted(world: World, entity: Entity, at: Transform | None = None) -> Entity:
         spin=None,
         acceleration=None,
     )
-    return still.having(at_rest)
+    return still.having(at_rest, without=(Leap,))
 
 
 def abandon_motion(world: World, entity: Entity, _: Event) -> None:

@@ -2,14 +2,17 @@
 
 from attrs import evolve
 
-from protocol.components import Journey, Physics, Transform
+from protocol.components import Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
-from protocol.motion import flight_end_ticks
+from protocol.rides import Riding
 from protocol.values import OwnerId
 from world.core.entity import Entity, Parked
 from world.core.records import Event
+from world.core.tracks import motion_end_ticks
 from world.core.world import EventRule, World
 from world.rules.accounts import account_of, body_of
+from world.rules.boarding.following import let_go_of_controls
+from world.rules.boarding.leaving import put_off
 from world.rules.crossing import SOONEST_TICKS
 from world.rules.flight import settle
 from world.rules.standing import stance_at
@@ -34,6 +37,7 @@ def leave(world: World, owner: OwnerId) -> None:
         _note(world, owner, is_present=False)
         if body := body_of(world, owner):
             world.schedule.set(PARKING_EVENT, body.id, world.now + PARKED_AFTER_TICKS)
+            let_go_of_controls(world, body)
 
 
 def everybody_has_left(world: World) -> None:
@@ -59,13 +63,14 @@ def _set_down(world: World, body: Entity) -> None:
 
 
 def _park(world: World, body: Entity, _: Event) -> None:
+    if body.has(Riding):
+        put_off(world, body)
+        body = world.entities.existing(body.id)
     if not body.is_travelling:
         world.entities.put(body.having(Parked()))
         return
     # It first gets to where it was going. A long journey may be cut short, so it is looked at again meanwhile.
-    journey = body.get(Journey)
-    ends = journey.end_time_ticks if journey else flight_end_ticks(body[Physics])
-    wait_ticks = min(max(ends - world.now, 0) + SOONEST_TICKS, PARKED_AFTER_TICKS)
+    wait_ticks = min(max(motion_end_ticks(body) - world.now, 0) + SOONEST_TICKS, PARKED_AFTER_TICKS)
     world.schedule.set(PARKING_EVENT, body.id, world.now + wait_ticks)
 
 

@@ -10,6 +10,20 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
       ["Click the ground", "Walk there. Floors and stairs count"],
       ["W A S D", "Walk ahead, left, back or right, as the camera faces"],
       ["↑ ↓", "Walk ahead or back"],
+      ["Shift", "Run, while it is held. Shift click runs all the way"],
+      ["Space", "Jump"],
+    ],
+  },
+  {
+    title: "Riding",
+    rows: [
+      ["F", "Board or sit on the nearest thing, and get off again"],
+      ["W, or ↑", "Go forward"],
+      ["S, or ↓", "Brake, and then reverse"],
+      ["A D, or ← →", "Steer"],
+      ["Shift, in a car", "Boost, and then wait for it to recharge"],
+      ["Space", "Hop a bicycle, a skateboard or a scooter"],
+      ["Space, Shift, in a plane", "Climb or descend. It needs 72 km/h to take off"],
     ],
   },
   {
@@ -26,7 +40,7 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     rows: [
       ["Click a thing", "Select it, and see what can be done"],
       ["Right-click", "Select anything, even a floor"],
-      ["F", "Use the nearest thing in reach"],
+      ["F", "Use or board the nearest thing in reach"],
       ["N, Shift N", "Select the next or the previous thing nearby"],
     ],
   },
@@ -35,7 +49,8 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     rows: [
       ["Tap", "Walk there, or select a thing"],
       ["Press and hold", "Select anything, even a floor"],
-      ["The stick", "Walk"],
+      ["The stick", "Walk, or drive. Push it past its rim to run"],
+      ["The buttons on the right", "Jump, board, get off, boost, climb and descend"],
       ["Drag, pinch", "Look round, zoom"],
     ],
   },
