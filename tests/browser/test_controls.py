@@ -13,13 +13,14 @@ from world.designs.shipped.houses import DEPTH_M, FLOOR_M, WIDTH_M
 GROUND, FLOOR = 10, 10 + FLOOR_M
 WALL_M, CLEARANCE_M, CEILING = 0.24, 0.1524, FLOOR + 2.8
 STANDING = "!stillworld.game.body.Components.journey"
+PARTS = "stillworld.game.body.Components"
 MARKER = "stillworld.view.stage.scene.getObjectByName('destination')"
 EAVESDROP = """() => {
     const send = WebSocket.prototype.send;
     [window.asked, window.told] = [[], []];
     WebSocket.prototype.send = function (text) {
         const action = JSON.parse(text).Action?.action;
-        if (["move_entity", "navigate_entity", "stop_entity"].includes(action)) asked.push(action);
+        if (["move_entity", "navigate_entity", "stop_entity", "jump_entity"].includes(action)) asked.push(action);
         send.call(this, text);
     };
     stillworld.game.noticed.on((words) => told.push(words));
@@ -248,6 +249,25 @@ def test_keys_slide_along_a_wall_stop_on_release_and_leave_a_field_alone(window,
         window.until(f"{STANDING} && asked.at(-1) === 'stop_entity'")
 
 
+def test_shift_runs_and_space_jumps_once_however_long_it_is_held(window, house):
+    set_speed(window, 0)
+    put(window, 20, GROUND, -20)
+    look(window, 0, 20, 7)
+    with holding(window, "w"):
+        window.until(f"{PARTS}.journey?.SpeedMetersPerSecond === 1.4")
+        with holding(window, "Shift"):
+            window.until(f"{PARTS}.journey?.SpeedMetersPerSecond > 4")
+            window.js("asked.length = 0")
+            window.page.keyboard.down("Space")
+            with holding(window, "Space"):
+                assert window.until(f"{PARTS}.physics.Velocity")["Z"] == pytest.approx(4.2)
+    window.until("asked.length > 1")
+    assert window.js("asked") == ["jump_entity", "stop_entity"]
+    set_speed(window, 50)
+    window.until(f"!{PARTS}.physics.Origin && {STANDING}")
+    assert window.position() == pytest.approx((20, GROUND, -20 + 3.6), abs=0.01)
+
+
 def test_a_thing_is_approached_until_it_is_in_range(window, house):
     set_speed(window, 50)
     put(window, 40, GROUND, 25)
@@ -295,6 +315,14 @@ def test_fingers_tap_hold_pinch_and_push_the_stick(window, house):
     assert box["x"] + box["width"] <= 150 and box["y"] >= 800 - 150
     touch("Start", (box["x"] + box["width"] - 10, box["y"] + box["height"] / 2))
     end = window.until("stillworld.game.body.Components.journey?.Waypoints.at(-1)")
+    thumb, button = (
+        (box["x"] + box["width"] + 20, box["y"] + box["height"] / 2),
+        window.page.locator(".jump-button"),
+    )
+    touch("Move", thumb)
+    window.until(f"{PARTS}.journey?.SpeedMetersPerSecond > 4")
+    touch("Start", thumb, (button.bounding_box()["x"] + 30, button.bounding_box()["y"] + 30))
+    assert window.until(f"{PARTS}.physics.Velocity")["X"] == pytest.approx(4.2, abs=0.1)
     touch("End")
     assert end["X"] > 22 and end["Z"] == pytest.approx(2, abs=0.5)
-    window.until(STANDING)
+    window.until("asked.at(-1) === 'stop_entity'")

@@ -5,7 +5,9 @@ import random
 import numpy as np
 import pytest
 
+from protocol.actions import JumpEntity, MoveEntity
 from protocol.motion import flight_acceleration
+from protocol.values import WorldPosition
 from tests.support.flying import legs_until_still, pebble, throw
 from tests.support.keeps import Placed, blocks, keep, placed_anyhow, pyramid, rubble, sheet
 from tests.support.scenes_random import noting, seeds
@@ -119,3 +121,21 @@ def test_a_thing_built_inside_a_mesh_is_put_on_top_and_one_under_its_arch_is_lef
     run_until_still(world)
     assert position_of(world, inside) == pytest.approx((69, 15, 65))
     assert position_of(world, under) == pytest.approx((64, 10, 65))
+
+
+@pytest.mark.parametrize("seed", seeds(1))
+def test_no_jump_passes_through_rubble(world, player, seed):
+    rng = random.Random(seed)
+    placed = placed_anyhow(rubble(rng), rng)
+    placed.stand_in(world.space)
+    body = player.body((placed.x + 30, 10, placed.z))
+    for _ in range(12):
+        to = WorldPosition(*placed.at(rng.uniform(-6, 6), 0, rng.uniform(-6, 6)))
+        world.perform(player.actor, MoveEntity(body, to, True))
+        run_until_still(world)
+        player.do(JumpEntity(body, WorldPosition(*placed.at(rng.uniform(-6, 6), 0, rng.uniform(-6, 6)))))
+        for leg in legs_until_still(world, body):
+            arc = triple(leg.origin), triple(leg.velocity), triple(flight_acceleration(leg))
+            assert not any(placed.is_passed_through(*arc, leg.duration_seconds, up) for up in (0.001, 1.7)), (
+                leg
+            )

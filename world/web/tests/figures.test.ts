@@ -15,7 +15,7 @@ import {
   type Vec,
   vec,
 } from "../src/model/space";
-import { Figure, newGaitState } from "../src/view/figures/figure";
+import { Figure, newGaitState, type Setting } from "../src/view/figures/figure";
 import { bottomOf, topOf } from "../src/view/figures/skeleton";
 import type { AssetPart, Components, EntitySnapshot, ProceduralAssetDefinition } from "../src/wire/generated";
 
@@ -65,14 +65,14 @@ function person(height: number, without = /^$/): ProceduralAssetDefinition {
   return { Parts: Parts as AssetPart[] } as ProceduralAssetDefinition;
 }
 
-function journey(from: Vec, to: Vec, startS: number, Swimming = false): Components {
-  const seconds = (levelDistance(from, to) || Math.abs(to.Y - from.Y)) / SPEED;
+function journey(from: Vec, to: Vec, startS: number, Swimming = false, speed = SPEED): Components {
+  const seconds = (levelDistance(from, to) || Math.abs(to.Y - from.Y)) / speed;
   const [StartTimeTicks, EndTimeTicks] = [startS * TICKS_PER_SECOND, (startS + seconds) * TICKS_PER_SECOND];
   const Waypoints = [
     { ...from, Ticks: StartTimeTicks },
     { ...to, Ticks: EndTimeTicks },
   ];
-  return { journey: { StartTimeTicks, EndTimeTicks, SpeedMetersPerSecond: SPEED, Swimming, Waypoints } };
+  return { journey: { StartTimeTicks, EndTimeTicks, SpeedMetersPerSecond: speed, Swimming, Waypoints } };
 }
 
 /** Every frame's parts by id, in the world. */
@@ -80,13 +80,13 @@ function film(
   visual: ProceduralAssetDefinition,
   seconds: number,
   script: (second: number) => Components,
-  { Scale = 1, isAfloat = false } = {},
+  { Scale = 1, isAfloat = false, setting = {} as Setting } = {},
 ) {
   const [figure, state] = [Figure.of(visual) as Figure, newGaitState()];
   return Array.from({ length: Math.round(seconds / FRAME_S) }, (_, index) => {
     const [second, ticks] = [index * FRAME_S, index * FRAME_S * TICKS_PER_SECOND];
     const Components = { visual: { Blueprint: "", Scale, Parts: {} }, ...script(second) };
-    const parts = figure.pose(state, { Components } as EntitySnapshot, ticks, isAfloat);
+    const parts = figure.pose(state, { Components } as EntitySnapshot, ticks, isAfloat, setting);
     const { Position, Rotation } = transformAt(Components, ticks);
     const part = (id: string) => parts.find((each) => each.part.Id === id) as PlacedPart;
     /** The middles of the back and front edges of a part's underside. */
@@ -102,7 +102,13 @@ function film(
 type Film = ReturnType<typeof film>;
 
 /** Returns the footprints of the left heel. */
-function assertSureFooted(frames: Film, sole = "sole", groundAt = (_: Vec) => 0, slipM = 0.01): Vec[] {
+function assertSureFooted(
+  frames: Film,
+  sole = "sole",
+  groundAt = (_: Vec) => 0,
+  slipM = 0.01,
+  mayFly = false,
+): Vec[] {
   const prints: Vec[] = [];
   for (const side of ["left", "right"])
     for (const edge of [0, 1]) {
@@ -125,7 +131,7 @@ function assertSureFooted(frames: Film, sole = "sole", groundAt = (_: Vec) => 0,
         }
       }
     }
-  for (const frame of frames) {
+  for (const frame of mayFly ? [] : frames) {
     const heights = ["left", "right"]
       .flatMap((side) => frame.edges(`${sole}_${side}`))
       .map((at) => at.Y - groundAt(at));
@@ -305,4 +311,120 @@ test("a part's own state is kept while it walks", () => {
   const visual = { Blueprint: "", Scale: 1, Parts: { head: { Turn } } };
   for (const { part } of film(person(1.75), 0.5, () => ({ ...LONG_WALK, visual }) as unknown as Components))
     assert.ok(Math.abs(bearingOf(part("head").rotation) - Math.PI / 2) < 0.01);
+});
+
+const soles = ({ edges }: Film[number]) => [...edges("sole_left"), ...edges("sole_right")];
+const on = (groundAt: (at: Vec) => number) => ({
+  setting: {
+    surface: (at: Vec, reachM: number) => (Math.abs(groundAt(at) - at.Y) <= reachM ? groundAt(at) : null),
+  },
+});
+
+test("a runner leans, lifts its knees and leaves the ground, and its planted foot stays put", () => {
+  const run = journey(ORIGIN, vec(0, 0, 40), 0, false, 4.2);
+  const frames = film(person(1.75), 1.5, () => run);
+  assert.ok(assertSureFooted(frames, "sole", undefined, 0.03, true).length >= 2);
+  assert.ok(frames.some((frame) => soles(frame).every(({ Y }) => Y > 0.03)));
+  assert.ok(
+    frames.some(({ part }) => topOf(part("upper_leg_left")).Y - topOf(part("lower_leg_left")).Y < 0.15),
+  );
+  for (const { part } of frames) assert.ok(part("head").pivot.Z - part("root").pivot.Z > 0.1);
+  assertSmooth(frames, 10);
+});
+
+test("a jumper tucks at the top, dips on landing and then stands", () => {
+  const [Velocity, DurationSeconds] = [vec(0, 4.2, 0), 8.4 / 9.81];
+  const physics = {
+    Origin: ORIGIN,
+    Velocity,
+    StartTimeTicks: 0,
+    DurationSeconds,
+    GravityMetersPerSecondSquared: 9.81,
+  };
+  const frames = film(
+    person(1.75),
+    1.4,
+    (second) => (second < DurationSeconds ? { physics } : {}) as Components,
+  );
+  const at = (second: number) => frames[Math.round(second / FRAME_S)] as Film[number];
+  assert.ok(soles(at(DurationSeconds / 2)).every(({ Y }) => Y > 0.9 + 0.2));
+  const dipped = at(DurationSeconds + 0.1);
+  assert.ok(dipped.part("root").pivot.Y < at(1.39).part("root").pivot.Y - 0.12);
+  assert.ok(soles(dipped).every(({ Y }) => Y > -0.004 && Y < 0.02));
+  assert.deepEqual(at(1.39).parts, place(person(1.75).Parts));
+  assertSmooth(frames, 7);
+});
+
+test("a stander has each foot on what is under it, and none reaches down a cliff", () => {
+  const stander = (groundAt: (at: Vec) => number) =>
+    film(person(1.75), FRAME_S, () => ({}), on(groundAt))[0] as Film[number];
+  for (const groundAt of [({ X, Z }: Vec) => 0.5 * X - 0.4 * Z, ({ X }: Vec) => (X < 0 ? -0.25 : 0)])
+    for (const at of soles(stander(groundAt)))
+      assert.ok(Math.abs(at.Y - groundAt(at)) < 0.004, JSON.stringify(at));
+  assert.deepEqual(stander(({ X }) => (X < 0 ? -3 : 0)).parts, place(person(1.75).Parts));
+});
+
+test("on stairs, up and down, feet stay on the treads and the hips take no step at once", () => {
+  for (const riseM of [0.17, -0.17]) {
+    const groundAt = ({ Z }: Vec) => riseM * Math.floor(Z / 0.4);
+    const stops = Array.from({ length: 12 }, (_, step) => [0.4 * step + 0.001, 0.4 * step + 0.399]).flat();
+    const Waypoints = stops.map((Z) => ({
+      X: 0,
+      Y: groundAt(vec(0, 0, Z)),
+      Z,
+      Ticks: (Z / SPEED) * TICKS_PER_SECOND,
+    }));
+    const climb = { journey: { ...journey(ORIGIN, vec(0, 0, 4.8), 0).journey, Waypoints } } as Components;
+    const frames = film(person(1.75), 2.4, () => climb, on(groundAt)).slice(60);
+    const gaps = frames.map((frame) => soles(frame).map((at) => at.Y - groundAt(at)));
+    assert.ok(Math.min(...gaps.flat()) > -0.01, `${Math.min(...gaps.flat())} m under`);
+    assert.ok(gaps.filter((each) => Math.min(...each) < 0.004).length > 0.7 * gaps.length);
+    const hips = frames.map(({ edges }) => (edges("root")[0] as Vec).Y);
+    for (const [index, y] of hips.slice(1).entries())
+      assert.ok(Math.abs(y - (hips[index] as number)) < 0.035);
+  }
+});
+
+function rider(height: number, Offset: Vec, mount: Setting["mount"], more = {}): Film[number] {
+  const riding = { Entity: "it", Offset, YawDegrees: 0, Seat: null, Standing: false, ...more };
+  return film(person(height), FRAME_S, () => ({ riding }), { setting: { mount } })[0] as Film[number];
+}
+
+test("a sitter's thighs lie on the seat, and its feet are on the floor if they reach", () => {
+  for (const [height, floorM] of [
+    [1.2, null],
+    [1.75, -0.4],
+    [2.2, -0.4],
+  ] as const) {
+    const sitter = rider(height, vec(0, 0.4, 0), { profile: null, parts: [] }, { Seat: "left" });
+    const thigh = sitter.part("upper_leg_left");
+    assert.ok(Math.abs(topOf(thigh).Y - thigh.part.Scale.Z / 2) < 1e-9);
+    assert.ok(bottomOf(thigh).Z > 0.9 * thigh.part.Scale.Y && bottomOf(thigh).Y > 0);
+    for (const { Y } of soles(sitter))
+      assert.ok(floorM ? Math.abs(Y - floorM) < 0.002 : Y > -0.4, `${height}: ${Y}`);
+  }
+});
+
+test("a driver holds the wheel, a cyclist's feet go round with the pedals, and a skater stands on the deck", () => {
+  const hand = bottomOf(rider(1.75, vec(0, 0.6, 0), { profile: "car", parts: [] }).part("lower_arm_right"));
+  assert.ok(length(subtract(hand, vec(0.17, 0.4, 0.47))) < 0.02, JSON.stringify(hand));
+
+  const [seat, axle] = [vec(0, 0.85, -0.24), vec(0, 0.28, -0.05)];
+  for (const turned of [0, 1, 2, 3]) {
+    const arm = vec(0.13, 0.15 * Math.cos(turned), 0.15 * Math.sin(turned));
+    const pedals = { right: add(axle, arm), left: subtract(axle, arm) };
+    const parts = [
+      { part: { Id: "crank", SemanticTag: "crank" } as AssetPart, pivot: axle },
+      ...Object.values(pedals).map((pivot) => ({ part: { Parent: "crank" } as AssetPart, pivot })),
+    ];
+    const { edges } = rider(1.75, seat, { profile: "bicycle", parts });
+    for (const [side, pedal] of Object.entries(pedals)) {
+      const [heel, toe] = edges(`sole_${side}`).map((at) => subtract(add(at, seat), pedal)) as [Vec, Vec];
+      assert.ok(heel.Z < 0 && toe.Z > 0 && Math.abs(toe.Y - 0.02) < 0.01, JSON.stringify([heel, toe]));
+    }
+  }
+
+  for (const profile of ["skateboard", "scooter"])
+    for (const { X, Y, Z } of soles(rider(1.75, ORIGIN, { profile, parts: [] }, { Standing: true })))
+      assert.ok(Math.abs(Y) < 0.005 && Math.abs(X) < 0.12 && Math.abs(Z) < 0.41);
 });

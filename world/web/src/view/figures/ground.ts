@@ -1,6 +1,6 @@
 /** The ground under a figure's feet. */
 import { journeyLeg, TICKS_PER_SECOND } from "../../model/motion";
-import { add, clamp, levelDistance, rotate, scaled, type Vec, vec } from "../../model/space";
+import { add, clamp, levelDistance, rotate, type Vec, vec } from "../../model/space";
 import type { JourneyComponent, TransformComponent } from "../../wire/generated";
 import type { Tread, Underfoot } from "./postures";
 import type { Skeleton } from "./skeleton";
@@ -30,9 +30,10 @@ const MOST_SOUNDINGS = 24;
 export function underfoot(stand: Stand, surface: Surface | undefined, soundings: Soundings): Underfoot {
   const { skeleton, scale, transform, journey, ticks } = stand;
   const legM = skeleton.legM * scale;
-  const sound = (at: Vec): number | null => {
+  const expectedAt = journey ? risesAlong(journey, ticks) : () => 0;
+  const sound = (at: Vec, surface: Surface): number | null => {
     const known = soundings.find((each) => levelDistance(each.at, at) < SAME_PLACE_M);
-    if (known || !surface) return known?.y ?? null;
+    if (known) return known.y;
     const y = surface(at, REACH * legM);
     if (soundings.unshift({ at, y }) > MOST_SOUNDINGS) soundings.pop();
     return y;
@@ -40,9 +41,11 @@ export function underfoot(stand: Stand, surface: Surface | undefined, soundings:
   return (side, ahead): Tread => {
     const { ankle, sole } = skeleton.legs[side];
     const riseAt = (forwardM: number): number => {
-      const offset = add(scaled(vec(ankle.X, 0, ankle.Z), scale), vec(0, 0, ahead * legM + forwardM));
-      const expectedM = journey ? riseAhead(journey, ticks, offset.Z) : 0;
-      const y = sound(add(transform.Position, rotate(transform.Rotation, { ...offset, Y: expectedM })));
+      const aheadM = ankle.Z * scale + ahead * legM + forwardM;
+      const expectedM = expectedAt(aheadM);
+      if (!surface) return expectedM;
+      const offset = rotate(transform.Rotation, vec(ankle.X * scale, expectedM, aheadM));
+      const y = sound(add(transform.Position, offset), surface);
       return y === null ? expectedM : y - transform.Position.Y;
     };
     const [backM, frontM] = [sole.behind, sole.ahead].map((metres) =>
@@ -58,12 +61,15 @@ export function underfoot(stand: Stand, surface: Surface | undefined, soundings:
 }
 
 /** The journey follows the ground, so it says about how high a foot must be. Past its ends, the slope carries on. */
-function riseAhead(journey: JourneyComponent, ticks: number, metres: number): number {
+function risesAlong(journey: JourneyComponent, ticks: number): (metres: number) => number {
   const heightAt = (when: number) => {
     const [a, b] = journeyLeg(journey, when);
     return a.Y + ((b.Y - a.Y) * (when - a.Ticks)) / (b.Ticks - a.Ticks);
   };
-  const rise = heightAt(ticks + (metres / journey.SpeedMetersPerSecond) * TICKS_PER_SECOND) - heightAt(ticks);
-  const most = Math.abs(metres) * STEEPEST_SLOPE;
-  return clamp(rise || 0, -most, most);
+  const hereY = heightAt(ticks);
+  return (metres) => {
+    const rise = heightAt(ticks + (metres / journey.SpeedMetersPerSecond) * TICKS_PER_SECOND) - hereY;
+    const most = Math.abs(metres) * STEEPEST_SLOPE;
+    return clamp(rise || 0, -most, most);
+  };
 }

@@ -13,6 +13,8 @@ const LIMBS_AT_EASE = {
   /** The height and the slope of the ground under the foot. */
   groundRise: 0,
   groundSlope: 0,
+  /** `groundRise`, if the foot went steadily from one footprint to the next. */
+  steadyRise: 0,
   legSpread: 0,
   armSwing: 0,
   armSpread: 0,
@@ -90,7 +92,8 @@ const wave = (phase: number): number => Math.cos(2 * Math.PI * phase);
 export function standing(underfoot: Underfoot): Posture {
   const [left, right] = [underfoot("left", 0), underfoot("right", 0)];
   if ([left, right].flatMap(Object.values).every((each) => Math.abs(each) < LEVEL_WITHIN)) return STANDING;
-  return overItsFeet({ ...LIMBS_AT_EASE, ...left }, { ...LIMBS_AT_EASE, ...right }, TRUNK_AT_EASE);
+  const planted = (tread: Tread) => ({ ...LIMBS_AT_EASE, ...tread, steadyRise: tread.groundRise });
+  return overItsFeet(planted(left), planted(right), TRUNK_AT_EASE);
 }
 
 /** The left heel strikes at phase 0. */
@@ -125,12 +128,12 @@ export function running(phase: number, underfoot: Underfoot): Posture {
   });
 }
 
-/** The hips go by the feet, and not by the origin, which takes a step's whole height at once. */
+/** The hips go by the lower foot, and not by the origin, which takes a step's whole height at once. */
 function overItsFeet(left: Limbs, right: Limbs, trunk: Trunk): Posture {
   return {
     left,
     right,
-    trunk: { ...trunk, crouch: trunk.crouch - (left.groundRise + right.groundRise) / 2 },
+    trunk: { ...trunk, crouch: trunk.crouch - Math.min(left.steadyRise, right.steadyRise) },
   };
 }
 
@@ -142,17 +145,22 @@ function stepping(pace: Pace, cycles: number, treadAt: (ahead: number) => Tread)
   const printAhead = pace.strikeAhead - stride * phase;
   const from = treadAt(printAhead);
   const to = swung > 0 ? treadAt(printAhead + stride) : from;
-  // It rises early and comes down late, to clear the edges between.
-  const risen = to.groundRise > from.groundRise ? ease(swung, 0, 0.7) : ease(swung, 0.25, 1);
+  const climb = to.groundRise - from.groundRise;
+  // On steps, unlike a slope, it rises before it goes on and arrives before it comes down, to clear their edges.
+  const steps = ease(Math.abs(climb - stride * Math.tan((from.groundSlope + to.groundSlope) / 2)), 0, 0.15);
+  const [up, down] = climb > 0 ? [steps, 0] : [0, steps];
+  const risen = ease(swung, 0.5 * down, 1 - 0.5 * up);
+  const gone = ease(swung, 0.1 * up, 1 - 0.2 * down);
   return {
     ...LIMBS_AT_EASE,
-    footAhead: printAhead + stride * ease(swung),
+    footAhead: printAhead + stride * gone,
     footLift: pace.lift * Math.sin(Math.PI * swung ** pace.liftPower),
     footRoll:
       strikeRoll * (1 - ease(phase, 0, 0.18 * plantedShare)) +
       pushRoll * ease(phase, 0.57 * plantedShare, plantedShare + 0.06) +
       (strikeRoll - pushRoll) * ease(swung, 0.2, 0.95),
-    groundRise: from.groundRise + (to.groundRise - from.groundRise) * risen,
+    groundRise: from.groundRise + climb * risen,
+    steadyRise: from.groundRise + climb * swung,
     groundSlope: from.groundSlope + (to.groundSlope - from.groundSlope) * ease(swung),
   };
 }
