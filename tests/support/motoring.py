@@ -1,4 +1,4 @@
-"""Drives in a browser by its keys. The world runs only between looks, so a slow machine steers as well as a fast one."""
+"""Drives in a browser by its keys. The world runs only between looks, which makes up for a slow machine."""
 
 import math
 
