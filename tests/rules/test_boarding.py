@@ -59,6 +59,14 @@ def test_a_sitter_gets_up_to_go_unless_the_order_is_refused(world, ada, kind):
     assert position_of(world, body)[1] == 10 and position_of(world, body)[2] > 22
 
 
+def test_a_sitter_gets_up_to_jump(world, ada):
+    pew, body = put(ada, bench(), 20, 20), ada.body((20, 10, 22))
+    ada.do(a.BoardEntity(pew))
+    ada.do(a.JumpEntity(body))
+    assert aboard(world, pew) == [] and world.entities.existing(body).is_flying
+    assert position_of(world, body)[2] > 20.5
+
+
 def test_one_who_may_not_drive_takes_a_passengers_seat_and_goes_along(world, ada):
     car, bo = put(ada, vehicle("car", TWO_SEATS), 20, 100), Player(world, "bo")
     driver, passenger = ada.body((17, 10, 100)), bo.body((23, 10, 100))

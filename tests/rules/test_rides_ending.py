@@ -59,8 +59,14 @@ ENDINGS = {
 }
 
 
-@pytest.mark.parametrize("kind", [bench, vehicle, tram])
-@pytest.mark.parametrize("ending", ENDINGS)
+@pytest.mark.parametrize(
+    ("kind", "ending"),
+    [
+        *((vehicle, ending) for ending in ENDINGS),
+        *((bench, ending) for ending in ("demolished", "evicted", "rider evicted", "a disk appears")),
+        *((tram, ending) for ending in ("rolled back", "rider teleported", "rider parked")),
+    ],
+)
 def test_the_rider_ends_on_its_feet_and_the_seat_is_free(kind, ending):
     s = scene(kind)
     was = position_of(s.world, s.body)

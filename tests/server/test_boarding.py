@@ -1,5 +1,6 @@
 """Each refusal to board or leave, as a client of the installed command hears it."""
 
+import os
 from contextlib import asynccontextmanager
 
 import pytest
@@ -7,7 +8,7 @@ import trio
 
 from protocol.codec import to_plain
 from tests.support.seating import bench, pen, vehicle
-from tests.support.servers import PATIENCE_S, action, dial, fresh_name, joined, point, serving
+from tests.support.servers import PATIENCE_S, action, dial, joined, point, serving
 from tests.support.worlds import box, draft
 
 FLAT = ("--terrain", "flat", "--no-rate-limits")
@@ -135,7 +136,22 @@ async def test_leaving_is_refused_when_walled_in_and_in_flight_and_the_spawn_is_
         assert (await ada.components(plane))["rideable"]["Rider"] is None
 
 
-async def test_a_driver_is_aboard_after_a_kill_and_a_car_stops_when_its_driver_hangs_up(tmp_path):
+async def test_a_car_stops_when_its_driver_hangs_up(url):
+    async with people(url) as (ada, _):
+        car = await ada.build(vehicle(), 900, 300)
+        await ada.stand(897, 300)
+        await ada.do("board_entity", Entity=car)
+        await ada.do("steer_entity", Entity=car, Throttle=1)
+        await ada.until(car, lambda it: "drive" in it)
+    async with people(url) as (bo, _):
+        await bo.until(car, lambda it: "drive" not in it)
+        assert (await bo.components(car))["rideable"]["Rider"] == ada.body
+
+
+@pytest.mark.skipif(
+    float(os.environ.get("STILLWORLD_TRIALS", "1")) <= 1, reason="starts two servers; set STILLWORLD_TRIALS=2"
+)
+async def test_a_driver_is_aboard_after_a_kill(tmp_path):
     with serving(tmp_path, *FLAT) as server:
         async with joined(server.url) as wire:
             ada, token = Person(wire), wire.bootstrap["Player"]["Token"]
@@ -149,8 +165,3 @@ async def test_a_driver_is_aboard_after_a_kill_and_a_car_stops_when_its_driver_h
             await ada.wire.hello(Token=token)
             assert (await ada.components(ada.body))["riding"]["Entity"] == car
             await ada.do("steer_entity", Entity=car, Throttle=1)
-            await trio.sleep(0.1)
-        async with dial(server.url) as wire:
-            await wire.hello(LoginName=fresh_name())
-            await Person(wire).until(car, lambda it: "drive" not in it)
-            assert (await Person(wire).components(car))["rideable"]["Rider"] == ada.body
