@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import vectors from "../../../docs/motion-vectors.json";
+import { driveDistance, driveSeconds, driveSpeed } from "../src/model/driving";
 import { flightVelocity, transformAt } from "../src/model/motion";
 import { place } from "../src/model/placement";
 import { length, subtract, type Turn, type Vec } from "../src/model/space";
@@ -27,6 +28,19 @@ for (const { Name, Components: sent, Samples } of vectors.Entities) {
       if ("Velocity" in sample && components.physics) {
         assertAt(flightVelocity(components.physics, sample.Ticks), sample.Velocity);
       }
+    }
+  });
+}
+
+for (const { Name, Components: sent, Samples } of vectors.Legs) {
+  test(Name, () => {
+    for (const sample of Samples) {
+      const { Position, Rotation } = transformAt(sent as Components, sample.Ticks);
+      assertAt(Position, sample.Position);
+      assertTurned(Rotation, sample.Rotation);
+      const seconds = driveSeconds(sent.drive, sample.Ticks);
+      assert.ok(Math.abs(driveSpeed(sent.drive, seconds) - sample.Speed) <= vectors.Tolerance);
+      assert.ok(Math.abs(driveDistance(sent.drive, seconds) - sample.Distance) <= vectors.Tolerance);
     }
   });
 }
