@@ -3,7 +3,7 @@ import math
 import pytest
 from pytest import approx
 
-from protocol.actions import SteerEntity
+from protocol.actions import JumpEntity, SteerEntity
 from protocol.components import Movement
 from protocol.limits import WORLD_REACH_M
 from tests.support.vehicles import Vehicle
@@ -42,6 +42,26 @@ def test_a_boat_keeps_its_whole_hull_over_water(sailor, yaw):
         assert boat.at[0] + 2.5 * abs(math.sin(turn)) + abs(math.cos(turn)) < 94
     assert boat.at[0] > 88
     assert (boat.speed > 10) == (yaw == 30)
+
+
+@pytest.mark.parametrize(("underside", "height"), [(3, 0.49), (1.7, 0.2)])
+def test_a_boats_hop_is_limited_by_a_bridge(sailor, underside, height):
+    deck = box("deck", (30, underside - 0.9, 0), (60, 0.2, 4))
+    sailor.build(deck, at=(30, 1, 30), components=[Movement(1)])
+    boat = Vehicle(sailor, "boat", (64, 0, 30))
+    sailor.do(JumpEntity(boat.id))
+    assert max(y for _, y, _ in boat.watch(0.8, 0.01)) == approx(height, abs=0.02)
+    assert boat.at == approx((64, 0, 30)) and boat.drive is None
+
+
+@pytest.mark.parametrize("yaw", [90, 60, 30])
+def test_a_boat_cannot_hop_ashore(sailor, yaw):
+    boat = Vehicle(sailor, "boat", (80, 0, 10), yaw).steer(1, 0.1, seconds=2)
+    for _ in range(8):
+        sailor.do(JumpEntity(boat.id))
+        run_for(sailor.world, 0.7)
+        assert boat.at[1] == 0 and boat.at[0] < 93
+    assert boat.at[0] > 88
 
 
 @pytest.mark.parametrize(("underside", "fits"), [(1.6, True), (1.4, False)])

@@ -5,11 +5,11 @@ import math
 import pytest
 from pytest import approx
 
-from protocol.actions import BoardEntity, BoostEntity, DemolishEntity, SteerEntity
+from protocol.actions import BoardEntity, BoostEntity, DemolishEntity, MoveEntity, SteerEntity
 from protocol.components import Energy, Movement, Sensor
 from protocol.limits import TICKS_PER_SECOND
 from protocol.rides import Rideable
-from protocol.values import ChunkId
+from protocol.values import ORIGIN, ChunkId
 from tests.support.machines import machine, noted, noting
 from tests.support.vehicles import Vehicle
 from tests.support.worlds import Player, box, grid, make_world, position_of, run_for, run_until_still
@@ -325,3 +325,12 @@ def test_a_rider_keeps_its_seat_over_a_chunk_border_and_both_are_stored_soundly(
     world.commit()
     world.store.close()
     assert check_world(tmp_path / "world.sqlite") == []
+
+
+def test_bars_that_keep_out_a_walker_keep_out_the_thinnest_vehicle(world, player):
+    player.build(*(box(f"bar{side + 1}", (side * 1.125, 1.5, 5), (2, 3, 0.1)) for side in (-1, 1)))
+    blade = player.build(box("blade", (0, 0.5, 0), (0.05, 1, 1)), components=[Rideable("bicycle")])
+    player.do(SteerEntity(blade, 0.3))
+    run_for(world, 4)
+    assert 4 < position_of(world, blade)[2] < 5
+    assert "only steer_entity moves" in player.refused(MoveEntity(blade, ORIGIN))

@@ -7,17 +7,18 @@ from attrs import evolve
 from pytest import approx
 
 from protocol import actions as a
-from protocol.components import Movement
+from protocol.components import Computer, Movement
 from protocol.rides import Drive, Rideable, Riding
-from protocol.values import Permission
+from protocol.values import Permission, WorldPosition
 from tests.support.agents import employ, summary
 from tests.support.disks import box_glb, disk_files, place
 from tests.support.installing import add_disk
 from tests.support.seating import aboard, bench, pen, put, ridden_by, tram, vehicle
 from tests.support.sharing import at, claim, fresh_world, players, restarted
-from tests.support.worlds import Player, box, make_world, position_of, run_for, run_until_still
+from tests.support.worlds import Player, box, draft, grid, make_world, position_of, run_for, run_until_still
 from world.core.entity import Parked
 from world.core.outcome import Actor
+from world.core.tracks import triple
 from world.operating.orders import carry_out
 from world.rules import presence
 from world.storage.checking import check_world
@@ -97,6 +98,65 @@ def test_a_vehicle_brakes_as_soon_as_its_driver_drops_off_and_keeps_the_seat_for
     presence.arrive(s.world, s.bo.actor.owner)
     run_for(s.world, 120)
     s.bo.do(a.SteerEntity(s.thing, 1))
+
+
+def test_a_pilot_who_drops_off_is_not_parked_until_the_plane_has_landed():
+    world = make_world()
+    ada = Player(world)
+    plane, body = put(ada, vehicle("plane"), 0, 0), ada.body((3, 10, 0))
+    ada.do(a.BoardEntity(plane))
+    ada.do(a.SteerEntity(plane, 1, 0.5, 1))
+    run_for(world, 40)
+    presence.leave(world, ada.actor.owner)
+    run_for(world, 61)
+    assert position_of(world, plane)[1] > 20 and ridden_by(world, body) == plane
+    run_until_still(world, 200)
+    pilot = world.entities.existing(body)
+    assert pilot.has(Parked) and triple(pilot.position) == approx(position_of(world, plane), abs=15)
+
+
+def test_an_empty_vehicle_brakes_when_its_owner_drops_off_unless_it_has_a_computer():
+    world = make_world()
+    ada = Player(world)
+    plain, robot = put(ada, vehicle(), 0, 0), put(ada, vehicle("car", Computer()), 100, 0)
+    for car in (plain, robot):
+        ada.do(a.SteerEntity(car, 0.3, 1))
+    run_for(world, 2)
+    presence.leave(world, ada.actor.owner)
+    run_for(world, 3)
+    assert [world.entities.existing(car).has(Drive) for car in (plain, robot)] == [False, True]
+
+
+def test_a_seat_below_the_wheels_drops_nobody_through_a_roof():
+    world = make_world()
+    ada = Player(world)
+    ada.build(box("roof", (0, 3, 0), (20, 0.2, 20)))
+    low = draft(box("keel", (0, -1, 0), (2, 4, 4)), components=[Rideable("car", WorldPosition(0, -2.5, 0))])
+    car, body = put(ada, low, 0, 0, y=13.1), ada.body((3, 13.1, 0))
+    ada.do(a.BoardEntity(car))
+    ada.do(a.DemolishEntity(car))
+    run_until_still(world)
+    assert position_of(world, body)[1] == approx(13.1)
+
+
+def test_a_nose_that_is_lifted_over_a_house_by_a_ridge_drops_nobody_inside_it():
+    world = make_world(
+        grid(lambda x, z: max(1 if z < 22 else 3, 7 - abs(z - 22) * (0.5 if z < 22 else 1)), size_m=64)
+    )
+    ada = Player(world)
+    ada.build(*pen(4, 4), box("roof", (0, 3, 0), (8.4, 0.2, 8.4)), at=(30, 3, 32), components=[Movement()])
+    long = draft(
+        box("pole", (0, 0.5, 7.5), (1, 1, 17)), components=[Rideable("car", WorldPosition(0, 1, 15.5))]
+    )
+    car, body = put(ada, long, 30, 4, y=1), ada.body((32, 1, 4))
+    ada.do(a.BoardEntity(car))
+    ada.do(a.SteerEntity(car, 0.1))
+    while position_of(world, body)[2] < 29.2 and world.entities.existing(car).has(Drive):
+        run_for(world, 0.2)
+    assert position_of(world, body)[2] > 29
+    ada.do(a.DemolishEntity(car))
+    run_until_still(world)
+    assert position_of(world, body)[2] < 28
 
 
 def test_a_driver_who_is_walled_in_is_still_parked():

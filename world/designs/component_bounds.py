@@ -78,7 +78,7 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
         case Readouts():
             yield from check_readouts(component, has_battery=Energy.key in design.components)
         case Rideable():
-            yield from check_rideable(component, design.components)
+            yield from check_rideable(component)
         case Seats():
             yield from check_seats(component)
 

@@ -28,6 +28,7 @@ from world.designs.fields import about
 from world.designs.limits import MAX_COMPONENT_CHARS
 from world.designs.readouts import readouts_from
 from world.designs.repeats import PartNames
+from world.designs.rides import EXAMPLES, REPLACED_BY_A_PROFILE, profile_of
 
 AUTHORED_KINDS: Mapping[str, type[Component]] = {
     kind.key: kind
@@ -75,6 +76,8 @@ def settle_components(
             complaints = list(_check_fields_given(component, text))
         except WireError as error:
             read[name], complaints = None, error.lines("it")
+            if name in EXAMPLES:
+                complaints = [*complaints[:-1], f"{complaints[-1]}; write it like {EXAMPLES[name]}"]
         problems += about(f"component {name}:", complaints)
     if (scripts or Script.key in read) and Computer.key not in read:
         problems.append("the design has scripts, which need a computer component")
@@ -84,7 +87,8 @@ def settle_components(
         if readable is not None:
             problems += about(f"component {name}:", check_component(readable, design))
             texts[name] = _canonical(readable)
-    return dict(sorted(texts.items()))
+    left_out = REPLACED_BY_A_PROFILE if profile_of(read) else ()
+    return {name: text for name, text in sorted(texts.items()) if name not in left_out}
 
 
 def _authorable(declared: Mapping[str, JsonText], problems: list[str]) -> dict[str, JsonText]:

@@ -94,5 +94,7 @@ READOUT_VALUE = Bounds(-1e15, 1e15)
 READOUT_MAXIMUM = Bounds(1e-6, 1e15)
 READOUT_ORDER = Bounds(-1_000_000, 1_000_000)
 SEAT_COUNT = Bounds(1, 32)
-SEAT_ABOVE_M = 0.1
+SEAT_ABOVE_M = 1.0
+# No narrower than a walker, so that bars which keep one out keep out a vehicle.
+LEAST_HALF_HULL_M = 0.1524
 MAX_VEHICLE_M = 16

@@ -215,7 +215,7 @@ class Capability:
     )
     and_back_after: float | None = word("Seconds until whenUsed is undone.", None, limits.BACK_AFTER_S)
     shows: tuple[Reading, ...] = word("Readings hung above it.", (), most=limits.MAX_READOUTS)
-    rideable: Ride | None = word("Lets it be boarded. A profile needs no walkSpeed or falls.", None)
+    rideable: Ride | None = word("Lets it be boarded. A profile replaces walkSpeed and falls.", None)
     seats: tuple[Seat, ...] = word("Places to sit, one sitter each.", (), most=int(limits.SEAT_COUNT.most))
 
 

@@ -11,9 +11,11 @@ from world.core.records import Event
 from world.core.tracks import motion_end_ticks
 from world.core.world import EventRule, World
 from world.rules.accounts import account_of, body_of
-from world.rules.boarding.following import let_go_of_controls
+from world.rules.boarding import driven_by
+from world.rules.boarding.following import let_go_from_afar, let_go_of_controls
 from world.rules.boarding.leaving import put_off
 from world.rules.crossing import SOONEST_TICKS
+from world.rules.driving import is_in_flight
 from world.rules.flight import settle
 from world.rules.standing import stance_at
 
@@ -38,6 +40,7 @@ def leave(world: World, owner: OwnerId) -> None:
         if body := body_of(world, owner):
             world.schedule.set(PARKING_EVENT, body.id, world.now + PARKED_AFTER_TICKS)
             let_go_of_controls(world, body)
+        let_go_from_afar(world, owner)
 
 
 def everybody_has_left(world: World) -> None:
@@ -63,7 +66,8 @@ def _set_down(world: World, body: Entity) -> None:
 
 
 def _park(world: World, body: Entity, _: Event) -> None:
-    if body.has(Riding):
+    vehicle = driven_by(world, body)
+    if body.has(Riding) and not (vehicle and is_in_flight(vehicle)):
         put_off(world, body)
         body = world.entities.existing(body.id)
     if not body.is_travelling:

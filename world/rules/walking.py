@@ -140,7 +140,8 @@ def controlled(world: World, actor: Actor, identity: EntityId) -> Entity:
 
 def require_able_to_travel(world: World, entity: Entity) -> None:
     if not entity.has(Movement):
-        raise Refusal(f"{name_of(world, entity)} has no movement component, so it cannot travel")
+        so = "only steer_entity moves it" if entity.is_vehicle else "it cannot travel"
+        raise Refusal(f"{name_of(world, entity)} has no movement component, so {so}")
     if (energy := entity.get(Energy)) and energy.charge_wh == 0:
         raise Refusal(f"the battery of {name_of(world, entity)} is flat, so it cannot travel")
 

@@ -29,7 +29,7 @@ class Controls:
     climb: float = word("Above 0 a plane climbs.", 0.0, _CONTROL)
     seconds: float = word("How long to hold the controls so.", 2.0, Bounds(0, 30))
     boost: bool = word("Starts with a car's boost.", False)
-    jump: bool = word("Starts with a bicycle's, skateboard's or scooter's hop.", False)
+    jump: bool = word("Starts with a hop. A car or a plane has none.", False)
     stop: bool = word("Whether then to brake to rest. If false the controls stay set while you think.", True)
     entity: str | None = word("An empty vehicle of your own, in place of the one that you drive.", None)
 

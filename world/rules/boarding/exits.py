@@ -22,6 +22,7 @@ _FROM_A_SEAT_M = (0.3, 0.8, 1.5)
 _TURNS_FROM_AHEAD_DEG = (0, -45, 45, -90, 90, -135, 135, 180)
 _CLIMB_OUT_M = 1.0
 _UNDER_THE_SEAT_M = 0.05
+_HAIR_M = 0.01
 
 
 def find_exit(world: World, rider: Entity, thing: Entity) -> Transform | None:
@@ -50,6 +51,21 @@ def find_exit(world: World, rider: Entity, thing: Entity) -> Transform | None:
                     return Transform(there, facing)
                 wet = Transform(there, facing)
     return wet
+
+
+def place_to_drop(world: World, vehicle: Entity, seat: WorldPosition) -> WorldPosition:
+    """The seat, unless it is in a wall or beyond one, and then the origin.
+
+    A seat stays level while the hull pitches over things, and may be lower than what is driven on.
+    """
+    origin = vehicle.transform_at(world.now).position
+    start = origin.x, max(seat.y, origin.y + _HAIR_M), origin.z
+    # A level arc, a second long.
+    line = world.flights.arc(
+        start, (seat.x - origin.x, 0.0, seat.z - origin.z), _HAIR_M, _HAIR_M, own=vehicle.id
+    )
+    at = seat if line.seconds > 1 else origin
+    return WorldPosition(at.x, max(seat.y, origin.y), at.z)
 
 
 def upright(rotation: WorldRotation) -> WorldRotation:

@@ -1,9 +1,11 @@
 """Keeping riders and what they ride in agreement, whatever happens to either."""
 
+from protocol.components import Computer
 from protocol.geometry import level_distance
-from protocol.rides import Drive, Riding
+from protocol.rides import Drive, Rideable, Riding
+from protocol.values import OwnerId
 from world.core.changes import Disturbance
-from world.core.entity import Entity
+from world.core.entity import Entity, IncludedBy
 from world.core.outcome import Actor, Refusal
 from world.core.tracks import has_places
 from world.core.world import World
@@ -13,6 +15,7 @@ from world.rules.boarding.leaving import let_go, put_off
 from world.rules.boarding.lending import note_left
 from world.rules.boarding.places import is_at_the_controls, needed_for, places_on, riders_of, seating
 from world.rules.boarding.riding import seat
+from world.rules.crossing import DRIVE_EVENT
 from world.rules.driving import release_controls
 
 # Being lifted clear of a solid can shift a thing nearly this far. Any further, and it was sent elsewhere.
@@ -36,6 +39,15 @@ def let_go_of_controls(world: World, body: Entity) -> None:
         release_controls(world, vehicle)
 
 
+def let_go_from_afar(world: World, owner: OwnerId) -> None:
+    """An absent owner's empty vehicles brake, unless a script may be steering them."""
+    for identity in world.store.owned_by(owner):
+        if world.schedule.pending(DRIVE_EVENT, identity):
+            vehicle = world.entities.existing(identity)
+            if not (vehicle[Rideable].rider or vehicle.has(Computer) or vehicle.has(IncludedBy)):
+                release_controls(world, vehicle)
+
+
 def put_off_the_unwelcome(world: World, subject: Entity) -> None:
     """For when access to a thing has changed, and so perhaps to the rest of its composite."""
     for identity in world.store.pieces_of(subject.id) or [subject.id]:
@@ -50,8 +62,9 @@ def put_off_the_unwelcome(world: World, subject: Entity) -> None:
 
 def _follow(world: World, before: Entity | None, thing: Entity | None) -> None:
     if thing is None:
-        for rider in _aboard(world, before) if before else ():
-            let_go(world, rider)
+        if before:
+            for rider in _aboard(world, before):
+                let_go(world, rider, before)
     elif before is None:
         # What a rollback brings back still names whoever was aboard.
         _free_places(world, thing)
@@ -63,12 +76,12 @@ def _take_along(world: World, before: Entity, thing: Entity) -> None:
     was, now = (each.transform_at(world.now).position for each in (before, thing))
     for rider in _aboard(world, thing):
         if level_distance(was, now) > _NUDGE_M:
-            let_go(world, rider)
+            let_go(world, rider, before)
             continue
         try:
             seat(world, rider, thing, rider[Riding])
         except Refusal:
-            let_go(world, rider)
+            let_go(world, rider, before)
 
 
 def _aboard(world: World, thing: Entity) -> list[Entity]:

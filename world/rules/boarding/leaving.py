@@ -16,7 +16,7 @@ from world.rules import walking
 from world.rules.accounts import body_of
 from world.rules.authority import name_of, require_party
 from world.rules.boarding.drivers import driven_by, require_driver
-from world.rules.boarding.exits import find_exit, upright
+from world.rules.boarding.exits import find_exit, place_to_drop, upright
 from world.rules.crossing import halted
 from world.rules.driving import is_in_flight, release_controls
 
@@ -88,13 +88,13 @@ def put_off(world: World, rider: Entity) -> None:
     try:
         walking.stand(world, rider, _way_off(world, rider))
     except Refusal:
-        let_go(world, rider)
+        let_go(world, rider, world.entities.existing(rider[Riding].entity))
 
 
-def let_go(world: World, rider: Entity) -> None:
+def let_go(world: World, rider: Entity, thing: Entity) -> None:
     """Where it is. One with weight falls from there, and any other is set on what is below."""
     here = rider.transform_at(world.now)
-    at = here.position
+    at = place_to_drop(world, thing, here.position) if thing.is_vehicle else here.position
     if not rider.has(Physics):
         height_m = world.entities.design(rider).height_m
         at = evolve(at, y=world.sweeper.stand(at.x, at.y, at.z, height_m, True, rider.id).y)

@@ -14,8 +14,8 @@ from world.core.world import World
 from world.rules.authority import name_of
 from world.rules.boarding import require_driver
 from world.rules.driving.legs import go_on, motion_now
-from world.rules.driving.motion import HOP_BEFORE_LANDING_TICKS, is_afloat
-from world.rules.driving.profiles import chassis_of
+from world.rules.driving.motion import HOP_BEFORE_LANDING_TICKS, Motion, is_afloat
+from world.rules.driving.profiles import Chassis, chassis_of
 
 BOOST_TICKS = TICKS_PER_SECOND
 RECHARGE_TICKS = 5 * TICKS_PER_SECOND
@@ -36,8 +36,7 @@ def steer_entity(world: World, actor: Actor, action: SteerEntity) -> Outcome:
     motion = motion_now(world, vehicle, chassis)
     if throttle:
         _require_charge(world, vehicle)
-        if chassis.profile.floats and not (drive or motion.is_afloat):
-            raise Refusal(f"{name_of(world, vehicle)} is aground, and a boat goes only on water")
+        _require_not_aground(world, vehicle, chassis, motion)
     motion.throttle, motion.steer, motion.climb = float(throttle), float(steer), float(climb)
     motion.is_braking = False
     go_on(world, vehicle, chassis, motion)
@@ -72,10 +71,11 @@ def hop(world: World, vehicle: Entity) -> None:
     if not chassis.profile.hop_speed:
         raise Refusal(
             f"{name_of(world, vehicle)} is a {vehicle[Rideable].profile}; "
-            "only a bicycle, a skateboard or a scooter can jump"
+            "only a bicycle, a skateboard, a scooter or a boat can jump"
         )
     _require_charge(world, vehicle)
     motion = motion_now(world, vehicle, chassis)
+    _require_not_aground(world, vehicle, chassis, motion)
     if motion.climb_speed is None or world.now <= motion.may_hop_until_ticks:
         motion.hop(chassis.profile)
     elif _lands_by(vehicle, world.now + HOP_BEFORE_LANDING_TICKS):
@@ -105,7 +105,12 @@ def is_in_flight(vehicle: Entity) -> bool:
 
 def _lands_by(vehicle: Entity, ticks: int) -> bool:
     end = vehicle.get(LegEnd)
-    return end is not None and end.stop == Stop.LANDED and end_ticks(vehicle[Drive]) <= ticks
+    return end is not None and end.stop in (Stop.LANDED, Stop.SPLASHED) and end_ticks(vehicle[Drive]) <= ticks
+
+
+def _require_not_aground(world: World, vehicle: Entity, chassis: Chassis, motion: Motion) -> None:
+    if chassis.profile.floats and not (vehicle.has(Drive) or motion.is_afloat):
+        raise Refusal(f"{name_of(world, vehicle)} is aground, and a boat goes only on water")
 
 
 def _require_charge(world: World, vehicle: Entity) -> None:

@@ -110,11 +110,26 @@ def _sweep(world: World, vehicle: Entity, chassis: Chassis, motion: Motion, inte
     )
     if motion.is_afloat and profile.floats:
         return hulls.sail(chassis.hull, vehicle.id, motion.x, motion.z, *figures)
-    start = chassis.dry_hull, vehicle.id, motion.x, motion.y, motion.z
+    hull = (
+        chassis.hull
+        if profile.floats and _is_over_water(world, vehicle, chassis, motion)
+        else chassis.dry_hull
+    )
+    start = hull, vehicle.id, motion.x, motion.y, motion.z
     if motion.climb_speed is None and not motion.is_afloat:
         return hulls.drive(*start, *figures, GRAVITY if profile.leaves_crests else 0.0)
     sinks = not (profile.floats or profile.flies)
     return hulls.fly(*start, *figures, motion.climb_speed or 0.0, intent.climb_acceleration, sinks)
+
+
+def _is_over_water(world: World, vehicle: Entity, chassis: Chassis, motion: Motion) -> bool:
+    """Within a hop of where it could float. Banks then stop it, so that it cannot strand itself."""
+    if motion.y > SEA_LEVEL_M + chassis.profile.hop_speed**2 / GRAVITY:
+        return False
+    below = world.hulls.rest(
+        chassis.hull, vehicle.id, motion.x, SEA_LEVEL_M, motion.z, motion.heading + motion.slip
+    )
+    return below.in_water and below.stop != Stop.BANK
 
 
 def _drive(motion: Motion, intent: Intent, swept: Swept) -> Drive:

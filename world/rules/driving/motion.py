@@ -58,6 +58,7 @@ class Motion:
     def hop(self, profile: Profile) -> None:
         self.climb_speed = profile.hop_speed + max(0.0, self.climb_speed or self.slope * abs(self.speed))
         self.may_hop_until_ticks = self.hops_until_ticks = -1
+        self.is_afloat = False
 
     def undergo(self, profile: Profile, end: LegEnd) -> None:
         if end.stop in WALLS:

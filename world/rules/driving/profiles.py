@@ -7,7 +7,7 @@ from attrs import frozen
 from protocol.rides import Rideable, Seats
 from world._hull import Hull
 from world.core.catalogue import Design
-from world.designs.rides import STOOD_ON
+from world.designs.rides import STOOD_ON, hull_plan
 
 
 @frozen
@@ -35,13 +35,12 @@ PROFILES = {
     "bicycle": Profile(11, 2, 4.5, 10, 1.6, 8, 2.2, 0.3, 0.8, hop_speed=4.2),
     "skateboard": Profile(8, 1.5, 3.5, 7, 1, 6, 2, 0.2, 0.7, hop_speed=4.5),
     "scooter": Profile(9, 2, 4, 9, 1.3, 7, 1.8, 0.25, 0.7, hop_speed=3.8),
-    "boat": Profile(14, 4, 4, 6, 2, 7, 6, 0.35, floats=True),
+    "boat": Profile(14, 4, 4, 6, 2, 7, 6, 0.35, hop_speed=3.1, floats=True),
     "plane": Profile(45, 3, 8, 12, 3, 22, 8, 0.35, 0.6, flies=True),
 }
 
 _SEATED_M = 1.0
 _STANDING_M = 1.8
-_LEAST_HALF_M = 0.1
 _WADES_M = 0.5
 _LEAST_DRAUGHT_M = 0.2
 
@@ -73,13 +72,7 @@ def _measure(design: Design) -> Chassis:
     profile, low, high = PROFILES[ride.profile], design.placement.low, design.placement.high
     heads = [ride.seat.y + (_STANDING_M if ride.profile in STOOD_ON else _SEATED_M)]
     heads += [seat.position.y + _SEATED_M for seat in seats.places] if isinstance(seats, Seats) else []
-    bulk = (
-        min(low.x, -_LEAST_HALF_M),
-        max(high.x, _LEAST_HALF_M),
-        min(low.z, -_LEAST_HALF_M),
-        max(high.z, _LEAST_HALF_M),
-        max(high.y, _SEATED_M, *heads),
-    )
+    bulk = *hull_plan(design.placement), max(high.y, _SEATED_M, *heads)
     draught_m = max(-low.y, _LEAST_DRAUGHT_M) if profile.floats else _WADES_M
     dry = Hull(*bulk, profile.step, draught_m, profile.steepest)
     hull = Hull(*bulk, profile.step, draught_m, profile.steepest, True) if profile.floats else dry

@@ -24,7 +24,7 @@ const TILT_RAD_PER_S = 1;
 const OVERLOOK = { pitchRad: 0.5, distanceM: 70 };
 const TAP_S = 0.03;
 const ZOOM_PER_PRESS = 1.2;
-const CANNOT_HOP = ["car", "boat", "plane"];
+const CANNOT_HOP = ["car", "plane"];
 
 /** The camera, and walking and driving by pointer, keys and touch. */
 export class Controls {

@@ -22,7 +22,7 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
       ["S, or ↓", "Brake, and then reverse"],
       ["A D, or ← →", "Steer"],
       ["Shift, in a car", "Boost, and then wait for it to recharge"],
-      ["Space", "Hop a bicycle, a skateboard or a scooter"],
+      ["Space", "Hop a bicycle, a skateboard, a scooter or a boat"],
       ["Space, Shift, in a plane", "Climb or descend. It needs 72 km/h to take off"],
     ],
   },
