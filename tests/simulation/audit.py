@@ -85,7 +85,7 @@ class Audit:
                 new
                 and ridden
                 and ridden.entity.is_vehicle
-                and ridden.get("rideable").rider
+                and (ridden.get("rideable").rider or ridden.get("drive"))
                 and (old.get("riding"), riders_of(old.entity)) == (new.get("riding"), riders_of(new.entity))
                 and math.dist(old.at(world.now), new.at(world.now)) < STRAY_M
             ):
