@@ -12,10 +12,9 @@ from protocol.problems import choices, quoted
 from protocol.values import WorldPosition
 from world.core.outcome import Refusal
 from world.designs.from_friendly import read_design
-from world.designs.limits import COORDINATE_M
+from world.designs.limits import ANGLE_DEG, COORDINATE_M
 from world.designs.to_friendly import describe_design
 from world.designs.validation import CheckedDesign
-from world.designs.vocabulary import ANGLE_DEG
 from world.designs.words import word
 from world.rules.authority import login_name
 from world.rules.preparing import prepare
