@@ -94,12 +94,12 @@ class Keeper:
 
     async def live(self, url, stored_format):
         async with AsyncExitStack() as stack:
-            for name in ("Ada", "Bø", "Cy"):
+            for name in ("Ada", "Bø", "Cy", "Di"):
                 wire = await stack.enter_async_context(dial(url))
                 self.people[name] = Person(
                     name, wire, await wire.hello(LoginName=name, DisplayName=f"{name}!")
                 )
-            ada, bo, cy = self.people.values()
+            ada, bo, cy, di = self.people.values()
             await self._settle(ada, bo, cy)
             await ada.set_speed(50)
             await cy.wire.socket.aclose()
@@ -113,6 +113,7 @@ class Keeper:
                 self._operate()
             if stored_format >= 5:
                 self._add_disk()
+                await self._drive(di)
             await self._set_going(ada, bo)
             return await self._look(ada, bo)
 
@@ -193,6 +194,16 @@ class Keeper:
         with tempfile.TemporaryDirectory() as folder:
             self.run("disk", "add", str(write_folder(Path(folder), files)))
         self.named["props"] = [[x, z, 9], [x + 30, z, 3]]
+
+    async def _drive(self, di):
+        """In a chunk that nobody looks at, since a restart puts the brakes on."""
+        x, z = self._corner[0] + 64, self._corner[1] + 180
+        body = (await di.do("take_body", At=point(x, 999, z)))["Entity"]
+        at = body["Components"]["transform"]["Position"]
+        car = await di.spawn("Car", point(x + 3, at["Y"] + 1, z))
+        await di.do("board_entity", Entity=car)
+        await di.do("steer_entity", Entity=car, Throttle=1, Steer=0.5)
+        self.named |= {"car": car, "driver": body["Id"]}
 
     async def _set_going(self, ada, bo):
         named = self.named

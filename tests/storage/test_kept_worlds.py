@@ -15,11 +15,17 @@ from world.storage.opening import WorldOptions, open_world
 from world.storage.schema import MIGRATIONS
 
 
+def restamped(kept, path):
+    """A tree's version starts again when it is loaded, and a script that restarts may set its readouts again."""
+    if kept.get("PersistenceClass") == "Natural" or "computer" in kept.get("Components", ()):
+        return {"Version"}
+    return {"AsOfTicks"} if ".readouts." in path and kept.get("RatePerSecond") is None else set()
+
+
 def require_within(kept, now, path=""):
     """A later version may say more, and no less."""
     if isinstance(kept, dict):
-        # A tree is not stored, so its version starts again whenever it is loaded.
-        for key in kept.keys() - ({"Version"} if kept.get("PersistenceClass") == "Natural" else set()):
+        for key in kept.keys() - restamped(kept, path):
             assert key in now, f"{path}.{key}"
             require_within(kept[key], now[key], f"{path}.{key}")
     elif isinstance(kept, list):
@@ -83,6 +89,8 @@ def see_the_future(venue, kept, ada, bo):
     ada.do("answer_prompt", Prompt=prompt["Id"], Option="yes")
     assert "Destroy" in bo.do("inspect_entity", Entity=named["crate"])["Permissions"]
     signed_in(venue, kept["players"]["Cy"])
+    if "car" in named:
+        see_the_ride(named, signed_in(venue, kept["players"]["Di"]))
     if "bell" in named:
         see_scripts_go_on(venue, named, ada)
     if "banned token" in named:
@@ -103,6 +111,15 @@ def see_the_future(venue, kept, ada, bo):
     assert now["Heightmap"]["Heights"] != land["Heightmap"]["Heights"], "the house's pad was not lifted"
     if "props" in named:
         see_the_disk(venue, named["props"])
+
+
+def see_the_ride(named, driver):
+    def parts_of(name):
+        return driver.do("inspect_entity", Entity=named[name])["Entity"]["Components"]
+
+    assert parts_of("car")["drive"]["Speed"] > 0 and parts_of("car")["rideable"]["Rider"] == named["driver"]
+    assert parts_of("driver")["riding"]["Entity"] == named["car"]
+    driver.do("steer_entity", Entity=named["car"], Throttle=0)
 
 
 def see_the_disk(venue, props):
