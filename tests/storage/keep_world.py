@@ -200,7 +200,7 @@ class Keeper:
         x, z = self._corner[0] + 64, self._corner[1] + 180
         body = (await di.do("take_body", At=point(x, 999, z)))["Entity"]
         at = body["Components"]["transform"]["Position"]
-        car = await di.spawn("Car", point(x + 3, at["Y"] + 1, z))
+        car = await di.spawn("Car", point(x + 3, at["Y"], z))
         await di.do("board_entity", Entity=car)
         await di.do("steer_entity", Entity=car, Throttle=1, Steer=0.5)
         self.named |= {"car": car, "driver": body["Id"]}
