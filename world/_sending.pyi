@@ -24,8 +24,14 @@ class Mailbox:
     def told_bytes(self) -> int:
         """Of all the frames that it has ever held."""
 
-    def tell_framed(self, frame: bytes) -> None: ...
+    def tell_framed(self, frame: bytes) -> None:
+        """It goes at the next release, with all that came before it."""
 
-def tell_each(mailboxes: Iterable[Mailbox], frame: bytes) -> None: ...
-def release_each(mailboxes: list[Any]) -> None:
-    """Sends what each `Mailbox` holds. Only for when all that they have been told is on disk."""
+def tell_each(mailboxes: Iterable[Mailbox], frame: bytes) -> None:
+    """For news, which may be held back to share a write."""
+
+def release_each(mailboxes: list[Any], now_s: float = 0, holding_s: float = 0) -> list[Any]:
+    """Sends what each `Mailbox` holds. Only for when all that they have been told is on disk.
+
+    It returns, unsent, those that hold only news and were first offered less than `holding_s` ago.
+    """

@@ -1,6 +1,7 @@
 """What is done once for each client who is told something, which for a delta may be hundreds of times."""
 
 from cpython.bytes cimport PyBytes_AS_STRING
+from libc.math cimport INFINITY
 from libc.string cimport memset
 from posix.uio cimport iovec
 
@@ -32,6 +33,7 @@ cdef class Mailbox:
     cdef readonly Py_ssize_t told_bytes
     cdef list _owed
     cdef object _note_as_owed
+    cdef double _held_since_s
 
     def __cinit__(self):
         self._owed = []
@@ -41,6 +43,7 @@ cdef class Mailbox:
 
     def tell_framed(self, bytes frame not None):
         hold(self, frame)
+        self._held_since_s = -INFINITY
 
 
 def tell_each(mailboxes, bytes frame not None):
@@ -48,20 +51,27 @@ def tell_each(mailboxes, bytes frame not None):
         hold(<Mailbox?>mailbox, frame)
 
 
-def release_each(list mailboxes not None):
+def release_each(list mailboxes not None, double now_s=0, double holding_s=0):
     cdef Mailbox mailbox
+    cdef list held = []
     for each in mailboxes:
         mailbox = <Mailbox?>each
+        mailbox._held_since_s = min(mailbox._held_since_s, now_s)
+        if now_s - mailbox._held_since_s < holding_s:
+            held.append(each)
+            continue
         frames, mailbox._owed = mailbox._owed, []
         if mailbox.outlet is not None and mailbox.outlet.clear_descriptor >= 0:
             send(mailbox.outlet, frames)
         else:
             each.link.send(frames)
+    return held
 
 
 cdef inline int hold(Mailbox mailbox, bytes frame) except -1:
     if not mailbox._owed:
         mailbox._note_as_owed(mailbox)
+        mailbox._held_since_s = INFINITY
     mailbox._owed.append(frame)
     mailbox.told_bytes += len(frame)
     return 0

@@ -6,7 +6,7 @@ from operator import attrgetter
 from protocol.messages import Prompt, ServerMessage, SimulationState, SolarState
 from protocol.snapshots import SimulationStateSnapshot
 from protocol.values import OwnerId
-from world._sending import release_each, tell_each
+from world._sending import release_each
 from world.core.outcome import Actor
 from world.core.rate_limit import RateLimit, RateLimits
 from world.core.records import Account, Speech
@@ -52,6 +52,10 @@ class Hall:
     @property
     def simulation(self) -> SimulationStateSnapshot:
         return SimulationStateSnapshot(self.world.now, self.world.speed, len(self.world.schedule))
+
+    @property
+    def owes_anybody(self) -> bool:
+        return bool(self._owed)
 
     def admit(self, link: Link, is_operator: bool) -> Session:
         limits = self.settings.limits
@@ -110,7 +114,9 @@ class Hall:
         return [session for session in self.sessions.values() if session.has_said_hello]
 
     def tell_everybody(self, message: ServerMessage) -> None:
-        tell_each(self.present(), message_frame(message))
+        frame = message_frame(message)
+        for session in self.present():
+            session.tell_framed(frame)
 
     def set_speed(self, speed: int) -> None:
         self.world.speed = speed
@@ -141,12 +147,14 @@ class Hall:
                 if session.watching:
                     session.link.close(CloseCode.INTERNAL_ERROR, "a fault in the server; connect again")
 
-    def commit_then_speak(self) -> None:
-        """The one place from which anything that sessions were told leaves the server."""
+    def commit_then_speak(self, holding_s: float = 0) -> None:
+        """The one place from which anything that sessions were told leaves the server.
+
+        Whoever is owed nothing but deltas is left for a later call, until they have waited `holding_s`.
+        """
         self.publish()
         self.world.commit()
-        release_each(self._owed)
-        self._owed.clear()
+        self._owed[:] = release_each(self._owed, self.now_s, 0 if self._leaving else holding_s)
         if self._leaving:
             leaving, self._leaving = self._leaving, {}
             for session, reason in leaving.items():

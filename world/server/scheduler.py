@@ -115,10 +115,12 @@ class Scheduler:
         while not self._is_stopping:
             due_s = -math.inf if self._questions else self._turns.next_due_s()
             now_s, arrivals = self.now_s(), self._arrivals
-            if due_s > now_s:
-                await self._sleep_until(due_s)
-            else:
+            if due_s <= now_s:
                 await trio.lowlevel.checkpoint()
+            elif self._turns.gathers_until_s > now_s:
+                await trio.sleep_until(self._turns.gathers_until_s)
+            else:
+                await self._sleep_until(due_s)
             # Other tasks may be in the middle of something, unless they have just had time to spare.
             is_pressed = now_s - began_s > _SHORT_TURN_S and self.now_s() - now_s < _LONG_SLEEP_S
             is_busy = is_pressed or due_s <= now_s or self._arrivals != arrivals

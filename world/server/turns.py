@@ -10,6 +10,7 @@ from world.rules.crossing import SEARCH_EVENT
 from world.server.debts import Debts
 from world.server.dispatch import answer
 from world.server.hall import Hall
+from world.server.rush import GATHERING_S, HOLDING_S, Rush
 from world.server.session import Detour, Job, Session
 from world.server.shares import BYTE_S, Payer
 from world.server.waiting_line import WaitingLine
@@ -17,6 +18,8 @@ from world.server.waiting_line import WaitingLine
 # Events get this long in a turn, and then so do requests. It bounds how much is uncommitted,
 # and how long sockets go unattended.
 _SHARE_S = 0.005
+# Long enough for the light users' requests that were gathered for one turn.
+_RUSHED_SHARE_S = 0.015
 # While light users are about, heavy ones get this long in a turn, or until a light one's request arrives.
 _HEAVY_SHARE_S = 0.001
 _ABOUT_S = 1.0
@@ -36,7 +39,10 @@ class Turns:
         """Has a detour made in another process, and then calls `welcome_back`. Without it, they are made here."""
         self.hears_a_light_user: Callable[[], bool] = lambda: False
         """Reads the sockets, between two pieces of heavy work."""
+        self.gathers_until_s = -math.inf
+        """Whatever arrives or falls due before then may wait until then."""
         self._monotonic_s = monotonic_s
+        self._rush = Rush()
         self._line = WaitingLine(self._may_go_s)
         self._debts = Debts()
         self._leaving: dict[Session, None] = {}
@@ -49,6 +55,7 @@ class Turns:
         payer, now_s = session.payer, self._monotonic_s()
         session.receive(data)
         self._debts.note_active(payer, now_s)
+        self._rush.note_request(payer, now_s)
         if session.has_hung_up or session.is_away:
             self._place(session)
         else:
@@ -71,6 +78,8 @@ class Turns:
     def next_due_s(self) -> float:
         """When there is next something to do, on the monotonic clock. Infinite for a world at rest."""
         request_s = -math.inf if self._leaving else self._line.next_due_s(self.hall.now_s)
+        if self.hall.owes_anybody and self.gathers_until_s > -math.inf:
+            request_s = min(request_s, self.gathers_until_s)
         event = self.hall.world.schedule.first()
         if event is None:
             return request_s
@@ -79,8 +88,10 @@ class Turns:
 
     def take(self) -> None:
         self._run_events()
-        self._run_requests()
-        self.hall.commit_then_speak()
+        is_rushed = self.hall.now_s < self._rush.until_s
+        self.gathers_until_s = self.hall.now_s + GATHERING_S if is_rushed else -math.inf
+        self._run_requests(_RUSHED_SHARE_S if is_rushed else _SHARE_S)
+        self.hall.commit_then_speak(HOLDING_S if is_rushed else 0)
 
     def take_last(self) -> None:
         self._run_events()
@@ -103,12 +114,13 @@ class Turns:
             if has_caught_up or now_s - hall.now_s > _SHARE_S:
                 return
 
-    def _run_requests(self) -> None:
+    def _run_requests(self, share_s: float) -> None:
         shares = self.hall.shares
         began_s = self._monotonic_s()
-        until_s = began_s + _SHARE_S
         self._debts.settle(began_s)
-        light, now_s = self._serve(lambda payer: not shares.is_heavy(payer, began_s), began_s, until_s)
+        light, now_s = self._serve(
+            lambda payer: not shares.is_heavy(payer, began_s), began_s, began_s + share_s
+        )
         if light is not None:
             self._last_light = light, now_s
         last_light, last_light_s = self._last_light
@@ -128,7 +140,7 @@ class Turns:
             )
         else:
             self._passed_over_since_s = math.inf
-            self._serve(lambda _: True, now_s, until_s)
+            self._serve(lambda _: True, now_s, began_s + _SHARE_S)
 
     def _serve(
         self, is_wanted: Callable[[Payer], bool], now_s: float, until_s: float, *, gives_way: bool = False
