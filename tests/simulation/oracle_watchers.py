@@ -13,6 +13,7 @@ SENT = {
     *("transform", "visual", "movement", "journey", "physics", "sensor", "computer"),
     *("script", "inventory", "energy", "interactable", "readouts", "group", "growth"),
     *("rideable", "seats", "riding", "drive"),
+    *("motions", "proximity"),
 }
 
 

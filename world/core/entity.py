@@ -8,6 +8,7 @@ from attrs import Factory, frozen
 from protocol import components as wire
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.motion import transform_at
+from protocol.motions import Motions, Proximity
 from protocol.rides import Drive, Rideable, Riding, Seats
 from protocol.values import (
     BlueprintId,
@@ -232,6 +233,8 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     Seats,
     Riding,
     Drive,
+    Motions,
+    Proximity,
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,

@@ -17,11 +17,13 @@ from protocol.components import (
     Script,
     Sensor,
 )
+from protocol.motions import Motions, Proximity
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
 from protocol.wire import wire_name
 from world.designs import limits
 from world.designs.fields import about, check_identifier, check_number, check_text
+from world.designs.motions import check_motions, check_proximity
 from world.designs.part_changes import check_when_used
 from world.designs.readouts import check_readouts
 from world.designs.repeats import PartNames
@@ -81,6 +83,10 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
             yield from check_rideable(component)
         case Seats():
             yield from check_seats(component)
+        case Motions():
+            yield from check_motions(component, design.parts)
+        case Proximity():
+            yield from check_proximity(component, design.parts, design.components)
 
 
 def _check_stock(inventory: Inventory) -> Iterator[str]:

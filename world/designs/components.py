@@ -20,6 +20,7 @@ from protocol.components import (
     Script,
     Sensor,
 )
+from protocol.motions import Motions, Proximity
 from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
 from protocol.rides import Rideable, Seats
 from protocol.values import JsonText
@@ -44,6 +45,8 @@ AUTHORED_KINDS: Mapping[str, type[Component]] = {
         Readouts,
         Rideable,
         Seats,
+        Motions,
+        Proximity,
     )
 }
 _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
@@ -119,6 +122,10 @@ def _read(name: str, text: JsonText) -> Component:
         case Interactable() as usable:
             changes = (evolve(change, axis=change.axis.lower()) for change in usable.when_used)
             return evolve(usable, when_used=tuple(changes))
+        case Proximity() as door:
+            return evolve(door, changes=tuple(evolve(it, axis=it.axis.lower()) for it in door.changes))
+        case Motions(cycles):
+            return Motions(tuple(evolve(it, kind=it.kind.lower(), axis=it.axis.lower()) for it in cycles))
         case Rideable(profile=str(profile)) as vehicle:
             return evolve(vehicle, profile=profile.lower())
         case component:

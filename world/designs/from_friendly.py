@@ -21,6 +21,7 @@ from protocol.blueprints import (
 )
 from protocol.codec import encode
 from protocol.geometry import from_degrees
+from protocol.motions import Cycle, Motions, Proximity
 from protocol.problems import choices, quoted
 from protocol.values import BlueprintId, JsonText, MaterialId, WorldPosition
 from world.designs.fields import about, check_hex_colour
@@ -216,6 +217,15 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
     if able.seats:
         places = (rides.Seat(it.name, WorldPosition(it.x, it.y, it.z), it.yaw) for it in able.seats)
         yield "seats", rides.Seats(tuple(places))
+    if able.motions:
+        cycles = (
+            Cycle(it.part, it.kind, it.axis, it.degrees, it.hertz, it.phase, it.while_moving)
+            for it in able.motions
+        )
+        yield "motions", Motions(tuple(cycles))
+    if near := able.opens_when_near:
+        opening = tuple(components.PartChange(**asdict(change)) for change in near.changes)
+        yield "proximity", Proximity(opening, near.range, near.close_after)
 
 
 def _items(stock: tuple[Stock, ...]) -> tuple[components.Item, ...]:

@@ -11,9 +11,11 @@ from protocol import components, rides
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import AssetPart, BlueprintDefinition, PartColour
 from protocol.geometry import AXES, rotate
+from protocol.motions import Cycle, Motions, Proximity
 from protocol.values import AssetMaterial, MaterialId, PrimitiveShape, WorldPosition, WorldRotation
 from world.designs import vocabulary as friendly
 from world.designs.components import authored_components
+from world.designs.motions import CycleKind
 from world.designs.rides import Profile
 from world.designs.words import to_words
 
@@ -121,13 +123,10 @@ def _abilities(component: components.Component) -> dict[str, Any]:
         case components.Script(path, auto_start):
             return {"run_script": path, "auto_start": auto_start}
         case components.Interactable(verb, range_m, when_used, back_after_s):
-            changes = tuple(
-                evolve(friendly.Change(**asdict(each)), axis=friendly.Axis(each.axis)) for each in when_used
-            )
             return {
                 "use_verb": verb,
                 "use_range": range_m,
-                "when_used": changes,
+                "when_used": _changes(when_used),
                 "and_back_after": back_after_s,
             }
         case components.Readouts(by_key):
@@ -137,7 +136,28 @@ def _abilities(component: components.Component) -> dict[str, Any]:
         case rides.Seats(places):
             seats = (friendly.Seat(name=it.name, yaw=it.yaw_degrees, **_offset(it.position)) for it in places)
             return {"seats": tuple(seats)}
+        case Motions(cycles):
+            return {"motions": tuple(map(_motion, cycles))}
+        case Proximity(changes, range_m, close_after_s):
+            opening = friendly.Opening(changes=_changes(changes), range=range_m, close_after=close_after_s)
+            return {"opens_when_near": opening}
     raise TypeError(f"the vocabulary has no words for {component.key}")
+
+
+def _changes(changes: tuple[components.PartChange, ...]) -> tuple[friendly.Change, ...]:
+    return tuple(evolve(friendly.Change(**asdict(each)), axis=friendly.Axis(each.axis)) for each in changes)
+
+
+def _motion(cycle: Cycle) -> friendly.Motion:
+    return friendly.Motion(
+        part=cycle.part,
+        kind=CycleKind(cycle.kind),
+        axis=friendly.Axis(cycle.axis),
+        degrees=cycle.degrees,
+        hertz=cycle.hertz,
+        phase=cycle.phase_degrees,
+        while_moving=cycle.while_moving,
+    )
 
 
 def _stock(items: tuple[components.Item, ...]) -> tuple[friendly.Stock, ...]:

@@ -3,6 +3,7 @@
 from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
+from protocol.motions import Motions
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
 from world.designs.assembly import assemble
@@ -10,6 +11,7 @@ from world.designs.components import authored_components, settle_components
 from world.designs.fields import about, check_identifier, check_text
 from world.designs.includes import settle_includes
 from world.designs.limits import MAX_PROBLEMS
+from world.designs.motions import check_nothing_solid_cycles
 from world.designs.repeats import PartNames
 from world.designs.rides import check_fit
 from world.designs.scripts import check_scripts
@@ -41,6 +43,10 @@ def check_design(draft: SaveBlueprint) -> CheckedDesign:
     settled = evolve(draft, visual=evolve(visual, parts=parts), components=components, includes=includes)
     if not problems and components.keys() & {Rideable.key, Seats.key}:
         problems += check_fit(settled, authored_components(components))
+    if not problems and Motions.key in components:
+        motions = authored_components(components)[Motions.key]
+        assert isinstance(motions, Motions)
+        problems += check_nothing_solid_cycles(parts, motions)
 
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"and {len(problems) - MAX_PROBLEMS:,} more problems"]

@@ -8,6 +8,7 @@ from protocol.limits import MAX_NAME_CHARS, MAX_PARTS, MAX_PATH_POINTS
 from protocol.values import AssetMaterial, PrimitiveShape
 from world.designs import limits
 from world.designs.limits import ANGLE_DEG, COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
+from world.designs.motions import CLOSE_AFTER_S, HERTZ, MAX_CYCLES, NEAR_RANGE_M, SWING_DEG, CycleKind
 from world.designs.rides import Profile
 from world.designs.words import word
 
@@ -130,6 +131,24 @@ class Change:
 
 
 @frozen
+class Motion:
+    part: str = word("The part's id. What hangs from it goes with it, and none of that may be solid.")
+    kind: CycleKind = word("To and fro, or round and round.", CycleKind.SWING)
+    axis: Axis = word("Its own, through its pivot.", Axis.Y)
+    degrees: float = word("How far a swing goes to each side.", 30.0, SWING_DEG)
+    hertz: float = word("Cycles a second. Negative runs backward.", 1.0, HERTZ)
+    phase: float = word("Degrees through its cycle. 180 opposes another.", 0.0, ANGLE_DEG)
+    while_moving: bool = word("Rests while the thing is still.", False)
+
+
+@frozen
+class Opening:
+    changes: tuple[Change, ...] = word("What opening does.", most=limits.MAX_PART_CHANGES)
+    range: float = word("Metres from its origin.", 3.0, NEAR_RANGE_M)
+    close_after: float = word("Seconds after the last has gone.", 1.0, CLOSE_AFTER_S)
+
+
+@frozen
 class Stock:
     name: str = word("The goods.", most=MAX_NAME_CHARS)
     quantity: int = word(
@@ -217,6 +236,8 @@ class Capability:
     shows: tuple[Reading, ...] = word("Readings hung above it.", (), most=limits.MAX_READOUTS)
     rideable: Ride | None = word("Lets it be boarded. A profile replaces walkSpeed and falls.", None)
     seats: tuple[Seat, ...] = word("Places to sit, one sitter each.", (), most=int(limits.SEAT_COUNT.most))
+    motions: tuple[Motion, ...] = word("Parts that swing or spin for ever.", (), most=MAX_CYCLES)
+    opens_when_near: Opening | None = word("Opens for whoever comes near and may use it.", None)
 
 
 @frozen

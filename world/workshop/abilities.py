@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from protocol import components, rides
+from protocol.motions import Motions, Proximity
 from protocol.values import JsonText
 from world.designs.components import authored_components
 
@@ -44,6 +45,10 @@ def _sentences(component: components.Component) -> Iterator[str]:
             yield f"It is driven as a {profile}." if profile else "It carries a passenger."
         case rides.Seats(places):
             yield f"It seats {len(places)}: {_listed([seat.name for seat in places])}."
+        case Motions(cycles):
+            yield f"It keeps {_listed(list(dict.fromkeys(each.part for each in cycles)))} moving."
+        case Proximity(_, range_m):
+            yield f"It opens for people who come within {range_m:g} m."
 
 
 def _holding(slots: int, items: tuple[components.Item, ...]) -> str:
