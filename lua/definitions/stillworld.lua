@@ -104,6 +104,17 @@
 ---@field takeQuantity? integer The default is 1.
 ---@field takeIssuer? string `"world"` for real coins.
 
+---As the offerer put them: `give` is what would come, and `take` what would go.
+---@class OfferedTerms
+---@field a string The id of what `give` would leave.
+---@field give string
+---@field giveQuantity integer
+---@field giveIssuer string
+---@field take? string Absent from a gift.
+---@field takeQuantity? integer
+---@field takeIssuer? string
+---@field expires number By the world's clock.
+
 ---@class ExchangeTerms: OfferTerms
 ---@field b Entity
 ---@field take string
@@ -124,6 +135,7 @@ events = {}
 ---@overload fun(name: "chat", handler: fun(who: Who, text: string): ...)
 ---@overload fun(name: "message", handler: fun(from: Thing, message: any): ...)
 ---@overload fun(name: "items", handler: fun(): ...)
+---@overload fun(name: "offer", handler: fun(from: Thing, terms: OfferedTerms): ...)
 ---@overload fun(name: "battery", handler: fun(share: number): ...)
 ---@overload fun(name: "enter", handler: fun(thing: Thing): ...)
 ---@overload fun(name: "leave", handler: fun(thing: Thing): ...)
@@ -171,6 +183,12 @@ function world.may(who, permission) end
 ---@return Sighting[] things # Nil without a sensor.
 ---@return string reason # Only with nil.
 function world.scan(type, range) end
+
+---Sets how near things come to raise `enter`. `world.scan` still sees as far as the design says.
+---@param range? number From 1 m to the design's, which is the default.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.senseWithin(range) end
 
 ---The other pieces of its composite.
 ---@return Piece[]
@@ -333,6 +351,25 @@ function world.exchange(terms) end
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.offer(who, terms) end
+
+---Makes the trade of the `offer` event that is being handled.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.accept() end
+
+---Uses up goods in the main inventory, for good.
+---@param item string A name, or a stack's id.
+---@param quantity? integer The default is 1.
+---@param issuer? string
+---@return true? ok
+---@return string reason # Only with nil.
+function world.consume(item, quantity, issuer) end
+
+---Brings goods in the main inventory back up to the design's stock, with the owner as issuer.
+---@param item string
+---@return integer? added
+---@return string reason # Only with nil.
+function world.restock(item) end
 
 ---A name sets a timer that raises `timer` and survives a restart. A function is called, and does not survive.
 ---@param seconds number

@@ -7,6 +7,8 @@ local PRICES = {
 -- Anybody can make things called coins, so the issuer matters.
 local MONEY, ISSUER = "coin", "world"
 local MOST_CHOICES = 15
+-- Nobody tends a stall of the world's, so it sends for more below this many, and keeps no more than this in its till.
+local FEWEST, TILL = 100, 500
 
 -- The names of the priced goods in stock, in order, and how many there are of each.
 local function stock()
@@ -55,5 +57,25 @@ events.on("answer", function(who, option)
   if PRICES[option] then sell(who, option) end
 end)
 
+-- Another machine names its own terms.
+events.on("offer", function(_, terms)
+  local price = PRICES[terms.take]
+  local is_money = terms.give == MONEY and terms.giveIssuer == ISSUER
+  if price and is_money and terms.giveQuantity >= price * terms.takeQuantity then world.accept() end
+end)
+
+local function tend()
+  local _, counts = stock()
+  for name in pairs(PRICES) do
+    if (counts[name] or 0) < FEWEST then world.restock(name) end
+  end
+  local takings = 0
+  for _, item in ipairs(world.inventory()) do
+    if item.name == MONEY then takings = takings + item.quantity end
+  end
+  if takings > TILL then world.consume(MONEY, takings - TILL) end
+end
+
+if world.self().owner == "world" then events.on("items", tend) end
 events.on("items", show_stock)
 show_stock()

@@ -18,6 +18,7 @@ from world.machines.host import WAKE, Call, Voices
 from world.machines.runtimes import Runtime, Runtimes
 from world.rules import sensing
 from world.rules.accounts import answerable_for
+from world.rules.bargains import OFFER_EVENT
 from world.rules.files import require_room_to_keep, source_of
 from world.rules.programs import START, process_of, show_state
 from world.rules.signals import drop
@@ -97,6 +98,7 @@ class Executor:
             ):
                 event, arguments = crossed[0], crossed[1:]
         call.event = event if event == WAKE or event in call.listens else None
+        call.open_offer = arguments if event == OFFER_EVENT else ()
         if event == WAKE:
             self._in_lua(call, runtime, lambda: runtime.sandbox.wake(call, *arguments))
         elif event in call.listens:

@@ -65,6 +65,8 @@ class Call:
         """Those whom `world.carry` has named in this event."""
         self.event: str | None = None
         """What the script was told, if it was told anything. None for its start."""
+        self.open_offer: Sequence[Any] = ()
+        """The arguments of the `offer` that is being handled, until it is accepted."""
         self.has_searched = False
         """Whether `world.navigate` has had its slice of this event."""
         self._functions = functions

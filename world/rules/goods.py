@@ -80,7 +80,7 @@ def merge_items(world: World, actor: Actor, action: MergeItems) -> Outcome:
         items = (
             merged if stack.id == merged.id else stack for stack in before.items if stack.id != ending.id
         )
-        _fill(world, place, evolve(before, items=tuple(items)))
+        fill(world, place, evolve(before, items=tuple(items)))
     return Outcome(entity=world.entities.require(entity.id), item=merged.id)
 
 
@@ -91,12 +91,12 @@ def move_goods(world: World, *moves: Move) -> list[Item]:
         left, items = stacks.take(
             contents(world, move.source), move.wanted, _holder(world, move.source), world.new_id
         )
-        _fill(world, move.source, left)
+        fill(world, move.source, left)
         taken.append(items)
     for move, items in zip(moves, taken, strict=True):
         by_name = items[0].name == move.wanted.item
         holder = _holder(world, move.target)
-        _fill(world, move.target, stacks.put(contents(world, move.target), items, holder, tops_up=by_name))
+        fill(world, move.target, stacks.put(contents(world, move.target), items, holder, tops_up=by_name))
     return [item for items in taken for item in items]
 
 
@@ -165,7 +165,7 @@ def _holder(world: World, place: Place) -> str:
     return name_of(world, world.entities.require(place.entity))
 
 
-def _fill(world: World, place: Place, compartment: Compartment) -> None:
+def fill(world: World, place: Place, compartment: Compartment) -> None:
     entity = world.entities.require(place.entity)
     world.entities.put(
         entity.having(stacks.with_compartment(entity[Inventory], place.inventory, compartment))

@@ -26,7 +26,13 @@ def send_message(world: World, sender: Entity, to: EntityId, message: Any) -> No
         )
     if (size := len(plain_text(message).encode())) > MOST_MESSAGE_BYTES:
         raise Refusal(f"the message is {size:,} bytes as JSON, and the limit is {MOST_MESSAGE_BYTES:,}")
+    if not signal_from(world, sender, receiver, "message", message):
+        raise Refusal(f"nothing on {name} is listening for messages")
+
+
+def signal_from(
+    world: World, sender: Entity, receiver: Entity, event: str, content: Any, *, to_one: bool = False
+) -> bool:
     # Even a body's script speaks only for itself, so the sender must not pass for a person.
     described = {key: value for key, value in thing(world, sender).items() if key != "body"}
-    if not signal(world, receiver, f"machines of {sender.owner}", "message", described, message):
-        raise Refusal(f"nothing on {name} is listening for messages")
+    return signal(world, receiver, f"machines of {sender.owner}", event, described, content, to_one=to_one)

@@ -18,8 +18,10 @@ OFFER_LASTS_S = 120
 
 
 def offer_items(world: World, actor: Actor, action: OfferItems) -> Outcome:
-    offer, question = _terms(world, actor, action)
-    to = world.entities.require(offer.b).owner
+    _, b = _ends(world, actor, action)
+    if (to := b.owner) == WORLD_OWNER:
+        raise Refusal(f"{name_of(world, b)} belongs to nobody who can be asked")
+    offer, question = terms_of(world, actor, action)
     prompt = ask(world, actor, to, question, offer, f"{offer.a} {offer.b}", OFFER_LASTS_S)
     return Outcome(prompt=prompt.snapshot(world.now) if actor == Actor(to) else None)
 
@@ -29,22 +31,24 @@ def answer_offer(world: World, prompt: Prompt, offer: OfferItems, option: str, _
         return
     try:
         # A stack's identity could by now be the name of other goods.
-        if _terms(world, prompt.asking, offer)[1] != prompt.question:
+        if terms_of(world, prompt.asking, offer)[1] != prompt.question:
             raise Refusal("the goods are no longer those that were described")
-        a, b = Place(offer.a), Place(offer.b)
-        moves = [Move(Wanted(offer.give, offer.give_quantity, offer.give_issuer), a, b)]
-        if offer.take is not None and offer.take_quantity:
-            moves.append(Move(Wanted(offer.take, offer.take_quantity, offer.take_issuer), b, a))
-        move_goods(world, *moves)
+        carry_out(world, offer)
     except Refusal as refusal:
         raise Refusal(f"the offer cannot be carried out now: {refusal}") from None
 
 
-def _terms(world: World, actor: Actor, action: OfferItems) -> tuple[OfferItems, str]:
+def carry_out(world: World, offer: OfferItems) -> None:
+    a, b = Place(offer.a), Place(offer.b)
+    moves = [Move(Wanted(offer.give, offer.give_quantity, offer.give_issuer), a, b)]
+    if offer.take is not None and offer.take_quantity:
+        moves.append(Move(Wanted(offer.take, offer.take_quantity, offer.take_issuer), b, a))
+    move_goods(world, *moves)
+
+
+def terms_of(world: World, actor: Actor, action: OfferItems) -> tuple[OfferItems, str]:
     """The offer with its issuers settled, and the same in words."""
     a, b = _ends(world, actor, action)
-    if b.owner == WORLD_OWNER:
-        raise Refusal(f"{name_of(world, b)} belongs to nobody who can be asked")
     # The question names each issuer, so each is settled now and nothing else can be slipped in after a yes.
     give_issuer, given = _settled(
         world, a, wanted("GiveQuantity", action.give, action.give_quantity, action.give_issuer)

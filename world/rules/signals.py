@@ -28,9 +28,11 @@ THINK = "think"
 _REACHED_M = 0.01
 
 
-def signal(world: World, machine: Entity, sender: str, event: str, *arguments: Any) -> bool:
+def signal(
+    world: World, machine: Entity, sender: str, event: str, *arguments: Any, to_one: bool = False
+) -> bool:
     """For what others do to a machine, each of which counts. Returns whether anything is listening."""
-    programs = listening_for(world, machine, event)
+    programs = listening_for(world, machine, event)[: 1 if to_one else None]
     if programs and scripts_are_held(world, machine.owner):
         return False
     for program in programs:

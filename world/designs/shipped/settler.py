@@ -34,8 +34,8 @@ RANGES: Mapping[str, Bounds] = {
 _SKIN = Paint(AssetMaterial.ORANGE, "#d9a47c")
 _HAIR = Paint(AssetMaterial.WOOD, "#4a3020")
 _SHIRT = Paint(AssetMaterial.BLUE, "#3f7fa6")
-_TRIM = Paint(AssetMaterial.WHITE, "#efe6d2")
 _TROUSERS = Paint(AssetMaterial.STONE, "#5b5648")
+_TRIM = Paint(AssetMaterial.WHITE, "#efe6d2")
 _LEATHER = Paint(AssetMaterial.WOOD, "#6b4226")
 _BRASS = Paint(AssetMaterial.YELLOW, "#d8b04a")
 _DARK = Paint(AssetMaterial.BLACK, "#26201c")
@@ -73,7 +73,15 @@ class Proportions:
 
 
 @frozen
-class _Figure:
+class Looks:
+    skin: Paint = _SKIN
+    hair: Paint = _HAIR
+    shirt: Paint = _SHIRT
+    trousers: Paint = _TROUSERS
+
+
+@frozen
+class Figure:
     """Measurements in metres. `unit` is the height, and `girth` the height times the build."""
 
     unit: float
@@ -85,7 +93,7 @@ class _Figure:
     arm: float
 
     @classmethod
-    def of(cls, given: Proportions) -> "_Figure":
+    def of(cls, given: Proportions) -> "Figure":
         height = given.height_m
         return cls(
             unit=height,
@@ -100,12 +108,18 @@ class _Figure:
 
 def settler(proportions: Proportions | None = None, name: str = "Settler") -> SaveBlueprint:
     """Faces +Z. Each limb segment's top is the joint that it hangs from."""
-    figure = _Figure.of((proportions or Proportions()).clamped())
-    pieces = [*_trunk(figure), *_head(figure)]
-    for side, sign in _SIDES:
-        pieces += [*_arm(figure, side, sign), *_leg(figure, side, sign)]
+    figure = Figure.of((proportions or Proportions()).clamped())
+    pieces = anatomy(figure, Looks())
     abilities = (Movement(1.4), Physics(floats=True, swims=True), Inventory(slots=16))
     return design(name, "character", _exactly_as_tall(hung_from_parents(pieces), figure.unit), *abilities)
+
+
+def anatomy(figure: Figure, looks: Looks) -> list[Piece]:
+    """In the design's frame, for `hung_from_parents`."""
+    pieces = [*_trunk(figure, looks), *_head(figure, looks)]
+    for side, sign in _SIDES:
+        pieces += [*_arm(figure, looks, side, sign), *_leg(figure, looks, side, sign)]
+    return pieces
 
 
 def _exactly_as_tall(pieces: list[Piece], height_m: float) -> list[Piece]:
@@ -115,12 +129,12 @@ def _exactly_as_tall(pieces: list[Piece], height_m: float) -> list[Piece]:
     return [evolve(each, part=trimmed) if each.part is hair.part else each for each in pieces]
 
 
-def _trunk(figure: _Figure) -> Iterator[Piece]:
+def _trunk(figure: Figure, looks: Looks) -> Iterator[Piece]:
     unit, width, depth = figure.unit, figure.chest_width, figure.girth * 0.115
     waist_y, top_y = figure.hip_y + unit * 0.06, figure.shoulder_y + unit * 0.025
     length, front = top_y - waist_y, depth / 2
     pelvis = (width * 0.94, unit * 0.09, depth * 0.94)
-    yield piece("pelvis", BEVELED, (0, waist_y - unit * 0.04, 0), pelvis, _TROUSERS, tag="root")
+    yield piece("pelvis", BEVELED, (0, waist_y - unit * 0.04, 0), pelvis, looks.trousers, tag="root")
     belt = (width * 1.03, unit * 0.028, depth * 1.05)
     yield piece("belt", BEVELED, (0, waist_y, 0), belt, _LEATHER, parent="pelvis")
     buckle = (unit * 0.032, unit * 0.022, unit * 0.01)
@@ -130,7 +144,7 @@ def _trunk(figure: _Figure) -> Iterator[Piece]:
         "pouch", BEVELED, (width * 0.25, waist_y - unit * 0.02, -front * 1.1), pouch, _LEATHER, parent="belt"
     )
     torso_at = (0, waist_y + length / 2, 0)
-    yield piece("torso", BEVELED, torso_at, (width, length, depth), _SHIRT, parent="pelvis", tag="torso")
+    yield piece("torso", BEVELED, torso_at, (width, length, depth), looks.shirt, parent="pelvis", tag="torso")
     placket = (unit * 0.022, length * 0.86, unit * 0.006)
     yield piece("placket", CUBE, (0, waist_y + length / 2, front), placket, _TRIM, parent="torso")
     collar = (figure.girth * 0.076, unit * 0.02, figure.girth * 0.076)
@@ -139,25 +153,25 @@ def _trunk(figure: _Figure) -> Iterator[Piece]:
         at = (0, top_y - length * number * 0.24, front + unit * 0.003)
         yield piece(f"button_{number}", SPHERE, at, (unit * 0.012,) * 3, _LEATHER, parent="torso")
     neck = (figure.girth * 0.052, unit * 0.06, figure.girth * 0.052)
-    yield piece("neck", CYLINDER, (0, top_y + unit * 0.02, 0), neck, _SKIN, parent="torso")
+    yield piece("neck", CYLINDER, (0, top_y + unit * 0.02, 0), neck, looks.skin, parent="torso")
 
 
-def _head(figure: _Figure) -> Iterator[Piece]:
+def _head(figure: Figure, looks: Looks) -> Iterator[Piece]:
     # Laid out in heads: x from the middle, y up from the chin, z forward.
     features = [
-        ("head", BEVELED, (0, 0.47, 0), (0.74, 0.94, 0.78), _SKIN),
-        ("hair", BEVELED, (0, 0.88, -0.01), (0.82, 0.24, 0.86), _HAIR),
-        ("hair_back", BEVELED, (0, 0.56, -0.26), (0.8, 0.62, 0.34), _HAIR),
-        ("fringe", BEVELED, (-0.1, 0.77, 0.39), (0.52, 0.12, 0.1), _HAIR),
-        ("nose", BEVELED, (0, 0.38, 0.41), (0.11, 0.16, 0.12), _SKIN),
+        ("head", BEVELED, (0, 0.47, 0), (0.74, 0.94, 0.78), looks.skin),
+        ("hair", BEVELED, (0, 0.88, -0.01), (0.82, 0.24, 0.86), looks.hair),
+        ("hair_back", BEVELED, (0, 0.56, -0.26), (0.8, 0.62, 0.34), looks.hair),
+        ("fringe", BEVELED, (-0.1, 0.77, 0.39), (0.52, 0.12, 0.1), looks.hair),
+        ("nose", BEVELED, (0, 0.38, 0.41), (0.11, 0.16, 0.12), looks.skin),
         ("mouth", CUBE, (0, 0.2, 0.39), (0.22, 0.035, 0.02), _LIPS),
     ]
     for side, sign in _SIDES:
         features += [
             (f"eye_{side}", SPHERE, (sign * 0.17, 0.52, 0.385), (0.15, 0.12, 0.05), _TRIM),
             (f"pupil_{side}", SPHERE, (sign * 0.17, 0.52, 0.405), (0.075, 0.085, 0.03), _DARK),
-            (f"brow_{side}", CUBE, (sign * 0.17, 0.635, 0.39), (0.18, 0.035, 0.03), _HAIR),
-            (f"ear_{side}", SPHERE, (sign * 0.38, 0.46, 0), (0.09, 0.22, 0.15), _SKIN),
+            (f"brow_{side}", CUBE, (sign * 0.17, 0.635, 0.39), (0.18, 0.035, 0.03), looks.hair),
+            (f"ear_{side}", SPHERE, (sign * 0.38, 0.46, 0), (0.09, 0.22, 0.15), looks.skin),
         ]
     head, chin_y = figure.head, figure.unit - figure.head
     for name, shape, (x, y, z), (width, height, depth), paint in features:
@@ -179,40 +193,45 @@ def _joint(name: str, parent: str, x: float, y: float, girth: float, paint: Pain
     return piece(name, SPHERE, (x, y, 0), (girth, girth, girth), paint, parent=parent)
 
 
-def _arm(figure: _Figure, side: str, sign: int) -> Iterator[Piece]:
+def _arm(figure: Figure, looks: Looks, side: str, sign: int) -> Iterator[Piece]:
     girth, hand_length = figure.girth * 0.052, figure.arm * 0.2
     x = sign * (figure.chest_width / 2 + girth * 0.52)
     shoulder_y = figure.shoulder_y
     elbow_y, wrist_y = shoulder_y - figure.arm * 0.42, shoulder_y - figure.arm * 0.8
     upper, lower, hand = f"upper_arm_{side}", f"lower_arm_{side}", f"hand_{side}"
-    yield _segment(upper, "torso", x, (shoulder_y, elbow_y), girth, _SHIRT)
+    yield _segment(upper, "torso", x, (shoulder_y, elbow_y), girth, looks.shirt)
     shoulder = (girth * 1.5, girth * 1.1, girth * 1.2)
     yield piece(
-        f"shoulder_{side}", SPHERE, (x - sign * girth * 0.2, shoulder_y, 0), shoulder, _SHIRT, parent=upper
+        f"shoulder_{side}",
+        SPHERE,
+        (x - sign * girth * 0.2, shoulder_y, 0),
+        shoulder,
+        looks.shirt,
+        parent=upper,
     )
-    yield _segment(lower, upper, x, (elbow_y, wrist_y), girth * 0.8, _SKIN)
-    yield _joint(f"elbow_{side}", lower, x, elbow_y, girth * 1.02, _SHIRT)
+    yield _segment(lower, upper, x, (elbow_y, wrist_y), girth * 0.8, looks.skin)
+    yield _joint(f"elbow_{side}", lower, x, elbow_y, girth * 1.02, looks.shirt)
     cuff = (girth * 1.06, figure.arm * 0.06, girth * 1.06)
     yield piece(f"cuff_{side}", CYLINDER, (x, elbow_y - figure.arm * 0.05, 0), cuff, _TRIM, parent=lower)
     palm = (girth * 0.52, hand_length, girth * 0.9)
-    yield piece(hand, BEVELED, (x, wrist_y - hand_length / 2, 0), palm, _SKIN, parent=lower, tag=hand)
-    yield _joint(f"wrist_{side}", hand, x, wrist_y, girth * 0.82, _SKIN)
+    yield piece(hand, BEVELED, (x, wrist_y - hand_length / 2, 0), palm, looks.skin, parent=lower, tag=hand)
+    yield _joint(f"wrist_{side}", hand, x, wrist_y, girth * 0.82, looks.skin)
     thumb = (girth * 0.3, hand_length * 0.5, girth * 0.34)
     yield piece(
-        f"thumb_{side}", SPHERE, (x, wrist_y - hand_length * 0.4, girth * 0.5), thumb, _SKIN, parent=hand
+        f"thumb_{side}", SPHERE, (x, wrist_y - hand_length * 0.4, girth * 0.5), thumb, looks.skin, parent=hand
     )
 
 
-def _leg(figure: _Figure, side: str, sign: int) -> Iterator[Piece]:
+def _leg(figure: Figure, looks: Looks, side: str, sign: int) -> Iterator[Piece]:
     unit, x = figure.unit, sign * figure.chest_width * 0.245
     girth = min(figure.girth * 0.082, figure.chest_width * 0.46)
     ankle_y, sole_height = unit * 0.052, unit * 0.012
     knee_y = (figure.hip_y + ankle_y) / 2
     upper, lower, foot = f"upper_leg_{side}", f"lower_leg_{side}", f"foot_{side}"
-    yield _segment(upper, "pelvis", x, (figure.hip_y, knee_y), girth, _TROUSERS)
-    yield _joint(f"hip_{side}", upper, x, figure.hip_y, girth * 1.04, _TROUSERS)
-    yield _segment(lower, upper, x, (knee_y, ankle_y), girth * 0.8, _TROUSERS)
-    yield _joint(f"knee_{side}", lower, x, knee_y, girth * 1.02, _TROUSERS)
+    yield _segment(upper, "pelvis", x, (figure.hip_y, knee_y), girth, looks.trousers)
+    yield _joint(f"hip_{side}", upper, x, figure.hip_y, girth * 1.04, looks.trousers)
+    yield _segment(lower, upper, x, (knee_y, ankle_y), girth * 0.8, looks.trousers)
+    yield _joint(f"knee_{side}", lower, x, knee_y, girth * 1.02, looks.trousers)
     boot = (girth * 0.88, unit * 0.09, girth * 0.88)
     yield piece(f"boot_{side}", CYLINDER, (x, ankle_y + unit * 0.042, 0), boot, _LEATHER, parent=lower)
     # The foot is centred under the ankle so that it turns about it; the toe gives it its length.

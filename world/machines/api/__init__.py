@@ -13,6 +13,7 @@ EVENTS = (
     "chat",
     "message",
     "items",
+    "offer",
     "battery",
     "enter",
     "leave",

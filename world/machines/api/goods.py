@@ -4,13 +4,16 @@ from typing import Any, TypeVar
 
 from lua.sandbox import BadCall
 from protocol import actions
+from protocol.values import EntityId, OwnerId
 from world.core.outcome import Actor, Refusal
 from world.machines.api.knowing import subject_of
 from world.machines.api.offering import CHANGING, READING, Offer, Thing, identity_in, read
 from world.machines.api.talking import person_in
 from world.machines.host import Call
+from world.rules import supplies
 from world.rules.accounts import body_of
-from world.rules.goods import Place, contents
+from world.rules.bargains import accept_offer, offer_to_machine
+from world.rules.goods import Place, contents, wanted
 from world.rules.offers import offer_items
 
 A = TypeVar("A", bound=actions.Action)
@@ -40,15 +43,46 @@ def exchange(call: Call, terms: Any) -> None:
 
 @offer("offer", CHANGING)
 def make_offer(call: Call, who: Actor, terms: Any) -> None:
+    if who.machine and call.actor.machine:
+        with call.world.step():
+            offer_to_machine(call.world, call.machine, _offered(call, who.machine, terms))
+        return
     body = body_of(call.world, person_in(who))
     if body is None:
         raise Refusal("they have no body to hold goods in")
-    defaults = {"a": call.itself.id, "b": body.id, "givequantity": 1}
-    is_a_trade = isinstance(terms, dict) and "take" in terms
-    action = _action(actions.OfferItems, defaults | ({"takequantity": 1} if is_a_trade else {}), terms)
+    action = _offered(call, body.id, terms)
     with call.world.step():
         offer_items(call.world, call.actor, action)
         call.require_turn_to_talk(call.world.entities.require(action.b).owner)
+
+
+@offer("accept", CHANGING)
+def accept(call: Call) -> None:
+    if not call.open_offer:
+        raise Refusal("there is no offer to accept: that is done once, in the `offer` event itself")
+    offerer, terms = call.open_offer
+    with call.world.step():
+        accept_offer(call.world, call.machine, offerer["id"], terms)
+    call.open_offer = ()
+
+
+@offer("consume", CHANGING)
+def consume(call: Call, item: str, quantity: int = 1, issuer: str | None = None) -> None:
+    goods = wanted("the quantity", item, quantity, OwnerId(issuer) if issuer else None)
+    with call.world.step():
+        supplies.consume(call.world, call.actor, call.itself.id, goods)
+
+
+@offer("restock", CHANGING)
+def restock(call: Call, item: str) -> int:
+    with call.world.step():
+        return supplies.restock(call.world, call.actor, call.machine.id, item)
+
+
+def _offered(call: Call, to: EntityId, terms: Any) -> actions.OfferItems:
+    defaults = {"a": call.itself.id, "b": to, "givequantity": 1}
+    is_a_trade = isinstance(terms, dict) and "take" in terms
+    return _action(actions.OfferItems, defaults | ({"takequantity": 1} if is_a_trade else {}), terms)
 
 
 def _action(kind: type[A], defaults: dict[str, Any], terms: Any) -> A:

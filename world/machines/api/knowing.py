@@ -12,9 +12,9 @@ from protocol.rides import Drive, Riding
 from protocol.values import ChunkId, Permission, WorldPosition
 from world.core.entity import Entity
 from world.core.outcome import Actor, Refusal
-from world.machines.api.offering import READING, SEARCHING, Offer, Thing
+from world.machines.api.offering import CHANGING, READING, SEARCHING, Offer, Thing
 from world.machines.host import Call
-from world.rules import sensing
+from world.rules import attention
 from world.rules.authority import commands, name_of, permissions
 from world.rules.boarding import riders_of
 from world.rules.bounds import require_within_reach
@@ -77,7 +77,13 @@ def riders(call: Call) -> list[Any]:
 
 @offer("scan", SEARCHING)
 def scan(call: Call, type_: str | None = None, range_: float = math.inf) -> list[Any]:
-    return sensing.scan(call.world, call.machine, type_, range_)
+    return attention.scan(call.world, call.machine, type_, range_)
+
+
+@offer("senseWithin", CHANGING)
+def sense_within(call: Call, range_: float = math.inf) -> None:
+    with call.world.step():
+        attention.sense_within(call.world, call.machine, range_)
 
 
 @offer("battery", READING)
