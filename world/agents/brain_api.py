@@ -35,7 +35,19 @@ from world.workshop.submissions import find_design, settled_draft
 DESIGNING = 20_000
 EVENTS = (THINK, "arrived", "landed", "items", "chat", "prompt", "timer")
 _ONLY_FOR_MACHINES = {
-    f"world.{name}" for name in ("battery", "may", "pieces", "riders", "carry", "ask", "send")
+    f"world.{name}"
+    for name in (
+        "battery",
+        "may",
+        "pieces",
+        "riders",
+        "carry",
+        "ask",
+        "send",
+        "accept",
+        "restock",
+        "senseWithin",
+    )
 }
 _AT_HAND_M = 40
 _EYES = Sensor(SENSOR_RANGE_M.most, int(SENSOR_RESULTS.most))
