@@ -14,6 +14,7 @@ SENT = {
     *("script", "inventory", "energy", "interactable", "readouts", "group", "growth"),
     *("rideable", "seats", "riding", "drive"),
     *("motions", "proximity"),
+    *("route", "roam", "lap"),
 }
 
 

@@ -10,6 +10,7 @@ from protocol.components import Component, Journey, PartState, Physics, Transfor
 from protocol.motion import transform_at
 from protocol.motions import Motions, Proximity
 from protocol.rides import Drive, Rideable, Riding, Seats
+from protocol.routes import Lap, Roam, Route
 from protocol.values import (
     BlueprintId,
     ChunkId,
@@ -233,6 +234,9 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     Seats,
     Riding,
     Drive,
+    Route,
+    Roam,
+    Lap,
     Motions,
     Proximity,
 )

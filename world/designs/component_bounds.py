@@ -20,6 +20,7 @@ from protocol.components import (
 from protocol.motions import Motions, Proximity
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
+from protocol.routes import Roam, Route
 from protocol.wire import wire_name
 from world.designs import limits
 from world.designs.fields import about, check_identifier, check_number, check_text
@@ -28,6 +29,7 @@ from world.designs.part_changes import check_when_used
 from world.designs.readouts import check_readouts
 from world.designs.repeats import PartNames
 from world.designs.rides import check_rideable, check_seats
+from world.designs.routes import check_roam, check_route
 from world.designs.scripts import stored_bytes
 
 BOUNDS: Mapping[type[Component], Mapping[str, limits.Bounds]] = {
@@ -81,6 +83,10 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
             yield from check_readouts(component, has_battery=Energy.key in design.components)
         case Rideable():
             yield from check_rideable(component)
+        case Route():
+            yield from check_route(component, design.components)
+        case Roam():
+            yield from check_roam(component, design.components)
         case Seats():
             yield from check_seats(component)
         case Motions():

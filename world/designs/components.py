@@ -23,7 +23,9 @@ from protocol.components import (
 from protocol.motions import Motions, Proximity
 from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
 from protocol.rides import Rideable, Seats
+from protocol.routes import Roam, Route
 from protocol.values import JsonText
+from world.designs import routes
 from world.designs.component_bounds import Surroundings, check_component
 from world.designs.fields import about
 from world.designs.limits import MAX_COMPONENT_CHARS
@@ -45,6 +47,8 @@ AUTHORED_KINDS: Mapping[str, type[Component]] = {
         Readouts,
         Rideable,
         Seats,
+        Route,
+        Roam,
         Motions,
         Proximity,
     )
@@ -54,9 +58,12 @@ _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
     Computer.key: ("Processes",),
     Energy.key: ("ChargeWh", "AsOfTicks"),
     Rideable.key: ("Rider", "BoostEndTicks", "BoostReadyTicks"),
+    Roam.key: ("Centre",),
 }
 _SERVERS_OWN = "is the server's to set, and a design cannot declare it"
-_REFUSED = dict.fromkeys(("transform", "visual", "journey", "group", "riding", "drive"), _SERVERS_OWN) | {
+_REFUSED = dict.fromkeys(
+    ("transform", "visual", "journey", "group", "riding", "drive", "lap"), _SERVERS_OWN
+) | {
     "growth": "is refused, because a design cannot know when it will be planted",
     "health": "is refused, because nothing deals damage",
 }
@@ -79,8 +86,8 @@ def settle_components(
             complaints = list(_check_fields_given(component, text))
         except WireError as error:
             read[name], complaints = None, error.lines("it")
-            if name in EXAMPLES:
-                complaints = [*complaints[:-1], f"{complaints[-1]}; write it like {EXAMPLES[name]}"]
+            if example := EXAMPLES.get(name) or routes.EXAMPLES.get(name):
+                complaints = [*complaints[:-1], f"{complaints[-1]}; write it like {example}"]
         problems += about(f"component {name}:", complaints)
     if (scripts or Script.key in read) and Computer.key not in read:
         problems.append("the design has scripts, which need a computer component")
@@ -128,6 +135,8 @@ def _read(name: str, text: JsonText) -> Component:
             return Motions(tuple(evolve(it, kind=it.kind.lower(), axis=it.axis.lower()) for it in cycles))
         case Rideable(profile=str(profile)) as vehicle:
             return evolve(vehicle, profile=profile.lower())
+        case Route() as route:
+            return evolve(route, mode=route.mode.lower())
         case component:
             return component
 

@@ -214,6 +214,10 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
         yield "readouts", {key: components.ReadoutChange(**each) for key, each in fields.items()}
     if ride := able.rideable:
         yield "rideable", rides.Rideable(ride.profile, WorldPosition(ride.x, ride.y, ride.z))
+    if able.route:
+        yield "route", able.route.on_the_wire()
+    if able.roam:
+        yield "roam", able.roam.on_the_wire()
     if able.seats:
         places = (rides.Seat(it.name, WorldPosition(it.x, it.y, it.z), it.yaw) for it in able.seats)
         yield "seats", rides.Seats(tuple(places))

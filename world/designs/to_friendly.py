@@ -7,7 +7,7 @@ from typing import Any
 
 from attrs import asdict, evolve, fields_dict
 
-from protocol import components, rides
+from protocol import components, rides, routes
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import AssetPart, BlueprintDefinition, PartColour
 from protocol.geometry import AXES, rotate
@@ -17,6 +17,7 @@ from world.designs import vocabulary as friendly
 from world.designs.components import authored_components
 from world.designs.motions import CycleKind
 from world.designs.rides import Profile
+from world.designs.routes import Roam, Route
 from world.designs.words import to_words
 
 _DIGITS = 9
@@ -133,6 +134,10 @@ def _abilities(component: components.Component) -> dict[str, Any]:
             return {"shows": tuple(_reading(key, readout) for key, readout in by_key.items())}
         case rides.Rideable(profile, seat):
             return {"rideable": friendly.Ride(profile=Profile(profile) if profile else None, **_offset(seat))}
+        case routes.Route():
+            return {"route": Route.of(component)}
+        case routes.Roam():
+            return {"roam": Roam.of(component)}
         case rides.Seats(places):
             seats = (friendly.Seat(name=it.name, yaw=it.yaw_degrees, **_offset(it.position)) for it in places)
             return {"seats": tuple(seats)}

@@ -10,6 +10,7 @@ from world.designs import limits
 from world.designs.limits import ANGLE_DEG, COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
 from world.designs.motions import CLOSE_AFTER_S, HERTZ, MAX_CYCLES, NEAR_RANGE_M, SWING_DEG, CycleKind
 from world.designs.rides import Profile
+from world.designs.routes import Roam, Route
 from world.designs.words import word
 
 _INCLUDE_OFFSET_M = Bounds(-limits.MAX_INCLUDE_OFFSET_M, limits.MAX_INCLUDE_OFFSET_M)
@@ -238,6 +239,8 @@ class Capability:
     seats: tuple[Seat, ...] = word("Places to sit, one sitter each.", (), most=int(limits.SEAT_COUNT.most))
     motions: tuple[Motion, ...] = word("Parts that swing or spin for ever.", (), most=MAX_CYCLES)
     opens_when_near: Opening | None = word("Opens for whoever comes near and may use it.", None)
+    route: Route | None = word("Goes round these points, from where it is built, for ever.", None)
+    roam: Roam | None = word("Wanders near where it is built, and flees walkers.", None)
 
 
 @frozen

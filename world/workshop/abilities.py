@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Mapping
 
-from protocol import components, rides
+from protocol import components, rides, routes
 from protocol.motions import Motions, Proximity
 from protocol.values import JsonText
 from world.designs.components import authored_components
@@ -43,6 +43,12 @@ def _sentences(component: components.Component) -> Iterator[str]:
             yield f"It shows {_listed([f'“{it.label or key}”' for key, it in by_key.items()])} above itself."
         case rides.Rideable(profile):
             yield f"It is driven as a {profile}." if profile else "It carries a passenger."
+        case routes.Route(points, _, altitude_m):
+            how = "" if altitude_m is None else f", {altitude_m:g} m above the ground"
+            yield f"It follows a route of {len(points)} points{how}."
+        case routes.Roam(radius_m, _, flee_range_m):
+            flees = f", and runs from anybody who comes within {flee_range_m:g} m" if flee_range_m else ""
+            yield f"It roams within {radius_m:g} m of where it is built{flees}."
         case rides.Seats(places):
             yield f"It seats {len(places)}: {_listed([seat.name for seat in places])}."
         case Motions(cycles):
