@@ -1,8 +1,9 @@
 """`stillworld design`: check, draw, export and save a design file."""
 
 import json
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,12 +12,14 @@ from attrs import evolve
 
 from protocol.problems import quoted
 from protocol.values import WORLD_OWNER
-from world.cli.design_files import STANDARD_INPUT, DesignFile, UnusableDesign
+from world.cli.design_dreams import DreamFile
+from world.cli.design_files import STANDARD_INPUT, DesignFile, UnusableDesign, source_text
 from world.cli.direct import save_directly
 from world.cli.printing import counted, say
 from world.cli.remote import base_url, call_tool, server_options, token_option, url_serving
 from world.core.outcome import Actor, Refusal
 from world.designs.from_friendly import read_design
+from world.dream.syntax import looks_like_dream
 from world.storage.opening import scratch_world
 from world.workshop.gltf import export_glb
 from world.workshop.models import Model
@@ -37,7 +40,7 @@ _as_json = click.option("--json", "as_json", is_flag=True, help="Print the resul
 
 @click.group("design")
 def design_command() -> None:
-    """Check, draw, export or save a design in JSON or YAML. A FILE of - is standard input."""
+    """Check, draw, export or save a design in JSON, YAML or Dream text. A FILE of - is standard input."""
 
 
 @design_command.command()
@@ -49,18 +52,21 @@ def design_command() -> None:
 def check(path: Path, strict: bool, url: str | None, token: str | None, as_json: bool) -> None:
     """Say what would be refused, what looks wrong, and which floors can be reached."""
     with _reading(path, as_json, err=False) as file:
-        if url:
-            report = call_tool(base_url(url), token, "world_preview_design", file.described)
+        if isinstance(file, DreamFile):
+            reports = [_report(model) for model in file.models()]
+        elif url:
+            reports = [call_tool(base_url(url), token, "world_preview_design", file.described)]
         else:
-            model = _model(file)
-            report = {"name": model.root.name, "parts": model.root.visual.part_count, **review_report(model)}
-            report["faults"] = sum(each["severity"] == "fault" for each in report["findings"])
+            reports = [_report(_model(file))]
     if as_json:
-        click.echo(json.dumps({"problems": [], **report}))
+        _print_json(file, reports)
     else:
-        say(f"{report['name']}: {counted(report['parts'], 'part')}, {counted(report['faults'], 'fault')}.")
-        _print_review(report)
-    if strict and report["faults"]:
+        for report in reports:
+            say(
+                f"{report['name']}: {counted(report['parts'], 'part')}, {counted(report['faults'], 'fault')}."
+            )
+            _print_review(report)
+    if strict and any(report["faults"] for report in reports):
         raise click.exceptions.Exit(1)
 
 
@@ -120,27 +126,38 @@ def save(path: Path, url: str | None, data: Path, token: str | None, as_json: bo
             raise click.UsageError(
                 "give --token or STILLWORLD_TOKEN; `stillworld account add NAME` makes one"
             )
-        saved: Mapping[str, Any]
-        if url:
-            saved = call_tool(url, token, "world_create_design", file.described)
-        elif problems := read_design(file.described).problems:  # Before any world is founded for it.
+        # Before any world is founded for it.
+        if not url and isinstance(file, DesignFile) and (problems := read_design(file.described).problems):
             raise file.refusal(problems)
-        else:
-            saved = save_directly(data, token, file.described)
-    page = f"{url or ''}{saved['page']}"
+        store: Callable[[Mapping[str, Any]], Mapping[str, Any]] = (
+            partial(call_tool, url, token, "world_create_design")
+            if url
+            else partial(save_directly, data, token)
+        )
+        reports = []
+        for saved in file.saved_by(store) if isinstance(file, DreamFile) else [store(file.described)]:
+            reports.append({**saved, "page": f"{url or ''}{saved['page']}"})
+            if not as_json:
+                say(f"{saved['outcome']}: {saved['name']}, version {saved['version']}, id {saved['id']}")
+                _print_review(saved)
     if as_json:
-        click.echo(json.dumps({"problems": [], **saved, "page": page}))
-        return
-    say(f"{saved['outcome']}: {saved['name']}, version {saved['version']}, id {saved['id']}")
-    _print_review(saved)
-    say(f"Its page is {page}" if url else f"Once the world is served, its page is {page}")
+        _print_json(file, reports)
+    else:
+        say(f"{'Its' if url else 'Once the world is served, its'} page is {reports[-1]['page']}")
 
 
 @contextmanager
-def _reading(path: Path, as_json: bool = False, *, err: bool = True) -> Iterator[DesignFile]:
+def _reading(path: Path, as_json: bool = False, *, err: bool = True) -> Iterator[DesignFile | DreamFile]:
     """Ends the command with every problem, whether it is met in reading the file or in the block."""
     try:
-        file = DesignFile(path)
+        text = source_text(path)
+        if path.suffix.lower() == ".dream" or looks_like_dream(text):
+            dream = DreamFile(path, text)
+            for note in () if as_json else dream.notes:
+                say(note, err=err)
+            yield dream
+            return
+        file = DesignFile(path, text)
         try:
             yield file
         except Refusal as refusal:
@@ -154,7 +171,9 @@ def _reading(path: Path, as_json: bool = False, *, err: bool = True) -> Iterator
         raise click.exceptions.Exit(1) from None
 
 
-def _model(file: DesignFile) -> Model:
+def _model(file: DesignFile | DreamFile) -> Model:
+    if isinstance(file, DreamFile):
+        return file.line_up()
     # What it revises has no bearing on how it looks, and only its own world knows.
     submission, author = evolve(read_design(file.described), revises=None), Actor(WORLD_OWNER)
     with scratch_world() as world:
@@ -166,6 +185,16 @@ def _model(file: DesignFile) -> Model:
                 each + _ONLY_SHIPPED * (": there is no design" in each) for each in lines
             ) from None
         return model_of_draft(world, author, draft)
+
+
+def _report(model: Model) -> dict[str, Any]:
+    report = {"name": model.root.name, "parts": model.root.visual.part_count, **review_report(model)}
+    return report | {"faults": sum(each["severity"] == "fault" for each in report["findings"])}
+
+
+def _print_json(file: DesignFile | DreamFile, reports: Sequence[Mapping[str, Any]]) -> None:
+    more = {"notes": file.notes, "designs": reports} if isinstance(file, DreamFile) else {}
+    click.echo(json.dumps({"problems": [], **reports[-1], **more}))
 
 
 def _print_review(report: Mapping[str, Any]) -> None:
@@ -184,7 +213,7 @@ def _named_after(path: Path, suffix: str) -> Path:
     return Path(("design" if path == STANDARD_INPUT else path.stem) + suffix)
 
 
-def _write(file: DesignFile, outputs: Mapping[Path, bytes]) -> None:
+def _write(file: DesignFile | DreamFile, outputs: Mapping[Path, bytes]) -> None:
     for path in outputs:
         if path.exists() and any(map(path.samefile, file.inputs)):
             raise click.ClickException(f"{path} is one of the design's own files; give another -o")

@@ -3,6 +3,7 @@
 import json
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -22,21 +23,38 @@ class UnusableDesign(Exception):
     """Its arguments are problems, each a line that begins with the file's name."""
 
 
+def located(path: Path, problem: str, line: int | None) -> str:
+    return f"{_name_of(path)}:{line}: {problem}" if line else f"{_name_of(path)}: {problem}"
+
+
+def source_text(path: Path) -> str:
+    """Raises `UnusableDesign`, or `OSError` if the file cannot be read."""
+    try:
+        with nullcontext(sys.stdin.buffer) if path == STANDARD_INPUT else path.open("rb") as file:
+            return read_text(file, _name_of(path))
+    except Mistake as mistake:
+        raise UnusableDesign(located(path, str(mistake), mistake.line)) from None
+
+
+def _name_of(path: Path) -> str:
+    return "standard input" if path == STANDARD_INPUT else str(path)
+
+
 class DesignFile:
     """Raises `UnusableDesign`, or `OSError` if the file itself cannot be read."""
 
     described: dict[str, Any]
     """As `world_create_design` takes it."""
 
-    def __init__(self, path: Path) -> None:
-        self.name = "standard input" if path == STANDARD_INPUT else str(path)
-        self.inputs: list[Path] = []
-        self._folder = path.parent
+    def __init__(self, path: Path, text: str | None = None) -> None:
+        """`text` is the file's, if that has been read already."""
+        self.inputs = [] if path == STANDARD_INPUT else [path]
+        self._path, self._folder = path, path.parent
+        text = source_text(path) if text is None else text
         try:
-            text = read_text(sys.stdin.buffer, self.name) if path == STANDARD_INPUT else self._read(path)
             self._values = Values(parse(text, path.suffix.lower()), DESIGN)
         except Mistake as mistake:
-            raise UnusableDesign(self._located(str(mistake), mistake.line)) from None
+            raise UnusableDesign(located(path, str(mistake), mistake.line)) from None
         self.described = self._values.plain
         if not isinstance(self.described, dict):
             raise self.refusal(["a design must be an object, with a name and parts"])
@@ -44,10 +62,7 @@ class DesignFile:
             raise self.refusal(problems)
 
     def refusal(self, problems: Iterable[str]) -> UnusableDesign:
-        return UnusableDesign(*(self._located(each, self._values.line_of(each)) for each in problems))
-
-    def _located(self, problem: str, line: int | None) -> str:
-        return f"{self.name}:{line}: {problem}" if line else f"{self.name}: {problem}"
+        return UnusableDesign(*(located(self._path, each, self._values.line_of(each)) for each in problems))
 
     def _read(self, path: Path) -> str:
         self.inputs.append(path)

@@ -1,0 +1,1 @@
+"""Reads Dream text, and says the same in the friendly vocabulary."""
