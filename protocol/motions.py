@@ -48,7 +48,7 @@ class Proximity(Component):
     changes: tuple[PartChange, ...]
     """What opening does to its own parts."""
     range_meters: float = 3.0
-    """From its origin to the edge of whoever comes."""
+    """From the middle of the parts that it changes to the edge of whoever comes."""
     close_after_seconds: float = 1.0
     """How long it stays open once nobody is near."""
 

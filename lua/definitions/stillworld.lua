@@ -139,6 +139,7 @@ events = {}
 ---@overload fun(name: "battery", handler: fun(share: number): ...)
 ---@overload fun(name: "enter", handler: fun(thing: Thing): ...)
 ---@overload fun(name: "leave", handler: fun(thing: Thing): ...)
+---@overload fun(name: "moved", handler: fun(thing: Thing): ...)
 function events.on(name, handler) end
 
 ---A refusal comes back as `nil` and the reason.
@@ -247,6 +248,15 @@ function world.teleport(x, y, z, entity) end
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.throw(east, up, north, entity) end
+
+---Lets go of a thing with weight at a place within the machine, or up to 3 m over it.
+---@param x number
+---@param y number
+---@param z number
+---@param entity Entity
+---@return true? ok
+---@return string reason # Only with nil.
+function world.place(x, y, z, entity) end
 
 ---Gets aboard a ride or a seat that is within reach.
 ---@param entity Entity

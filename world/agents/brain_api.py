@@ -47,6 +47,7 @@ _ONLY_FOR_MACHINES = {
         "accept",
         "restock",
         "senseWithin",
+        "place",
     )
 }
 _AT_HAND_M = 40

@@ -11,7 +11,8 @@ import orjson
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import BlueprintDefinition
 from protocol.codec import encode
-from protocol.components import Component, Interactable, Physics
+from protocol.components import Component, Physics
+from protocol.motions import Proximity
 from protocol.values import BlueprintId
 from world._spatial import SolidSet
 from world.core.changes import Changes
@@ -20,6 +21,7 @@ from world.core.records import StoredDesign
 from world.core.store import Store
 from world.designs.components import authored_components
 from world.designs.envelope import Box, around, envelope
+from world.designs.motions import Doorway, changes_made_by, doorway_of
 from world.designs.placement import Placement, place
 from world.designs.solids import solids_of
 from world.designs.validation import CheckedDesign, check_design
@@ -77,8 +79,12 @@ class Design:
 
     @cached_property
     def envelope(self) -> list[Box]:
-        use = self.components.get(Interactable.key)
-        return envelope(self.placement, use.when_used if isinstance(use, Interactable) else ())
+        return envelope(self.placement, changes_made_by(self.components))
+
+    @cached_property
+    def doorway(self) -> Doorway | None:
+        near = self.components.get(Proximity.key)
+        return doorway_of(self.placement, near) if isinstance(near, Proximity) else None
 
     @cached_property
     def envelope_box(self) -> Box:

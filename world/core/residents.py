@@ -1,5 +1,6 @@
 """An entity in memory, with the room that it takes up."""
 
+import math
 from typing import NamedTuple
 
 from protocol.components import Growth, Physics, Transform, Visual
@@ -33,6 +34,8 @@ class Resident(NamedTuple):
     @classmethod
     def of(cls, entity: Entity, design: Design, chunks: frozenset[ChunkId] | None = None) -> "Resident":
         placement, is_solid, range_m = design.placement, design.has_solid_parts, entity.sensed_range_m
+        if way := design.doorway:
+            range_m = max(range_m, math.hypot(way.middle.x, way.middle.y, way.middle.z) + way.range_m)
         if states := entity[Visual].parts:
             placement = place_posed(placement, states)
             is_solid = any(placed.part.solid for placed in placement.parts)

@@ -87,7 +87,11 @@ def track_of(entity: Entity) -> tuple[int, list[Stretch]]:
     if physics is not None and physics.origin and physics.velocity:
         vectors = *triple(physics.origin), *triple(physics.velocity), *triple(flight_acceleration(physics))
         return physics.start_time_ticks or 0, [(physics.duration_seconds or 0.0, *vectors)]
-    return 0, [(math.inf, *triple(entity.position), *_STILL, *_STILL)]
+    return track_standing_at(entity.position)
+
+
+def track_standing_at(at: WorldPosition) -> tuple[int, list[Stretch]]:
+    return 0, [(math.inf, *triple(at), *_STILL, *_STILL)]
 
 
 def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:

@@ -1,16 +1,22 @@
 """What a design may say of its `motions` and its `proximity`."""
 
 import enum
+import math
 from collections.abc import Iterator, Mapping, Sequence
+
+from attrs import frozen
 
 from protocol.blueprints import AssetPart
 from protocol.components import Component, Interactable, Movement, PartChange, Physics
 from protocol.motions import Cycle, Motions, Proximity
 from protocol.problems import quoted
 from protocol.rides import Rideable
+from protocol.routes import Roam, Route
+from protocol.values import WorldPosition
 from world.designs.fields import about, check_number
 from world.designs.limits import ANGLE_DEG, MAX_PART_CHANGES, Bounds
 from world.designs.part_changes import check_part_change
+from world.designs.placement import Placement
 from world.designs.repeats import PartNames
 
 MAX_CYCLES = 64
@@ -18,11 +24,24 @@ SWING_DEG = Bounds(-180, 180)
 HERTZ = Bounds(-30, 30)
 NEAR_RANGE_M = Bounds(0.5, 32)
 CLOSE_AFTER_S = Bounds(0.1, 3_600)
+# So that it opens before anybody is stopped by its far end.
+_LEAST_LEAD_M = 0.6
+_HEAD_M = 2.0
 
 
 class CycleKind(enum.StrEnum):
     SWING = "swing"
     SPIN = "spin"
+
+
+@frozen
+class Doorway:
+    """Where a design's `proximity` looks for people, in the design's frame."""
+
+    middle: WorldPosition
+    range_m: float
+    half_width_m: float
+    """As far as the solid parts that it changes reach from `middle`, or 0 if there are none."""
 
 
 def check_motions(motions: Motions, names: PartNames) -> Iterator[str]:
@@ -71,7 +90,7 @@ def check_proximity(
         yield from about(f"Changes[{index}], for part {quoted(change.part)}:", check_part_change(change))
     if isinstance(use := others.get(Interactable.key), Interactable) and use.when_used:
         yield "cannot go with WhenUsed, since each would undo the other; keep one of them"
-    if others.keys() & {Movement.key, Physics.key, Rideable.key, "route", "roam"}:
+    if others.keys() & {Movement.key, Physics.key, Rideable.key, Route.key, Roam.key}:
         yield "is for a thing that stays where it is built, and this one can move"
 
 
@@ -81,3 +100,24 @@ def changes_made_by(components: Mapping[str, Component | None]) -> tuple[PartCha
     if isinstance(near, Proximity):
         return near.changes
     return use.when_used if isinstance(use, Interactable) else ()
+
+
+def doorway_of(placement: Placement, proximity: Proximity) -> Doorway:
+    """About the foot of the solid parts that it changes. If none is solid, about the ground under the others."""
+    ids = {change.part for change in proximity.changes}
+    for placed in placement.parts:
+        if placed.part.parent in ids:
+            ids.add(placed.part.id)
+    changed = [placed for placed in placement.parts if placed.part.id in ids]
+    solid = [placed for placed in changed if placed.part.solid]
+    west, east = min(it.low.x for it in solid or changed), max(it.high.x for it in solid or changed)
+    south, north = min(it.low.z for it in solid or changed), max(it.high.z for it in solid or changed)
+    middle = WorldPosition(
+        (west + east) / 2, min((it.low.y for it in solid), default=0.0), (south + north) / 2
+    )
+    if not solid:
+        return Doorway(middle, proximity.range_meters, 0.0)
+    # A barrier's arm stops people whose feet are well below it.
+    foot = WorldPosition(middle.x, 0.0 if 0 < middle.y < _HEAD_M else middle.y, middle.z)
+    half_width_m = math.hypot(east - west, north - south) / 2
+    return Doorway(foot, max(proximity.range_meters, half_width_m + _LEAST_LEAD_M), half_width_m)

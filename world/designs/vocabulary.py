@@ -145,7 +145,7 @@ class Motion:
 @frozen
 class Opening:
     changes: tuple[Change, ...] = word("What opening does.", most=limits.MAX_PART_CHANGES)
-    range: float = word("Metres from its origin.", 3.0, NEAR_RANGE_M)
+    range: float = word("Metres from the parts that it changes.", 3.0, NEAR_RANGE_M)
     close_after: float = word("Seconds after the last has gone.", 1.0, CLOSE_AFTER_S)
 
 

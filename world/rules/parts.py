@@ -8,6 +8,7 @@ from attrs import evolve
 from protocol.components import Interactable, PartChange, PartMotion, PartState, Visual
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import part_value
+from protocol.motions import Proximity
 from protocol.problems import quoted
 from protocol.values import EntityId, Permission
 from world.core.entity import Entity, InUse
@@ -15,6 +16,7 @@ from world.core.outcome import Actor, Refusal
 from world.core.records import Event
 from world.core.world import EventRule, World
 from world.designs.limits import MAX_PART_CHANGES
+from world.designs.motions import changes_made_by
 from world.designs.part_changes import check_part_change
 from world.designs.poses import is_under_way
 from world.rules.authority import name_of, require_permission
@@ -48,21 +50,34 @@ def toggle(world: World, entity: Entity, use: Interactable) -> None:
         _keep(world, _put_back(entity, world.now))
     elif use.when_used:
         require_room_to_move(world, entity)
-        _keep(world, _changed(entity, use, world.now))
+        _keep(world, _changed(entity, use.when_used, use.and_back_after_seconds, world.now))
 
 
-def _changed(entity: Entity, use: Interactable, now: int) -> Entity:
+def hold_changes(world: World, entity: Entity) -> None:
+    """Makes the changes of its `proximity`, and keeps them until they are released."""
+    if not entity.has(InUse):
+        require_room_to_move(world, entity)
+        _keep(world, _changed(entity, entity[Proximity].changes, None, world.now))
+    elif entity[InUse].back_at_ticks is not None:
+        _keep(world, entity.having(InUse(entity[InUse].before)))
+
+
+def release_changes(world: World, entity: Entity, after_s: float) -> None:
+    if (held := entity.get(InUse)) and held.back_at_ticks is None:
+        _keep(world, entity.having(InUse(held.before, world.now + round(after_s * TICKS_PER_SECOND))))
+
+
+def _changed(entity: Entity, changes: Sequence[PartChange], seconds: float | None, now: int) -> Entity:
     states = dict(entity[Visual].parts)
-    before = {change.part: _finished(states.get(change.part, _AS_DESIGNED)) for change in use.when_used}
-    for change in use.when_used:
+    before = {change.part: _finished(states.get(change.part, _AS_DESIGNED)) for change in changes}
+    for change in changes:
         states[change.part] = _applied(states.get(change.part, _AS_DESIGNED), change, now)
-    seconds = use.and_back_after_seconds
     back_at = None if seconds is None else now + round(seconds * TICKS_PER_SECOND)
     return _with_states(entity, states).having(InUse(before, back_at))
 
 
 def _put_back(entity: Entity, now: int) -> Entity:
-    states, changes = dict(entity[Visual].parts), entity[Interactable].when_used
+    states, changes = dict(entity[Visual].parts), changes_made_by(entity.components)
     for part, before in entity[InUse].before.items():
         state = states.get(part, _AS_DESIGNED)
         turn = _returning(state.turn, before.turn, [c.turn_rate for c in changes if c.part == part], now)

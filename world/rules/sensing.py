@@ -6,6 +6,7 @@ from typing import Any
 
 from protocol.components import Journey, Sensor
 from protocol.limits import TICKS_PER_SECOND
+from protocol.motions import Proximity
 from protocol.rides import Drive
 from protocol.values import EntityId, WorldPosition
 from world._crowd import range_crossing
@@ -17,10 +18,11 @@ from world.core.outcome import Refusal
 from world.core.plain import plain_from, plain_text
 from world.core.tracks import areas_ahead, can_move, track_of, triple
 from world.core.world import World
+from world.rules import nearness
 from world.rules.authority import name_of
 from world.rules.signals import listening_for, post, thing
 
-SENSED_EVENTS = ("enter", "leave")
+SENSED_EVENTS = ("enter", "leave", "moved")
 SURVEY = "survey"
 """An errand to find the things worth following, for a sensor that has started or set off."""
 FOLLOW = "follow"
@@ -71,11 +73,15 @@ def alert_sensors(world: World, disturbance: Disturbance) -> None:
         if after and after.sensed_range_m:
             for program in listening_for(world, after, *SENSED_EVENTS):
                 post(world, program, SURVEY, SURVEY)
+        if after and after.has(Proximity):
+            nearness.review(world, after)
         states = [each for each in (before, after) if each and can_move(each)]
         sensors = world.entities.sensors_around(states) if states else []
         areas = [area for each in states for area in _ahead(world, each)] if sensors else []
         for machine in sensors:
-            if machine.id != identity and _may_sense(machine, areas):
+            if machine.has(Proximity):
+                nearness.notice(world, machine, identity, before)
+            if machine.id != identity and machine.sensed_range_m and _may_sense(machine, areas):
                 for program in listening_for(world, machine, *SENSED_EVENTS):
                     if world.store.machines.count_errands(machine.id, program.pid) < MOST_ERRANDS_BEHIND:
                         _follow(world, program, identity)
@@ -110,7 +116,7 @@ def survey(world: World, machine: Entity, program: Program) -> None:
 def look_at(
     world: World, machine: Entity, program: Program, identity: EntityId
 ) -> tuple[str, dict[str, Any]] | None:
-    """Predicts the pair's next crossing. Returns the event, and what it is about, if they have just crossed."""
+    """Predicts the pair's next crossing. Returns the event, if there is one, and what it is about."""
     key, other = f"{program.pid} {identity}", world.entities.get(identity)
     on_entering = world.store.machines.note(machine.id, Shelf.IN_RANGE, key)
     is_within = False
@@ -127,7 +133,7 @@ def look_at(
             # A tick later, so that rounding cannot leave it short of the edge.
             _follow(world, program, identity, crossing + 1)
     if is_within == (on_entering is not None):
-        return None
+        return ("moved", thing(world, other)) if other and is_within and program.may_want("moved") else None
     if is_within and len(world.store.machines.note_sizes(machine.id, Shelf.IN_RANGE)) >= MOST_IN_RANGE:
         return None
     seen = thing(world, other) if other else plain_from(on_entering or "{}")

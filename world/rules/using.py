@@ -3,6 +3,7 @@
 from protocol.actions import UseEntity
 from protocol.components import Interactable
 from protocol.limits import MAX_NAME_CHARS
+from protocol.motions import Proximity
 from protocol.snapshots import InputField, PromptChoice
 from protocol.values import OwnerId, Permission
 from world.core.entity import Entity
@@ -12,6 +13,7 @@ from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import is_in_charge, name_of, permissions, require_account, require_permission
 from world.rules.chat import one_line
+from world.rules.nearness import review
 from world.rules.parts import toggle
 from world.rules.prompts import ask
 from world.rules.reach import distance_to
@@ -28,7 +30,10 @@ def use_entity(world: World, actor: Actor, action: UseEntity) -> Outcome:
     use, user = entity.get(Interactable) or Interactable(), require_account(actor)
     if not is_in_charge(world, actor, entity.owner):
         _require_within_range(world, user, entity, use.range_meters)
-    toggle(world, entity, use)
+    if entity.has(Proximity):
+        review(world, entity)
+    else:
+        toggle(world, entity, use)
     _tell_scripts(world, entity, user, "use")
     return Outcome()
 

@@ -17,6 +17,7 @@ EVENTS = (
     "battery",
     "enter",
     "leave",
+    "moved",
 )
 FUNCTIONS: dict[str, Function] = {
     name: function

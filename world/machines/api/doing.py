@@ -16,7 +16,7 @@ from world.core.outcome import Refusal
 from world.machines.api.knowing import subject_of
 from world.machines.api.offering import CHANGING, Offer, Thing, as_text, read
 from world.machines.host import Call
-from world.rules import carrying, navigating, parts
+from world.rules import carrying, navigating, parts, placing
 from world.rules.boarding.leaving import on_foot
 from world.rules.signals import place, remind
 
@@ -89,6 +89,13 @@ def teleport(call: Call, x: float, y: float, z: float, entity: Thing | None = No
 def throw(call: Call, east: float, up: float, north: float, entity: Thing | None = None) -> None:
     call.note_who_stands_on_it()
     call.perform(actions.ThrowEntity(subject_of(call, entity).id, WorldPosition(east, up, north)))
+
+
+@offer("place", CHANGING)
+def set_down(call: Call, x: float, y: float, z: float, entity: Thing) -> None:
+    call.note_who_stands_on_it()
+    with call.world.step():
+        placing.place(call.world, call.actor, call.machine, entity, WorldPosition(x, y, z))
 
 
 @offer("fell", CHANGING)

@@ -7,11 +7,12 @@ import numpy as np
 from attrs import frozen
 from shapely.geometry.base import BaseGeometry
 
-from protocol.codec import decode
 from protocol.components import Interactable, Movement, PartChange, PartMotion, PartState, Physics, Script
 from protocol.geometry import add, compose, rotate
+from protocol.motions import Proximity
 from protocol.values import UNTURNED
 from world.designs.components import authored_components
+from world.designs.motions import changes_made_by
 from world.designs.placement import PlacedPart, Placement, place
 from world.designs.poses import place_posed
 from world.designs.rides import profile_of
@@ -136,9 +137,11 @@ class Scene(Bodies):
 
 
 def _when_used(piece: ModelPiece) -> dict[str, PartState]:
-    text = piece.components.get(Interactable.key)
+    declared = {
+        key: text for key, text in piece.components.items() if key in (Interactable.key, Proximity.key)
+    }
     states: dict[str, PartState] = {}
-    for change in decode(text, Interactable).when_used if text else ():
+    for change in changes_made_by(authored_components(declared)):
         state = _after(states.get(change.part, PartState()), change)
         if state != PartState():
             states[change.part] = state
