@@ -6,6 +6,7 @@ import orjson
 from attrs import Factory, frozen
 
 from protocol import components as wire
+from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.motion import transform_at
 from protocol.motions import Motions, Proximity
@@ -15,6 +16,7 @@ from protocol.values import (
     BlueprintId,
     ChunkId,
     EntityId,
+    OwnerId,
     Permission,
     WorldPosition,
     WorldRotation,
@@ -68,6 +70,9 @@ class Course(Component):
     is_curved: bool
     contacts: int
     legs: int
+    thing: str | None = None
+    """Whose solid it ends at, if any."""
+    part: str | None = None
 
 
 @frozen
@@ -84,6 +89,15 @@ class Leap(Component):
     jumps_again: bool = False
     ledge_ticks: int | None = None
     """When it walked off a ledge, if it has not jumped. It then goes on nowhere."""
+
+
+@frozen
+class Thrower(Component):
+    """Who answers for what it hits, until it rests."""
+
+    key = "thrower"
+    owner: OwnerId
+    machine: EntityId | None = None
 
 
 @frozen
@@ -239,6 +253,9 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     Lap,
     Motions,
     Proximity,
+    Breakable,
+    Knockable,
+    Damage,
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,
@@ -246,6 +263,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Thwarted,
     Course,
     Leap,
+    Thrower,
     LegEnd,
     Braking,
     Hopping,

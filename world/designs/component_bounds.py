@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from attrs import frozen
 
+from protocol.breaking import Breakable, Knockable
 from protocol.components import (
     Component,
     Computer,
@@ -23,6 +24,7 @@ from protocol.rides import Rideable, Seats
 from protocol.routes import Roam, Route
 from protocol.wire import wire_name
 from world.designs import limits
+from world.designs.breaking import check_breakable, check_knockable
 from world.designs.fields import about, check_identifier, check_number, check_text
 from world.designs.motions import check_motions, check_proximity
 from world.designs.part_changes import check_when_used
@@ -89,6 +91,10 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
             yield from check_roam(component, design.components)
         case Seats():
             yield from check_seats(component)
+        case Breakable():
+            yield from check_breakable(component, design.components)
+        case Knockable():
+            yield from check_knockable(component, design.components)
         case Motions():
             yield from check_motions(component, design.parts)
         case Proximity():

@@ -6,6 +6,7 @@ from typing import Any
 import orjson
 from attrs import evolve
 
+from protocol.breaking import Breakable, Knockable
 from protocol.codec import decode, to_plain
 from protocol.components import (
     Component,
@@ -26,9 +27,11 @@ from protocol.rides import Rideable, Seats
 from protocol.routes import Roam, Route
 from protocol.values import JsonText
 from world.designs import routes
+from world.designs.breaking import completed
 from world.designs.component_bounds import Surroundings, check_component
 from world.designs.fields import about
 from world.designs.limits import MAX_COMPONENT_CHARS
+from world.designs.placement import Placement
 from world.designs.readouts import readouts_from
 from world.designs.repeats import PartNames
 from world.designs.rides import EXAMPLES, REPLACED_BY_A_PROFILE, profile_of
@@ -51,6 +54,8 @@ AUTHORED_KINDS: Mapping[str, type[Component]] = {
         Roam,
         Motions,
         Proximity,
+        Breakable,
+        Knockable,
     )
 }
 _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
@@ -62,10 +67,10 @@ _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
 }
 _SERVERS_OWN = "is the server's to set, and a design cannot declare it"
 _REFUSED = dict.fromkeys(
-    ("transform", "visual", "journey", "group", "riding", "drive", "lap"), _SERVERS_OWN
+    ("transform", "visual", "journey", "group", "riding", "drive", "damage", "lap"), _SERVERS_OWN
 ) | {
     "growth": "is refused, because a design cannot know when it will be planted",
-    "health": "is refused, because nothing deals damage",
+    "health": "is refused, because damage does not add up; see breakable",
 }
 
 
@@ -99,6 +104,14 @@ def settle_components(
             texts[name] = _canonical(readable)
     left_out = REPLACED_BY_A_PROFILE if profile_of(read) else ()
     return {name: text for name, text in sorted(texts.items()) if name not in left_out}
+
+
+def settle_breakable(text: JsonText, placement: Placement, problems: list[str]) -> JsonText:
+    """With its fragments worked out, once the design is sound enough to be measured."""
+    faults: list[str] = []
+    whole = _canonical(completed(decode(text, Breakable), placement, faults))
+    problems += about("component breakable:", faults)
+    return whole
 
 
 def _authorable(declared: Mapping[str, JsonText], problems: list[str]) -> dict[str, JsonText]:

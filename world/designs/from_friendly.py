@@ -221,6 +221,10 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
     if able.seats:
         places = (rides.Seat(it.name, WorldPosition(it.x, it.y, it.z), it.yaw) for it in able.seats)
         yield "seats", rides.Seats(tuple(places))
+    if able.breakable:
+        yield "breakable", able.breakable.to_wire()
+    if able.knockable:
+        yield "knockable", able.knockable.to_wire()
     if able.motions:
         cycles = (
             Cycle(it.part, it.kind, it.axis, it.degrees, it.hertz, it.phase, it.while_moving)

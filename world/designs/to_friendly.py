@@ -10,9 +10,11 @@ from attrs import asdict, evolve, fields_dict
 from protocol import components, rides, routes
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import AssetPart, BlueprintDefinition, PartColour
+from protocol.breaking import Breakable, Knockable
 from protocol.geometry import AXES, rotate
 from protocol.motions import Cycle, Motions, Proximity
 from protocol.values import AssetMaterial, MaterialId, PrimitiveShape, WorldPosition, WorldRotation
+from world.designs import breaking_words
 from world.designs import vocabulary as friendly
 from world.designs.components import authored_components
 from world.designs.motions import CycleKind
@@ -141,6 +143,10 @@ def _abilities(component: components.Component) -> dict[str, Any]:
         case rides.Seats(places):
             seats = (friendly.Seat(name=it.name, yaw=it.yaw_degrees, **_offset(it.position)) for it in places)
             return {"seats": tuple(seats)}
+        case Breakable():
+            return {"breakable": breaking_words.Breakable.of(component)}
+        case Knockable():
+            return {"knockable": breaking_words.Knockable.of(component)}
         case Motions(cycles):
             return {"motions": tuple(map(_motion, cycles))}
         case Proximity(changes, range_m, close_after_s):

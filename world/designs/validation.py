@@ -3,15 +3,17 @@
 from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
+from protocol.breaking import Breakable
 from protocol.motions import Motions
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
 from world.designs.assembly import assemble
-from world.designs.components import authored_components, settle_components
+from world.designs.components import authored_components, settle_breakable, settle_components
 from world.designs.fields import about, check_identifier, check_text
 from world.designs.includes import settle_includes
 from world.designs.limits import MAX_PROBLEMS
 from world.designs.motions import check_nothing_solid_cycles
+from world.designs.placement import place
 from world.designs.repeats import PartNames
 from world.designs.rides import check_fit
 from world.designs.scripts import check_scripts
@@ -40,6 +42,8 @@ def check_design(draft: SaveBlueprint) -> CheckedDesign:
     components = settle_components(draft.components, PartNames(parts), draft.scripts, problems)
     includes = settle_includes(draft.includes, problems)
     problems += [*check_scripts(draft.scripts), *surface_problems]
+    if not problems and Breakable.key in components:
+        components[Breakable.key] = settle_breakable(components[Breakable.key], place(parts), problems)
     settled = evolve(draft, visual=evolve(visual, parts=parts), components=components, includes=includes)
     if not problems and components.keys() & {Rideable.key, Seats.key}:
         problems += check_fit(settled, authored_components(components))

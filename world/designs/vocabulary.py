@@ -7,6 +7,7 @@ from attrs import frozen
 from protocol.limits import MAX_NAME_CHARS, MAX_PARTS, MAX_PATH_POINTS
 from protocol.values import AssetMaterial, PrimitiveShape
 from world.designs import limits
+from world.designs.breaking_words import Breakable, Knockable
 from world.designs.limits import ANGLE_DEG, COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
 from world.designs.motions import CLOSE_AFTER_S, HERTZ, MAX_CYCLES, NEAR_RANGE_M, SWING_DEG, CycleKind
 from world.designs.rides import Profile
@@ -239,6 +240,8 @@ class Capability:
     seats: tuple[Seat, ...] = word("Places to sit, one sitter each.", (), most=int(limits.SEAT_COUNT.most))
     motions: tuple[Motion, ...] = word("Parts that swing or spin for ever.", (), most=MAX_CYCLES)
     opens_when_near: Opening | None = word("Opens for whoever comes near and may use it.", None)
+    breakable: Breakable | None = word("A hard hit breaks it, if its owner allows.", None)
+    knockable: Knockable | None = word("A hit or a walker pushes it over, if its owner allows.", None)
     route: Route | None = word("Goes round these points, from where it is built, for ever.", None)
     roam: Roam | None = word("Wanders near where it is built, and flees walkers.", None)
 

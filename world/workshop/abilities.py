@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Mapping
 
 from protocol import components, rides, routes
+from protocol.breaking import Breakable, Knockable
 from protocol.motions import Motions, Proximity
 from protocol.values import JsonText
 from world.designs.components import authored_components
@@ -51,6 +52,12 @@ def _sentences(component: components.Component) -> Iterator[str]:
             yield f"It roams within {radius_m:g} m of where it is built{flees}."
         case rides.Seats(places):
             yield f"It seats {len(places)}: {_listed([seat.name for seat in places])}."
+        case Breakable(pattern, speed, _, zones, after_s):
+            names = _listed([zone.name for zone in zones]) if zones else ""
+            yield f"A hit breaks away {names}." if zones else f"A hit at {speed:g} m/s makes it {pattern}."
+            yield from [f"It mends itself after {after_s:,g} s."] if after_s else []
+        case Knockable(speed, after_s):
+            yield f"A push at {speed:g} m/s knocks it over{f', for {after_s:,g} s' if after_s else ''}."
         case Motions(cycles):
             yield f"It keeps {_listed(list(dict.fromkeys(each.part for each in cycles)))} moving."
         case Proximity(_, range_m):

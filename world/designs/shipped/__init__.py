@@ -10,6 +10,7 @@ from world.designs.shipped import (
     agent_home,
     boat,
     car,
+    fence,
     houses,
     keypad_door,
     lift,
@@ -67,5 +68,6 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         boat.boat(),
         plane.plane(),
         props.bench(),
+        fence.fence(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)
