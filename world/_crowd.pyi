@@ -1,5 +1,6 @@
 from collections.abc import Sequence
 
+from protocol.values import EntityId
 from world.core.tracks import Stretch
 
 def range_crossing(
@@ -34,7 +35,7 @@ class Crowd:
         `kind` is a bit, and a pair is considered if either one's `meets_kinds` has the other's.
         """
     def remove(self, thing: str) -> None: ...
-    def near(self, west: float, south: float, east: float, north: float, kinds: int = 0) -> list[str]:
+    def near(self, west: float, south: float, east: float, north: float, kinds: int = 0) -> list[EntityId]:
         """In order of name, the things whose tracks may come within their reach of a rectangle.
 
         With `kinds`, only those of one of them.

@@ -2,7 +2,7 @@
 
 cimport cython
 from libc.math cimport ceil, fabs, isinf, sqrt
-from libc.stdlib cimport free, malloc
+from libc.stdlib cimport free, malloc, qsort
 
 from world._buffer cimport reserve
 from world._figures cimport GRACE, floor_int
@@ -39,38 +39,49 @@ cdef struct Pair:
 cdef class Member:
     cdef str name
     cdef Track track
-    cdef set cells
+    # The keys of the cells that it covers, in order once they are all there.
+    cdef long long* cells
+    cdef int cell_count, cell_capacity
 
     def __dealloc__(self):
         free(self.track.stretches)
+        free(self.cells)
+
+    cdef int note_cell(self, long long key) except -1:
+        # Neighbouring pieces of a track mostly share their cells.
+        cdef int i
+        for i in range(max(0, self.cell_count - 8), self.cell_count):
+            if self.cells[i] == key:
+                return 0
+        reserve(<void**>&self.cells, &self.cell_capacity, self.cell_count + 1, sizeof(long long))
+        self.cells[self.cell_count] = key
+        self.cell_count += 1
+        return 0
+
+    cdef void order_cells(self) noexcept:
+        cdef int i, kept = 1
+        qsort(self.cells, self.cell_count, sizeof(long long), compare_keys)
+        for i in range(1, self.cell_count):
+            if self.cells[i] != self.cells[kept - 1]:
+                self.cells[kept] = self.cells[i]
+                kept += 1
+        self.cell_count = kept
+
+    cdef void swap(self, Member other) noexcept:
+        self.track, other.track = other.track, self.track
+        self.cells, other.cells = other.cells, self.cells
+        self.cell_count, other.cell_count = other.cell_count, self.cell_count
+        self.cell_capacity, other.cell_capacity = other.cell_capacity, self.cell_capacity
 
 
 @cython.final
 cdef class Cell:
-    """Tracks by pointer, so that a search touches no Python object until it has found something."""
-    cdef Track** tracks
-    cdef list members
-    cdef int capacity
-
-    def __cinit__(self):
-        self.members = []
+    """It only borrows its members, which the crowd holds."""
+    cdef void** members
+    cdef int count, capacity
 
     def __dealloc__(self):
-        free(self.tracks)
-
-    cdef int enter(self, Member member) except -1:
-        reserve(<void**>&self.tracks, &self.capacity, len(self.members) + 1, sizeof(Track*))
-        self.tracks[len(self.members)] = &member.track
-        self.members.append(member)
-        return 0
-
-    cdef int strike(self, Member member) except -1:
-        cdef int i = 0, last = len(self.members) - 1
-        while self.tracks[i] != &member.track:
-            i += 1
-        self.tracks[i], self.members[i] = self.tracks[last], self.members[last]
-        self.members.pop()
-        return 0
+        free(self.members)
 
 
 @cython.final
@@ -87,28 +98,58 @@ cdef class Crowd:
     ):
         if not 0 <= reach < 1024:
             raise ValueError("a track's reach must be within bounds")
-        cdef Member member = follower_of(start_ticks, stretches)
-        member.name, member.cells = thing, set()
-        member.track.kind, member.track.meets_kinds = kind, meets_kinds
-        member.track.reach, member.track.height = reach, height
+        cdef Member fresh = follower_of(start_ticks, stretches), member = self.members.get(thing)
+        fresh.track.kind, fresh.track.meets_kinds = kind, meets_kinds
+        fresh.track.reach, fresh.track.height = reach, height
         cdef int i
-        for i in range(member.track.count):
-            cover(member, member.track.stretches + i)
-        self.remove(thing)
-        self.members[thing] = member
-        for key in member.cells:
-            if key not in self.cells:
-                self.cells[key] = Cell()
-            (<Cell>self.cells[key]).enter(member)
+        for i in range(fresh.track.count):
+            cover(fresh, fresh.track.stretches + i)
+        fresh.order_cells()
+        if member is None:
+            member = self.members[thing] = Member.__new__(Member)
+            member.name = thing
+        member.swap(fresh)
+        self.move(member, fresh.cells, fresh.cell_count)
 
     def remove(self, str thing not None):
         cdef Member member = self.members.pop(thing, None)
-        cdef Cell cell
-        for key in member.cells if member is not None else ():
-            cell = self.cells[key]
-            cell.strike(member)
-            if not cell.members:
-                del self.cells[key]
+        cdef int i
+        for i in range(member.cell_count if member is not None else 0):
+            self.strike(member, member.cells[i])
+
+    cdef int move(self, Member member, const long long* left, int left_count) except -1:
+        """A new track mostly covers the cells that the last did, and those are not touched."""
+        cdef int old = 0, new = 0
+        while old < left_count or new < member.cell_count:
+            if new == member.cell_count or (old < left_count and left[old] < member.cells[new]):
+                self.strike(member, left[old])
+                old += 1
+            elif old == left_count or member.cells[new] < left[old]:
+                self.enter(member, member.cells[new])
+                new += 1
+            else:
+                old, new = old + 1, new + 1
+        return 0
+
+    cdef int enter(self, Member member, key) except -1:
+        cdef Cell cell = self.cells.get(key)
+        if cell is None:
+            cell = self.cells[key] = Cell.__new__(Cell)
+        reserve(<void**>&cell.members, &cell.capacity, cell.count + 1, sizeof(void*))
+        cell.members[cell.count] = <void*>member
+        cell.count += 1
+        return 0
+
+    cdef int strike(self, Member member, key) except -1:
+        cdef Cell cell = self.cells[key]
+        cdef int i = 0
+        while cell.members[i] != <void*>member:
+            i += 1
+        cell.count -= 1
+        cell.members[i] = cell.members[cell.count]
+        if not cell.count:
+            del self.cells[key]
+        return 0
 
     def near(self, double west, double south, double east, double north, int kinds=0):
         require_in_reach(west, south)
@@ -120,8 +161,8 @@ cdef class Crowd:
         for row in range(floor_int(south / CELL), floor_int(north / CELL) + 1):
             for column in range(floor_int(west / CELL), floor_int(east / CELL) + 1):
                 cell = self.cells.get(key_of(column, row))
-                for i in range(len(cell.members) if cell is not None else 0):
-                    track = cell.tracks[i]
+                for i in range(cell.count if cell is not None else 0):
+                    track = &(<Member>cell.members[i]).track
                     if kinds and not kinds & track.kind:
                         continue
                     if track.west <= east and west <= track.east and track.south <= north and south <= track.north:
@@ -134,20 +175,20 @@ cdef class Crowd:
         cdef Track* other
         cdef double soonest = NEVER, ticks
         cdef Cell cell
-        cdef int i
+        cdef int covered, i
         self.visit += 1
         own.visit = self.visit
-        for key in member.cells:
-            cell = self.cells[key]
-            for i in range(len(cell.members)):
-                other = cell.tracks[i]
+        for covered in range(member.cell_count):
+            cell = self.cells[member.cells[covered]]
+            for i in range(cell.count):
+                other = &(<Member>cell.members[i]).track
                 if other.visit == self.visit or not may_meet(own, other):
                     continue
                 other.visit = self.visit
                 ticks = meeting(own, other, after_ticks)
                 if ticks == NEVER:
                     continue
-                ticks, candidate = ceil(ticks * TICKS_PER_SECOND), cell.members[i]
+                ticks, candidate = ceil(ticks * TICKS_PER_SECOND), <Member>cell.members[i]
                 if ticks < soonest or (ticks == soonest and candidate.name < partner.name):
                     soonest, partner = ticks, candidate
         return None if partner is None else (after_ticks + <long long>soonest, partner.name)
@@ -172,15 +213,18 @@ cdef Member follower_of(long long start_ticks, stretches):
     cdef int count = len(stretches), i, axis
     if not count:
         raise ValueError("a track needs a stretch")
-    cdef Member member = Member()
+    cdef Member member = Member.__new__(Member)
     member.track = Track(
         start_ticks, <Stretch*>malloc(count * sizeof(Stretch)), count, 0, 0, 0, 0, NEVER, NEVER, -NEVER, -NEVER, 0
     )
     if member.track.stretches == NULL:
         raise MemoryError()
     cdef Stretch* stretch
+    cdef tuple given
     for i in range(count):
-        stretch, given = member.track.stretches + i, stretches[i]
+        stretch, given = member.track.stretches + i, tuple(stretches[i])
+        if len(given) != 10:
+            raise ValueError("a stretch has ten figures")
         stretch.start, stretch.end = member.track.stretches[i - 1].end if i else 0, given[0]
         for axis in range(3):
             stretch.at[axis], stretch.velocity[axis] = given[1 + axis], given[4 + axis]
@@ -190,6 +234,11 @@ cdef Member follower_of(long long start_ticks, stretches):
 
 cdef inline long long key_of(int column, int row) noexcept:
     return <long long>row * 1000003 + column
+
+
+cdef int compare_keys(const void* a, const void* b) noexcept nogil:
+    cdef long long first = (<const long long*>a)[0], second = (<const long long*>b)[0]
+    return (first > second) - (first < second)
 
 
 cdef int cover(Member member, const Stretch* stretch) except -1:
@@ -211,7 +260,7 @@ cdef int cover(Member member, const Stretch* stretch) except -1:
         track.east, track.north = max(track.east, east), max(track.north, north)
         for row in range(floor_int(south / CELL), floor_int(north / CELL) + 1):
             for column in range(floor_int(west / CELL), floor_int(east / CELL) + 1):
-                member.cells.add(key_of(column, row))
+                member.note_cell(key_of(column, row))
     return 0
 
 

@@ -1,15 +1,19 @@
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Self, TypeVar
 
 import orjson
 
 from protocol.components import Component
-from protocol.values import EntityId, OwnerId, PersistenceClass
+from protocol.values import ChunkId, EntityId, OwnerId, PersistenceClass, WorldPosition
 
 _C = TypeVar("_C", bound=Component)
+_K = TypeVar("_K", bound=Callable[..., object])
 
 def spell_directly(*kinds: type) -> None:
     """Has these attrs classes written without the codec, which must have no rule for them but their names."""
+
+def maker(kind: _K) -> _K:
+    """A quicker way to call a frozen attrs class that only stores its fields. They must be given by position."""
 
 class Composed:
     """An identity and components. It is immutable, and equal to any other with the same fields."""
@@ -35,6 +39,15 @@ class Composed:
     def components(self) -> Mapping[str, Component]: ...
     @property
     def version(self) -> int: ...
+    @property
+    def position(self) -> WorldPosition:
+        """As of the last change. For something that may be travelling, see `transform_at`."""
+
+    @property
+    def chunk(self) -> ChunkId: ...
+    def is_over(self, other: Composed) -> bool:
+        """Whether they have the same X and Z."""
+
     def get(self, kind: type[_C]) -> _C | None: ...
     def has(self, kind: type[Component]) -> bool: ...
     def __getitem__(self, kind: type[_C]) -> _C: ...

@@ -15,10 +15,13 @@ cdef double CHORD_SECONDS = 0.25
 cdef int MOST_CHORDS = 64
 # A slope is taken over this much either way, so that a kerb is hardly one.
 cdef double SLOPE_RUN = 1.5
+# A new leg is asked half a dozen things in a row.
+cdef object last_drive = None
+cdef Leg last_leg
 
 
 def transform_on(drive, riding, long long ticks):
-    cdef Leg leg = leg_of(drive)
+    cdef Leg leg = read(drive)
     cdef Place at = seated(place_at(&leg, drive.heights, seconds_into(&leg, ticks)), seat_of(riding))
     rotation = vector(WorldRotation, 0.0, sin(at.yaw / 2), 0.0)
     PyObject_GenericSetAttr(rotation, "w", cos(at.yaw / 2))
@@ -29,7 +32,7 @@ def transform_on(drive, riding, long long ticks):
 
 
 def figures_at(drive, long long ticks):
-    cdef Leg leg = leg_of(drive)
+    cdef Leg leg = read(drive)
     cdef tuple heights = drive.heights
     cdef double t = seconds_into(&leg, ticks), forward = forward_at(&leg, t), slope = 0, behind, ahead
     cdef Place at = place_at(&leg, heights, t)
@@ -48,7 +51,7 @@ def end_ticks(drive):
 
 
 def leaving_ticks(drive, long long latest):
-    cdef Leg leg = leg_of(drive)
+    cdef Leg leg = read(drive)
     cdef long long inside = leg.start_ticks, outside, middle
     while inside < latest:
         outside = min(latest, inside + <long long>(CHORD_SECONDS * TICKS_PER_SECOND))
@@ -65,7 +68,7 @@ def leaving_ticks(drive, long long latest):
 
 
 def corners_ahead(drive, riding, long long ticks):
-    cdef Leg leg = leg_of(drive)
+    cdef Leg leg = read(drive)
     cdef double start = seconds_into(&leg, ticks)
     cdef int count = chords_in(leg.seconds - start), i
     cdef Place seat = seat_of(riding), at
@@ -77,7 +80,7 @@ def corners_ahead(drive, riding, long long ticks):
 
 
 def chunks_of(drive, riding, double margin):
-    cdef Leg leg = leg_of(drive)
+    cdef Leg leg = read(drive)
     cdef int count = chords_in(leg.seconds), i
     cdef Place seat = seat_of(riding), at
     cdef double west = leg.x, south = leg.z, east = leg.x, north = leg.z
@@ -89,7 +92,7 @@ def chunks_of(drive, riding, double margin):
 
 
 def stretches_of(drive, riding):
-    cdef Leg leg = leg_of(drive)
+    cdef Leg leg = read(drive)
     cdef tuple heights = drive.heights
     cdef int count = chords_in(leg.seconds), i
     cdef double rate = count / leg.seconds
@@ -101,6 +104,15 @@ def stretches_of(drive, riding):
             (i / rate, a.x, a.y, a.z, (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate, 0.0, 0.0, 0.0)
         )
     return stretches
+
+
+cdef Leg read(drive) except *:
+    global last_drive, last_leg
+    cdef Leg leg
+    if drive is None or drive is not last_drive:
+        leg = leg_of(drive)
+        last_leg, last_drive = leg, drive
+    return last_leg
 
 
 cdef int chords_in(double seconds) noexcept:

@@ -5,14 +5,14 @@ import math
 
 import pytest
 
-from protocol.messages import ActionResult, MetricsRequest
+from protocol.messages import ActionResult, EntityDelta, MetricsRequest
 from protocol.values import EMPTY_ID, ChunkId
 from tests.support.halls import Peer
 from tests.support.servers import action, chunks, point
 from tests.support.worlds import Player, make_world, run_for
 from world.core.store import StoreError
 from world.designs.shipped import shipped_id
-from world.server.framing import message_frame
+from world.server.framing import delta_frame, message_frame
 from world.server.hall import Hall
 from world.server.handlers import HANDLERS
 from world.server.settings import Settings
@@ -175,7 +175,7 @@ def test_watchers_who_may_have_missed_a_delta_are_closed(monkeypatch):
     watcher, builder = Peer(turns), Peer(turns)
     watcher.say(WATCH)
     turns.take()
-    monkeypatch.setattr("world.server.streaming.message_frame", lambda _: 1 / 0)
+    monkeypatch.setattr("world.server.streaming.delta_frame", lambda _: 1 / 0)
     builder.say(crate())
     turns.take()
     assert (watcher.closed_with, builder.closed_with) == (1011, None)
@@ -260,3 +260,10 @@ def test_a_plain_success_is_spelled_as_the_codec_would_spell_it(venue, request_i
     peer.say(move | {"RequestId": request_id})
     venue.turns.take()
     assert peer.frames == [message_frame(ActionResult(request_id.lower(), success=True))]
+
+
+def test_a_delta_is_spelled_as_the_codec_would_spell_it(venue):
+    body = venue.world.entities.existing(venue.join("ada").body(9, 9))
+    for updated, removed in (((body.json, body.json), ()), ((), (body.id, EMPTY_ID))):
+        delta = ChunkId(-3, 7), updated, removed
+        assert delta_frame(*delta) == message_frame(EntityDelta(*delta))

@@ -119,8 +119,13 @@ class News:
     accounts: dict[PlayerId, Account] = Factory(dict)
 
     def add(self, changes: Changes) -> None:
-        for entity, (old, new) in changes.entities.items():
-            self.entities.note(entity, old, new)
+        if self.entities.keys().isdisjoint(changes.entities):
+            self.entities.update(changes.entities)
+        else:
+            for entity, (old, new) in changes.entities.items():
+                self.entities.note(entity, old, new)
+        if not (changes.pads or changes.accounts or changes.prompts or changes.speech):
+            return
         self.regraded.update(changes.pads)
         self.accounts.update(changes.accounts)
         for identity, prompt in changes.prompts.items():

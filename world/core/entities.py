@@ -8,6 +8,7 @@ from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.rides import Drive, Riding
 from protocol.values import ChunkId, EntityId, PersistenceClass
 from world._crowd import Crowd
+from world._entity import maker
 from world._spatial import Space
 from world.core.area import Area
 from world.core.catalogue import Catalogue, Design
@@ -24,6 +25,8 @@ from world.terrain.source import Terrain
 _MOST_SUMMARIES = 16_384
 _X_THEN_Z = attrgetter("x", "z")
 _NOWHERE: frozenset[ChunkId] = frozenset()
+_BUILT = PersistenceClass.BUILT
+_arrival = maker(Arrival)
 
 
 def is_in_world(chunk: ChunkId) -> bool:
@@ -176,20 +179,18 @@ class Entities:
 
     def movers_near(self, *areas: Area) -> list[Entity]:
         """The things that can move, at rest or not, which may come within their reach of any of the areas."""
-        found: set[str] = set()
+        found: set[EntityId] = set()
         for area in areas:
             for chunk in area.chunks():
                 self.recall(chunk)
             found.update(self._crowd.near(area.west, area.south, area.east, area.north))
-        return [self._residents[EntityId(entity)].entity for entity in sorted(found)]
+        return [self._residents[entity].entity for entity in sorted(found)]
 
     def movers_of_kinds(
         self, west: float, south: float, east: float, north: float, kinds: int
     ) -> list[Entity]:
         """As `movers_near`, for where a kernel has just been, so that all of it is in memory."""
-        return [
-            self._residents[EntityId(it)].entity for it in self._crowd.near(west, south, east, north, kinds)
-        ]
+        return [self._residents[it].entity for it in self._crowd.near(west, south, east, north, kinds)]
 
     def next_meeting(self, entity: EntityId, now: int) -> tuple[int, EntityId] | None:
         """When, and with what, a thing with weight will meet if nothing changes."""
@@ -208,8 +209,8 @@ class Entities:
         was = old.entity if old else None
         if was:
             entity = entity.at_version(was.version + 1)
-        if entity.persistence is PersistenceClass.BUILT and not (was and _is_over(was, entity)):
-            entity = entity.having(Arrival(self._next_serial()))
+        if entity.persistence is _BUILT and not (was and was.is_over(entity)):
+            entity = entity.having(_arrival(self._next_serial()))
         changes.entities.note(identity, was, entity)
         new = self._house(Resident.of(entity, old.design if old else self.design(entity)))
         changes.presence.note(identity, old.chunks if old else _NOWHERE, new.chunks)
@@ -233,8 +234,8 @@ class Entities:
             self.put(entity)
             return
         entity = entity.at_version(was.version + 1)
-        if entity.persistence is PersistenceClass.BUILT and not _is_over(was, entity):
-            entity = entity.having(Arrival(self._next_serial()))
+        if entity.persistence is _BUILT and not was.is_over(entity):
+            entity = entity.having(_arrival(self._next_serial()))
         changes.entities.note(identity, was, entity)
         new = self._residents[identity] = old.on_next_leg(entity)
         near = new.chunks
@@ -354,7 +355,7 @@ class Entities:
         entity = resident.entity
         old = self._residents.get(entity.id)
         self._residents[entity.id] = resident
-        if old is None or old.chunks != resident.chunks:
+        if old is None or (old.chunks is not resident.chunks and old.chunks != resident.chunks):
             self._touching.move(old, resident)
             if entity.persistence is PersistenceClass.NATURAL:
                 self._naturals.move(old, resident)
@@ -386,12 +387,6 @@ class Entities:
 
     def _disturb(self, *residents: Resident | None) -> None:
         self._changes.disturbance.areas += [each.area for each in residents if each and each.has_solids]
-
-
-def _is_over(one: Entity, other: Entity) -> bool:
-    """Whether they have the same X and Z."""
-    a, b = one[Transform].position, other[Transform].position
-    return a.x == b.x and a.z == b.z
 
 
 def _shape(entity: Entity) -> object:

@@ -22,7 +22,6 @@ from protocol.values import (
     WorldRotation,
 )
 from world import _legs
-from world._chunks import chunk_at
 from world._entity import Composed, spell_directly
 from world._journeys import transform_on
 from world.core.computing import State
@@ -307,16 +306,6 @@ class Entity(Composed):
     @property
     def blueprint(self) -> BlueprintId:
         return self[Visual].blueprint
-
-    @property
-    def position(self) -> WorldPosition:
-        """As of the last change. For something that may be travelling, see `transform_at`."""
-        return self[Transform].position
-
-    @property
-    def chunk(self) -> ChunkId:
-        at = self[Transform].position
-        return chunk_at(at.x, at.z)
 
     @property
     def streamed_with(self) -> ChunkId | None:

@@ -24,7 +24,7 @@ def natural_id(chunk: ChunkId, index: int) -> EntityId:
 
 def natural_address(entity: EntityId) -> tuple[ChunkId, int] | None:
     """The chunk and the index that a natural thing's identity spells, or None for any other identity."""
-    found = _NATURAL_ID.fullmatch(entity)
+    found = _NATURAL_ID.fullmatch(entity) if entity.endswith(_SUFFIX) else None
     if found is None:
         return None
     x, z, index = (int(digits, 16) for digits in found.groups())

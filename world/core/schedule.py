@@ -4,8 +4,11 @@ import heapq
 from collections.abc import Callable, Iterable
 
 from protocol.values import EntityId
+from world._entity import maker
 from world.core.changes import Changes
 from world.core.records import Event
+
+_event = maker(Event)
 
 
 class Schedule:
@@ -41,7 +44,7 @@ class Schedule:
 
     def set(self, kind: str, entity: EntityId, ticks: int, other: EntityId | None = None) -> None:
         """Replaces the entity's pending event of this kind."""
-        self._change((kind, entity), Event(ticks, self._next_serial(), kind, entity, other))
+        self._change((kind, entity), _event(ticks, self._next_serial(), kind, entity, other))
 
     def cancel(self, kind: str, entity: EntityId) -> None:
         if (kind, entity) in self._pending:

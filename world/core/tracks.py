@@ -37,6 +37,8 @@ MEETS = {
     Mover.DRIVING: Mover.WALKING | Mover.STANDING,
 }
 """What each kind of mover is checked by."""
+# A member of an enumeration is slow to look up.
+_WEIGHTLESS, _WALKING, _DRIVING = Mover.WEIGHTLESS, Mover.WALKING, Mover.DRIVING
 
 
 def can_move(entity: Entity) -> bool:
@@ -50,13 +52,13 @@ def has_places(entity: Entity) -> bool:
 
 def mover_kind(entity: Entity) -> Mover:
     if not entity.has(Physics):
-        return Mover.DRIVING if entity.has(Drive) and not entity.has(Riding) else Mover.WEIGHTLESS
+        return _DRIVING if entity.has(Drive) and not entity.has(Riding) else _WEIGHTLESS
     if entity.has(Carried) or entity.has(Riding):
-        return Mover.WEIGHTLESS
+        return _WEIGHTLESS
     if entity.is_flying:
         return Mover.FLYING
     if entity.has(Journey):
-        return Mover.WALKING
+        return _WALKING
     return Mover.STANDING if entity.has(Movement) and not entity.has(Newcomer) else Mover.LYING
 
 
@@ -95,9 +97,9 @@ def track_standing_at(at: WorldPosition) -> tuple[int, list[Stretch]]:
 
 
 def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:
-    kind = mover_kind(entity)
+    kind, (start_ticks, stretches) = mover_kind(entity), track_of(entity)
     crowd.add(
-        entity.id, *track_of(entity), design.placement.reach_m, design.height_m, kind, MEETS.get(kind, 0)
+        entity.id, start_ticks, stretches, design.placement.reach_m, design.height_m, kind, MEETS.get(kind, 0)
     )
 
 

@@ -7,7 +7,7 @@ import hashlib
 import logging
 import uuid
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from datetime import datetime
 from typing import Any
 
@@ -91,6 +91,26 @@ class Counters:
     lua_executions: int = 0
     lua_errors: int = 0
     thoughts: int = 0
+
+
+class _Step:
+    """A generator would cost three times as much, on every action and event."""
+
+    __slots__ = ("_doer", "_end", "_serial")
+
+    def __init__(
+        self,
+        end: Callable[[OwnerId | None, int, BaseException | None], None],
+        doer: OwnerId | None,
+        serial: int,
+    ) -> None:
+        self._end, self._doer, self._serial = end, doer, serial
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, _kind: object, raised: BaseException | None, _traceback: object) -> None:
+        self._end(self._doer, self._serial, raised)
 
 
 class World:
@@ -193,26 +213,12 @@ class World:
         self.now = max(self.now, ticks)
         return True
 
-    @contextmanager
-    def step(self, doer: OwnerId | None = None) -> Iterator[None]:
+    def step(self, doer: OwnerId | None = None) -> AbstractContextManager[None, None]:
         """Changes made within are written together, or undone together if anything is raised.
 
         Whatever of them a rollback could undo goes into the journal as `doer`'s.
         """
-        serial = self._serial
-        try:
-            yield
-            self._tell_listeners()
-            if self._changes:
-                self._note_in_journal(doer, serial)
-                self._publish()
-        except StoreError:
-            raise
-        except BaseException:
-            self._undo(serial)
-            raise
-        finally:
-            self._changes.clear()
+        return _Step(self._end_step, doer, self._serial)
 
     @contextmanager
     def script_event(self) -> Iterator[None]:
@@ -325,6 +331,27 @@ class World:
         chunk = ChunkId(chunk_x, chunk_z)
         self.entities.populate(chunk)
         self.props.populate(chunk)
+
+    def _end_step(self, doer: OwnerId | None, serial: int, raised: BaseException | None) -> None:
+        try:
+            if raised is None:
+                self._finish_step(doer, serial)
+            elif not isinstance(raised, StoreError):
+                self._undo(serial)
+        finally:
+            self._changes.clear()
+
+    def _finish_step(self, doer: OwnerId | None, serial: int) -> None:
+        try:
+            self._tell_listeners()
+            if self._changes:
+                self._note_in_journal(doer, serial)
+                self._publish()
+        except StoreError:
+            raise
+        except BaseException:
+            self._undo(serial)
+            raise
 
     def _tell_listeners(self) -> None:
         for _ in range(_MOST_ROUNDS_OF_LISTENING):

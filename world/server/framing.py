@@ -3,13 +3,15 @@
 import enum
 import struct
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache
+
+import orjson
 
 from protocol.codec import encode
 from protocol.limits import MAX_MESSAGE_BYTES
-from protocol.messages import ActionResult, ServerMessage
-from protocol.values import EMPTY_ID, RequestId
+from protocol.messages import ActionResult, EntityDelta, ServerMessage
+from protocol.values import EMPTY_ID, ChunkId, EntityId, RequestId
 from world._frames import text_frame_at
 
 MOST_FRAGMENTS = 16_384
@@ -35,6 +37,14 @@ class CloseCode(enum.IntEnum):
 def message_frame(message: ServerMessage) -> bytes:
     """A server's frames are unmasked, so the same bytes serve every client."""
     return _frame(_TEXT, encode(message))
+
+
+def delta_frame(chunk: ChunkId, updated: Sequence[orjson.Fragment], removed: Sequence[EntityId]) -> bytes:
+    """The commonest message, spelled as the codec would spell it."""
+    where = {"X": chunk.x, "Z": chunk.z}
+    return _frame(
+        _TEXT, orjson.dumps({"type": EntityDelta.tag, "Chunk": where, "Updated": updated, "Removed": removed})
+    )
 
 
 def success_frame(request_id: RequestId) -> bytes:

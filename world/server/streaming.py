@@ -1,14 +1,16 @@
 """Who watches which chunk, and telling them what changed there."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
-from protocol.messages import ChunkSnapshot, EntityDelta, ServerMessage
+from protocol.messages import ChunkSnapshot
 from protocol.values import ChunkId, EntityId
 from world._sending import tell_each
 from world.core.changes import News
+from world.core.entity import Entity
 from world.core.world import World
-from world.server.framing import message_frame
+from world.server.framing import delta_frame, message_frame
 from world.server.prop_sight import PropSight
 from world.server.session import Session
 
@@ -41,24 +43,24 @@ class Streaming:
         self.props.catch_up()
         if not (self._watchers and (news.entities or news.regraded)):
             return
-        updated: defaultdict[ChunkId, list[Any]] = defaultdict(list)
+        updated: defaultdict[ChunkId, list[Entity]] = defaultdict(list)
         destroyed: defaultdict[ChunkId, list[EntityId]] = defaultdict(list)
         departed: defaultdict[ChunkId, list[EntityId]] = defaultdict(list)
         for entity, (old, new) in news.entities.items():
             was_in, is_in = old and old.streamed_with, new and new.streamed_with
-            if new and is_in in self._watchers:
-                updated[is_in].append(new.json)
-            if was_in != is_in and was_in in self._watchers:
+            if new and is_in:
+                updated[is_in].append(new)
+            if was_in and was_in is not is_in and was_in != is_in:
                 (departed if is_in else destroyed)[was_in].append(entity)
 
-        for chunk in updated | destroyed:
-            self._tell_watchers(chunk, EntityDelta(chunk, tuple(updated[chunk]), tuple(destroyed[chunk])))
+        for chunk, entities in updated.items():
+            self._tell_delta(chunk, entities, destroyed.pop(chunk, ()) if destroyed else ())
         # After every arrival, so that whoever watches both sides of a border keeps sight of a thing.
-        for chunk, entities in departed.items():
-            self._tell_watchers(chunk, EntityDelta(chunk, (), tuple(entities)))
+        for chunk, removed in (*destroyed.items(), *departed.items()):
+            self._tell_delta(chunk, (), removed)
         for chunk in sorted(news.regraded):
             if chunk in self._watchers:
-                self._tell_watchers(chunk, self._snapshot(chunk))
+                tell_each(self._watchers[chunk], message_frame(self._snapshot(chunk)))
 
     def _snapshot(self, chunk: ChunkId) -> ChunkSnapshot:
         # Fragments of JSON stand in for the wire's types.
@@ -67,5 +69,6 @@ class Streaming:
         heightmap: Any = ground.json
         return ChunkSnapshot(chunk, ground.dominant_biome, heightmap, entities)
 
-    def _tell_watchers(self, chunk: ChunkId, message: ServerMessage) -> None:
-        tell_each(self._watchers[chunk], message_frame(message))
+    def _tell_delta(self, chunk: ChunkId, updated: Sequence[Entity], removed: Sequence[EntityId]) -> None:
+        if watchers := self._watchers.get(chunk):
+            tell_each(watchers, delta_frame(chunk, [entity.json for entity in updated], removed))

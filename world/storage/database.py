@@ -16,6 +16,7 @@ from world.storage.snapshots import BUSY_TIMEOUT_MS
 
 # The log grows for as long as a backup or a check is reading, and is cut back to this afterwards.
 _LOG_BYTES_KEPT = 64 << 20
+_MOST_PUT_OFF = 64
 
 
 class Database:
@@ -23,6 +24,7 @@ class Database:
         self._path = path
         self._wants_savepoint = False
         self._failed: StoreError | None = None
+        self._put_off: dict[str, list[tuple[Any, ...]]] = {}
         self.rows_found = 0
         try:
             self._db = apsw.Connection(str(path))
@@ -47,6 +49,8 @@ class Database:
         # SQLite may have dropped the open transaction, and a later commit would seem to have kept it.
         if self._failed:
             raise self._failed
+        if self._put_off:
+            self._catch_up()
         try:
             rows = self._db.execute(sql, values).fetchall()
         except SQL_FAILURES as error:
@@ -64,12 +68,22 @@ class Database:
 
     def change(self, sql: str, *values: Any) -> None:
         """Joins the open transaction, or begins one."""
-        if not self._db.in_transaction:
-            self.rows("BEGIN IMMEDIATE")
-        if self._wants_savepoint:
-            self._wants_savepoint = False
-            self.rows("SAVEPOINT together")
+        self._begin()
         self.rows(sql, *values)
+
+    def change_soon(self, sql: str, *values: Any) -> None:
+        """As `change`, but made with others like it, ahead of the next statement that does not come this way.
+
+        Only those with the same `sql` keep their order, so no two that differ may touch one table.
+        """
+        if self._failed:
+            raise self._failed
+        if self._wants_savepoint or not self._put_off:
+            self._begin()
+        waiting = self._put_off.setdefault(sql, [])
+        waiting.append(values)
+        if len(waiting) >= _MOST_PUT_OFF:
+            self._catch_up()
 
     def change_each(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
         """As `change`, for each row of values."""
@@ -104,6 +118,23 @@ class Database:
             self._db.close()
         except apsw.Error as error:
             raise self._failed or store_error(self._path, error) from error
+
+    def _begin(self) -> None:
+        if not self._db.in_transaction:
+            self.rows("BEGIN IMMEDIATE")
+        if self._wants_savepoint:
+            self._wants_savepoint = False
+            self.rows("SAVEPOINT together")
+
+    def _catch_up(self) -> None:
+        put_off, self._put_off = self._put_off, {}
+        try:
+            for sql, rows in put_off.items():
+                self._db.executemany(sql, rows)
+        except SQL_FAILURES as error:
+            raise self._failure(error) from error
+        except Exception as error:
+            raise self._give_up(StoreError(f"a change could not be written: {error!r}")) from error
 
     def _end_savepoint(self, sql: str) -> None:
         if not self._wants_savepoint:

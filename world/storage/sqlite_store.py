@@ -314,7 +314,8 @@ class SqliteStore:
                 self._delete_design(blueprint, old_design)
             if new_design is not None:
                 self._insert_design(new_design)
-        self.journal.write(changes.journal)
+        if changes.journal:
+            self.journal.write(changes.journal)
         self.machines.write(changes.machines, lambda machine: self._owner_during(changes, machine))
         for entity, (old, new) in changes.entities.items():
             self._write_entity(entity, old, new, changes)
@@ -322,7 +323,7 @@ class SqliteStore:
             if event is None:
                 self._db.change("DELETE FROM events WHERE entity = ? AND kind = ?", entity, kind)
             else:
-                self._db.change(
+                self._db.change_soon(
                     "REPLACE INTO events VALUES (?, ?, ?, ?, ?)",
                     entity,
                     kind,
@@ -371,7 +372,7 @@ class SqliteStore:
             self._db.change("DELETE FROM entities WHERE id = ?", entity)
         elif old is not None:
             sql = "UPDATE entities SET version = ?, components = ? WHERE id = ?"
-            self._db.change(sql, new.version, new.components_json(), entity)
+            self._db.change_soon(sql, new.version, new.components_json(), entity)
         else:
             self._db.change(
                 f"""INSERT INTO entities ({ENTITY_COLUMNS}, blueprint, root) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -379,7 +380,7 @@ class SqliteStore:
                 *entity_row(new),
             )
         old_chunks, new_chunks = changes.presence[entity]
-        if old_chunks != new_chunks:
+        if old_chunks is not new_chunks and old_chunks != new_chunks:
             if not old_chunks < new_chunks:
                 self._db.change("DELETE FROM presence WHERE entity = ?", entity)
                 old_chunks = frozenset()

@@ -11,6 +11,7 @@ from protocol.limits import SEA_LEVEL_M, TICKS_PER_SECOND
 from protocol.rides import Drive, Rideable, Riding
 from protocol.values import WorldPosition
 from world._drive import Stop, Swept
+from world._entity import maker
 from world._legs import end_ticks, leaving_ticks, transform_on
 from world.core.entity import Braking, Entity, Hopping, LegEnd, Straining
 from world.core.records import Event
@@ -29,6 +30,7 @@ _INSTANT_S = 1e-4
 # How often one that waits for somebody to get out of its way looks again.
 _WAIT_TICKS = TICKS_PER_SECOND // 2
 _BRAKING = Braking()
+_leg, _position = maker(Drive), maker(WorldPosition)
 
 
 def motion_now(world: World, vehicle: Entity, chassis: Chassis) -> Motion:
@@ -134,10 +136,10 @@ def _is_over_water(world: World, vehicle: Entity, chassis: Chassis, motion: Moti
 
 def _drive(motion: Motion, intent: Intent, swept: Swept) -> Drive:
     heights = swept.heights
-    return Drive(
+    return _leg(
         motion.now,
         max(swept.seconds, _INSTANT_S),
-        WorldPosition(motion.x, heights[1] if heights else motion.y, motion.z),
+        _position(motion.x, heights[1] if heights else motion.y, motion.z),
         math.remainder(motion.heading, math.tau),
         intent.curvature,
         motion.speed,
