@@ -11,6 +11,7 @@ from world.designs.shipped import (
     boat,
     car,
     fence,
+    games,
     houses,
     keypad_door,
     lift,
@@ -21,6 +22,7 @@ from world.designs.shipped import (
     props,
     scout_bot,
     settler,
+    sliding_door,
     stall,
     tower,
     village,
@@ -69,5 +71,8 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         plane.plane(),
         props.bench(),
         fence.fence(),
+        sliding_door.sliding_door(),
+        games.football_pitch(),
+        games.basketball_hoop(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)
