@@ -8,21 +8,18 @@ import type {
   Waypoint,
 } from "../wire/generated";
 import { driveTransform, riderTransform } from "./driving";
+import { lapTransform } from "./laps";
 import { add, between, clamp, facing, ORIGIN, scaled, UNTURNED, type Vec, vec } from "./space";
 import { TICKS_PER_SECOND } from "./ticks";
+import { indexAfter } from "./waypoints";
 
 export { TICKS_PER_SECOND };
 
 /** The waypoints either side of `ticks`, or the nearest pair outside the journey. */
 export function journeyLeg(journey: JourneyComponent, ticks: number): [Waypoint, Waypoint] {
   const points = journey.Waypoints;
-  let [low, high] = [1, points.length - 1];
-  while (low < high) {
-    const middle = (low + high) >> 1;
-    if ((points[middle] as Waypoint).Ticks <= ticks) low = middle + 1;
-    else high = middle;
-  }
-  return [points[low - 1] as Waypoint, points[low] as Waypoint];
+  const after = indexAfter(points, ticks);
+  return [points[after - 1] as Waypoint, points[after] as Waypoint];
 }
 
 export function transformAt(components: Components, ticks: number): TransformComponent {
@@ -30,11 +27,12 @@ export function transformAt(components: Components, ticks: number): TransformCom
     drive,
     riding,
     journey,
+    lap,
     physics,
     transform = { Position: ORIGIN, Rotation: UNTURNED },
   } = components;
-  if (drive)
-    return riding ? riderTransform(driveTransform(drive, ticks), riding) : driveTransform(drive, ticks);
+  const carried = drive ? driveTransform(drive, ticks) : lap && lapTransform(lap, ticks, transform.Rotation);
+  if (carried) return riding ? riderTransform(carried, riding) : carried;
   if (journey) {
     const [a, b] = journeyLeg(journey, ticks);
     const isUpOrDown = a.X === b.X && a.Z === b.Z;
@@ -57,8 +55,8 @@ export function flightVelocity(physics: PhysicsComponent, ticks: number): Vec {
   return add(physics.Velocity ?? ORIGIN, scaled(acceleration(physics), flightSeconds(physics, ticks)));
 }
 
-export const isTravelling = ({ drive, journey, physics }: Components): boolean =>
-  Boolean(drive || journey || physics?.Origin);
+export const isTravelling = ({ drive, journey, lap, physics }: Components): boolean =>
+  Boolean(drive || journey || lap || physics?.Origin);
 
 /** Degrees for a turn, and metres for a slide. */
 export function partValue(motion: PartMotion, ticks: number): number {

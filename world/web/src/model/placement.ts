@@ -16,7 +16,12 @@ export interface PlacedPart {
 }
 
 /** Parents come before their children. A part that does not hang from a root is left out. */
-export function place(parts: readonly AssetPart[], states: PartStates = {}, ticks = 0): PlacedPart[] {
+export function place(
+  parts: readonly AssetPart[],
+  states: PartStates = {},
+  ticks = 0,
+  cycled?: ReadonlyMap<string, Turn>,
+): PlacedPart[] {
   const children = new Map<string, AssetPart[]>();
   for (const part of parts) {
     const siblings = children.get(part.Parent || "");
@@ -27,12 +32,18 @@ export function place(parts: readonly AssetPart[], states: PartStates = {}, tick
   const placeUnder = (parent: PlacedPart | null) => {
     const id = parent?.part.Id ?? "";
     for (const part of children.get(id) ?? [])
-      placed.push(placePart(part, parent, stateOf(states, part.Id), ticks));
+      placed.push(placePart(part, parent, stateOf(states, part.Id), ticks, cycled?.get(part.Id)));
     children.delete(id);
   };
   placeUnder(null);
   for (const parent of placed) placeUnder(parent);
   return placed;
+}
+
+export function withDescendants(parts: readonly AssetPart[], ids: Iterable<string>): Set<string> {
+  const found = new Set(ids);
+  if (found.size > 0) for (const { part } of place(parts)) if (found.has(part.Parent)) found.add(part.Id);
+  return found;
 }
 
 /** A part may be called `constructor`. */
@@ -45,12 +56,14 @@ function placePart(
   parent: PlacedPart | null,
   state: PartState | undefined,
   ticks: number,
+  cycled: Turn | undefined,
 ): PlacedPart {
   let { Position: offset, Rotation: turn } = part;
   if (state?.Slide)
-    offset = add(offset, rotate(turn, scaled(axis(state.Slide.Axis), partValue(state.Slide, ticks))));
+    offset = add(offset, rotate(turn, scaled(axisNamed(state.Slide.Axis), partValue(state.Slide, ticks))));
   if (state?.Turn)
-    turn = compose(turn, aboutAxis(axis(state.Turn.Axis), (partValue(state.Turn, ticks) * Math.PI) / 180));
+    turn = compose(turn, aboutAxis(axisNamed(state.Turn.Axis), (partValue(state.Turn, ticks) * Math.PI) / 180));
+  if (cycled) turn = compose(turn, cycled);
   if (!parent) return { part, parent, pivot: offset, rotation: turn, ridesAt: null };
   const pivot = add(parent.pivot, rotate(parent.rotation, offset));
   const rotation = compose(parent.rotation, turn);
@@ -59,6 +72,6 @@ function placePart(
   return { part, parent, pivot, rotation, ridesAt: parent.ridesAt };
 }
 
-function axis(name: string): Vec {
+export function axisNamed(name: string): Vec {
   return vec(Number(name === "x"), Number(name === "y"), Number(name === "z"));
 }

@@ -91,7 +91,9 @@ export class Pointing {
     if (pick.entity === null) return true;
     const entity = this.game.mirror.entities.get(pick.entity);
     const part = entity && this.game.designs.of(entity)?.Visual.Parts.find(({ Id }) => Id === pick.part);
-    if (!part || entity.Components.interactable || entity.Components.physics) return false;
+    if (!part) return false;
+    const { interactable, physics, lap, damage } = entity.Components;
+    if (interactable || physics || lap || damage?.Knocked) return false;
     const isSolid = stateOf(entity.Components.visual?.Parts ?? {}, part.Id)?.Solid ?? part.Solid;
     return part.Draped || ((isSolid || part.Primitive === "Ribbon") && pick.normal.Y > WALKABLE_NORMAL_Y);
   }

@@ -12,13 +12,13 @@ export function screensTheView(
   part: AssetPart,
   bounds: { low: Vec; high: Vec } | null,
 ): boolean {
-  const { drive, movement, physics, visual } = entity.Components;
+  const { drive, lap, movement, physics, visual } = entity.Components;
   const isPerson = movement && physics;
   const isGlass = (part.Colour?.Alpha ?? 1) < 1;
   const isFoliage = part.SemanticTag === "foliage" || (part.Material === "Leaves" && !part.Solid);
   const isPost =
     bounds && Math.max(bounds.high.X - bounds.low.X, bounds.high.Z - bounds.low.Z) < POST_WIDTH_M;
-  return !(drive || isPerson || isGlass || isFoliage || isPost || isSlender(part, visual?.Scale ?? 1));
+  return !(drive || lap || isPerson || isGlass || isFoliage || isPost || isSlender(part, visual?.Scale ?? 1));
 }
 
 function isSlender(part: AssetPart, scale: number): boolean {

@@ -42,4 +42,10 @@ function rendererName(): string {
   return String(name);
 }
 
-export const prefersStillness = (): boolean => matchMedia("(prefers-reduced-motion: reduce)").matches;
+const STILLNESS = "(prefers-reduced-motion: reduce)";
+
+export const prefersStillness = (): boolean => matchMedia(STILLNESS).matches;
+
+export function whenStillnessChanges(listener: () => void): void {
+  matchMedia(STILLNESS).addEventListener("change", listener);
+}

@@ -1,4 +1,5 @@
 /** The upright solid parts of things at rest, as the server's walks meet them. */
+import { partsGone } from "../../model/damage";
 import type { Designs } from "../../model/designs";
 import type { Mirror } from "../../model/mirror";
 import { isTravelling, isUnderWay } from "../../model/motion";
@@ -92,8 +93,9 @@ function collidersOf({ Colliders, Position, HeightM }: PropSnapshot): Solid[] {
 }
 
 function solidsOf(entity: EntitySnapshot, design: BlueprintDefinition, mirror: Mirror): Solid[] {
-  const { transform, visual } = entity.Components;
-  if (!transform || !visual) return [];
+  const { transform, visual, damage } = entity.Components;
+  if (!transform || !visual || damage?.Knocked) return [];
+  const gone = partsGone(entity.Components);
   const inWorld = (point: Vec) =>
     add(transform.Position, rotate(transform.Rotation, scaled(point, visual.Scale)));
   const isMoving = (placed: PlacedPart | null): boolean => {
@@ -104,7 +106,7 @@ function solidsOf(entity: EntitySnapshot, design: BlueprintDefinition, mirror: M
   return place(design.Visual.Parts, visual.Parts).flatMap((placed) => {
     const { part, pivot, ridesAt } = placed;
     const turn = compose(transform.Rotation, placed.rotation);
-    const isSolid = (stateOf(visual.Parts, part.Id)?.Solid ?? part.Solid) && !part.Draped;
+    const isSolid = (stateOf(visual.Parts, part.Id)?.Solid ?? part.Solid) && !part.Draped && !gone.has(part.Id);
     if (!isSolid || turn.X ** 2 + turn.Z ** 2 >= UPRIGHT || isMoving(placed)) return [];
     const [at, ride] = [inWorld(pivot), ridesAt && inWorld(ridesAt)];
     const groundY = (ride && mirror.groundHeight(ride.X, ride.Z)) ?? transform.Position.Y;

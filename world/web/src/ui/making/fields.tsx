@@ -215,7 +215,16 @@ function ListField({ word, schema, value, onChange }: FieldProps) {
       </div>
       {list.map((each, index) => (
         <div class="list-entry">
-          <Fields schema={item} value={asWords(each)} onChange={(to) => onChange(list.with(index, to))} />
+          {kindOf(item) === "object" ? (
+            <Fields schema={item} value={asWords(each)} onChange={(to) => onChange(list.with(index, to))} />
+          ) : (
+            <PlainField
+              word={word.replace(/s$/, "")}
+              schema={item}
+              value={each}
+              onChange={(to) => onChange(list.with(index, to ?? blank(item)))}
+            />
+          )}
           <button
             type="button"
             class="quiet"

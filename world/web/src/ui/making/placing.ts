@@ -21,6 +21,8 @@ const holdsThingsUp: RayFilter = (entity, part) =>
   part.Solid &&
   entity.PersistenceClass !== "Natural" &&
   !entity.Components.journey &&
+  !entity.Components.lap &&
+  !entity.Components.damage?.Knocked &&
   !entity.Components.drive;
 
 export class Placing implements PointerTool {

@@ -37,6 +37,7 @@ async function previewOf({ client, catalogue }: Workbench, text: string): Promis
   const whole = {
     Creator: session.owner.value ?? "world",
     Visual: verdict.visual,
+    Components: verdict.action.Components,
     Includes: verdict.action.Includes ?? [],
   };
   return { text, verdict, pieces: await piecesOf(whole, catalogue) };

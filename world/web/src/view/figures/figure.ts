@@ -1,5 +1,6 @@
 /** A design with a character's tags, which walks, runs, jumps, swims and rides. */
 import { type PlacedPart, place } from "../../model/placement";
+import type { Turn } from "../../model/space";
 import type { EntitySnapshot, ProceduralAssetDefinition } from "../../wire/generated";
 import { advance, type GaitState, isSettling, newGaitState } from "./gait";
 import type { Surface } from "./ground";
@@ -13,6 +14,7 @@ export { type GaitState, newGaitState } from "./gait";
 export interface Setting {
   readonly surface?: Surface | undefined;
   readonly mount?: Mount | undefined;
+  readonly cycled?: ReadonlyMap<string, Turn> | undefined;
 }
 
 export class Figure {
@@ -33,7 +35,7 @@ export class Figure {
     entity: EntitySnapshot,
     ticks: number,
     isAfloat: boolean,
-    { surface, mount }: Setting = {},
+    { surface, mount, cycled }: Setting = {},
   ): PlacedPart[] {
     const { Scale: scale = 1, Parts: states = {} } = entity.Components.visual ?? {};
     const { riding: aboard } = entity.Components;
@@ -43,7 +45,7 @@ export class Figure {
       ? riding(this.skeleton, scale, aboard, mount)
       : advance(state, entity.Components, ticks, isAfloat, this.skeleton, surface);
     const placed =
-      Object.keys(states).length > 0 ? place(this.visual.Parts, states, ticks) : this.skeleton.rest;
+      cycled || Object.keys(states).length > 0 ? place(this.visual.Parts, states, ticks, cycled) : this.skeleton.rest;
     return posture === STANDING ? [...placed] : posed(this.skeleton, placed, posture);
   }
 

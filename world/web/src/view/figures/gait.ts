@@ -1,4 +1,5 @@
 /** What a figure is doing, how far through its stride it is, and the passage from one doing to the next. */
+import { journeyOf } from "../../model/laps";
 import { flightVelocity, journeyLeg, TICKS_PER_SECOND, transformAt } from "../../model/motion";
 import { clamp, levelDistance, ORIGIN, rotate, subtract, type Vec, vec } from "../../model/space";
 import type { Components, JourneyComponent, TransformComponent, Waypoint } from "../../wire/generated";
@@ -80,9 +81,9 @@ export function advance(
   skeleton: Skeleton,
   surface?: Surface,
 ): Posture {
-  const [{ journey }, scale] = [components, components.visual?.Scale ?? 1];
+  const [journey, scale] = [journeyOf(components, ticks), components.visual?.Scale ?? 1];
   const [transform, legM] = [transformAt(components, ticks), skeleton.legM * scale];
-  const doing = doingOf(state, components, ticks, transform.Position, isAfloat, legM);
+  const doing = doingOf(state, { ...components, journey }, ticks, transform.Position, isAfloat, legM);
   const pace = PACES[doing];
   const moved = travel(state, journey, transform, ticks) / legM / (pace?.stride ?? STROKE);
   const hasChanged = state.doing !== null && doing !== state.doing;

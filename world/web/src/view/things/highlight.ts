@@ -1,6 +1,7 @@
-/** A warm wash over the thing that is selected. */
+/** A warm wash over the thing that is selected, and where its broken parts were. */
 import { type Layout, partMaterial } from "../shapes/materials";
 import type { Patterns } from "../shapes/patterns";
+import type { Slot } from "./batch";
 import { Drawing, Layer } from "./layer";
 import type { Thing } from "./thing";
 
@@ -18,6 +19,7 @@ const WASH = {
 export class Highlight {
   readonly layer: Layer;
   private drawing: Drawing | null = null;
+  private missing: Slot[] = [];
 
   constructor(patterns: Patterns) {
     const washed = (layout: Layout) => {
@@ -34,5 +36,7 @@ export class Highlight {
     }
     if (thing && !thing.isLively) thing.pose(ticks);
     this.drawing?.show();
+    for (const spare of this.missing.splice(thing?.missing.length ?? 0)) this.layer.free(spare);
+    if (thing) this.missing = thing.missing.map((laid, index) => this.layer.write(this.missing[index], laid, thing.stance));
   }
 }

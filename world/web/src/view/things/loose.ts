@@ -13,6 +13,8 @@ const LOOKOUT_MS = 100;
 export class Loose {
   private readonly drawings = new Map<EntityId, Drawing>();
   private readonly changing = new Set<Drawing>();
+  /** Those that are waiting on their routes, and until when. */
+  private readonly waiting = new Map<Drawing, number>();
   private hidden: EntityId | null = null;
   private lookout: ReturnType<typeof setTimeout> | undefined;
 
@@ -38,6 +40,7 @@ export class Loose {
     const drawing = this.drawings.get(id) ?? new Drawing(thing, this.layer);
     this.drawings.set(id, drawing);
     this.changing.add(drawing);
+    this.waiting.delete(drawing);
     if (this.sight.sees(thing)) this.stage.requestFrame();
     else this.keepLookout();
   }
@@ -49,6 +52,7 @@ export class Loose {
     drawing.clear();
     this.drawings.delete(id);
     this.changing.delete(drawing);
+    this.waiting.delete(drawing);
   }
 
   hide(id: EntityId | null): void {
@@ -63,15 +67,18 @@ export class Loose {
 
   /** Returns whether it changed anything that is in sight. */
   advance(ticks: number, seconds: number): boolean {
-    if (this.changing.size === 0) return false;
-    const speed = this.session.speed.peek();
-    const easingS = speed === 0 || prefersStillness() ? Infinity : seconds * speed;
+    if (this.changing.size + this.waiting.size === 0) return false;
+    for (const [drawing, untilTicks] of this.waiting)
+      if (ticks >= untilTicks && this.waiting.delete(drawing)) this.changing.add(drawing);
+    const [speed, isCalm] = [this.session.speed.peek(), prefersStillness()];
+    const easingS = speed === 0 || isCalm ? Infinity : seconds * speed;
     let [hasChanged, isAnimated] = [false, false];
     // A rider goes by where its ride has got to.
     const isAboard = ({ thing }: Drawing) => Number(thing.ridden !== undefined);
     for (const drawing of [...this.changing].sort((a, b) => isAboard(a) - isAboard(b))) {
       const { thing } = drawing;
       const wasSeen = drawing.isShown && this.sight.sees(thing);
+      thing.isCalm = isCalm;
       thing.move(ticks, easingS);
       const isHidden = thing.entity.Id === this.hidden;
       // A moving part may carry the thing's edge into sight.
@@ -82,10 +89,12 @@ export class Loose {
         hasChanged ||= wasSeen;
       } else if (drawing.show()) hasChanged ||= isSeen || wasSeen;
       isAnimated ||= isMoving && isSeen;
-      if (!isMoving && !thing.entity.Components.growth) this.changing.delete(drawing);
+      if (isMoving || thing.entity.Components.growth) continue;
+      this.changing.delete(drawing);
+      if (thing.entity.Components.lap) this.waiting.set(drawing, thing.stirsAtTicks(ticks));
     }
     if (speed > 0 && isAnimated) this.stage.requestFrame();
-    else if (speed > 0 && this.changing.size > 0) this.keepLookout();
+    else if (speed > 0 && this.changing.size + this.waiting.size > 0) this.keepLookout();
     return hasChanged;
   }
 

@@ -1,5 +1,6 @@
 /** What the client adds to the server's transform: growth, spin and an eased heading. */
 import { driveEndTicks } from "../../model/driving";
+import { setsOffTicks } from "../../model/laps";
 import { flightSeconds, TICKS_PER_SECOND } from "../../model/motion";
 import {
   aboutAxis,
@@ -42,6 +43,10 @@ export function arrivalTicks({ drive, journey, physics }: Components): number {
   if (journey) return journey.EndTimeTicks;
   if (!physics?.Origin) return -Infinity;
   return (physics.StartTimeTicks ?? 0) + (physics.DurationSeconds ?? 0) * TICKS_PER_SECOND;
+}
+
+export function isGoing(components: Components, ticks: number): boolean {
+  return components.lap ? setsOffTicks(components.lap, ticks) <= ticks : ticks < arrivalTicks(components);
 }
 
 /** `earlier`, and on top of it what this leg has turned. */

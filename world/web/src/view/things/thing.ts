@@ -1,10 +1,14 @@
 /** One entity as it is drawn: where it stands, and where its parts are. */
+import { cycleTurns } from "../../model/cycles";
+import { partsGone } from "../../model/damage";
 import { riderTransform } from "../../model/driving";
+import { setsOffTicks } from "../../model/laps";
 import type { Mirror } from "../../model/mirror";
-import { isTravelling, isUnderWay, partValue, transformAt } from "../../model/motion";
-import { type PartStates, place } from "../../model/placement";
-import { between, length, ORIGIN, subtract, type Turn, UNTURNED, type Vec } from "../../model/space";
-import type { EntityId, EntitySnapshot, PartMotion, TransformComponent } from "../../wire/generated";
+import { isTravelling, isUnderWay, partValue, TICKS_PER_SECOND, transformAt } from "../../model/motion";
+import { type PartStates, place, withDescendants } from "../../model/placement";
+import { between, clamp, length, ORIGIN, subtract, type Turn, UNTURNED, type Vec } from "../../model/space";
+import type { Cycle, EntityId, EntitySnapshot, PartMotion, TransformComponent } from "../../wire/generated";
+import { Fallen } from "../damage/fallen";
 import { type GaitState, newGaitState } from "../figures/figure";
 import type { Surface } from "../figures/ground";
 import { Mechanisms } from "../rides/mechanisms";
@@ -12,24 +16,38 @@ import { Ride } from "../rides/ride";
 import { AS_DESIGNED } from "../shapes/baker";
 import { boxOfParts, Draping, type LaidPart, pointIn, type Stance } from "../shapes/model";
 import type { Box } from "../shapes/shape";
-import { arrivalTicks, scaleAt, spunAbout, spunBy, turnedToward } from "./stances";
+import { cycledLaying } from "./cycled";
+import { arrivalTicks, isGoing, scaleAt, spunAbout, spunBy, turnedToward } from "./stances";
 import type { Design } from "./wardrobe";
 
 // A figure's limbs swing out of the box that it stands in.
 const FIGURE_REACH = 1.6;
 const WATERLINE_M = 0.01;
+const EFFORT_S = 0.3;
+// A route's corners are sharp, so they are taken more slowly than a walker's.
+const LAP_TURNING_SHARE = 0.35;
+// Longer than it takes to be noticed while no frames are being drawn.
+const STIRS_TICKS = 0.15 * TICKS_PER_SECOND;
+const NO_CYCLES: readonly Cycle[] = [];
 
 const middleOf = ({ low, high }: Box): Vec => between(low, high, 0.5);
 
 /** All of a snapshot that decides how it is drawn. */
 function lookOf({ Components: components }: EntitySnapshot): string {
-  const { transform, visual, journey, physics, growth, drive, riding } = components;
-  return JSON.stringify([transform, visual, journey, physics, growth, drive, riding]);
+  const { transform, visual, journey, physics, growth, drive, riding, lap, motions, damage } = components;
+  return JSON.stringify([transform, visual, journey, physics, growth, drive, riding, lap, motions, damage]);
 }
+
+const shapeOf = ({ Components: { visual, motions, damage } }: EntitySnapshot): string =>
+  JSON.stringify([visual, motions, damage]);
 
 export class Thing {
   stance: Stance = AS_DESIGNED;
   parts: readonly LaidPart[];
+  /** The parts that have broken away, where they were. */
+  missing: readonly LaidPart[] = [];
+  /** For somebody who has asked for reduced motion: no part swings or spins, and nothing is seen to fall over. */
+  isCalm = false;
   /** Of a ball that holds it all. */
   centre = ORIGIN;
   radiusM = 0;
@@ -46,6 +64,10 @@ export class Thing {
   private heading: Turn | null = null;
   private isTurning = false;
   private movedAtTicks = 0;
+  /** From 0 when it is still to 1 when it is going. */
+  private effort = 0;
+  private fallen: Fallen | null = null;
+  private wasCycling = false;
   private readonly gait: GaitState | null;
 
   constructor(
@@ -72,8 +94,15 @@ export class Thing {
   /** It is, or is likely to be, drawn afresh from frame to frame. */
   get isLively(): boolean {
     const { Components: components } = this.entity;
-    const { growth, riding } = components;
-    return Boolean(this.gait || growth || riding || isTravelling(components) || this.motions.length > 0);
+    const { damage, growth, motions, riding } = components;
+    const isChanging = this.motions.length > 0 || motions || damage?.Knocked || growth;
+    return Boolean(this.gait || isChanging || riding || isTravelling(components));
+  }
+
+  /** When it must be looked at again, if it is waiting on its route. */
+  stirsAtTicks(ticks: number): number {
+    const { lap } = this.entity.Components;
+    return lap ? setsOffTicks(lap, ticks) - STIRS_TICKS : Infinity;
   }
 
   /** What it is aboard, if that is in view. */
@@ -91,7 +120,7 @@ export class Thing {
     const [leg, next] = [before.Components.physics, entity.Components.physics];
     if (leg?.StartTimeTicks !== next?.StartTimeTicks)
       this.spun = spunBy(leg, next?.StartTimeTicks ?? ticks, this.spun);
-    const isReshaped = JSON.stringify(before.Components.visual) !== JSON.stringify(entity.Components.visual);
+    const isReshaped = shapeOf(before) !== shapeOf(entity);
     if (isReshaped || this.design.model.followsGround) this.unsettle();
     this.noteMotions();
     this.stance = AS_DESIGNED;
@@ -101,7 +130,7 @@ export class Thing {
 
   /** Its parts are laid afresh when it is next posed. */
   unsettle(): void {
-    this.draping = null;
+    this.draping = this.fallen = null;
     this.revision++;
   }
 
@@ -110,6 +139,9 @@ export class Thing {
       this.isTurning ||
       Boolean(this.ride?.isMoving || this.ridden?.isMoving(ticks)) ||
       ticks < arrivalTicks(this.entity.Components) ||
+      ticks >= this.stirsAtTicks(ticks) ||
+      this.isCycling ||
+      Boolean(!this.isCalm && this.fallen?.isFalling(ticks)) ||
       this.hasMovingParts(ticks) ||
       Boolean(this.gait && this.design.figure?.isSettling(this.gait, ticks))
     );
@@ -122,16 +154,18 @@ export class Thing {
   /** The ids of the parts that move within the design, or null if any may. */
   restlessParts(): Set<string> | null {
     if (this.gait) return null;
-    const restless = new Set([...this.motions.map(([id]) => id), ...(this.mechanisms?.hubs.keys() ?? [])]);
-    for (const { part } of place(this.design.model.visual.Parts))
-      if (restless.has(part.Parent)) restless.add(part.Id);
-    return restless;
+    return withDescendants(this.design.model.visual.Parts, [
+      ...this.motions.map(([id]) => id),
+      ...this.cycles.map(({ Part }) => Part),
+      ...(this.mechanisms?.hubs.keys() ?? []),
+    ]);
   }
 
   /** Where it is drawn, if it is a vehicle or aboard something. A `ridden` that is no vehicle must have moved first. */
   carriedTo(ticks: number): TransformComponent | undefined {
     const [{ riding }, { ridden }] = [this.entity.Components, this];
     if (!riding || !ridden) return this.ride?.at(ticks);
+    if (ridden.entity.Components.lap) ridden.move(ticks, ridden.isCalm ? Infinity : 0);
     const { position: Position, rotation: Rotation } = ridden.stance;
     return riderTransform(ridden.ride?.at(ticks) ?? { Position, Rotation }, riding);
   }
@@ -140,8 +174,13 @@ export class Thing {
   move(ticks: number, seconds: number): void {
     const { Components: components } = this.entity;
     const scale = scaleAt(components, ticks);
-    const isOnItsWay = Math.min(ticks, this.movedAtTicks) < arrivalTicks(components);
+    const { lap, damage } = components;
+    const isOnItsWay = lap || Math.min(ticks, this.movedAtTicks) < arrivalTicks(components);
+    // By the clock, so that a rider and the camera can ask for the same moment again.
+    const sinceS = seconds === Infinity ? seconds : clamp((ticks - this.movedAtTicks) / TICKS_PER_SECOND, 0, 1);
     this.movedAtTicks = ticks;
+    if (components.motions && sinceS > 0)
+      this.effort = clamp(this.effort + (isGoing(components, ticks) ? sinceS : -sinceS) / EFFORT_S, 0, 1);
     const carried = this.carriedTo(ticks);
     if (carried) {
       [this.heading, this.isTurning] = [null, false];
@@ -149,10 +188,19 @@ export class Thing {
       this.measure();
       return;
     }
+    if (damage?.Knocked) {
+      const { Position: position, Rotation: rotation } = transformAt(components, ticks);
+      if (isOnItsWay) this.fallen = null;
+      this.fallen ??= new Fallen(this.design.model.atRest, { position, rotation, scale }, damage.Knocked, this.mirror);
+      this.stance = this.fallen.stanceAt(this.isCalm ? Infinity : ticks);
+      this.measure();
+      return;
+    }
     if (this.stance !== AS_DESIGNED && scale === this.stance.scale && !isOnItsWay && !this.isTurning) return;
     const { Position: position, Rotation: wanted } = transformAt(components, ticks);
-    const eases = this.gait || components.movement;
-    const rotation = eases && this.heading ? turnedToward(this.heading, wanted, seconds) : wanted;
+    const eases = this.gait || components.movement || lap;
+    const easingS = lap ? sinceS * (this.gait ? 1 : LAP_TURNING_SHARE) : seconds;
+    const rotation = eases && this.heading ? turnedToward(this.heading, wanted, easingS) : wanted;
     [this.heading, this.isTurning] = [rotation, rotation !== wanted];
     const spin = spunBy(components.physics, ticks, this.spun);
     this.stance = spunAbout({ position, rotation, scale }, middleOf(this.design.model.box), spin);
@@ -162,28 +210,51 @@ export class Thing {
   /** `parts` stays the same object while nothing changes. */
   pose(ticks: number): void {
     const { model, figure } = this.design;
-    if (this.laidRevision === this.revision && !figure && !this.ride && this.motions.length === 0) return;
-    this.laidRevision = this.revision;
+    const { cycles, effort, isCycling } = this;
+    const isRigid = !figure && !this.ride && this.motions.length === 0 && !isCycling && !this.wasCycling;
+    if (this.laidRevision === this.revision && isRigid) return;
+    [this.laidRevision, this.wasCycling] = [this.revision, isCycling];
     const states = this.states;
     const isAsDesigned = Object.keys(states).length === 0 && !model.followsGround;
     if (model.followsGround)
       this.draping ??= new Draping(this.stance, (x, z) => this.mirror.groundHeight(x, z));
+    const cycled = () => (isCycling ? cycleTurns(cycles, ticks, effort) : undefined);
+    let box = isAsDesigned ? model.box : null;
     if (figure && this.gait) {
       const { ridden, surface } = this;
       const mount = ridden && {
         profile: ridden.entity.Components.rideable?.Profile ?? null,
         parts: ridden.parts,
       };
-      const placed = figure.pose(this.gait, this.entity, ticks, this.isAfloat, { surface, mount });
+      const placed = figure.pose(this.gait, this.entity, ticks, this.isAfloat, { surface, mount, cycled: cycled() });
       this.parts = model.lay(placed, states, this.draping);
+    } else if (isAsDesigned && isCycling) {
+      ({ parts: this.parts, box } = cycledLaying(model, cycles, ticks, effort));
     } else {
       this.parts = isAsDesigned
         ? model.atRest
-        : model.lay(place(model.visual.Parts, states, ticks), states, this.draping);
+        : model.lay(place(model.visual.Parts, states, ticks, cycled()), states, this.draping);
     }
     if (this.ride && this.mechanisms) this.parts = this.mechanisms.worked(this.parts, this.ride.workings);
-    this.box = isAsDesigned ? model.box : boxOfParts(this.parts);
+    this.box = box ?? boxOfParts(this.parts);
+    this.partWithTheBroken();
     this.measure();
+  }
+
+  private partWithTheBroken(): void {
+    const gone = partsGone(this.entity.Components);
+    if (gone.size === 0 && this.missing.length === 0) return;
+    this.missing = this.parts.filter(({ part }) => gone.has(part.Id));
+    this.parts = this.parts.filter(({ part }) => !gone.has(part.Id));
+  }
+
+  private get cycles(): readonly Cycle[] {
+    return this.entity.Components.motions?.Cycles ?? NO_CYCLES;
+  }
+
+  private get isCycling(): boolean {
+    const isAtWork = ({ WhileMoving }: Cycle) => !WhileMoving || this.effort > 0;
+    return !this.isCalm && !this.entity.Components.damage?.Broken.some(({ Zone }) => Zone === null) && this.cycles.some(isAtWork);
   }
 
   private get states(): PartStates {

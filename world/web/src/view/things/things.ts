@@ -3,8 +3,10 @@ import { placesOn } from "../../model/driving";
 import { transformAt } from "../../model/motion";
 import { CHUNK_M, length, scaled, subtract, type Vec } from "../../model/space";
 import type { ChunkId, EntityId, EntitySnapshot, TransformComponent } from "../../wire/generated";
+import { Debris } from "../damage/debris";
 import type { Surfaces } from "../figures/surfaces";
 import { nearer, type Pick, type Ray } from "../pick";
+import { prefersStillness, whenStillnessChanges } from "../quality";
 import type { Piece } from "../shapes/design-object";
 import { partMaterials } from "../shapes/materials";
 import { Patterns } from "../shapes/patterns";
@@ -32,6 +34,7 @@ const SEATED_SHARE = 0.55;
  */
 export class Things {
   readonly withLamps = new Set<Thing>();
+  readonly debris: Debris;
   private readonly all = new Map<EntityId, Thing>();
   private readonly awaitingDesigns = new Set<Thing>();
   private readonly patterns: Patterns;
@@ -58,6 +61,7 @@ export class Things {
     this.layer = new Layer({ baked: merged, stretched: partMaterials(this.patterns, "stretched") });
     this.loose = new Loose(this.layer, stage, this.sight, game.session);
     this.stills = new Stills({ merged, instanced }, stage, this.sight, game.session.clock);
+    this.debris = new Debris(this.layer, game.mirror);
     this.highlight = new Highlight(this.patterns);
     stage.scene.add(this.layer.group, this.highlight.layer.group);
 
@@ -70,6 +74,9 @@ export class Things {
     // Its placeholder has stood in until now.
     this.stills.shown.on(({ entity }) => this.loose.remove(entity.Id));
     game.selected.subscribe(() => stage.requestFrame());
+    whenStillnessChanges(() => {
+      for (const thing of [...this.loose.things()]) this.loose.put(thing);
+    });
     stage.posing.on((frame) => this.pose(frame));
   }
 
@@ -102,7 +109,7 @@ export class Things {
   /** Where an entity is drawn. A vehicle and its riders are tipped, and a little behind the clock. */
   placeOf(entity: EntitySnapshot, ticks: number): TransformComponent {
     const thing = this.all.get(entity.Id);
-    const isDriven = thing?.ride || thing?.ridden?.ride;
+    const isDriven = thing?.ride || thing?.ridden?.ride || thing?.ridden?.entity.Components.lap;
     return (isDriven && thing.carriedTo(ticks)) || transformAt(entity.Components, ticks);
   }
 
@@ -128,6 +135,7 @@ export class Things {
       if (wasSeen) this.stage.requestFrame();
       this.loosen(known);
       this.wakeRiders(known);
+      this.noteDamage(known, ticks);
       return;
     }
     const thing = new Thing(
@@ -145,6 +153,12 @@ export class Things {
     if (!visual || thing.isLively || entity.Id === this.hidden) this.loose.put(thing);
     else this.stills.put(thing);
     this.wakeRiders(thing);
+    if (visual) this.noteDamage(thing, ticks);
+  }
+
+  private noteDamage(thing: Thing, ticks: number): void {
+    if (thing.entity.Components.damage && !prefersStillness()) this.debris.note(thing, ticks);
+    else this.debris.forget(thing);
   }
 
   private wakeRiders({ entity }: Thing): void {
@@ -165,6 +179,7 @@ export class Things {
     this.stills.remove(thing);
     this.awaitingDesigns.delete(thing);
     this.withLamps.delete(thing);
+    this.debris.forget(thing);
     this.wardrobe.release(thing.design);
   }
 
@@ -182,8 +197,9 @@ export class Things {
       CHUNK_M / 2 + radiusM;
     for (const thing of [...this.stills.within(overlaps), ...this.loose.things()]) {
       // A figure may turn out to be afloat, and a vehicle to be on a slope.
-      if (!(thing.design.model.followsGround || thing.design.figure || thing.ride) || !overlaps(thing))
-        continue;
+      const { model, figure } = thing.design;
+      const isFallen = thing.entity.Components.damage?.Knocked;
+      if (!(model.followsGround || figure || thing.ride || isFallen) || !overlaps(thing)) continue;
       thing.unsettle();
       if (thing.ride) thing.move(this.game.session.clock.now(), 0);
       if (this.stills.has(thing)) this.stills.put(thing);
@@ -199,6 +215,8 @@ export class Things {
     }
     this.stills.suitTheCamera();
     this.loose.advance(ticks, seconds);
+    const isDebrisSeen = this.debris.advance(ticks).some((ball) => this.sight.sees(ball));
+    if (isDebrisSeen && this.game.session.speed.peek() > 0) this.stage.requestFrame();
     const selected = this.game.selected.peek();
     this.highlight.follow(selected === this.hidden ? undefined : this.all.get(selected ?? ""), ticks);
   }

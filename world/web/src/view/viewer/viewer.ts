@@ -11,7 +11,9 @@ import {
   Vector3,
   WebGLRenderer,
 } from "three";
+import { TICKS_PER_SECOND } from "../../model/ticks";
 import { toThree } from "../axes";
+import { prefersStillness } from "../quality";
 import { type DesignObject, designObject, type Piece } from "../shapes/design-object";
 import { Highlight } from "./highlight";
 import { Turntable } from "./turntable";
@@ -122,6 +124,16 @@ export class DesignViewer {
     camera.updateProjectionMatrix();
     // Over the viewer's left shoulder, so that no side is in the dark.
     this.sun.position.set(-0.55, 0.6, 0.6).applyQuaternion(camera.quaternion);
+    this.animate();
     this.renderer.render(this.scene, camera);
+  }
+
+  /** A mark is drawn where its part was designed, so the part stays there. */
+  private animate(): void {
+    const { shown } = this;
+    if (!shown?.hasCycles) return;
+    const isStill = prefersStillness() || this.markedIds.some((id) => shown.isCycling(id));
+    shown.pose(isStill ? null : (performance.now() / 1000) * TICKS_PER_SECOND);
+    if (!isStill) this.requestFrame();
   }
 }
