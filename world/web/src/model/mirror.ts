@@ -29,7 +29,8 @@ export class Mirror {
   readonly entityChanged = new Emitter<
     [now: EntitySnapshot | undefined, before: EntitySnapshot | undefined]
   >();
-  private readonly homes = new Map<EntityId, string>();
+  /** A thing on a long route is in every chunk that the route crosses. Anything else is in one. */
+  private readonly homes = new Map<EntityId, Set<string>>();
 
   applySnapshot({ Chunk: id, Heightmap: heightmap, Entities: entities }: ChunkSnapshotMessage): void {
     const key = chunkKey(id);
@@ -75,8 +76,12 @@ export class Mirror {
 
   private put(chunk: Chunk, entity: EntitySnapshot): void {
     const before = this.entities.get(entity.Id);
-    this.chunks.get(this.homes.get(entity.Id) ?? "")?.entities.delete(entity.Id);
-    this.homes.set(entity.Id, chunkKey(chunk.id));
+    const homes = this.homes.get(entity.Id) ?? new Set();
+    if (!entity.Components.lap) {
+      for (const key of homes) this.chunks.get(key)?.entities.delete(entity.Id);
+      homes.clear();
+    }
+    this.homes.set(entity.Id, homes.add(chunkKey(chunk.id)));
     chunk.entities.add(entity.Id);
     // A tree's version starts again when it regrows, so an equal one proves nothing.
     if (before?.Version === entity.Version && JSON.stringify(before) === JSON.stringify(entity)) return;
@@ -86,7 +91,10 @@ export class Mirror {
 
   /** One that has crossed a border is already in another chunk, and stays. */
   private drop(chunk: Chunk, id: EntityId): void {
+    const homes = this.homes.get(id);
     if (!chunk.entities.delete(id)) return;
+    homes?.delete(chunkKey(chunk.id));
+    if (homes?.size) return;
     const before = this.entities.get(id);
     this.entities.delete(id);
     this.homes.delete(id);

@@ -167,7 +167,8 @@ function paintPlan(pen: CanvasRenderingContext2D, { shapes }: Plan, edgeM: numbe
 }
 
 const middleOf = ({ X, Z }: ChunkId): Vec => ({ X: (X + 0.5) * CHUNK_M, Y: 0, Z: (Z + 0.5) * CHUNK_M });
-const isFixture = ({ Components }: EntitySnapshot): boolean => !Components.movement && !Components.physics;
+const isFixture = ({ Components: { movement, physics, lap, damage } }: EntitySnapshot): boolean =>
+  !(movement || physics || lap || damage?.Broken.some(({ Zone }) => Zone === null));
 
 /** Equal for two states of a thing that look the same on the map. */
 function markOf(entity: EntitySnapshot | undefined): string {
