@@ -1,5 +1,11 @@
 /** Where a thing on a route is, from its `lap` and the clock alone. Held to docs/motion-vectors.json. */
-import type { Components, JourneyComponent, LapComponent, TransformComponent, Waypoint } from "../wire/generated";
+import type {
+  Components,
+  JourneyComponent,
+  LapComponent,
+  TransformComponent,
+  Waypoint,
+} from "../wire/generated";
 import { between, facing, length, levelDistance, subtract, type Turn } from "./space";
 import { TICKS_PER_SECOND } from "./ticks";
 import { indexAfter } from "./waypoints";
@@ -43,7 +49,10 @@ export function setsOffTicks(lap: LapComponent, ticks: number): number {
 }
 
 /** Its journey, or this time round its lap as one. It is the same object while the lap and the pace are. */
-export function journeyOf({ journey, lap, physics }: Components, ticks: number): JourneyComponent | undefined {
+export function journeyOf(
+  { journey, lap, physics }: Components,
+  ticks: number,
+): JourneyComponent | undefined {
   if (!lap) return journey;
   const { points, zeroTicks, from, to } = legOf(lap, ticks);
   const speed = (levelDistance(from, to) * TICKS_PER_SECOND) / (to.Ticks - from.Ticks);
@@ -52,7 +61,9 @@ export function journeyOf({ journey, lap, physics }: Components, ticks: number):
   const isSameRound = known && known.StartTimeTicks === start && known.EndTimeTicks === end;
   if (isSameRound && Math.abs(known.SpeedMetersPerSecond - speed) < SAME_SPEED_WITHIN) return known;
   const made = {
-    Waypoints: isSameRound ? known.Waypoints : points.map((each) => ({ ...each, Ticks: zeroTicks + each.Ticks })),
+    Waypoints: isSameRound
+      ? known.Waypoints
+      : points.map((each) => ({ ...each, Ticks: zeroTicks + each.Ticks })),
     StartTimeTicks: start,
     EndTimeTicks: end,
     SpeedMetersPerSecond: speed,

@@ -62,7 +62,10 @@ function placePart(
   if (state?.Slide)
     offset = add(offset, rotate(turn, scaled(axisNamed(state.Slide.Axis), partValue(state.Slide, ticks))));
   if (state?.Turn)
-    turn = compose(turn, aboutAxis(axisNamed(state.Turn.Axis), (partValue(state.Turn, ticks) * Math.PI) / 180));
+    turn = compose(
+      turn,
+      aboutAxis(axisNamed(state.Turn.Axis), (partValue(state.Turn, ticks) * Math.PI) / 180),
+    );
   if (cycled) turn = compose(turn, cycled);
   if (!parent) return { part, parent, pivot: offset, rotation: turn, ridesAt: null };
   const pivot = add(parent.pivot, rotate(parent.rotation, offset));

@@ -106,7 +106,8 @@ function solidsOf(entity: EntitySnapshot, design: BlueprintDefinition, mirror: M
   return place(design.Visual.Parts, visual.Parts).flatMap((placed) => {
     const { part, pivot, ridesAt } = placed;
     const turn = compose(transform.Rotation, placed.rotation);
-    const isSolid = (stateOf(visual.Parts, part.Id)?.Solid ?? part.Solid) && !part.Draped && !gone.has(part.Id);
+    const isSolid =
+      (stateOf(visual.Parts, part.Id)?.Solid ?? part.Solid) && !part.Draped && !gone.has(part.Id);
     if (!isSolid || turn.X ** 2 + turn.Z ** 2 >= UPRIGHT || isMoving(placed)) return [];
     const [at, ride] = [inWorld(pivot), ridesAt && inWorld(ridesAt)];
     const groundY = (ride && mirror.groundHeight(ride.X, ride.Z)) ?? transform.Position.Y;

@@ -3,7 +3,9 @@ import { add, compose, ORIGIN, rotate, UNTURNED } from "../../model/space";
 import type { Piece } from "../../view/things/things";
 import type { BlueprintDefinition, BlueprintId, Components } from "../../wire/generated";
 
-export type Whole = Pick<BlueprintDefinition, "Creator" | "Visual" | "Includes"> & { readonly Components?: Pick<Components, "motions"> };
+export type Whole = Pick<BlueprintDefinition, "Creator" | "Visual" | "Includes"> & {
+  readonly Components?: Pick<Components, "motions">;
+};
 
 export interface DesignSource {
   definition(id: BlueprintId): Promise<Whole>;
@@ -29,7 +31,12 @@ export async function piecesOf(root: Whole, source: DesignSource): Promise<Piece
       });
     }
   }
-  return found.map(({ design, offset, rotation }) => ({ visual: design.Visual, offset, rotation, cycles: design.Components?.motions?.Cycles }));
+  return found.map(({ design, offset, rotation }) => ({
+    visual: design.Visual,
+    offset,
+    rotation,
+    cycles: design.Components?.motions?.Cycles,
+  }));
 }
 
 function once<T>(ask: (id: BlueprintId) => Promise<T>): (id: BlueprintId) => Promise<T> {

@@ -22,6 +22,8 @@ const THROWS = new Map([
   ["scatter", SCATTER],
   ["splinter", { carried: 0.95, outward: 0, sideways: 3, upward: 4.5, spin: 9, rebound: 0.3 }],
   ["crumble", { carried: 0.06, outward: 0.9, sideways: 0, upward: 0.4, spin: 1.5, rebound: 0.05 }],
+  // For one that stands too high to tip on to the ground.
+  ["topple", { carried: 0.3, outward: 0.5, sideways: 0, upward: 0, spin: 3, rebound: 0.05 }],
 ]);
 const UP = vec(0, 1, 0);
 const HARD_M_PER_S = 10;
@@ -30,6 +32,7 @@ const GENTLEST_SHARE = 0.5;
 // A fragment longer than this turns more slowly, and one further than this from the blow is carried less.
 const HANDY_M = 1.5;
 const STRUCK_WITHIN_M = 2;
+const GROUNDED_WITHIN_M = 0.3;
 const SINKING_S = 1;
 
 export function shardsOf(
@@ -39,7 +42,9 @@ export function shardsOf(
   floor: Floor,
 ): Shard[] {
   const { stance } = whole;
-  const groups = (pattern === "topple" ? [fragments.flatMap(({ Parts }) => Parts)] : fragments.map(({ Parts }) => Parts))
+  const groups = (
+    pattern === "topple" ? [fragments.flatMap(({ Parts }) => Parts)] : fragments.map(({ Parts }) => Parts)
+  )
     .map((ids) => whole.parts.filter(({ part }) => ids.includes(part.Id)))
     .filter((parts) => parts.length > 0);
   const bearing = 2 * Math.PI * MathUtils.seededRandom(blow.Seed);
@@ -47,8 +52,9 @@ export function shardsOf(
   const way = length(level) > 0 ? unit(level) : vec(Math.sin(bearing), 0, Math.cos(bearing));
   return groups.map((parts) => {
     const outline = outlineOf(parts, stance);
+    const isGrounded = outline.some((point) => point.Y - floor(point) < GROUNDED_WITHIN_M);
     const motion =
-      pattern === "topple"
+      pattern === "topple" && isGrounded
         ? new Toppling(stance, outline, way, floor)
         : new Tumbling(stance, outline, launchOf(pattern, blow, way, outline), floor);
     return { parts, stanceAt: sinking(motion, parts, floor) };
@@ -58,7 +64,10 @@ export function shardsOf(
 function launchOf(pattern: string, blow: Blow, way: Vec, outline: readonly Vec[]) {
   const { carried, outward, sideways, upward, spin, rebound } = THROWS.get(pattern) ?? SCATTER;
   const { low, high } = boxAround(outline);
-  const [about, either] = [() => 0.6 + 0.8 * MathUtils.seededRandom(), () => 2 * MathUtils.seededRandom() - 1];
+  const [about, either] = [
+    () => 0.6 + 0.8 * MathUtils.seededRandom(),
+    () => 2 * MathUtils.seededRandom() - 1,
+  ];
   const speed = Math.min(length(blow.Velocity), FASTEST_M_PER_S);
   const force = MathUtils.clamp(speed / HARD_M_PER_S, GENTLEST_SHARE, 1);
   const offset = { ...subtract(between(low, high, 0.5), blow.Point), Y: 0 };
@@ -80,7 +89,11 @@ function launchOf(pattern: string, blow: Blow, way: Vec, outline: readonly Vec[]
 }
 
 /** At the end of its time it goes down into the ground. */
-function sinking(motion: Pick<Shard, "stanceAt">, parts: readonly LaidPart[], floor: Floor): Shard["stanceAt"] {
+function sinking(
+  motion: Pick<Shard, "stanceAt">,
+  parts: readonly LaidPart[],
+  floor: Floor,
+): Shard["stanceAt"] {
   let depthM: number | undefined;
   return (seconds) => {
     const share = (seconds - DEBRIS_S) / SINKING_S + 1;

@@ -45,7 +45,9 @@ export class Figure {
       ? riding(this.skeleton, scale, aboard, mount)
       : advance(state, entity.Components, ticks, isAfloat, this.skeleton, surface);
     const placed =
-      cycled || Object.keys(states).length > 0 ? place(this.visual.Parts, states, ticks, cycled) : this.skeleton.rest;
+      cycled || Object.keys(states).length > 0
+        ? place(this.visual.Parts, states, ticks, cycled)
+        : this.skeleton.rest;
     return posture === STANDING ? [...placed] : posed(this.skeleton, placed, posture);
   }
 

@@ -54,7 +54,8 @@ export function designObject(pieces: readonly Piece[], onChange: () => void): De
       return patterns.isSettled;
     },
     dispose() {
-      for (const each of [baked, ...cyclings.flatMap((cycling) => [...cycling.baked.values()])]) each.discard();
+      for (const each of [baked, ...cyclings.flatMap((cycling) => [...cycling.baked.values()])])
+        each.discard();
       for (const each of [materials.opaque, materials.glass, patterns]) each.dispose();
     },
   };

@@ -37,6 +37,9 @@ export class Highlight {
     if (thing && !thing.isLively) thing.pose(ticks);
     this.drawing?.show();
     for (const spare of this.missing.splice(thing?.missing.length ?? 0)) this.layer.free(spare);
-    if (thing) this.missing = thing.missing.map((laid, index) => this.layer.write(this.missing[index], laid, thing.stance));
+    if (thing)
+      this.missing = thing.missing.map((laid, index) =>
+        this.layer.write(this.missing[index], laid, thing.stance),
+      );
   }
 }

@@ -177,7 +177,8 @@ export class Thing {
     const { lap, damage } = components;
     const isOnItsWay = lap || Math.min(ticks, this.movedAtTicks) < arrivalTicks(components);
     // By the clock, so that a rider and the camera can ask for the same moment again.
-    const sinceS = seconds === Infinity ? seconds : clamp((ticks - this.movedAtTicks) / TICKS_PER_SECOND, 0, 1);
+    const sinceS =
+      seconds === Infinity ? seconds : clamp((ticks - this.movedAtTicks) / TICKS_PER_SECOND, 0, 1);
     this.movedAtTicks = ticks;
     if (components.motions && sinceS > 0)
       this.effort = clamp(this.effort + (isGoing(components, ticks) ? sinceS : -sinceS) / EFFORT_S, 0, 1);
@@ -191,7 +192,12 @@ export class Thing {
     if (damage?.Knocked) {
       const { Position: position, Rotation: rotation } = transformAt(components, ticks);
       if (isOnItsWay) this.fallen = null;
-      this.fallen ??= new Fallen(this.design.model.atRest, { position, rotation, scale }, damage.Knocked, this.mirror);
+      this.fallen ??= new Fallen(
+        this.design.model.atRest,
+        { position, rotation, scale },
+        damage.Knocked,
+        this.mirror,
+      );
       this.stance = this.fallen.stanceAt(this.isCalm ? Infinity : ticks);
       this.measure();
       return;
@@ -226,7 +232,11 @@ export class Thing {
         profile: ridden.entity.Components.rideable?.Profile ?? null,
         parts: ridden.parts,
       };
-      const placed = figure.pose(this.gait, this.entity, ticks, this.isAfloat, { surface, mount, cycled: cycled() });
+      const placed = figure.pose(this.gait, this.entity, ticks, this.isAfloat, {
+        surface,
+        mount,
+        cycled: cycled(),
+      });
       this.parts = model.lay(placed, states, this.draping);
     } else if (isAsDesigned && isCycling) {
       ({ parts: this.parts, box } = cycledLaying(model, cycles, ticks, effort));
@@ -254,7 +264,11 @@ export class Thing {
 
   private get isCycling(): boolean {
     const isAtWork = ({ WhileMoving }: Cycle) => !WhileMoving || this.effort > 0;
-    return !this.isCalm && !this.entity.Components.damage?.Broken.some(({ Zone }) => Zone === null) && this.cycles.some(isAtWork);
+    return (
+      !this.isCalm &&
+      !this.entity.Components.damage?.Broken.some(({ Zone }) => Zone === null) &&
+      this.cycles.some(isAtWork)
+    );
   }
 
   private get states(): PartStates {
