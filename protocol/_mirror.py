@@ -11,7 +11,8 @@ class Mirror:
         self.heightmaps: dict[ChunkId, HeightmapSnapshot] = {}
         self.entities: dict[EntityId, EntitySnapshot] = {}
         self.props: dict[str, PropSnapshot] = {}
-        self._homes: dict[EntityId, ChunkId] = {}
+        self._homes: dict[EntityId, set[ChunkId]] = {}
+        """A thing is in two chunks as it crosses a border, and in all those of a long lap."""
 
     def apply_snapshot(self, snapshot: ChunkSnapshot) -> None:
         self.forget(snapshot.chunk)
@@ -20,11 +21,10 @@ class Mirror:
 
     def apply_delta(self, delta: EntityDelta) -> None:
         for entity in delta.updated:
-            self.entities[entity.id], self._homes[entity.id] = entity, delta.chunk
+            self.entities[entity.id] = entity
+            self._homes.setdefault(entity.id, set()).add(delta.chunk)
         for removed in delta.removed:
-            # It may have been announced in a neighbouring chunk already.
-            if self._homes.get(removed) == delta.chunk:
-                del self.entities[removed], self._homes[removed]
+            self._leave(removed, delta.chunk)
 
     def apply_props(self, delta: PropDelta) -> None:
         for removed in delta.removed:
@@ -33,7 +33,13 @@ class Mirror:
 
     def forget(self, chunk: ChunkId) -> None:
         if self.heightmaps.pop(chunk, None):
-            for entity in [entity for entity, home in self._homes.items() if home == chunk]:
+            for entity in [entity for entity, home in self._homes.items() if chunk in home]:
+                self._leave(entity, chunk)
+
+    def _leave(self, entity: EntityId, chunk: ChunkId) -> None:
+        if homes := self._homes.get(entity):
+            homes.discard(chunk)
+            if not homes:
                 del self.entities[entity], self._homes[entity]
 
     def ground_height(self, x_m: float, z_m: float) -> float:

@@ -6,6 +6,7 @@ from attrs import Factory, frozen
 
 from protocol.blueprints import BlueprintPart, ProceduralAssetDefinition
 from protocol.components import ReadoutChange
+from protocol.routes import Route
 from protocol.values import (
     UNTURNED,
     AgentId,
@@ -105,6 +106,26 @@ class JumpEntity(Action):
     """Needs Control."""
     toward: WorldPosition | None = None
     """A walker with no journey leaps this way at a walk, and then goes on there. Its height is ignored."""
+
+
+@frozen
+class SetRoute(Action):
+    """Has a thing make its way to a route, and then follow it until it is sent anywhere else."""
+
+    tag = "set_route"
+    entity: EntityId
+    """Needs Control."""
+    route: Route | None = None
+    """Its points are the world's own X and Z. If left out, the thing stops and has no route."""
+
+
+@frozen
+class ResumeRoute(Action):
+    """Sends a thing back to the nearest place on the route that it has left."""
+
+    tag = "resume_route"
+    entity: EntityId
+    """Needs Control."""
 
 
 @frozen

@@ -24,6 +24,7 @@ from protocol.limits import PROTOCOL_VERSION, TICKS_PER_SECOND
 from protocol.messages import ActionResult, ClientMessage, ServerMessage, WorldBootstrap
 from protocol.motion import flight_end_ticks, transform_at
 from protocol.rides import Drive, Riding
+from protocol.routes import Lap, lap_transform
 from protocol.snapshots import EntitySnapshot, PropSnapshot, SimulationStateSnapshot
 from protocol.values import (
     WORLD_OWNER,
@@ -88,11 +89,14 @@ class Client:
         return self._simulation.simulation_time_ticks + int(elapsed_s * TICKS_PER_SECOND)
 
     def position_of(self, entity: EntitySnapshot) -> WorldPosition:
-        """Where a thing is now, even in the middle of a journey, an arc, a roll or a ride."""
+        """Where a thing is now, even in the middle of a journey, an arc, a roll, a ride or a lap."""
         if drive := component(entity, Drive):
             ridden, riding = drive_transform(drive, self.now()), component(entity, Riding)
             return (rider_transform(ridden, riding) if riding else ridden).position
         transform = cast("Transform", component(entity, Transform))
+        if lap := component(entity, Lap):
+            lapping, riding = lap_transform(lap, self.now(), transform.rotation), component(entity, Riding)
+            return (rider_transform(lapping, riding) if riding else lapping).position
         journey, physics = component(entity, Journey), component(entity, Physics)
         return transform_at(transform, journey, physics, self.now()).position
 

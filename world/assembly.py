@@ -43,6 +43,8 @@ from world.rules import (
     woods,
 )
 from world.rules.boarding import following, leaving, lending, mounting
+from world.rules.routes import changes as route_changes
+from world.rules.routes import joining, roaming
 
 RULEBOOK = Rulebook(
     actions={
@@ -63,6 +65,8 @@ RULEBOOK = Rulebook(
         actions.BoardEntity: mounting.board_entity,
         actions.LeaveEntity: leaving.leave_entity,
         actions.JumpEntity: jumping.jump_entity,
+        actions.SetRoute: joining.set_route,
+        actions.ResumeRoute: joining.resume_route,
         actions.UseEntity: using.use_entity,
         actions.ClaimLand: land.claim_land,
         actions.ReleaseLand: land.release_land,
@@ -99,6 +103,7 @@ RULEBOOK = Rulebook(
         crossing.FLIGHT_EVENT: jumping.FLIGHT_RULE,
         crossing.SEARCH_EVENT: navigating.SEARCH_RULE,
         crossing.DRIVE_EVENT: driving.DRIVE_RULE,
+        crossing.FRIGHT_EVENT: roaming.FRIGHT_RULE,
         lending.RETURN_EVENT: lending.RETURN_RULE,
         meetings.MEETING_EVENT: meetings.MEETING_RULE,
         nearness.NEARNESS_EVENT: nearness.NEARNESS_RULE,
@@ -116,9 +121,12 @@ RULEBOOK = Rulebook(
         navigating.follow_changes,
         flight.follow_changes,
         driving.follow_changes,
+        route_changes.follow_changes,
         meetings.predict_meetings,
         signals.announce_stops,
         sensing.alert_sensors,
+        roaming.predict_frights,
+        joining.finish_rejoining,
     ],
 )
 

@@ -292,6 +292,31 @@ function world.boost(entity) end
 ---@return string reason # Only with nil.
 function world.jump(entity) end
 
+---@class RouteStop
+---@field x number The world's own.
+---@field z number
+---@field wait? number Seconds.
+
+---@class Route
+---@field points RouteStop[] 2 to 64, joined by straight lines.
+---@field speed? number Metres a second. The default is its walking speed.
+---@field altitude? number Metres above the ground. With none, it walks.
+---@field mode? "loop"|"shuttle"
+---@field offset? number Metres along the route at which it joins.
+
+---Goes to a route and follows it, at no cost, until it is sent anywhere else.
+---@param route? Route With none, it stops and has no route.
+---@param entity? Entity
+---@return true? ok
+---@return string reason # Only with nil.
+function world.follow(route, entity) end
+
+---Goes back to the nearest place on the route that it has left, and follows it again.
+---@param entity? Entity
+---@return true? ok
+---@return string reason # Only with nil.
+function world.resume(entity) end
+
 ---Takes away a tree or a rock.
 ---@param entity Entity
 ---@return true? ok

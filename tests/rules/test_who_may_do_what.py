@@ -12,6 +12,7 @@ from attrs import frozen
 from protocol import actions as a
 from protocol.components import Computer, Interactable, Inventory, Item, Movement, Physics, ReadoutChange
 from protocol.rides import Rideable
+from protocol.routes import Route, RoutePoint
 from protocol.values import ChunkId, Permission
 from tests.support.agents import employ
 from tests.support.machines import machine
@@ -26,6 +27,7 @@ GROUNDS = ("owned", "claimed", "free")
 EVERYBODY, ACCOUNTS, TRUSTED, OWNER, NOBODY = (set(ROLES[:count]) for count in (4, 3, 2, 1, 0))
 HERE, CHUNK = at(60, 60), ChunkId(0, 0)
 MAIN = "/main.lua"
+BEAT = Route((RoutePoint(70, 60), RoutePoint(70, 70)))
 
 
 @frozen
@@ -92,6 +94,12 @@ def an_empty_car(owner):
     return put(owner, vehicle(), 80, 80)
 
 
+def off_its_route(s):
+    s.owner.do(a.SetRoute(s.thing, BEAT))
+    s.owner.do(a.StopEntity(s.thing))
+    return a.ResumeRoute(s.thing)
+
+
 def stack(s, index):
     return stacks_in(s.world, s.thing)[index].id
 
@@ -117,6 +125,8 @@ TABLE = {
     a.ThrowEntity: Row(lambda s: a.ThrowEntity(s.thing, at(1, 1, 1)), TRUSTED, P.CONTROL),
     a.TeleportEntity: Row(teleporting, (TRUSTED, {"grantee"}, TRUSTED), P.CONTROL | P.TELEPORT),
     a.JumpEntity: Row(lambda s: a.JumpEntity(s.thing), TRUSTED, P.CONTROL),
+    a.SetRoute: Row(lambda s: a.SetRoute(s.thing, BEAT), TRUSTED, P.CONTROL),
+    a.ResumeRoute: Row(off_its_route, TRUSTED, P.CONTROL),
     a.BoardEntity: Row(boarding, TRUSTED, P.USE),
     a.LeaveEntity: Row(lambda s: a.LeaveEntity(s.thing), TRUSTED, P.CONTROL),
     a.SteerEntity: Row(lambda s: a.SteerEntity(s.thing), OWNER, ~P.NONE, "not driving"),

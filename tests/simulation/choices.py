@@ -9,6 +9,7 @@ from protocol import actions as a
 from protocol.components import ReadoutChange
 from protocol.geometry import from_degrees
 from protocol.limits import TICKS_PER_SECOND
+from protocol.routes import Route, RoutePoint
 from protocol.values import EMPTY_ID, ChunkId, Permission, WorldPosition
 from tests.simulation import designs
 from tests.simulation.oracle_goods import stacks
@@ -263,6 +264,18 @@ def _(dice):
         return driver, a.JumpEntity(vehicle)
     thing = dice.thing("movement")
     return thing.owner, a.JumpEntity(thing.id)
+
+
+@draws(a.SetRoute, 3)
+def _(dice):
+    thing = dice.thing(dice.one(["movement", "movement", "route"]))
+    places = [dice.place_near(thing) for _ in range(dice.rng.randint(2, 4))]
+    points = tuple(RoutePoint(at.x, at.z, dice.one([0, 0, 1.5])) for at in places)
+    route = Route(points, None, dice.one([None, None, None, 4.0]), dice.one(["loop", "shuttle"]))
+    return thing.owner, a.SetRoute(thing.id, dice.one([route] * 6 + [None]))
+
+
+draws(a.ResumeRoute, 2)(_to_a_thing(a.ResumeRoute, "route"))
 
 
 @draws(a.UseEntity, 10)

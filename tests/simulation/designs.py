@@ -15,6 +15,7 @@ from protocol.components import (
     Sensor,
 )
 from protocol.rides import Rideable, Seat, Seats
+from protocol.routes import Roam, Route, RoutePoint
 from protocol.values import WorldPosition
 from tests.simulation.scripts import FERRY, machine_script
 from tests.support.seating import bench
@@ -123,7 +124,18 @@ def ride(rng):
     )
 
 
+def creature(rng):
+    """Its route may stray far enough to be streamed with several chunks."""
+    points = RoutePoint(0, 0, 1), RoutePoint(rng.choice([6, 70]), 2), RoutePoint(3, -7)
+    habit = rng.choice([Roam(8), Roam(8), Route(points, 3), Route(points, 3, rng.choice([0, 5]))])
+    others = rng.choice([[], [Rideable(None, WorldPosition(0.0, 0.6, 0.0))]])
+    return draft(
+        box("back", (0, 0.3, 0), (0.5, 0.6, 1), solid=rng.random() < 0.3), components=[habit, *others]
+    )
+
+
 KINDS = [
+    creature,
     wall,
     shelter,
     climb,

@@ -1,4 +1,4 @@
-"""No walk, arc or roll enters a solid or the ground, as they stood while it was under way.
+"""No walk, lap on foot, arc or roll enters a solid or the ground, as they stood while it was under way.
 
 A body may pass out of what it was already in. Nothing stops a lift or a rider, so they are not looked at.
 What has weight rests on something.
@@ -7,12 +7,14 @@ What has weight rests on something.
 import math
 
 import numpy as np
+from attrs import evolve
 
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_acceleration
 from tests.simulation.picture import Violation
 from tests.simulation.solids import solids_near, solids_of, stands
 from tests.support import reference, reference_flight
+from world.core.laps import unrolled
 
 STRIDE_M = 0.02
 MOST_POINTS = 10_000
@@ -41,7 +43,7 @@ def check_motion(step, marks):
         else:
             kept[identity] = mark
     for new in after.things.values():
-        if new.id not in kept and (new.get("goal") or new.get("course")):
+        if new.id not in kept and (new.get("goal") or new.get("course") or _laps_on_foot(new)):
             old = before.things.get(new.id, new)
             was_at = (
                 old.at(step.ticks)
@@ -70,13 +72,17 @@ def _check_resting(picture, things):
 
 
 def _motion(thing):
-    return thing.get("journey"), thing.get("physics")
+    return thing.get("journey"), thing.get("physics"), thing.get("lap")
+
+
+def _laps_on_foot(thing):
+    return thing.get("lap") and not thing.get("riding") and thing.get("route").altitude_meters is None
 
 
 def _check_between(picture, thing, start_ticks, start, end_ticks):
     if end_ticks <= start_ticks:
         return
-    is_walking, height = thing.get("journey") is not None, thing.drawing.height
+    is_walking, height = bool(thing.get("journey") or thing.get("lap")), thing.drawing.height
     points = (_walked if is_walking else _flown)(thing, start_ticks, end_ticks)
     if not len(points):
         return
@@ -126,7 +132,9 @@ def _is_flying_in(solid, points, height, stray):
 
 def _walked(thing, start_ticks, end_ticks):
     """Without the centimetre of each riser."""
-    journey = thing.get("journey")
+    journey = thing.get("journey") or evolve(
+        unrolled(thing.get("lap"), start_ticks), speed_meters_per_second=5
+    )
     x, y, z, ticks = np.array([(p.x, p.y, p.z, p.ticks) for p in journey.waypoints]).T
     end_ticks = min(end_ticks, ticks[-1])
     length = (end_ticks - start_ticks) / TICKS_PER_SECOND * journey.speed_meters_per_second

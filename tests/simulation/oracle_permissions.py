@@ -12,7 +12,8 @@ ON_FREE_GROUND = {"Inspect", "Use", "Build", "Destroy", "Teleport"}
 # The furthest that a buried thing is moved aside.
 SIDESTEP_M = 1.2
 NEEDED_ON_THE_ENTITY = {
-    "Control": (a.MoveEntity, a.NavigateEntity, a.StopEntity, a.TeleportEntity, a.ThrowEntity, a.JumpEntity),
+    "Control": (a.MoveEntity, a.NavigateEntity, a.StopEntity, a.TeleportEntity, a.ThrowEntity, a.JumpEntity,
+                a.SetRoute, a.ResumeRoute),
     "Use": (a.UseEntity,),
     "Handle": (a.SplitItems, a.MergeItems),
     "Modify": (a.SetReadout,),
@@ -149,7 +150,8 @@ def _about_things(step):
         if new.get("riding") and new.get("riding") != old.get("riding"):
             yield f"put {old} aboard", "Control" in held and _may_sit(before, party, new.get("riding"))
         is_a_ride = new.get("carried") or new.get("riding") or old.get("riding")
-        if math.hypot(new_x - x, new_z - z) > SIDESTEP_M and not is_a_ride:
+        is_built_over = old.get("lap") and new.get("lap") and old.get("route") == new.get("route")
+        if math.hypot(new_x - x, new_z - z) > SIDESTEP_M and not (is_a_ride or is_built_over):
             chunk = ChunkId.containing(new_x, new_z)
             may_land = (
                 "Teleport" in on_ground(before, party, chunk)
@@ -157,6 +159,8 @@ def _about_things(step):
                 or new.id in (before.bodies.values())
             )
             yield f"moved {old} at once", _is_eviction(step) or ("Control" in held and may_land)
+        if new.get("route") != old.get("route") and not new.get("roam"):
+            yield f"gave {old} a route", "Control" in held
         if _is_sent_anew(old, new):
             yield f"sent {old} off", "Control" in held
 

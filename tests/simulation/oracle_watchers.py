@@ -8,6 +8,7 @@ import orjson
 from protocol.values import ChunkId
 from tests.simulation.picture import Violation
 from tests.support import reference
+from world.core.laps import chunks_streaming
 
 SENT = {
     *("transform", "visual", "movement", "journey", "physics", "sensor", "computer"),
@@ -36,20 +37,26 @@ class Mirror:
             self.forget(chunk)
             self.heights[chunk] = np.array(message["Heightmap"]["Heights"])
         for entity in (*message.get("Entities", ()), *message.get("Updated", ())):
-            self.entities[entity["Id"]], self.homes[entity["Id"]] = entity, chunk
+            self.entities[entity["Id"]] = entity
+            self.homes.setdefault(entity["Id"], set()).add(chunk)
             if entity["PersistenceClass"] == "Natural":
                 self._land_matched.pop(chunk, None)
         for removed in message.get("Removed", ()):
-            if self.homes.get(removed) == chunk:
-                del self.homes[removed]
-                if self.entities.pop(removed)["PersistenceClass"] == "Natural":
+            if chunk in self.homes.get(removed, ()):
+                if self.entities[removed]["PersistenceClass"] == "Natural":
                     self._land_matched.pop(chunk, None)
+                self._leave(removed, chunk)
+
+    def _leave(self, identity, chunk):
+        self.homes[identity].remove(chunk)
+        if not self.homes[identity]:
+            del self.entities[identity], self.homes[identity]
 
     def forget(self, chunk):
         self.heights.pop(chunk, None)
         self._land_matched.pop(chunk, None)
-        for identity in [identity for identity, home in self.homes.items() if home == chunk]:
-            del self.entities[identity], self.homes[identity]
+        for identity in [identity for identity, home in self.homes.items() if chunk in home]:
+            self._leave(identity, chunk)
 
     def check(self, picture, watched):
         if self.heights.keys() != watched:
@@ -60,9 +67,10 @@ class Mirror:
         if self.props != {each["Id"]: each for each in props if any(_sees(chunk, each) for chunk in watched)}:
             raise Violation("watchers", f"the props {sorted(self.props)} are seen from {sorted(watched)}")
         seen = {i: each for i, each in self.entities.items() if each["PersistenceClass"] != "Natural"}
-        there = [t for t in picture.things.values() if t.entity.chunk in watched and not t.get("parked")]
+        there = [t for t in picture.things.values() if chunks_streaming(t.entity) & watched]
         for thing in there:
-            if seen.pop(thing.id, None) != _as_sent(thing) or self.homes[thing.id] != thing.entity.chunk:
+            homes = chunks_streaming(thing.entity) & watched if thing.get("lap") else {thing.entity.chunk}
+            if seen.pop(thing.id, None) != _as_sent(thing) or self.homes[thing.id] != homes:
                 raise Violation("watchers", f"{_as_sent(thing)} is seen as {self.entities.get(thing.id)}")
         if seen:
             raise Violation("watchers", f"{sorted(seen)} are seen, and are not there")
@@ -77,7 +85,7 @@ class Mirror:
         seen = {
             identity: entity["Components"]
             for identity, entity in self.entities.items()
-            if self.homes[identity] == chunk and entity["PersistenceClass"] == "Natural"
+            if chunk in self.homes[identity] and entity["PersistenceClass"] == "Natural"
         }
         there = picture.naturals_in(chunk)
         if {i: "growth" in each for i, each in seen.items()} != {i: is_sapling for i, _, is_sapling in there}:

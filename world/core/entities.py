@@ -6,6 +6,7 @@ from operator import attrgetter
 from protocol.components import Physics, Transform, Visual
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.rides import Drive, Riding
+from protocol.routes import Lap
 from protocol.values import ChunkId, EntityId, PersistenceClass
 from world._crowd import Crowd
 from world._entity import maker
@@ -15,6 +16,7 @@ from world.core.catalogue import Catalogue, Design
 from world.core.changes import Changes
 from world.core.entity import Arrival, Entity, Parked
 from world.core.ground import Ground
+from world.core.laps import Lapper, Laps, chunks_streaming, flee_range_m
 from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
 from world.core.residents import Resident, is_standing
@@ -85,6 +87,7 @@ class Entities:
         self._touching, self._naturals = _ByChunk(), _ByChunk()
         self._draped, self._sensing = _ByChunk(), _ByChunk()
         self._crowd = Crowd()
+        self._laps, self._shy = Laps(), _ByChunk()
         self._next_serial = next_serial
         self.summaries: dict[ChunkId, int] = {}
         """How many trees and rocks stand in each chunk that has left memory, the latest to leave last."""
@@ -151,10 +154,16 @@ class Entities:
         return self._listed(self._sensing, _in_order(before | after))
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
-        """Those whose origin is in the chunk."""
+        """Those whose origin is in the chunk, and those whose long lap crosses it."""
         touching, naturals = self.touching([chunk]), self._naturals.get(chunk, ())
         # Most are trees, which are listed only under their own chunk.
-        return [entity for entity in touching if entity.id in naturals or entity.streamed_with == chunk]
+        return [
+            entity
+            for entity in touching
+            if entity.id in naturals
+            or entity.streamed_with == chunk
+            or (entity.has(Lap) and chunk in chunks_streaming(entity))
+        ]
 
     def count_streamed_with(self, chunk: ChunkId) -> int:
         """Of those already in memory."""
@@ -186,6 +195,18 @@ class Entities:
             found.update(self._crowd.near(area.west, area.south, area.east, area.north))
         return [self._residents[entity].entity for entity in sorted(found)]
 
+    def lapping_near(self, areas: Sequence[Area], kinds: Lapper) -> list[Entity]:
+        """The things whose own laps may pass through any of the areas, or for shy ones within their range."""
+        for area in areas:
+            for chunk in area.chunks():
+                self.recall(chunk)
+        return [self._residents[entity].entity for entity in self._laps.near(areas, kinds)]
+
+    def is_among_the_shy(self, entity: EntityId) -> bool:
+        """Whether it shares a chunk with something that would flee. Its chunks must have been recalled."""
+        resident = self._residents.get(entity) if self._shy else None
+        return resident is not None and not self._shy.keys().isdisjoint(resident.chunks)
+
     def movers_of_kinds(
         self, west: float, south: float, east: float, north: float, kinds: int
     ) -> list[Entity]:
@@ -195,7 +216,7 @@ class Entities:
     def next_meeting(self, entity: EntityId, now: int) -> tuple[int, EntityId] | None:
         """When, and with what, a thing with weight will meet if nothing changes."""
         resident = self._residents[entity]
-        if resident.entity.has(Parked):
+        if resident.entity.has(Parked) or resident.entity.has(Lap):
             return None
         for chunk in _in_order(resident.bodily_chunks):
             self.recall(chunk)
@@ -249,7 +270,9 @@ class Entities:
                 self.recall(chunk)
         if not entity.has(Riding):
             self._used(entity.chunk)
-        if self._sensing and not self._sensing.keys().isdisjoint(near):
+        if (self._sensing and not self._sensing.keys().isdisjoint(near)) or (
+            self._shy and not self._shy.keys().isdisjoint(near)
+        ):
             changes.disturbance.moved.setdefault(identity, was)
 
     def remove(self, entity: EntityId) -> None:
@@ -370,7 +393,15 @@ class Entities:
             resident.stand_solids(self._space)
             if resident.design.is_draped:
                 self._draped.enter(resident)
-        if can_move(entity) and not entity.has(Parked):
+        if old and old.entity.has(Lap):
+            self._laps.strike(entity.id)
+            self._shy.strike(old)
+        if entity.has(Lap):
+            self._laps.enter(entity)
+            if flee_range_m(entity):
+                self._shy.enter(resident)
+            self._crowd.remove(entity.id)
+        elif can_move(entity) and not entity.has(Parked):
             enter_track(self._crowd, entity, resident.design)
         elif old:
             self._crowd.remove(entity.id)
@@ -382,7 +413,8 @@ class Entities:
             return
         self._space.remove(entity)
         self._crowd.remove(entity)
-        for index in (self._touching, self._naturals, self._draped, self._sensing):
+        self._laps.strike(entity)
+        for index in (self._shy, self._touching, self._naturals, self._draped, self._sensing):
             index.strike(resident)
 
     def _disturb(self, *residents: Resident | None) -> None:

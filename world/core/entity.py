@@ -8,10 +8,11 @@ from attrs import Factory, frozen
 from protocol import components as wire
 from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
+from protocol.driving import rider_transform
 from protocol.motion import transform_at
 from protocol.motions import Motions, Proximity
 from protocol.rides import Drive, Rideable, Riding, Seats
-from protocol.routes import Lap, Roam, Route
+from protocol.routes import Lap, Roam, Route, lap_transform
 from protocol.values import (
     BlueprintId,
     ChunkId,
@@ -136,6 +137,23 @@ class Straining(Component):
     throttle: float
     steer: float
     climb: float
+
+
+@frozen
+class Rejoining(Component):
+    """It is finding its way back to this place, which is so far along its route."""
+
+    key = "rejoining"
+    place: WorldPosition
+    metres: float
+
+
+@frozen
+class Startled(Component):
+    """Nothing more can frighten it until its run is over."""
+
+    key = "startled"
+    until_ticks: int
 
 
 @frozen
@@ -267,6 +285,8 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Braking,
     Hopping,
     Straining,
+    Rejoining,
+    Startled,
     Newcomer,
     InUse,
     Access,
@@ -319,7 +339,7 @@ class Entity(Composed):
 
     @property
     def is_travelling(self) -> bool:
-        return self.has(Journey) or self.has(Course) or self.has(Drive)
+        return self.has(Journey) or self.has(Course) or self.has(Drive) or self.has(Lap)
 
     @property
     def is_vehicle(self) -> bool:
@@ -342,6 +362,9 @@ class Entity(Composed):
             return transform_on(journey, ticks, self[Transform].rotation)
         if drive := self.get(Drive):
             return _legs.transform_on(drive, self.get(Riding), ticks)
+        if lap := self.get(Lap):
+            lapping, riding = lap_transform(lap, ticks, self[Transform].rotation), self.get(Riding)
+            return rider_transform(lapping, riding) if riding else lapping
         return transform_at(self[Transform], None, self.get(Physics), ticks)
 
     @property

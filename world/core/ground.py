@@ -77,6 +77,11 @@ class Ground:
             )
         return ground
 
+    @property
+    def is_regraded(self) -> bool:
+        """Anywhere, in this step."""
+        return bool(self._changes.pads)
+
     def set_pads(self, chunk: ChunkId, pads: tuple[Pad, ...]) -> None:
         old = self.of(chunk)
         self._changes.pads.note(chunk, old.pads, pads)

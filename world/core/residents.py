@@ -6,6 +6,7 @@ from typing import NamedTuple
 from protocol.components import Growth, Physics, Transform, Visual
 from protocol.geometry import is_upright
 from protocol.rides import Drive, Riding
+from protocol.routes import Lap
 from protocol.values import ChunkId, PersistenceClass
 from world._chunks import chunks_along
 from world._legs import chunks_of
@@ -13,6 +14,7 @@ from world._spatial import Space
 from world.core.area import Area, chunks_near, design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity, Parked
+from world.core.laps import flee_range_m
 from world.core.tracks import course_ahead
 from world.designs.placement import Placement
 from world.designs.poses import place_posed
@@ -84,6 +86,11 @@ def _chunks_touched(
         return chunks_along([(entity.position.x, entity.position.z)], 0.0)
     if drive := entity.get(Drive):
         return chunks_of(drive, entity.get(Riding), FEELING_M + max(design.placement.reach_m, range_m))
+    if entity.has(Lap):
+        # A passenger's seat may be in a chunk that the lap itself misses.
+        return chunks_along(course_ahead(entity), FEELING_M + max(range_m, flee_range_m(entity))) | {
+            entity.chunk
+        }
     reach_m = max(design.placement.reach_m if entity.has(Physics) else 0.0, range_m)
     chunks = chunks_along(course_ahead(entity), FEELING_M + reach_m)
     if entity.is_travelling:

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from protocol.components import Journey, Movement, Physics
 from protocol.motion import flight_acceleration, flight_end_ticks, flight_position
 from protocol.rides import Drive, Rideable, Riding, Seats
+from protocol.routes import Lap, Roam, Route
 from protocol.values import WorldPosition
 from world import _legs
 from world._crowd import Crowd
@@ -14,10 +15,12 @@ from world._journeys import corners_ahead, stretches_of
 from world.core.area import Area, line_areas
 from world.core.catalogue import Design
 from world.core.entity import Carried, Entity, Newcomer, Parked, Seeking
+from world.core.laps import corners_of, unrolled
 
 Stretch = tuple[float, float, float, float, float, float, float, float, float, float]
 """When it ends, in seconds after the track's start; then its own starting position, velocity and acceleration."""
 
+NEVER_TICKS = 2**62
 _STILL = (0.0, 0.0, 0.0)
 
 
@@ -42,7 +45,13 @@ _WEIGHTLESS, _WALKING, _DRIVING = Mover.WEIGHTLESS, Mover.WALKING, Mover.DRIVING
 
 
 def can_move(entity: Entity) -> bool:
-    return entity.has(Movement) or entity.has(Physics) or entity.is_vehicle
+    return (
+        entity.has(Movement)
+        or entity.has(Physics)
+        or entity.is_vehicle
+        or entity.has(Route)
+        or entity.has(Roam)
+    )
 
 
 def has_places(entity: Entity) -> bool:
@@ -53,7 +62,7 @@ def has_places(entity: Entity) -> bool:
 def mover_kind(entity: Entity) -> Mover:
     if not entity.has(Physics):
         return _DRIVING if entity.has(Drive) and not entity.has(Riding) else _WEIGHTLESS
-    if entity.has(Carried) or entity.has(Riding):
+    if entity.has(Carried) or entity.has(Riding) or entity.has(Lap):
         return _WEIGHTLESS
     if entity.is_flying:
         return Mover.FLYING
@@ -63,7 +72,7 @@ def mover_kind(entity: Entity) -> Mover:
 
 
 def has_same_motion(one: Entity, other: Entity) -> bool:
-    if one.get(Drive) != other.get(Drive):
+    if one.get(Drive) != other.get(Drive) or one.get(Lap) is not other.get(Lap):
         return False
     a, b = one.get(Journey), other.get(Journey)
     # Most changes of motion begin or end a journey, and that is quickly seen.
@@ -79,11 +88,13 @@ def _motion_of(entity: Entity) -> object:
     return how, mover_kind(entity), entity.has(Parked), where
 
 
-def track_of(entity: Entity) -> tuple[int, list[Stretch]]:
-    """When its motion started, and the stretches that make it up."""
+def track_of(entity: Entity, now: int = 0) -> tuple[int, list[Stretch]]:
+    """When its motion started, and the stretches that make it up. A lap has no end, and is given from `now`."""
     if drive := entity.get(Drive):
         return drive.start_time_ticks, _legs.stretches_of(drive, entity.get(Riding))
     journey, physics = entity.get(Journey), entity.get(Physics)
+    if lap := entity.get(Lap):
+        journey = unrolled(lap, now)
     if journey is not None:
         return journey.start_time_ticks, stretches_of(journey)
     if physics is not None and physics.origin and physics.velocity:
@@ -114,6 +125,8 @@ def course_ahead(entity: Entity, from_ticks: int = 0) -> list[tuple[float, float
         return corners_ahead(journey, from_ticks)
     if drive := entity.get(Drive):
         return _legs.corners_ahead(drive, entity.get(Riding), from_ticks)
+    if lap := entity.get(Lap):
+        return corners_of(lap)
     here = entity.transform_at(from_ticks).position
     if not entity.is_flying:
         return [(here.x, here.z)]
@@ -129,5 +142,7 @@ def motion_end_ticks(traveller: Entity) -> int:
     """When its journey, or the leg that it is on, ends."""
     if journey := traveller.get(Journey):
         return journey.end_time_ticks
+    if traveller.has(Lap):
+        return NEVER_TICKS
     drive = traveller.get(Drive)
     return _legs.end_ticks(drive) if drive else flight_end_ticks(traveller[Physics])

@@ -11,6 +11,7 @@ from protocol import actions
 from protocol.codec import to_plain
 from protocol.components import Computer, Interactable, Inventory, Item, Journey, Script
 from protocol.rides import Riding
+from protocol.routes import Lap, Route
 from protocol.snapshots import EntityAffordance, InputField
 from protocol.values import (
     WORLD_OWNER,
@@ -32,6 +33,7 @@ from world.rules.goods import holds_goods
 from world.rules.land import came_after, claims_under
 from world.rules.programs import unstopped
 from world.rules.stacks import compartments, is_same_kind
+from world.rules.walking import is_on_its_own_lap
 
 _VISITING, _BUILDING = AffordanceAudience.VISITING, AffordanceAudience.BUILDING
 _WHO = InputField("To", "Who", InputFieldKind.TEXT, "a login name")
@@ -50,7 +52,10 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
         yield _button(
             "use", actions.UseEntity, use.verb, f"From within {use.range_meters:g} m.", _VISITING, about
         )
-    if Permission.CONTROL in held and entity.has(Journey) and not entity.has(Carried):
+    is_going = (entity.has(Journey) and not entity.has(Carried)) or is_on_its_own_lap(entity)
+    if Permission.CONTROL in held and entity.has(Route) and not entity.has(Lap):
+        yield _button("resume", actions.ResumeRoute, "Resume", "Send it back to its route.", _VISITING, about)
+    if Permission.CONTROL in held and is_going:
         yield _button("stop", actions.StopEntity, "Stop", "End its journey here.", _VISITING, about)
     body = body_of(world, actor.owner)
     if body:

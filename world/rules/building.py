@@ -16,6 +16,7 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
 from world.designs.rides import profile_of
+from world.designs.routes import goes_round
 from world.rules.accounts import answerable_for
 from world.rules.authority import name_of, require_account, require_permission
 from world.rules.berthing import berthed, is_boat
@@ -29,6 +30,7 @@ from world.rules.goods import holds_goods
 from world.rules.inspecting import describe
 from world.rules.land import chunks_reached, require_build
 from world.rules.programs import start_automatically
+from world.rules.routes.joining import start_going_round
 from world.rules.siting import clear_the_way, meet_the_hill
 from world.rules.stacks import compartments, with_compartment
 from world.rules.woods import let_woods_return, sow
@@ -121,7 +123,9 @@ def build(
         built.append(world.entities.put(entity.having(Group(root, piece.tag)) if len(pieces) > 1 else entity))
     for entity in built:
         start_draining(world, entity)
-        if entity.has(Physics):
+        if goes_round(entity.components):
+            start_going_round(world, world.entities.require(entity.id))
+        elif entity.has(Physics):
             settle(world, world.entities.require(entity.id))
         elif entity.is_vehicle:
             settle_vehicle(world, world.entities.require(entity.id))

@@ -9,6 +9,7 @@ from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_position
 from protocol.rides import Drive, Riding
+from protocol.routes import Lap
 from world._chunks import chunk_at
 from world._journeys import leaving_ticks
 from world.core.area import Area
@@ -24,6 +25,7 @@ from world.core.entity import (
     LegEnd,
     Newcomer,
     Seeking,
+    Startled,
     Straining,
     Thwarted,
 )
@@ -36,11 +38,12 @@ JOURNEY_EVENT = "journey"
 FLIGHT_EVENT = "flight"
 SEARCH_EVENT = "search"
 DRIVE_EVENT = "drive"
+FRIGHT_EVENT = "fright"
 DRIVING = Drive, LegEnd, Braking, Hopping, Straining
 # The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
-_MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT
-_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried, Riding, *DRIVING
+_MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT, FRIGHT_EVENT
+_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried, Riding, Lap, Startled, *DRIVING
 
 
 def travel_on(world: World, entity: Entity) -> None:

@@ -7,6 +7,7 @@ from protocol.components import Transform, Visual
 from protocol.geometry import add, rotate
 from protocol.motions import Proximity
 from protocol.rides import Riding
+from protocol.routes import Lap
 from protocol.values import EntityId, Permission, WorldPosition
 from world._crowd import range_crossing
 from world.core.area import Area
@@ -76,7 +77,7 @@ def _look_at(
     world: World, door: Entity, mover: Entity, middle: WorldPosition, doorway: Doorway
 ) -> tuple[bool, int | None]:
     """Whether it keeps the door open now, and when that will next change."""
-    if mover.has(Parked) or not (mover.is_vehicle or is_body(world, mover)):
+    if mover.has(Parked) or mover.has(Lap) or not (mover.is_vehicle or is_body(world, mover)):
         return False, None
     users = filter(None, map(world.entities.get, riders_of(mover))) if mover.is_vehicle else [mover]
     if any(Permission.USE in permissions(world, Actor(user.owner), door) for user in users):

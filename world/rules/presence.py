@@ -18,6 +18,7 @@ from world.rules.crossing import SOONEST_TICKS
 from world.rules.driving import is_in_flight
 from world.rules.flight import settle
 from world.rules.standing import stance_at
+from world.rules.walking import is_on_its_own_lap, stop_walking
 
 PARKING_EVENT = "parking"
 PARKED_AFTER_TICKS = 60 * TICKS_PER_SECOND
@@ -69,6 +70,9 @@ def _park(world: World, body: Entity, _: Event) -> None:
     vehicle = driven_by(world, body)
     if body.has(Riding) and not (vehicle and is_in_flight(vehicle)):
         put_off(world, body)
+        body = world.entities.existing(body.id)
+    if is_on_its_own_lap(body):
+        stop_walking(world, body)
         body = world.entities.existing(body.id)
     if not body.is_travelling:
         world.entities.put(body.having(Parked()))

@@ -8,17 +8,20 @@ from protocol.components import Journey, Sensor
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motions import Proximity
 from protocol.rides import Drive
+from protocol.routes import Lap
 from protocol.values import EntityId, WorldPosition
 from world._crowd import range_crossing
 from world.core.area import Area
 from world.core.changes import Disturbance
 from world.core.computing import Program, Shelf
 from world.core.entity import Entity, Parked
+from world.core.laps import unrolled
 from world.core.outcome import Refusal
 from world.core.plain import plain_from, plain_text
-from world.core.tracks import areas_ahead, can_move, track_of, triple
+from world.core.tracks import areas_ahead, can_move, motion_end_ticks, track_of, triple
 from world.core.world import World
 from world.rules import nearness
+from world.rules.accounts import is_body
 from world.rules.authority import name_of
 from world.rules.signals import listening_for, post, thing
 
@@ -75,7 +78,7 @@ def alert_sensors(world: World, disturbance: Disturbance) -> None:
                 post(world, program, SURVEY, SURVEY)
         if after and after.has(Proximity):
             nearness.review(world, after)
-        states = [each for each in (before, after) if each and can_move(each)]
+        states = [each for each in (before, after) if each and can_move(each) and not each.has(Lap)]
         sensors = world.entities.sensors_around(states) if states else []
         areas = [area for each in states for area in _ahead(world, each)] if sensors else []
         for machine in sensors:
@@ -105,7 +108,11 @@ def survey(world: World, machine: Entity, program: Program) -> None:
         post(world, program, SURVEY, SURVEY, ticks=world.now + int(seconds * TICKS_PER_SECOND))
         del strides[_STRIDES_SURVEYED:]
     sensed = [area.grown(machine.sensed_range_m) for area in strides]
-    near = [other for other in world.entities.movers_near(*sensed) if other.id != machine.id]
+    near = [
+        other
+        for other in world.entities.movers_near(*sensed)
+        if other.id != machine.id and _is_noticed(world, machine, other)
+    ]
     nearest = heapq.nsmallest(MOST_FOLLOWED, near, key=lambda other: _distance_m(world, machine, other))
     noted = (key.partition(" ") for key in world.store.machines.note_sizes(machine.id, Shelf.IN_RANGE))
     within = [EntityId(identity) for pid, _, identity in noted if int(pid) == program.pid]
@@ -120,15 +127,19 @@ def look_at(
     key, other = f"{program.pid} {identity}", world.entities.get(identity)
     on_entering = world.store.machines.note(machine.id, Shelf.IN_RANGE, key)
     is_within = False
-    if other and not other.has(Parked):
+    if other and _is_noticed(world, machine, other):
         is_within = _distance_m(world, machine, other) <= machine.sensed_range_m
-        tracks = track_of(machine), track_of(other), machine.sensed_range_m
+        tracks = track_of(machine, world.now), track_of(other), machine.sensed_range_m
         crossing = range_crossing(*tracks, world.now)
         if (machine.has(Drive) or other.has(Drive)) and is_within == (on_entering is not None):
             # A vehicle's track is chords, which may cross a little before it does.
             lately = range_crossing(*tracks, world.now - _CHORDS_LEAD_TICKS)
             if lately is not None and lately <= world.now:
                 crossing = world.now + _CHORDS_LEAD_TICKS // 4
+        if crossing is None and machine.has(Lap) and other.is_travelling:
+            # Only so much of a lap was looked at.
+            seen_until = unrolled(machine[Lap], world.now).end_time_ticks
+            crossing = seen_until if motion_end_ticks(other) > seen_until else None
         if crossing is not None:
             # A tick later, so that rounding cannot leave it short of the edge.
             _follow(world, program, identity, crossing + 1)
@@ -139,6 +150,15 @@ def look_at(
     seen = thing(world, other) if other else plain_from(on_entering or "{}")
     world.machines.notes[machine.id, Shelf.IN_RANGE, key] = plain_text(seen) if is_within else None
     return "enter" if is_within else "leave", seen
+
+
+def _is_noticed(world: World, machine: Entity, other: Entity) -> bool:
+    """Nothing may come and go on every lap for ever. A player's body is parked when they go away."""
+    if other.has(Parked) or other.has(Lap):
+        return False
+    if not machine.has(Lap) or other.is_travelling:
+        return True
+    return other.owner.startswith("player:") and is_body(world, other)
 
 
 def _follow(world: World, program: Program, identity: EntityId, ticks: int = 0) -> None:

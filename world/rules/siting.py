@@ -14,6 +14,7 @@ from world.core.world import World
 from world.designs.placement import PlacedPart, prism_outline
 from world.designs.ribbons import Point, centre_line
 from world.designs.rides import profile_of
+from world.designs.routes import goes_round
 from world.designs.solids import yaw_rad
 from world.rules.earthworks import cut_pad
 from world.rules.land import may_build_on
@@ -38,6 +39,7 @@ def meet_the_hill(
         or Movement.key in design.components
         or Physics.key in design.components
         or profile_of(design.components)
+        or goes_round(design.components)
         or abs(at.y - world.space.ground(at.x, at.z)) > ON_THE_TERRAIN_M
         or world.space.is_on_solid(at.x, at.y, at.z)
     ):

@@ -8,6 +8,8 @@ from protocol.actions import MoveEntity, StopEntity, TeleportEntity
 from protocol.components import Energy, Journey, Movement, Physics, Transform
 from protocol.geometry import level_distance
 from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M
+from protocol.rides import Riding
+from protocol.routes import Lap
 from protocol.values import ORIGIN, ChunkId, EntityId, Permission, WorldPosition
 from world._journeys import leg_at, timed_journey
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
@@ -97,8 +99,12 @@ def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> W
 
 
 def stop_walking(world: World, entity: Entity) -> None:
-    if entity.has(Seeking) or (entity.has(Journey) and not entity.has(Carried)):
+    if entity.has(Seeking) or (entity.has(Journey) and not entity.has(Carried)) or is_on_its_own_lap(entity):
         stand(world, entity, footing_now(world, entity))
+
+
+def is_on_its_own_lap(entity: Entity) -> bool:
+    return entity.has(Lap) and not entity.has(Riding)
 
 
 def plan_again(world: World, disturbance: Disturbance) -> None:
@@ -142,12 +148,20 @@ def require_able_to_travel(world: World, entity: Entity) -> None:
     if not entity.has(Movement):
         so = "only steer_entity moves it" if entity.is_vehicle else "it cannot travel"
         raise Refusal(f"{name_of(world, entity)} has no movement component, so {so}")
+    require_charge(world, entity)
+
+
+def require_charge(world: World, entity: Entity) -> None:
     if (energy := entity.get(Energy)) and energy.charge_wh == 0:
         raise Refusal(f"the battery of {name_of(world, entity)} is flat, so it cannot travel")
 
 
 def require_able_to_walk(world: World, entity: Entity) -> None:
     require_able_to_travel(world, entity)
+    require_on_its_feet(world, entity)
+
+
+def require_on_its_feet(world: World, entity: Entity) -> None:
     require_own_feet(world, entity)
     if entity.is_flying:
         raise Refusal(
@@ -201,7 +215,7 @@ def walk_on(world: World, entity: Entity, goal: Goal) -> None:
 def _walk_or_stand(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
     if len(walk.points) > 1:
         set_off(world, entity, here, walk, goal)
-    elif any(map(entity.has, (Journey, Seeking, Thwarted))) or walk.obstacle == Obstacle.LEDGE:
+    elif any(map(entity.has, (Journey, Seeking, Thwarted, Lap))) or walk.obstacle == Obstacle.LEDGE:
         stand(world, entity, here)
 
 

@@ -5,10 +5,12 @@ from collections.abc import Sequence
 from typing import Any
 
 from protocol.messages import ChunkSnapshot
+from protocol.routes import Lap
 from protocol.values import ChunkId, EntityId
 from world._sending import tell_each
 from world.core.changes import News
 from world.core.entity import Entity
+from world.core.laps import chunks_streaming
 from world.core.world import World
 from world.server.framing import delta_frame, message_frame
 from world.server.prop_sight import PropSight
@@ -47,6 +49,14 @@ class Streaming:
         destroyed: defaultdict[ChunkId, list[EntityId]] = defaultdict(list)
         departed: defaultdict[ChunkId, list[EntityId]] = defaultdict(list)
         for entity, (old, new) in news.entities.items():
+            if (old and old.has(Lap)) or (new and new.has(Lap)):
+                were_in, are_in = chunks_streaming(old), chunks_streaming(new)
+                for chunk in sorted(filter(self._watchers.__contains__, were_in | are_in)):
+                    if new and chunk in are_in:
+                        updated[chunk].append(new)
+                    else:
+                        (departed if are_in else destroyed)[chunk].append(entity)
+                continue
             was_in, is_in = old and old.streamed_with, new and new.streamed_with
             if new and is_in:
                 updated[is_in].append(new)

@@ -1,6 +1,6 @@
 """`world` and `fs`, as scripts see them. A function only translates: the rules decide."""
 
-from world.machines.api import doing, files, goods, knowing, riding, talking, timers
+from world.machines.api import doing, files, goods, knowing, riding, routes, talking, timers
 from world.machines.api.offering import Dialect, Function
 from world.machines.host import Call
 
@@ -21,7 +21,7 @@ EVENTS = (
 )
 FUNCTIONS: dict[str, Function] = {
     name: function
-    for module in (knowing, doing, riding, talking, goods, timers, files)
+    for module in (knowing, doing, riding, routes, talking, goods, timers, files)
     for name, function in module.offer.functions.items()
 }
 MACHINES = Dialect(FUNCTIONS, EVENTS, Call)

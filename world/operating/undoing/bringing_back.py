@@ -27,7 +27,9 @@ from world.rules.flight import settle
 from world.rules.land import chunks_reached
 from world.rules.parts import PARTS_EVENT
 from world.rules.presence import PARKED_AFTER_TICKS, PARKING_EVENT
+from world.rules.routes.joining import rejoin
 from world.rules.siting import clear_the_way
+from world.rules.walking import is_on_its_own_lap
 
 # Walls that are flush, or a thing set on another, are not in each other's way.
 _TOUCHING_M = 0.05
@@ -152,6 +154,9 @@ def _rebuild(
     for remains in all_remains:
         if remains.entity.has(Physics):
             settle(world, world.entities.existing(remains.entity.id))
+        thing = world.entities.existing(remains.entity.id)
+        if is_on_its_own_lap(remains.entity) and not thing.is_travelling:
+            rejoin(world, thing)
 
 
 def _restore_workings(world: World, thing: Entity, remains: Remains) -> None:

@@ -10,8 +10,11 @@ from protocol.geometry import level_distance
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import flight_acceleration, flight_end_ticks
 from protocol.rides import Drive, Riding
+from protocol.routes import Lap
 from protocol.values import ORIGIN, ChunkId, Permission
+from world._chunks import chunks_along
 from world.core.entity import Carried, Entity
+from world.core.laps import corners_of
 from world.core.outcome import Actor
 from world.core.tracks import triple
 from world.core.world import World
@@ -32,6 +35,12 @@ def seat(world: World, rider: Entity, thing: Entity, place: Riding) -> None:
         journey = _alongside(thing, place, world.now)
         require_leave_to_ride(world, rider.having(journey), thing)
         travel_on(world, halted(world, rider, here).having(place, journey, Carried(thing.id)))
+    elif lap := thing.get(Lap):
+        for chunk in sorted(chunks_along(corners_of(lap), math.hypot(place.offset.x, place.offset.z))):
+            require_permission(world, Actor(rider.owner), chunk, Permission.TELEPORT)
+        # On a lap that goes nowhere, its transform stands for the way that the thing faces.
+        facing = Transform(here.position, thing[Transform].rotation)
+        world.entities.put(halted(world, rider, facing).having(place, lap))
     elif drive := thing.get(Drive):
         world.entities.put(halted(world, rider, here).having(place, drive))
     elif rider.is_travelling or rider.get(Riding) != place or rider[Transform] != here:

@@ -3,14 +3,17 @@
 from collections.abc import Iterator
 from contextlib import closing
 from functools import lru_cache
+from itertools import pairwise
 from typing import Any
 
 import apsw
+from attrs import evolve
 
 from protocol.components import Computer, Group, Inventory, Journey, Physics, Sensor
 from protocol.limits import WORLD_REACH_M
 from protocol.motion import flight_end_ticks, flight_position
 from protocol.rides import Drive, Riding
+from protocol.routes import Lap, Roam, Route
 from protocol.values import BlueprintId, EntityId
 from world.core.catalogue import Design
 from world.core.computing import State
@@ -56,6 +59,9 @@ class _Judge:
             yield "disagrees with its own row"
         if arrival and arrival.serial > self._serial:
             yield f"has the serial {arrival.serial}, which has not been handed out"
+        if faults := list(_lap_faults(entity)):
+            yield from faults
+            return
         yield from self._presence(entity)
         yield from self._motion(entity)
         yield from self._riders(entity)
@@ -89,7 +95,7 @@ class _Judge:
             ridden = self._thing(riding.entity)
             if ridden is None or (riding, entity.id) not in places_on(ridden):
                 yield f"is aboard {riding.entity}, which has no such seat for it"
-            elif (entity.get(Drive), entity.is_travelling) != (ridden.get(Drive), ridden.is_travelling):
+            elif _shared_motion(entity) != _shared_motion(ridden):
                 yield f"does not move with {riding.entity}, which it is aboard"
             if entity.has(Parked):
                 yield "is parked, and still aboard"
@@ -124,6 +130,30 @@ class _Judge:
             return Design(StoredDesign(definition_from_text(text, lambda _: ""), blueprint))
         except (ValueError, LookupError, TypeError):
             return None
+
+
+def _shared_motion(entity: Entity) -> object:
+    return entity.get(Drive), entity.get(Lap), entity.is_travelling
+
+
+def _lap_faults(entity: Entity) -> Iterator[str]:
+    if entity.has(Roam) and entity[Roam].centre is None:
+        yield "roams, and has no habitat"
+    if (lap := entity.get(Lap)) is None:
+        return
+    if not (entity.has(Route) or entity.has(Riding)):
+        yield "is on a lap, and has no route"
+    if entity.has(Journey) or entity.has(Course) or entity.has(Drive) or entity.has(Parked):
+        yield "is on a lap, and is parked or moving in another way too"
+    points = lap.waypoints
+    if len(points) < 2 or evolve(points[0], ticks=lap.period_ticks) != points[-1] or points[0].ticks:
+        yield "has a lap that does not end where it begins"
+    if len(lap.approach) == 1 or any(
+        a.ticks >= b.ticks for way in (points, lap.approach) for a, b in pairwise(way)
+    ):
+        yield "has a lap whose times are out of order"
+    if any(max(abs(it.x), abs(it.z)) > 2 * WORLD_REACH_M for it in (*points, *lap.approach)):
+        yield "reaches far outside the world"
 
 
 def _is_within_reason(entity: Entity) -> bool:

@@ -1,0 +1,83 @@
+"""Solving a lap again when the ground or the solids under it change."""
+
+import math
+from itertools import accumulate
+
+import numpy as np
+from attrs import evolve
+
+from protocol.routes import Lap, Roam, RoutePoint
+from protocol.values import ChunkId
+from world.core.changes import Disturbance
+from world.core.entity import Entity
+from world.core.laps import Lapper
+from world.core.world import World
+from world.rules.crossing import felt_areas
+from world.rules.routes.circuit import Circuit
+from world.rules.routes.joining import may_appear, rejoin
+from world.rules.routes.roaming import wander
+from world.rules.routes.solving import circuit_of, clear_place, go_round, solve, trail_from, whole_lap
+from world.rules.routes.trails import walked
+from world.rules.standing import stance_at
+
+# A walk keeps within 5 cm of the surface.
+_STRAY_M = 0.06
+
+
+def follow_changes(world: World, disturbance: Disturbance) -> None:
+    if not disturbance.areas:
+        return
+    kinds = Lapper.AFOOT | Lapper.ALOFT if world.ground.is_regraded else Lapper.AFOOT
+    for entity in world.entities.lapping_near(felt_areas(disturbance), kinds):
+        lap, circuit = entity[Lap], circuit_of(entity)
+        if not (lap.approach and world.now < lap.approach[-1].ticks):
+            if not _is_as_solved(world, entity, circuit, lap):
+                _solve_again(world, entity, circuit, lap)
+        elif not (_can_still_approach(world, entity, circuit) and _is_as_solved(world, entity, circuit, lap)):
+            rejoin(world, entity)
+
+
+def _is_as_solved(world: World, entity: Entity, circuit: Circuit, lap: Lap) -> bool:
+    """The same sweeps give the same numbers, so this tells exactly whether a change matters to a whole lap."""
+    if lap.blocked:
+        return False
+    first = lap.waypoints[0]
+    y = stance_at(world, world.entities.design(entity), first.x, first.y, first.z, entity.id).y
+    again = whole_lap(trail_from(world, entity, circuit, 0.0, y), circuit, lap.start_time_ticks)
+    return again is not None and again.waypoints == lap.waypoints
+
+
+def _can_still_approach(world: World, entity: Entity, circuit: Circuit) -> bool:
+    if circuit.is_aloft:
+        return False
+    at, ahead = (
+        entity.transform_at(world.now).position,
+        [it for it in entity[Lap].approach if it.ticks > world.now],
+    )
+    trail = walked(world, entity, at.y, [RoutePoint(at.x, at.z), *(RoutePoint(it.x, it.z) for it in ahead)])
+    x, y, z = ([getattr(it, axis) for it in (at, *ahead)] for axis in "xyz")
+    planned_m = [*accumulate(map(math.hypot, np.diff(x), np.diff(z)), initial=0.0)]
+    heights = np.interp([*accumulate(mark.step_m for mark in trail.marks)], planned_m, y)
+    return trail.blocked is None and np.allclose(heights, [mark.y for mark in trail.marks], 0, _STRAY_M)
+
+
+def _solve_again(world: World, entity: Entity, circuit: Circuit, old: Lap) -> None:
+    at = entity.transform_at(world.now).position
+    if old.blocked:
+        metres = circuit.nearest_m(at.x, at.z)
+    else:
+        metres = circuit.metres_after((world.now - old.start_time_ticks) % old.period_ticks)
+    clear = None if circuit.is_aloft else clear_place(world, entity, circuit, metres, at.y)
+    if (
+        clear
+        and clear[0] != metres
+        and not may_appear(world, entity, ChunkId.containing(clear[1].x, clear[1].z))
+    ):
+        clear = None
+    from_m, y = (clear[0], clear[1].y) if clear else (metres, at.y)
+    lap = solve(world, entity, circuit, from_m, y, world.now)
+    if not (lap.blocked or old.blocked) and from_m == metres:
+        lap = evolve(lap, start_time_ticks=old.start_time_ticks)
+    entity = go_round(world, entity, lap)
+    if lap.blocked and entity.has(Roam):
+        wander(world, entity)
