@@ -25,7 +25,9 @@ from world.designs.shipped import (
     sliding_door,
     stall,
     tower,
+    townsfolk,
     village,
+    wildlife,
 )
 from world.designs.shipped.identity import shipped_id
 
@@ -74,5 +76,10 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         sliding_door.sliding_door(),
         games.football_pitch(),
         games.basketball_hoop(),
+        wildlife.bird(),
+        wildlife.deer(),
+        townsfolk.baker(),
+        townsfolk.gardener(),
+        townsfolk.warden(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)
