@@ -1,7 +1,7 @@
 """`stillworld design`: check, draw, export and save a design file."""
 
 import json
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
@@ -12,7 +12,7 @@ from attrs import evolve
 
 from protocol.problems import quoted
 from protocol.values import WORLD_OWNER
-from world.cli.design_dreams import DreamFile
+from world.cli.design_dreams import DreamFile, Store
 from world.cli.design_files import STANDARD_INPUT, DesignFile, UnusableDesign, source_text
 from world.cli.direct import save_directly
 from world.cli.printing import counted, say
@@ -117,10 +117,13 @@ def export(path: Path, output: Path | None) -> None:
 @design_command.command()
 @_file
 @server_options
+@click.option("--revise", is_flag=True, help="For Dream text: replace your designs of the same names.")
 @_as_json
-def save(path: Path, url: str | None, data: Path, token: str | None, as_json: bool) -> None:
+def save(path: Path, url: str | None, data: Path, token: str | None, revise: bool, as_json: bool) -> None:
     """Put it in a world's catalogue."""
     with _reading(path, as_json) as file:
+        if revise and isinstance(file, DesignFile):
+            raise click.UsageError("--revise is for Dream text; in JSON or YAML, give `revises`")
         url = url or url_serving(data)
         if url and not token:
             raise click.UsageError(
@@ -129,13 +132,16 @@ def save(path: Path, url: str | None, data: Path, token: str | None, as_json: bo
         # Before any world is founded for it.
         if not url and isinstance(file, DesignFile) and (problems := read_design(file.described).problems):
             raise file.refusal(problems)
-        store: Callable[[Mapping[str, Any]], Mapping[str, Any]] = (
+        store: Store = (
             partial(call_tool, url, token, "world_create_design")
             if url
             else partial(save_directly, data, token)
         )
         reports = []
-        for saved in file.saved_by(store) if isinstance(file, DreamFile) else [store(file.described)]:
+        saves = (
+            file.saved_by(store, revising=revise) if isinstance(file, DreamFile) else [store(file.described)]
+        )
+        for saved in saves:
             reports.append({**saved, "page": f"{url or ''}{saved['page']}"})
             if not as_json:
                 say(f"{saved['outcome']}: {saved['name']}, version {saved['version']}, id {saved['id']}")

@@ -19,7 +19,10 @@ from world.storage.opening import scratch_world
 from world.workshop.models import Model, ModelPiece
 from world.workshop.submissions import model_of, settled_draft
 
+Store = Callable[[Words], Mapping[str, Any]]
+
 _GAP_M = 0.5
+_has_none_to_revise = re.compile("there is no design|is not yours|a shipped design stays").search
 
 
 class DreamFile:
@@ -35,12 +38,13 @@ class DreamFile:
         self.notes = [located(path, f"note: {words}", line) for line, words in self._dream.notes]
         self._validate(self._dream.designs)
 
-    def saved_by(self, save: Callable[[Words], Mapping[str, Any]]) -> Iterator[Mapping[str, Any]]:
+    def saved_by(self, save: Store, *, revising: bool = False) -> Iterator[Mapping[str, Any]]:
         """What `save`, which is `world_create_design`, says of each."""
         ids: dict[DreamDesign, str] = {}
         for design in self._dream.designs:
             with self._refusing(design):
-                saved = save(design.described(ids))
+                described = design.described(ids)
+                saved = _revised(save, described) if revising else save(described)
             ids[design] = saved["id"]
             yield saved
 
@@ -96,3 +100,12 @@ class DreamFile:
             raise UnusableDesign(
                 *(self._located(design, each) for each in str(refusal).split("\n"))
             ) from None
+
+
+def _revised(save: Store, described: Words) -> Mapping[str, Any]:
+    try:
+        return save(described | {"revises": described["name"]})
+    except Refusal as refusal:
+        if not _has_none_to_revise(str(refusal)):
+            raise
+    return save(described)

@@ -2,11 +2,14 @@
 
 import re
 from collections.abc import Mapping, Sequence
+from itertools import count
 from typing import Any, TypeAlias
 
 from attrs import frozen
 
+from protocol.limits import MAX_NAME_CHARS
 from protocol.values import WorldPosition
+from world.designs.limits import MAX_IDENTIFIER_CHARS
 
 Words: TypeAlias = dict[str, Any]
 
@@ -36,6 +39,22 @@ class DreamDesign:
             *(self.ability_lines.get(found[0]) for found in _find_words(problem)),
         ]
         return next(filter(None, named), self.line)
+
+
+class Titles:
+    """Hands out names for designs, so that no two of a file's are namesakes."""
+
+    def __init__(self) -> None:
+        self._taken: set[str] = set()
+
+    def fresh(self, name: str, which: str = "") -> str:
+        for number in count(1):
+            mark = f"{which[:MAX_IDENTIFIER_CHARS]} {number if number > 1 else ''}".strip()
+            title = f"{name[: MAX_NAME_CHARS - len(mark) - 3]} ({mark})" if mark else name
+            if title.casefold() not in self._taken:
+                break
+        self._taken.add(title.casefold())
+        return title
 
 
 def rounded(number: float) -> float:

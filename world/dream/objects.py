@@ -21,10 +21,10 @@ _MASS = "mass"
 
 @frozen
 class Journey:
-    """A route in the friendly vocabulary, and the line that declared it."""
+    """A route in the friendly vocabulary, and as it was declared."""
 
     words: Words
-    line: int
+    source: Construct
 
 
 class DreamObject:
@@ -116,7 +116,8 @@ class DreamObject:
             opening = {"range": widest.metres("radius"), "changes": [_opening(*each) for each in doors]}
             yield "opensWhenNear", widest.line, opening
         if journey:
-            yield "route", journey.line, journey.words
+            lines |= {f"points[{index}]": point.line for index, point in enumerate(journey.source.body)}
+            yield "route", journey.source.line, journey.words
         if ride := self._ride:
             seat, control = point_words(vector(ride, "at"), unit_m), ride.word("control", list(Profile), "")
             yield "rideable", ride.line, seat | ({"profile": control} if control and not journey else {})

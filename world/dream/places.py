@@ -9,9 +9,10 @@ from itertools import pairwise
 
 from attrs import frozen
 
+from protocol.routes import MAX_ROUTE_POINTS
 from world.designs.limits import MAX_INCLUDE_OFFSET_M, MAX_INCLUDES, SIZE_M
 from world.dream.constructs import LEAST_SIZE, UNITS_PER_M, Construct
-from world.dream.designs import DreamDesign, Words, rounded
+from world.dream.designs import DreamDesign, Titles, Words, rounded
 from world.dream.objects import DreamObject, Journey
 
 Spot = tuple[float, float]
@@ -27,10 +28,12 @@ class Route:
 
     def __init__(self, source: Construct) -> None:
         source.word("kind", ("ambient",), "ambient")
-        self._line, self._mode = source.line, source.word("mode", ("loop", "shuttle"), "loop")
+        self._source, self._mode = source, source.word("mode", ("loop", "shuttle"), "loop")
         self.spots = [_spot(point) for point in source.body]
         if len(set(self.spots)) < 2:
             raise source.mistake("it needs at least two different points")
+        if len(self.spots) > MAX_ROUTE_POINTS:
+            raise source.mistake(f"it has {len(self.spots):,} points, and the limit is {MAX_ROUTE_POINTS}")
         east, north = self.spots[0]
         points = [
             {"x": rounded(x - east), "z": rounded(z - north), "wait": point.number("wait", 0.0, least=0)}
@@ -45,7 +48,7 @@ class Route:
 
     def journey(self, offset_m: float) -> Journey:
         """For a thing that is built unturned, at the first point."""
-        return Journey(self._words | {"offset": rounded(offset_m % self.lap_m)}, self._line)
+        return Journey(self._words | {"offset": rounded(offset_m % self.lap_m)}, self._source)
 
     def pose(self, offset_m: float) -> tuple[Spot, float]:
         """The spot that far along it, and the bearing there."""
@@ -88,7 +91,7 @@ def placed(place: Construct, objects: Mapping[str, DreamObject], routes: Mapping
     return Placed(place, thing, scale, route.spots[0], route=route, offset_m=offset_m)
 
 
-def scene(name: str, things: Sequence[tuple[Placed, DreamDesign]]) -> list[DreamDesign]:
+def scene(name: str, titles: Titles, things: Sequence[tuple[Placed, DreamDesign]]) -> list[DreamDesign]:
     """The design that builds them all round a marker, after any that it needs to hold so many."""
     spots = [spot for each, _ in things for spot in (each.route.spots if each.route else [each.spot])]
     middle = [(min(axis) + max(axis)) / 2 for axis in zip(*spots, strict=True)]
@@ -102,13 +105,13 @@ def scene(name: str, things: Sequence[tuple[Placed, DreamDesign]]) -> list[Dream
         entries.append(
             (where | {"yaw": rounded(each.yaw), "tag": each.source.name}, design, each.source.line)
         )
-    groups = []
+    groups: list[DreamDesign] = []
     if len(entries) > MAX_INCLUDES:
         for start in range(0, len(entries), MAX_INCLUDES):
-            title = f"{name}, group {len(groups) + 1}"
+            title = titles.fresh(name, f"group {len(groups) + 1}")
             groups.append(_composite(title, _SPECK, entries[start : start + MAX_INCLUDES]))
         entries = [({}, group, group.line) for group in groups]
-    return [*groups, _composite(name, _MARKER | {"colour": "#8d8a82"}, entries)]
+    return [*groups, _composite(titles.fresh(name), _MARKER | {"colour": "#8d8a82"}, entries)]
 
 
 def _composite(name: str, part: Words, entries: Sequence[tuple[Words, DreamDesign, int]]) -> DreamDesign:

@@ -9,12 +9,11 @@ from protocol.limits import MAX_NAME_CHARS
 from protocol.problems import quoted
 from world.designs.limits import MAX_COMPOSITE_PARTS, MAX_INCLUDES
 from world.dream.constructs import Construct
-from world.dream.designs import DreamDesign
+from world.dream.designs import DreamDesign, Titles
 from world.dream.expanding import expand
 from world.dream.grammar import check_grammar
 from world.dream.notes import Notes
 from world.dream.objects import DreamObject
-from world.dream.pieces import Names
 from world.dream.places import Placed, Route, placed, scene
 from world.dream.syntax import parse
 from world.text.decoding import Mistake
@@ -24,7 +23,6 @@ MOST_MISTAKES = 50
 MAX_PLACES = MAX_INCLUDES * (MAX_INCLUDES - 1)
 _MOST = {"material": 256, "object": 64, "route": MAX_PLACES, "place": MAX_PLACES}
 _MAX_PARTS_IN_ALL = MAX_COMPOSITE_PARTS - MAX_INCLUDES
-_ROOM_FOR_A_GROUP = len(", group 15")
 
 
 class UnreadableDream(Exception):
@@ -49,7 +47,7 @@ def read_dream(text: str, name: str) -> Dream:
         statements = parse(text)
         if mistakes := list(islice(check_grammar(statements), MOST_MISTAKES)):
             raise UnreadableDream(*mistakes)
-        return _dream(expand(statements), name[: MAX_NAME_CHARS - _ROOM_FOR_A_GROUP])
+        return _dream(expand(statements), name[:MAX_NAME_CHARS])
     except Mistake as mistake:
         raise UnreadableDream(mistake) from None
 
@@ -68,13 +66,13 @@ def _dream(file: Construct, name: str) -> Dream:
     parts = 0
     for each in places:
         parts = _counted(parts, each.thing, each.source)
-    plain = {thing: thing.design(thing.label) for thing in objects.values()}
-    things = _designs_of(places)
-    designs = [design for thing, design in plain.items() if all(each.thing is not thing for each in places)]
+    titles, used = Titles(), {each.thing for each in places}
+    designs = [thing.design(titles.fresh(thing.label)) for thing in objects.values() if thing not in used]
+    things = _designs_of(places, titles)
     designs += dict.fromkeys(design for _, design in things)
     if len(things) > 1:
-        designs += scene(name, things)
-    return Dream(tuple(designs), tuple(plain.values()), tuple(notes))
+        designs += scene(name, titles, things)
+    return Dream(tuple(designs), tuple(thing.design(thing.label) for thing in objects.values()), tuple(notes))
 
 
 def _declared(file: Construct, kind: str) -> dict[str, Construct]:
@@ -106,17 +104,16 @@ def _counted(parts: int, thing: DreamObject, source: Construct) -> int:
     return parts + len(thing.pieces)
 
 
-def _designs_of(places: list[Placed]) -> list[tuple[Placed, DreamDesign]]:
+def _designs_of(places: list[Placed], titles: Titles) -> list[tuple[Placed, DreamDesign]]:
     """A size and a route are a design's own, so places share one only if they agree in those."""
     alike: dict[object, list[Placed]] = {}
     for each in places:
         alike.setdefault((each.thing, each.scale, each.route, each.offset_m), []).append(each)
-    names, designs = Names(), {}
+    designs: dict[Placed, DreamDesign] = {}
     for group in alike.values():
-        first, name = group[0], group[0].thing.label
-        if sum(each.thing is first.thing for each in places) > len(group):
-            ending = f" ({names.fresh(first.source.name)})"
-            name = name[: MAX_NAME_CHARS - len(ending)] + ending
+        first = group[0]
+        differs = sum(each.thing is first.thing for each in places) > len(group)
+        name = titles.fresh(first.thing.label, first.source.name if differs else "")
         journey = first.route.journey(first.offset_m) if first.route else None
         designs |= dict.fromkeys(group, first.thing.design(name, first.scale, journey))
     return [(each, designs[each]) for each in places]
