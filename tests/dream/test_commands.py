@@ -29,7 +29,7 @@ def test_the_example_has_no_fault_however_it_was_saved_and_is_drawn():
 
 def test_many_places_are_saved_as_one_design_and_revised_in_place():
     text = """dream 2; material m(colors=[#abc]);
-    object o(label="Crate"){part p(shape=box,material=m,at=[0,5,0],size=[10,10,WIDE]);}
+    object o(label="Tub"){part p(shape=box,material=m,at=[0,5,0],size=[10,10,WIDE]);}
     repeat row(index=i,count=17){place it(object=o,at=[i*20,0]);}"""
 
     def save(wide):
@@ -38,6 +38,6 @@ def test_many_places_are_saved_as_one_design_and_revised_in_place():
 
     assert (save("9000").status, Path("w").exists()) == (1, False)
     first, second = (json.loads(save(wide).out)["designs"] for wide in ("10", "12"))
-    assert [it["name"] for it in first] == ["Crate", "Long row (group 1)", "Long row (group 2)", "Long row"]
+    assert [it["name"] for it in first] == ["Tub", "Long row (group 1)", "Long row (group 2)", "Long row"]
     assert [it["id"] for it in first] == [it["id"] for it in second]
     assert [it["outcome"] for it in (first[0], second[0], second[-1])] == ["created", "updated", "unchanged"]
