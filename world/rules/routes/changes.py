@@ -33,8 +33,12 @@ def follow_changes(world: World, disturbance: Disturbance) -> None:
         if not (lap.approach and world.now < lap.approach[-1].ticks):
             if not _is_as_solved(world, entity, circuit, lap):
                 _solve_again(world, entity, circuit, lap)
-        elif not (_can_still_approach(world, entity, circuit) and _is_as_solved(world, entity, circuit, lap)):
+        elif not _can_still_approach(world, entity, circuit):
             rejoin(world, entity)
+        elif not _is_as_solved(world, entity, circuit, lap):
+            end = lap.approach[-1]
+            onward = solve(world, entity, circuit, circuit.nearest_m(end.x, end.z), end.y, end.ticks)
+            world.entities.put(entity.having(evolve(onward, approach=lap.approach)))
 
 
 def _is_as_solved(world: World, entity: Entity, circuit: Circuit, lap: Lap) -> bool:
