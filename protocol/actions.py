@@ -173,6 +173,30 @@ class BoostEntity(Action):
 
 
 @frozen
+class BreakEntity(Action):
+    """Breaks a `breakable` thing, or knocks over one that is only `knockable`."""
+
+    tag = "break_entity"
+    entity: EntityId
+    """Needs Destroy."""
+    zone: str | None = None
+    """Left out, all that can break does."""
+    velocity: WorldPosition | None = None
+    """Of the blow, which carries the debris. At most 100 m/s."""
+
+
+@frozen
+class RepairEntity(Action):
+    """Mends what is broken, or stands up what was knocked over."""
+
+    tag = "repair_entity"
+    entity: EntityId
+    """Needs Handle, Modify or Destroy."""
+    zone: str | None = None
+    """Left out, all of it is mended."""
+
+
+@frozen
 class InspectEntity(Action):
     """Describes one entity, and what the asker may do with it."""
 

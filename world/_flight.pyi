@@ -29,6 +29,9 @@ class Leg:
     """Of the face that it meets, or else of the surface that it rolls on."""
     is_curved: bool
     is_by_a_mesh: bool
+    thing: str | None
+    """Whose part it meets. None for the ground, water and the world's edge."""
+    part: str | None
 
 class Flights:
     """Solves the motion of things with weight. `own` names the body's own solids."""

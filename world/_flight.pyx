@@ -54,6 +54,7 @@ cdef class Leg:
     cdef readonly object ending
     cdef readonly double seconds
     cdef readonly bint is_curved, is_by_a_mesh
+    cdef readonly str thing, part
     cdef Vector start_velocity, pull, finish, finish_velocity, facing
 
     @property
@@ -210,6 +211,8 @@ cdef class Flights:
         cdef double east = self.line.east, north = self.line.north
         leg.ending, leg.seconds, leg.is_curved = ENDINGS[<int>ending], seconds, face.is_curved
         leg.is_by_a_mesh = self.line.mesh_count > 0
+        if ending == CONTACT and face.solid != NULL:
+            leg.thing, leg.part = self.line.space.names(face.solid)
         leg.finish = Vector(self.line.x + east * u, y, self.line.z + north * u)
         leg.facing = Vector(
             face.normal_u * east + face.normal_v * north, face.normal_y, face.normal_u * north - face.normal_v * east

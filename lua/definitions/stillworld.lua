@@ -140,6 +140,9 @@ events = {}
 ---@overload fun(name: "enter", handler: fun(thing: Thing): ...)
 ---@overload fun(name: "leave", handler: fun(thing: Thing): ...)
 ---@overload fun(name: "moved", handler: fun(thing: Thing): ...)
+---@overload fun(name: "broken", handler: fun(who: Who, zone: string?): ...)
+---@overload fun(name: "knocked", handler: fun(who: Who): ...)
+---@overload fun(name: "repaired", handler: fun(zone: string?): ...)
 function events.on(name, handler) end
 
 ---A refusal comes back as `nil` and the reason.
@@ -316,6 +319,26 @@ function world.follow(route, entity) end
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.resume(entity) end
+
+---What is broken or knocked over. `broken` speaks of the whole thing.
+---@param entity? Entity The default is the machine.
+---@return { broken: boolean, knocked: boolean, zones: string[] }? damage
+---@return string reason # Only with nil.
+function world.damage(entity) end
+
+---Breaks a thing, or knocks over one that is only `knockable`.
+---@param entity? Entity The default is the machine.
+---@param zone? string The default is all that can break.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.smash(entity, zone) end
+
+---Mends a thing, or stands it up.
+---@param entity? Entity The default is the machine.
+---@param zone? string The default is all of it.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.repair(entity, zone) end
 
 ---Takes away a tree or a rock.
 ---@param entity Entity

@@ -100,6 +100,15 @@ def off_its_route(s):
     return a.ResumeRoute(s.thing)
 
 
+def a_fence(owner):
+    return owner.spawn("Fence", (80, 10, 80))
+
+
+def repairing(s):
+    s.owner.do(a.BreakEntity(s.thing))
+    return a.RepairEntity(s.thing)
+
+
 def stack(s, index):
     return stacks_in(s.world, s.thing)[index].id
 
@@ -131,6 +140,8 @@ TABLE = {
     a.LeaveEntity: Row(lambda s: a.LeaveEntity(s.thing), TRUSTED, P.CONTROL),
     a.SteerEntity: Row(lambda s: a.SteerEntity(s.thing), OWNER, ~P.NONE, "not driving"),
     a.BoostEntity: Row(lambda s: a.BoostEntity(s.thing), OWNER, ~P.NONE, "not driving"),
+    a.BreakEntity: Row(lambda s: a.BreakEntity(s.thing), TRUSTED, P.DESTROY),
+    a.RepairEntity: Row(repairing, TRUSTED, P.HANDLE),
     a.UseEntity: Row(using, TRUSTED, P.USE),
     a.SetReadout: Row(lambda s: a.SetReadout(s.thing, "note", ReadoutChange(text="hi")), TRUSTED, P.MODIFY),
     a.ClaimLand: Row(lambda s: a.ClaimLand((CHUNK,)), (NOBODY, NOBODY, ACCOUNTS), ~P.NONE, "already held"),
@@ -166,8 +177,15 @@ TABLE = {
     ),
     a.DismissAgent: Row(lambda s: a.DismissAgent(employ(s.owner)), OWNER, ~P.NONE, "not yours"),
 }
-STAND_INS = {a.LeaveEntity: a_seated_robot, a.SteerEntity: an_empty_car, a.BoostEntity: an_empty_car}
+STAND_INS = {
+    a.BreakEntity: a_fence,
+    a.RepairEntity: a_fence,
+    a.LeaveEntity: a_seated_robot,
+    a.SteerEntity: an_empty_car,
+    a.BoostEntity: an_empty_car,
+}
 """For the actions that the cart will not do for."""
+ALSO_ENOUGH = {a.RepairEntity: P.MODIFY | P.DESTROY}
 
 
 def scene(kind, ground):
@@ -233,5 +251,5 @@ def test_neither_the_land_under_a_thing_nor_every_other_permission_stands_in_for
     s = scene(kind, "claimed")
     action = TABLE[kind].action(s)
     for thing in (s.thing, s.chest):
-        s.owner.do(a.SetAccess("third", ~TABLE[kind].grant, entity=thing))
+        s.owner.do(a.SetAccess("third", ~(TABLE[kind].grant | ALSO_ENOUGH.get(kind, P.NONE)), entity=thing))
     assert f"needs {TABLE[kind].grant}" in s.third.refused(action)

@@ -278,6 +278,23 @@ def _(dice):
 draws(a.ResumeRoute, 2)(_to_a_thing(a.ResumeRoute, "route"))
 
 
+def _zone(dice, thing):
+    zones = thing.get("breakable").zones if thing.get("breakable") else ()
+    return dice.one([None, *(zone.name for zone in zones)])
+
+
+@draws(a.BreakEntity, 2)
+def _(dice):
+    thing = dice.one(it for it in dice.picture.things.values() if it.get("breakable") or it.get("knockable"))
+    return thing.owner, a.BreakEntity(thing.id, _zone(dice, thing))
+
+
+@draws(a.RepairEntity, 2)
+def _(dice):
+    thing = dice.thing("damage")
+    return thing.owner, a.RepairEntity(thing.id, _zone(dice, thing))
+
+
 @draws(a.UseEntity, 10)
 def _(dice):
     """Likelier something that a body is beside."""

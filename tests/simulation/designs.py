@@ -1,6 +1,9 @@
 """Small designs, drawn at random: things to walk into, climb, throw, stock and program."""
 
+from attrs import evolve
+
 from protocol.blueprints import BlueprintPart
+from protocol.breaking import Breakable, Knockable, Zone
 from protocol.components import (
     Compartment,
     Computer,
@@ -28,6 +31,7 @@ SHIPPED = [
     *("Car", "Car", "Bicycle", "Bench"),
 ]
 SETTLER_HEIGHT_M = 1.75
+_ROOF = Zone("roof", ("roof",)), Zone("back", ("back",))
 
 
 def stock(rng):
@@ -71,6 +75,13 @@ def gate(rng):
     )
     use = Interactable(when_used=(change,), and_back_after_seconds=rng.choice([None, 1.5]))
     return draft(box("gate", (0, 1, 0), (4, 2, 0.2)), components=[use])
+
+
+def flimsy(rng):
+    after_s = rng.choice([None, 3.0, 60.0])
+    whole, zoned = Breakable("scatter", 1.0, (), (), after_s), Breakable("crumble", 1.0, (), _ROOF, after_s)
+    kinds = [[whole], [zoned], [Knockable(0.5, after_s)], [Breakable(), Knockable()]]
+    return evolve(shelter(rng), components=draft(components=rng.choice(kinds)).components)
 
 
 def chest(rng):
@@ -141,6 +152,8 @@ KINDS = [
     climb,
     boulder,
     gate,
+    flimsy,
+    flimsy,
     chest,
     missile,
     ferry,

@@ -17,7 +17,7 @@ NEEDED_ON_THE_ENTITY = {
     "Use": (a.UseEntity,),
     "Handle": (a.SplitItems, a.MergeItems),
     "Modify": (a.SetReadout,),
-    "Destroy": (a.DemolishEntity,),
+    "Destroy": (a.DemolishEntity, a.BreakEntity),
     "Program": (a.ProgramEntity, a.StartScript, a.StopScript, a.WriteFile, a.ReadFile, a.DeleteFile, a.InspectMachine),
 }  # fmt: skip
 DRIVING = a.SteerEntity, a.BoostEntity, a.JumpEntity, a.StopEntity
@@ -139,6 +139,8 @@ def _about_things(step):
             yield f"shared {old}", answers_for(before, party, old.owner)
         if new.get("inventory") != old.get("inventory"):
             yield f"handled {old}", "Handle" in held or old.id in _offered(step)
+        if new.get("damage") != old.get("damage") and isinstance(step.action, a.RepairEntity):
+            yield f"repaired {old}", old.id != step.action.entity or held & {"Handle", "Modify", "Destroy"}
         if new.get("readouts") != old.get("readouts"):
             yield f"changed a reading of {old}", "Modify" in held
         if new.get("visual") != old.get("visual") and party:

@@ -68,6 +68,12 @@ def solids_of(thing):
     if not stands(thing):
         return ()
     transform, parts = thing.get("transform"), thing.drawing.definition.visual.parts
+    if damage := thing.get("damage"):
+        zones = {blow.zone for blow in damage.broken}
+        if damage.knocked or None in zones:
+            return ()
+        gone = {part for zone in thing.get("breakable").zones if zone.name in zones for part in zone.parts}
+        parts = [part for part in parts if part.id not in gone]
     return tuple(_solids(parts, thing.get("visual").parts, "", transform.position, transform.rotation, 1.0))
 
 

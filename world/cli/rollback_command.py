@@ -23,6 +23,7 @@ _UNDONE = {
     "files": ("file", "put back"),
     "machines_reprogrammed": ("machine", "running what ran before"),
     "agents_dismissed": ("agent", "dismissed"),
+    "repaired": ("damaged thing", "repaired"),
 }
 _LEFT = {
     "standing": "{name} {id} at {at} still stands",

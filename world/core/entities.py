@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
+from protocol.breaking import Damage
 from protocol.components import Physics, Transform, Visual
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.rides import Drive, Riding
@@ -423,4 +424,4 @@ class Entities:
 
 def _shape(entity: Entity) -> object:
     """All that an entity's solids depend on."""
-    return entity[Transform], entity[Visual], is_standing(entity)
+    return entity[Transform], entity[Visual], entity.get(Damage), is_standing(entity)

@@ -42,6 +42,8 @@ class Kind(enum.StrEnum):
     """The machine, with the path as its key: `Writing`."""
     PROGRAMMED = "programmed"
     """The machine: `Programming`."""
+    DAMAGED = "damaged"
+    """The thing, with the injury as its key. It has no deed, and is forgotten when that is mended."""
     REDESIGNED = "redesigned"
     """A design that a demolition needs, and that was then deleted or overwritten: its `StoredDesign`."""
 

@@ -98,6 +98,9 @@ class Witness:
             if shelf is Shelf.FILES and machine not in self._changes.entities:
                 self._note_writing(machine, path, text)
 
+    def note(self, kind: Kind, thing: Entity, key: str) -> None:
+        self._add(kind, thing.id, thing.owner, key=key)
+
     @cached_property
     def _now_s(self) -> float:
         return self._store.real_s()

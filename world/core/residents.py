@@ -3,6 +3,9 @@
 import math
 from typing import NamedTuple
 
+from attrs import evolve
+
+from protocol.breaking import Breakable, Damage, parts_gone
 from protocol.components import Growth, Physics, Transform, Visual
 from protocol.geometry import is_upright
 from protocol.rides import Drive, Riding
@@ -41,6 +44,9 @@ class Resident(NamedTuple):
         if states := entity[Visual].parts:
             placement = place_posed(placement, states)
             is_solid = any(placed.part.solid for placed in placement.parts)
+        if damage := entity.get(Damage):
+            placement = _what_stands(placement, entity, damage)
+            is_solid = any(placed.part.solid for placed in placement.parts)
         chunks = chunks or _chunks_touched(entity, design, placement, range_m)
         return cls(entity, design, placement, chunks, is_solid and is_standing(entity), range_m)
 
@@ -77,6 +83,18 @@ class Resident(NamedTuple):
 def is_standing(entity: Entity) -> bool:
     """Whether its solids count."""
     return not (entity.is_travelling or entity.has(Parked) or entity.has(Growth) or entity.has(Riding))
+
+
+def _what_stands(placement: Placement, entity: Entity, damage: Damage) -> Placement:
+    """It keeps its room, so that it is still listed wherever it would be mended."""
+    gone = None if damage.knocked else parts_gone(entity[Breakable], damage)
+    parts = (
+        evolve(placed, part=evolve(placed.part, solid=False))
+        if gone is None or placed.part.id in gone
+        else placed
+        for placed in placement.parts
+    )
+    return evolve(placement, parts=tuple(parts))
 
 
 def _chunks_touched(

@@ -28,7 +28,7 @@ from world.core.computing import ERRAND_EVENT, SCRIPT_EVENTS, MachineChanges, Sc
 from world.core.entities import Entities
 from world.core.entity import Entity
 from world.core.ground import Ground
-from world.core.journal import Entry, Retention
+from world.core.journal import Entry, Kind, Retention
 from world.core.journalling import Witness, keep_needed_designs, may_hold_deeds
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.props import Props
@@ -305,6 +305,14 @@ class World:
 
     def put_prompt(self, identity: PromptId, prompt: Prompt | None) -> None:
         self._changes.prompts[identity] = prompt
+
+    def note_deed(self, actor: Actor, kind: Kind, thing: Entity, key: str) -> None:
+        """For what somebody answers for, though it may come about in an event or in another's action."""
+        if actor.owner and actor.owner != WORLD_OWNER:
+            is_scripted = actor.machine is not None
+            Witness(self.store, self._changes, actor.owner, is_scripted, self._serial, self.now).note(
+                kind, thing, key
+            )
 
     def forget(self, entry: Entry) -> None:
         self._changes.journal[entry.number] = None

@@ -16,6 +16,7 @@ from world.operating.accounts import named
 from world.operating.orders import Work
 from world.operating.undoing import land
 from world.operating.undoing.bringing_back import bring_back
+from world.operating.undoing.mending import mend_again
 from world.operating.undoing.programming import undo_programming
 from world.operating.undoing.scene import Scene
 from world.operating.undoing.taking_down import take_down
@@ -31,6 +32,7 @@ COUNTS = (
     "files",
     "machines_reprogrammed",
     "agents_dismissed",
+    "repaired",
 )
 _PIECE_S = 0.004
 _MOST_STRIDES_IN_A_PIECE = 64
@@ -111,6 +113,8 @@ def _undo(scene: Scene, entry: Entry, deed: Deed) -> Iterator[None]:
         land.claim_again(scene, entry, deed)
     elif entry.kind is Kind.CLAIMED:
         land.release(scene, entry)
+    elif entry.kind is Kind.DAMAGED:
+        mend_again(scene, entry)
     elif entry.kind is Kind.BUILT:
         take_down(scene, entry)
     else:

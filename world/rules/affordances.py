@@ -8,6 +8,7 @@ from itertools import combinations
 from typing import Any
 
 from protocol import actions
+from protocol.breaking import Damage
 from protocol.codec import to_plain
 from protocol.components import Computer, Interactable, Inventory, Item, Journey, Script
 from protocol.rides import Riding
@@ -28,6 +29,7 @@ from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import EVERYTHING, Subject, access_to, is_in_charge, owner_of, permissions
 from world.rules.boarding.places import EDGE_REACH_M, needed_for, places_on
+from world.rules.breaking import may_repair
 from world.rules.files import file_sizes
 from world.rules.goods import holds_goods
 from world.rules.land import came_after, claims_under
@@ -57,6 +59,9 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
         yield _button("resume", actions.ResumeRoute, "Resume", "Send it back to its route.", _VISITING, about)
     if Permission.CONTROL in held and is_going:
         yield _button("stop", actions.StopEntity, "Stop", "End its journey here.", _VISITING, about)
+    if (damage := entity.get(Damage)) and may_repair(held):
+        label = "Repair" if damage.broken else "Stand up"
+        yield _button("repair", actions.RepairEntity, label, "Put it back as it was.", _VISITING, about)
     body = body_of(world, actor.owner)
     if body:
         yield from _riding(body, entity, held, about)

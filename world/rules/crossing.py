@@ -27,6 +27,7 @@ from world.core.entity import (
     Seeking,
     Startled,
     Straining,
+    Thrower,
     Thwarted,
 )
 from world.core.records import Event
@@ -43,7 +44,20 @@ DRIVING = Drive, LegEnd, Braking, Hopping, Straining
 # The least gap between an event and one that it schedules, so that time always goes on.
 SOONEST_TICKS = TICKS_PER_SECOND // 1000
 _MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT, FRIGHT_EVENT
-_UNDER_WAY = Journey, Goal, Seeking, Thwarted, Course, Newcomer, Carried, Riding, Lap, Startled, *DRIVING
+_UNDER_WAY = (
+    Journey,
+    Goal,
+    Seeking,
+    Thwarted,
+    Course,
+    Thrower,
+    Newcomer,
+    Carried,
+    Riding,
+    Lap,
+    Startled,
+    *DRIVING,
+)
 
 
 def travel_on(world: World, entity: Entity) -> None:

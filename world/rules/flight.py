@@ -6,18 +6,20 @@ from attrs import evolve
 
 from protocol.actions import ThrowEntity
 from protocol.components import Journey, Movement, Physics, Transform
+from protocol.geometry import scaled
 from protocol.limits import MAX_THROW_M_PER_S, TICKS_PER_SECOND
 from protocol.motion import flight_end_ticks, flight_velocity
 from protocol.rides import Riding
 from protocol.values import ORIGIN, Permission, WorldPosition
 from world._flight import Ending, Leg
 from world.core.changes import Disturbance
-from world.core.entity import Course, Entity, Leap
+from world.core.entity import Course, Entity, Leap, Thrower
 from world.core.outcome import DONE, Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.tracks import triple
 from world.core.world import EventRule, World
-from world.rules.authority import name_of, require_permission
+from world.rules.authority import name_of, require_party, require_permission
+from world.rules.breaking import Hit, answering_for, is_fragile, strike
 from world.rules.contacts import (
     MOST_LEGS,
     Flight,
@@ -54,14 +56,15 @@ def throw_entity(world: World, actor: Actor, action: ThrowEntity) -> Outcome:
         raise Refusal(f"Velocity is {speed:.6g} m/s, and a throw is at most {MAX_THROW_M_PER_S:g} m/s")
     under_way = flight_now(world, entity)
     thrown = Flight(under_way.position, triple(action.velocity), under_way.spin)
-    launch(world, entity.having(without=(Leap,)), thrown)
+    thrower = Thrower(require_party(actor), actor.machine)
+    launch(world, entity.having(thrower, without=(Leap,)), thrown)
     return DONE
 
 
 def launch(world: World, entity: Entity, flight: Flight) -> None:
     """Replaces whatever a thing with weight was doing with its next leg, or rests it if it has none."""
-    leap = entity.get(Leap)
-    entity = halted(world, entity).having(leap) if leap else halted(world, entity)
+    cause = entity.get(Leap) or entity.get(Thrower)
+    entity = halted(world, entity).having(cause) if cause else halted(world, entity)
     faces: list[Vector] = []
     for tried in range(_MOST_CONTACTS_AT_ONCE + 2):
         if tried == _MOST_CONTACTS_AT_ONCE // 2 and len(faces) >= 2:
@@ -79,19 +82,37 @@ def launch(world: World, entity: Entity, flight: Flight) -> None:
         if following is None:
             break
         flight = following
-    _rest(world, entity.having(without=(Leap,)), course)
+    _rest(world, entity.having(without=(Leap, Thrower)), course)
 
 
 def _course_of(flight: Flight, leg: Leg | Bump) -> Course:
     end, velocity, normal = (WorldPosition(*vector) for vector in (leg.end, leg.end_velocity, leg.normal))
-    return Course(leg.ending.name, end, velocity, normal, leg.is_curved, flight.contacts, flight.legs)
+    counts = flight.contacts, flight.legs
+    return Course(leg.ending.name, end, velocity, normal, leg.is_curved, *counts, leg.thing, leg.part)
 
 
 def _after(world: World, entity: Entity, course: Course, spin: Vector) -> Flight | None:
+    if course.thing and (onward := _through(world, entity, course, spin)):
+        return onward
     physics = entity[Physics]
     if _has_jumped(entity):
         physics = evolve(physics, restitution=0.0, friction=0.0, rolling_resistance=None)
     return after_leg(physics, _reach_m(world, entity), course, spin)
+
+
+def _through(world: World, entity: Entity, course: Course, spin: Vector) -> Flight | None:
+    """Breaks or knocks over what it has hit, if it can. One that lands on its feet does neither."""
+    if entity.has(Leap) or not is_fragile(world, course.thing):
+        return None
+    thrower = entity.get(Thrower)
+    actor = Actor(thrower.owner, thrower.machine) if thrower else answering_for(entity)
+    at, velocity = triple(course.end), triple(course.velocity)
+    kept = strike(world, actor, Hit(course.thing, course.part, at, velocity, triple(course.normal)))
+    if kept is None:
+        return None
+    return Flight(
+        at, triple(scaled(course.velocity, kept)), spin, False, course.contacts + 1, course.legs + 1
+    )
 
 
 def _has_jumped(entity: Entity) -> bool:

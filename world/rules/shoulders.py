@@ -35,6 +35,8 @@ class Bump:
     acceleration: Vector = _ZERO
     is_curved: bool = False
     is_by_a_mesh: bool = False
+    thing: None = None
+    part: None = None
 
 
 def wide_arc(world: World, entity: Entity, at: Vector, velocity: Vector) -> Leg | Bump:

@@ -21,6 +21,7 @@ from world.core.world import EventRule, World
 from world.rules.accounts import is_body
 from world.rules.authority import name_of, require_permission
 from world.rules.bounds import require_in_world, require_within_reach
+from world.rules.breaking import is_fragile
 from world.rules.crossing import (
     abandon_motion,
     felt_areas,
@@ -30,6 +31,7 @@ from world.rules.crossing import (
 )
 from world.rules.flight import settle
 from world.rules.land import chunks_reached
+from world.rules.pushing import push_what_it_touches, up_to_any_push
 from world.rules.spawn_ground import free_ground
 from world.rules.standing import cannot_swim, stance_at, why_blocked
 from world.rules.ways import Walker, Way, speed_of
@@ -45,7 +47,7 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
     here = footing_now(world, entity)
     require_within_a_journey(here.position, to)
     goal = Goal(to.x, to.z, (), action.run)
-    walk = _sweep(world, entity, here.position, goal)
+    walk = _push_and_sweep(world, entity, here.position, goal)
     if walk.obstacle:
         _require_some_progress(world, entity, walk, to)
     _walk_or_stand(world, entity, here, walk, goal)
@@ -198,7 +200,23 @@ def footing_now(world: World, entity: Entity) -> Transform:
 
 
 def _sweep(world: World, entity: Entity, start: WorldPosition, goal: Goal) -> Walk:
-    return Walker.of(world, entity).walk(world, start.x, start.y, start.z, goal.x, goal.z)
+    walk = Walker.of(world, entity).walk(world, start.x, start.y, start.z, goal.x, goal.z)
+    return up_to_any_push(world, entity, walk, goal) if walk.slides else walk
+
+
+def _push_and_sweep(world: World, entity: Entity, start: WorldPosition, goal: Goal) -> Walk:
+    walk = _sweep(world, entity, start, goal)
+    if walk.thing and is_fragile(world, walk.thing) and push_what_it_touches(world, entity, start, goal):
+        return _sweep(world, entity, start, goal)
+    return walk
+
+
+def _has_pushed_its_way(world: World, entity: Entity) -> bool:
+    """At the end of a straight journey that has fallen short."""
+    goal, end = entity.get(Goal), entity[Journey].waypoints[-1]
+    if goal is None or goal.corners or math.hypot(goal.x - end.x, goal.z - end.z) <= _SAME_PLACE_M:
+        return False
+    return push_what_it_touches(world, entity, WorldPosition(end.x, end.y, end.z), goal)
 
 
 def _timed(entity: Entity, walk: Walk | Way, goal: Goal, start_ticks: int) -> Journey:
@@ -209,7 +227,7 @@ def _timed(entity: Entity, walk: Walk | Way, goal: Goal, start_ticks: int) -> Jo
 def walk_on(world: World, entity: Entity, goal: Goal) -> None:
     """As far toward a goal as it can get, which may be nowhere."""
     here = footing_now(world, entity)
-    _walk_or_stand(world, entity, here, _sweep(world, entity, here.position, goal), goal)
+    _walk_or_stand(world, entity, here, _push_and_sweep(world, entity, here.position, goal), goal)
 
 
 def _walk_or_stand(world: World, entity: Entity, here: Transform, walk: Walk, goal: Goal) -> None:
@@ -230,6 +248,8 @@ def follow_journey(world: World, entity: Entity) -> None:
 def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:
     if world.now < entity[Journey].end_time_ticks:
         follow_journey(world, entity)
+    elif _has_pushed_its_way(world, entity):
+        walk_on(world, entity, entity[Goal])
     elif not entity.has(Carried):
         stand(world, entity, entity.transform_at(world.now))
         if (falling := world.entities.existing(entity.id)).is_flying:

@@ -32,8 +32,11 @@ class Walker(NamedTuple):
     def speed(self, in_water: bool) -> float:
         return speed_of(self.movement, in_water)
 
-    def walk(self, world: World, x: float, y: float, z: float, to_x: float, to_z: float) -> Walk:
-        return world.sweeper.walk(x, y, z, to_x, to_z, self.design.height_m, self.swims, self.own, self.falls)
+    def walk(
+        self, world: World, x: float, y: float, z: float, to_x: float, to_z: float, slides: bool = True
+    ) -> Walk:
+        height_m = self.design.height_m
+        return world.sweeper.walk(x, y, z, to_x, to_z, height_m, self.swims, self.own, self.falls, slides)
 
 
 @frozen

@@ -3,6 +3,7 @@
 import math
 from typing import Any
 
+from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Energy, Interactable, Inventory, Readout, Readouts, Visual
 from protocol.driving import drive_seconds, drive_speed
 from protocol.gauges import charge_wh, given_value
@@ -68,6 +69,9 @@ def summary(world: World, entity: Entity) -> dict[str, Any]:
         "moving": entity.is_travelling,
         "use": use and use.verb,
         "inUse": entity.has(InUse),
+        "breakable": entity.has(Breakable),
+        "knockable": entity.has(Knockable),
+        "damage": entity.has(Damage) and _damage(entity[Damage]),
         "ride": ride and {"as": ride.profile or "passenger", "taken": ride.rider is not None},
         "seats": seats and [{"name": it.name, "taken": it.sitter is not None} for it in seats.places],
         "aboard": entity.has(Riding) and _aboard(world, entity),
@@ -111,6 +115,11 @@ def news(visit: Visit) -> dict[str, Any]:
     visit.company.heard.clear()
     prompts = [question(prompt) for prompt in waiting_for(visit.world, visit.actor)]
     return {key: value for key, value in (("prompts", prompts), ("heard", heard)) if value}
+
+
+def _damage(damage: Damage) -> list[str]:
+    broken = [f"{blow.zone} broken" if blow.zone else "broken" for blow in damage.broken]
+    return broken or ["knocked over"]
 
 
 def _aboard(world: World, rider: Entity) -> dict[str, Any]:

@@ -8,8 +8,9 @@ from typing import Any
 import numpy as np
 from attrs import astuple, frozen
 
+from protocol.breaking import Breakable, Damage, parts_gone
 from protocol.codec import to_plain
-from protocol.components import Visual
+from protocol.components import PartState, Visual
 from protocol.limits import (
     CHUNK_SIZE_M,
     HEIGHTMAP_SPACING_M,
@@ -267,7 +268,7 @@ def _scene(
             world.entities.design(entity).definition.visual,
             entity.transform_at(world.now),
             entity[Visual].scale,
-            entity[Visual].parts,
+            _part_states(entity),
             labels.get(entity.id),
         )
         for entity in things
@@ -275,3 +276,10 @@ def _scene(
     return MapScene(
         here, range_m, heights, biomes, drawn, bearing_deg(world, body) if body else None, world.now
     )
+
+
+def _part_states(entity: Entity) -> dict[str, PartState]:
+    """A map leaves out what has broken away."""
+    damage = entity.get(Damage)
+    gone = parts_gone(entity[Breakable], damage) if damage and damage.broken else ()
+    return {**entity[Visual].parts, **dict.fromkeys(gone, PartState(visible=False))}

@@ -11,6 +11,8 @@ LENGTH_M = 3.0
 
 _TIMBER = Paint(AssetMaterial.WOOD, "#8a6239")
 _WHITEWASH = Paint(AssetMaterial.WOOD, "#ece6d8")
+# In short lengths, so that no one fragment takes every picket with it.
+_RAIL, _RAILS = (0.69, 0.08, 0.05), (4, (0.69, 0, 0))
 _MENDS_AFTER_S = 3_600.0
 
 
@@ -20,8 +22,8 @@ def fence() -> SaveBlueprint:
         piece(
             "post", CUBE, (-1.44, 0.45, 0), (0.12, 1.5, 0.12), _TIMBER, solid=True, repeat=(2, (2.88, 0, 0))
         ),
-        piece("low_rail", CUBE, (0, 0.35, 0), (2.76, 0.08, 0.05), _TIMBER, solid=True),
-        piece("top_rail", CUBE, (0, 0.85, 0), (2.76, 0.08, 0.05), _TIMBER, solid=True),
+        piece("low_rail", CUBE, (-1.035, 0.35, 0), _RAIL, _TIMBER, solid=True, repeat=_RAILS),
+        piece("top_rail", CUBE, (-1.035, 0.85, 0), _RAIL, _TIMBER, solid=True, repeat=_RAILS),
         piece(
             "picket",
             CUBE,

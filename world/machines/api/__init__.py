@@ -1,6 +1,6 @@
 """`world` and `fs`, as scripts see them. A function only translates: the rules decide."""
 
-from world.machines.api import doing, files, goods, knowing, riding, routes, talking, timers
+from world.machines.api import breaking, doing, files, goods, knowing, riding, routes, talking, timers
 from world.machines.api.offering import Dialect, Function
 from world.machines.host import Call
 
@@ -18,10 +18,13 @@ EVENTS = (
     "enter",
     "leave",
     "moved",
+    "broken",
+    "knocked",
+    "repaired",
 )
 FUNCTIONS: dict[str, Function] = {
     name: function
-    for module in (knowing, doing, riding, routes, talking, goods, timers, files)
+    for module in (knowing, doing, riding, routes, breaking, talking, goods, timers, files)
     for name, function in module.offer.functions.items()
 }
 MACHINES = Dialect(FUNCTIONS, EVENTS, Call)

@@ -20,6 +20,7 @@ from world.operating.undoing.programming import resume
 from world.operating.undoing.scene import Scene
 from world.rules.accounts import account_of, is_body
 from world.rules.authority import is_in_charge, owner_name
+from world.rules.breaking import MENDING_EVENT
 from world.rules.crossing import halted
 from world.rules.earthworks import lay_pad_again, lift_pads
 from world.rules.energy import BATTERY_EVENT
@@ -161,7 +162,7 @@ def _rebuild(
 
 def _restore_workings(world: World, thing: Entity, remains: Remains) -> None:
     for event in remains.events:
-        if event.kind in (BATTERY_EVENT, PARTS_EVENT):
+        if event.kind in (BATTERY_EVENT, PARTS_EVENT, MENDING_EVENT):
             world.schedule.set(event.kind, thing.id, max(event.ticks, world.now))
     for shelf, key, text in remains.notes:
         world.machines.notes[thing.id, shelf, key] = text

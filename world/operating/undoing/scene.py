@@ -46,6 +46,7 @@ class Scene:
     left: dict[tuple[str, str], Report] = Factory(dict)
     seen: set[str] = Factory(set)
     """Trees that have been counted, and machines whose programming has been dealt with."""
+    mended: set[EntityId] = Factory(set)
 
     def covers(self, entry: Entry | None) -> bool:
         return entry is not None and self.who in (entry.actor, entry.account) and entry.real_s >= self.since_s

@@ -21,6 +21,7 @@ from world.rules.crossing import DRIVE_EVENT, DRIVING, SOONEST_TICKS
 from world.rules.driving.handling import GRAVITY, Intent, intend
 from world.rules.driving.motion import WALLS, Motion, motion_of
 from world.rules.driving.profiles import Chassis, chassis_of
+from world.rules.driving.smashing import may_give_way, smash
 from world.rules.driving.traffic import first_in_the_way
 
 # One that meets this many things without getting anywhere is wedged.
@@ -68,6 +69,8 @@ def go_on(world: World, vehicle: Entity, chassis: Chassis, motion: Motion) -> No
             drive = _drive(motion, intent, swept)
             touch = first_in_the_way(world, vehicle, chassis, drive, swept)
             if touch is None:
+                # Whether a face gives way is decided when it is there.
+                end = None if end and may_give_way(world, swept) else end
                 _begin(world, vehicle, motion, drive, end, intent.review_s)
                 return
             if touch[0] > 0:
@@ -77,6 +80,8 @@ def go_on(world: World, vehicle: Entity, chassis: Chassis, motion: Motion) -> No
                 )
                 return
             end, is_waiting = LegEnd(int(Stop.FACE), motion.y, 0.0, *touch[1:]), True
+        elif may_give_way(world, swept) and smash(world, vehicle, motion, swept):
+            continue
         elif swept.stop not in WALLS:
             motion.x, motion.z = swept.x, swept.z
         motion.undergo(profile, end)

@@ -1,5 +1,6 @@
 """Each thing can be read, is listed where it is, and has the events, programs and goods that it should."""
 
+from collections import Counter
 from collections.abc import Iterator
 from contextlib import closing
 from functools import lru_cache
@@ -9,6 +10,7 @@ from typing import Any
 import apsw
 from attrs import evolve
 
+from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Computer, Group, Inventory, Journey, Physics, Sensor
 from protocol.limits import WORLD_REACH_M
 from protocol.motion import flight_end_ticks, flight_position
@@ -23,6 +25,7 @@ from world.core.residents import Resident
 from world.core.tracks import motion_end_ticks
 from world.designs.limits import SENSOR_RANGE_M
 from world.rules.boarding.places import places_on
+from world.rules.breaking.damage import MENDING_EVENT, mending_ticks
 from world.rules.crossing import DRIVE_EVENT, FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
 from world.rules.stacks import compartments
 from world.storage.invariants.reading import column, each_row
@@ -65,6 +68,8 @@ class _Judge:
         yield from self._presence(entity)
         yield from self._motion(entity)
         yield from self._riders(entity)
+        if damage := entity.get(Damage):
+            yield from self._damage(entity, damage)
         if has_programs or entity.has(Computer):
             yield from self._programs(entity)
         if inventory := entity.get(Inventory):
@@ -99,6 +104,17 @@ class _Judge:
                 yield f"does not move with {riding.entity}, which it is aboard"
             if entity.has(Parked):
                 yield "is parked, and still aboard"
+
+    def _damage(self, entity: Entity, damage: Damage) -> Iterator[str]:
+        sql = "SELECT ticks FROM events WHERE entity = ? AND kind = ?"
+        if mending_ticks(entity) and not column(self._db, sql, entity.id, MENDING_EVENT):
+            yield "is damaged, and will never mend as its design says"
+        breakable = entity.get(Breakable)
+        may_break = ([zone.name for zone in breakable.zones] or [None]) if breakable else []
+        if Counter(blow.zone for blow in damage.broken) - Counter(may_break):
+            yield "is broken twice over, or where it cannot break"
+        if damage.knocked and not entity.has(Knockable):
+            yield "is knocked over, and is not knockable"
 
     def _thing(self, identity: EntityId) -> Entity | None:
         row = self._db.execute(f"SELECT {ENTITY_COLUMNS} FROM entities WHERE id = ?", (identity,)).fetchone()

@@ -1,0 +1,110 @@
+"""Whether something that runs into a solid part breaks it, knocks it over, or meets a wall."""
+
+from attrs import frozen
+
+from protocol.breaking import Breakable, Damage, Knockable, Zone, parts_gone
+from protocol.components import Transform
+from protocol.geometry import add, rotate, scaled
+from protocol.values import WORLD_OWNER, Permission, WorldPosition, WorldRotation
+from world.core.entity import Entity
+from world.core.outcome import Actor
+from world.core.world import World
+from world.rules.authority import permissions
+from world.rules.breaking.damage import break_off, knock_over
+from world.rules.contacts import Vector, dot
+
+KEPT_THROUGH_A_BREAK = 0.75
+KEPT_THROUGH_A_KNOCK = 0.9
+_MAY_DAMAGE = Permission.HANDLE | Permission.DESTROY
+# A blow from above tips nothing over.
+_SIDEWAYS_NORMAL_Y = 0.7
+_ROUNDING_M_PER_S = 1e-6
+
+
+@frozen
+class Hit:
+    thing: str | None
+    """A solid's name, as a kernel gives it."""
+    part: str | None
+    at: Vector
+    """Of the one that hits."""
+    velocity: Vector
+    normal: Vector
+
+    def is_as_fast_as(self, speed: float | None) -> bool:
+        return -dot(self.velocity, self.normal) >= (speed or 0.0) - _ROUNDING_M_PER_S
+
+
+def is_fragile(world: World, name: str | None) -> bool:
+    thing = name and world.entities.in_memory(name)
+    return bool(thing and (thing.has(Breakable) or thing.has(Knockable)))
+
+
+def answering_for(mover: Entity) -> Actor:
+    """One that runs a script may be going by its designer's will, and one of the world's by anybody's."""
+    is_machine = mover.has_processes or mover.owner == WORLD_OWNER
+    return Actor(mover.owner, mover.id if is_machine else None)
+
+
+def strike(world: World, actor: Actor, hit: Hit) -> float | None:
+    """The share of its speed with which the hitter goes on, or None if it has met a wall."""
+    thing = _yielding_to(world, actor, hit)
+    if thing is None:
+        return None
+    rule, velocity = _rule_for(thing, hit.part), WorldPosition(*hit.velocity)
+    if rule and hit.is_as_fast_as(rule.min_speed_meters_per_second):
+        zone = rule.name if isinstance(rule, Zone) else None
+        break_off(world, actor, thing, zone, _point_of(world, thing, hit), velocity)
+        return KEPT_THROUGH_A_BREAK
+    if _tips(thing, hit):
+        knock_over(world, actor, thing, _point_of(world, thing, hit), velocity)
+        return KEPT_THROUGH_A_KNOCK
+    return None
+
+
+def would_knock_over(world: World, actor: Actor, hit: Hit) -> bool:
+    thing = _yielding_to(world, actor, hit)
+    return thing is not None and _tips(thing, hit)
+
+
+def push(world: World, actor: Actor, hit: Hit) -> bool:
+    """As `strike`, for a walker, who breaks nothing."""
+    thing = _yielding_to(world, actor, hit)
+    if thing is None or not _tips(thing, hit):
+        return False
+    knock_over(world, actor, thing, _point_of(world, thing, hit), WorldPosition(*hit.velocity))
+    return True
+
+
+def _yielding_to(world: World, actor: Actor, hit: Hit) -> Entity | None:
+    thing = world.entities.in_memory(hit.thing or "") if is_fragile(world, hit.thing) else None
+    if thing is None or not permissions(world, actor, thing) & _MAY_DAMAGE:
+        return None
+    # A leg is solved ahead, and may end at a part that has gone since.
+    damage = thing.get(Damage)
+    return None if damage and (damage.knocked or hit.part in parts_gone(thing[Breakable], damage)) else thing
+
+
+def _rule_for(thing: Entity, part: str | None) -> Breakable | Zone | None:
+    breakable = thing.get(Breakable)
+    if breakable is None or not breakable.zones:
+        return breakable
+    return next((zone for zone in breakable.zones if part in zone.parts), None)
+
+
+def _tips(thing: Entity, hit: Hit) -> bool:
+    knockable = thing.get(Knockable)
+    is_sideways = abs(hit.normal[1]) < _SIDEWAYS_NORMAL_Y
+    return knockable is not None and is_sideways and hit.is_as_fast_as(knockable.min_speed_meters_per_second)
+
+
+def _point_of(world: World, thing: Entity, hit: Hit) -> WorldPosition:
+    """The nearest to the hitter, in the box around the part."""
+    origin, turn = thing.position, thing[Transform].rotation
+    placed = next(it for it in world.entities.design(thing).placement.parts if it.part.id == hit.part)
+    back = WorldRotation(-turn.x, -turn.y, -turn.z, turn.w)
+    own = rotate(back, add(WorldPosition(*hit.at), scaled(origin, -1)))
+    nearest = (
+        min(max(getattr(own, axis), getattr(placed.low, axis)), getattr(placed.high, axis)) for axis in "xyz"
+    )
+    return add(origin, rotate(turn, WorldPosition(*nearest)))
