@@ -15,6 +15,7 @@ SENT = {
     *("script", "inventory", "energy", "interactable", "readouts", "group", "growth"),
     *("rideable", "seats", "riding", "drive"),
     *("motions", "proximity"),
+    *("breakable", "knockable", "damage"),
     *("route", "roam", "lap"),
 }
 

@@ -2,6 +2,7 @@
 
 from world.workshop.models import Model
 from world.workshop.review.allowance import Allowance
+from world.workshop.review.breaking import check_hittable
 from world.workshop.review.digest import digest
 from world.workshop.review.doorways import check_doorways
 from world.workshop.review.findings import Finding, Floor, Review, Severity
@@ -48,6 +49,7 @@ def review(model: Model) -> Review:
     }
     findings = [
         *check_lua(model.root),
+        *check_hittable(model.root),
         *check_siting(scene),
         *check_solidity(survey, work["solidity"]),
         *(cause.finding for cause in causes),
