@@ -110,7 +110,8 @@ class _Judge:
         if mending_ticks(entity) and not column(self._db, sql, entity.id, MENDING_EVENT):
             yield "is damaged, and will never mend as its design says"
         breakable = entity.get(Breakable)
-        may_break = ([zone.name for zone in breakable.zones] or [None]) if breakable else []
+        zones: list[str | None] = [zone.name for zone in breakable.zones] if breakable else []
+        may_break = zones or ([None] if breakable else [])
         if Counter(blow.zone for blow in damage.broken) - Counter(may_break):
             yield "is broken twice over, or where it cannot break"
         if damage.knocked and not entity.has(Knockable):
