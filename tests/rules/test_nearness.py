@@ -5,6 +5,7 @@ from pytest import approx
 from protocol.actions import (
     BoardEntity,
     DemolishEntity,
+    NavigateEntity,
     SetAccess,
     SetPublicAccess,
     TeleportEntity,
@@ -89,3 +90,17 @@ def test_the_sliding_door_lets_a_stranger_through():
     door, guest = Player(world).spawn("Sliding Door", (0, 10, 0), 45), Player(world, "guest")
     assert guest.walk(guest.body((-5, 10, -5)), 5, 5) == approx((5, 10, 5))
     assert not is_open(world, door)
+
+
+def test_a_way_is_found_through_two_doors_in_turn_by_whoever_may_use_them():
+    world = make_world()
+    owner, guest = Player(world), Player(world, "guest")
+    walls = [box(f"side_{n}", (x, 1.5, 8), (0.2, 3, 16.4)) for n, x in enumerate((-2.1, 2.1))]
+    owner.build(*walls, box("back", (0, 1.5, 16), (4.4, 3, 0.2)), at=(20, 10, 20))
+    doors = [owner.spawn("Sliding Door", (20, 10, z)) for z in (20, 28)]
+    body = guest.body((30, 10, 30))
+    guest.do(NavigateEntity(body, WorldPosition(21, 10, 34)))
+    run_until_still(world)
+    assert position_of(world, body) == approx((21, 10, 34)) and not any(is_open(world, it) for it in doors)
+    owner.do(SetPublicAccess(entity=doors[1], permissions=Permission.INSPECT))
+    assert "shut in" in guest.refused(NavigateEntity(body, WorldPosition(30, 10, 30)))

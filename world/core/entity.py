@@ -51,6 +51,14 @@ class Seeking(Component):
 
 
 @frozen
+class Onward(Component):
+    """Its journey ends at a door that will open for it. It then looks for the rest of the way."""
+
+    key = "onward"
+    destination: WorldPosition
+
+
+@frozen
 class Thwarted(Component):
     """Why no way was found, until it is next moved or sent anywhere."""
 
@@ -278,6 +286,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,
     Seeking,
     Thwarted,
+    Onward,
     Course,
     Leap,
     Thrower,

@@ -24,6 +24,7 @@ from world.core.entity import (
     Leap,
     LegEnd,
     Newcomer,
+    Onward,
     Seeking,
     Startled,
     Straining,
@@ -46,6 +47,7 @@ SOONEST_TICKS = TICKS_PER_SECOND // 1000
 _MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT, FRIGHT_EVENT
 _UNDER_WAY = (
     Journey,
+    Onward,
     Goal,
     Seeking,
     Thwarted,

@@ -7,7 +7,7 @@ from protocol.components import Journey, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.values import EntityId, WorldPosition
 from world.core.changes import Disturbance
-from world.core.entity import Entity, Goal, Parked, Seeking, Thwarted
+from world.core.entity import Entity, Goal, Onward, Parked, Seeking, Thwarted
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.searches import PendingSearch
@@ -87,7 +87,10 @@ def follow_changes(world: World, disturbance: Disturbance) -> None:
         goal = entity.get(Goal)
         if goal is None or not goal.corners or not has_yet_to_cross(world, entity, felt):
             continue
-        if not _keeps_its_way(world, entity, goal):
+        if onward := entity.get(Onward):
+            navigate_on(world, entity, onward.destination, goal.runs, at_once)
+            at_once = False
+        elif not _keeps_its_way(world, entity, goal):
             end = entity[Journey].waypoints[-1]
             navigate_on(world, entity, WorldPosition(end.x, end.y, end.z), goal.runs, at_once)
             at_once = False
@@ -176,7 +179,10 @@ def _take_slice(world: World, entity: Entity, search: PendingSearch) -> None:
 def _take(world: World, entity: Entity, way: Way, runs: bool) -> None:
     (x, y, z, _), (end_x, _, end_z, _) = way.points[0], way.points[-1]
     here = Transform(WorldPosition(x, y, z), entity.transform_at(world.now).rotation)
-    if way.corners:
+    if way.corners and (to := way.onward):
+        set_off(world, entity, here, way, Goal(to.x, to.z, way.corners, runs))
+        world.entities.put(world.entities.existing(entity.id).having(Onward(to)))
+    elif way.corners:
         set_off(world, entity, here, way, Goal(end_x, end_z, way.corners, runs))
     elif is_busy(entity) or entity.has(Thwarted):
         stand(world, entity, here)

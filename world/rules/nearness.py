@@ -8,6 +8,7 @@ from protocol.geometry import add, rotate
 from protocol.motions import Proximity
 from protocol.rides import Riding
 from protocol.routes import Lap
+from protocol.routes import Lap
 from protocol.values import EntityId, Permission, WorldPosition
 from world._crowd import range_crossing
 from world.core.area import Area
@@ -67,6 +68,16 @@ def review(world: World, door: Entity, _: Event | None = None) -> None:
         world.schedule.cancel(NEARNESS_EVENT, door.id)
 
 
+def will_open_for(world: World, door: Entity, walker: EntityId | None) -> bool:
+    body = world.entities.in_memory(walker) if walker else None
+    is_waiting = door.has(Proximity) and not door.has(InUse)
+    return body is not None and is_waiting and is_body(world, body) and _may_use(world, body, door)
+
+
+def _may_use(world: World, user: Entity, door: Entity) -> bool:
+    return Permission.USE in permissions(world, Actor(user.owner), door)
+
+
 def _doorway(world: World, door: Entity) -> tuple[WorldPosition, Doorway]:
     doorway, at = world.entities.design(door).doorway, door[Transform]
     assert doorway is not None
@@ -80,7 +91,7 @@ def _look_at(
     if mover.has(Parked) or mover.has(Lap) or not (mover.is_vehicle or is_body(world, mover)):
         return False, None
     users = filter(None, map(world.entities.get, riders_of(mover))) if mover.is_vehicle else [mover]
-    if any(Permission.USE in permissions(world, Actor(user.owner), door) for user in users):
+    if any(_may_use(world, user, door) for user in users):
         range_m = doorway.range_m
     elif doorway.half_width_m and not _is_shut(door):
         range_m = doorway.half_width_m

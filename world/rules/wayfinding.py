@@ -3,6 +3,8 @@
 from collections.abc import Callable
 from functools import cache
 
+from attrs import evolve
+
 from protocol.components import Interactable, PartChange
 from protocol.geometry import level_distance
 from protocol.limits import MAX_JOURNEY_M
@@ -16,7 +18,9 @@ from world.core.outcome import Refusal
 from world.core.residents import FEELING_M
 from world.core.tracks import triple
 from world.core.world import World
+from world.designs.motions import changes_made_by
 from world.rules.authority import name_of
+from world.rules.nearness import will_open_for
 from world.rules.slicing import Slicer, Slices
 from world.rules.standing import stance_at, why_blocked
 from world.rules.ways import Walker, Way, sweep_way
@@ -31,6 +35,7 @@ _MOST_ATTEMPTS = 3
 # A search's short edges zigzag, so they may add up to more than the way that is made of them.
 _ZIGZAG = 1.1
 _THERE_M = 0.002
+_SHORT_OF_A_DOOR_M = 0.05
 
 _TOO_LONG = f"there is no way there within a journey, which is at most {MAX_JOURNEY_M / 1000:g} km"
 _GAVE_UP = f"no way there was found within the search's bound of {MOST_NODES:,} nodes; try somewhere nearer"
@@ -58,7 +63,7 @@ def find_way(
         if way.metres > MAX_JOURNEY_M:
             raise Refusal(_TOO_LONG)
         if way.is_whole:
-            return way
+            return evolve(way, onward=to) if finder.ends_at_a_door else way
         yield from slicer.pause()
     raise Refusal("things kept changing across the way while it was being found; try again")
 
@@ -68,9 +73,11 @@ class _Finder:
         self._world = world
         self._walker = walker
         self._slicer = slicer
+        self.ends_at_a_door = False
 
     def corners(self, start: WorldPosition, to: WorldPosition) -> Slices[list[Point]]:
         world, walker = self._world, self._walker
+        self.ends_at_a_door = False
         yield from self._slicer.load([ChunkId.containing(to.x, to.z)])
         stance = stance_at(world, walker.design, to.x, to.y, to.z, walker.own)
         if stance.obstacle:
@@ -80,6 +87,9 @@ class _Finder:
         ends = triple(start), (to.x, stance.y, to.z)
         found, search = yield from self._search(walker, *ends, MAX_JOURNEY_M)
         if isinstance(found, Verdict):
+            if approach := (yield from self._to_a_door_that_opens(search.things_met, *ends)):
+                self.ends_at_a_door = True
+                return approach
             door = yield from self._door_in_the_way(search.things_met, *ends)
             raise Refusal(door or _FAILURES[found])
         if (
@@ -118,6 +128,36 @@ class _Finder:
             self._world.space, walker.design.height_m, walker.swims, walker.falls, walker.own, passes
         )
 
+    def _to_a_door_that_opens(self, things_met: set[str], start: Point, end: Point) -> Slices[list[Point]]:
+        """The corners as far as the first such door on a way through them, or none."""
+        world, walker = self._world, self._walker
+
+        def opening(thing: str) -> Entity | None:
+            entity = world.entities.in_memory(thing)
+            return entity if entity and will_open_for(world, entity, walker.own) else None
+
+        def passes(thing: str, part: str, _height_m: float) -> bool:
+            door = opening(thing)
+            return door is not None and part in _parts_moved(world, door)
+
+        if not any(map(opening, things_met)):
+            return []
+        found, _ = yield from self._search(walker, start, end, MAX_JOURNEY_M, cache(passes))
+        if isinstance(found, Verdict):
+            return []
+        corners: list[Point] = []
+        for to_x, _, to_z in found:
+            x, y, z = corners[-1] if corners else start
+            leg = walker.walk(world, x, y, z, to_x, to_z)
+            corners.append(leg.points[-1][:3])
+            if leg.obstacle:
+                (stop_x, stop_y, stop_z), metres = corners.pop(), leg.points[-1][3]
+                if metres > _SHORT_OF_A_DOOR_M:
+                    share = 1 - _SHORT_OF_A_DOOR_M / metres
+                    corners.append((x + (stop_x - x) * share, stop_y, z + (stop_z - z) * share))
+                break
+        return corners
+
     def _door_in_the_way(self, things_met: set[str], start: Point, end: Point) -> Slices[str | None]:
         """Searches again through whatever using a thing might move, and names the first such part on that way."""
         world, walker = self._world, self._walker
@@ -153,15 +193,18 @@ def _to_a_verdict(search: Search) -> Slices[Verdict]:
 
 
 def _may_open(world: World, thing: Entity, part: str, height_m: float) -> bool:
-    use = thing.get(Interactable)
-    if use is None:
+    if not thing.has(Interactable):
         return False
-    moved = {change.part for change in use.when_used if change.solid is False or _moves(change)}
+    # What a script will move cannot be known. Its floors are kept, since the way may need them.
+    return part in _parts_moved(world, thing) or (thing.has_processes and height_m > STEP_M)
+
+
+def _parts_moved(world: World, thing: Entity) -> set[str]:
+    moved = {it.part for it in changes_made_by(thing.components) if it.solid is False or _moves(it)}
     for placed in world.entities.design(thing).placement.parts if moved else ():
         if placed.part.parent in moved:
             moved.add(placed.part.id)
-    # What a script will move cannot be known. Its floors are kept, since the way may need them.
-    return part in moved or (thing.has_processes and height_m > STEP_M)
+    return moved
 
 
 def _moves(change: PartChange) -> bool:

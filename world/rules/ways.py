@@ -48,6 +48,8 @@ class Way:
     in_water: bool
     is_whole: bool
     """False if a leg met something, or came out on another storey."""
+    onward: WorldPosition | None = None
+    """Where its walker is bound, if this only leads to a door that will open."""
 
     @property
     def metres(self) -> float:
