@@ -12,6 +12,7 @@ from protocol.components import Journey, Physics, Transform, Visual
 from protocol.driving import drive_distance, drive_seconds, drive_speed, drive_transform, rider_transform
 from protocol.motion import flight_velocity, posed_part, transform_at
 from protocol.rides import Drive, Riding
+from protocol.routes import Lap, lap_transform
 from world._legs import transform_on
 from world.designs.placement import place
 
@@ -80,3 +81,14 @@ def test_a_vehicle_or_its_rider_is_where_the_vectors_say_for_a_client_and_for_th
             assert to_plain(found.rotation) in either_sign(sample["Rotation"])
         assert drive_speed(drive, seconds) == close_to(sample["Speed"])
         assert drive_distance(drive, seconds) == close_to(sample["Distance"])
+
+
+@cases("Laps")
+def test_a_thing_on_a_lap_or_its_passenger_is_where_the_vectors_say(case):
+    transform, lap, riding = (component_of(case, kind) for kind in (Transform, Lap, Riding))
+    assert case["Samples"]
+    for sample in case["Samples"]:
+        found = lap_transform(lap, sample["Ticks"], transform.rotation)
+        found = rider_transform(found, riding) if riding else found
+        assert to_plain(found.position) == close_to(sample["Position"])
+        assert to_plain(found.rotation) in either_sign(sample["Rotation"])

@@ -3,6 +3,7 @@
 import enum
 import math
 from collections.abc import Iterable
+from itertools import pairwise
 
 from protocol.components import Journey, Waypoint
 from protocol.limits import TICKS_PER_SECOND
@@ -44,6 +45,14 @@ def unrolled(lap: Lap, now: int) -> Journey:
         latest = points[-1].ticks - began if points else -1
         points += [Waypoint(it.x, it.y, it.z, began + it.ticks) for it in lap.waypoints if it.ticks > latest]
     return Journey(points[0].ticks, points[-1].ticks, 0.0, False, tuple(points))
+
+
+def next_stop_ticks(lap: Lap, now: int) -> int | None:
+    """Now, if it is waiting. None if it never does."""
+    legs = pairwise(unrolled(lap, now).waypoints)
+    return next(
+        (max(a.ticks, now) for a, b in legs if b.ticks > now and (a.x, a.y, a.z) == (b.x, b.y, b.z)), None
+    )
 
 
 def chunks_streaming(entity: Entity | None) -> frozenset[ChunkId]:

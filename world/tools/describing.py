@@ -10,6 +10,7 @@ from protocol.gauges import charge_wh, given_value
 from protocol.geometry import AXES, rotate
 from protocol.limits import SEA_LEVEL_M
 from protocol.rides import Drive, Rideable, Riding, Seats
+from protocol.routes import Lap, Roam, Route
 from protocol.snapshots import PromptSnapshot
 from protocol.values import WorldPosition
 from world.core.entity import Carried, Entity, InUse
@@ -20,6 +21,7 @@ from world.rules.authority import login_name
 from world.rules.boarding import driven_by
 from world.rules.prompts import waiting_for
 from world.rules.standing import ON_IT_M, support_under
+from world.rules.walking import is_on_its_own_lap
 from world.tools.kit import Visit
 
 
@@ -67,6 +69,7 @@ def summary(world: World, entity: Entity) -> dict[str, Any]:
     optional = {
         "person": is_body(world, entity),
         "moving": entity.is_travelling,
+        "route": entity.has(Route) and _on_route(entity),
         "use": use and use.verb,
         "inUse": entity.has(InUse),
         "breakable": entity.has(Breakable),
@@ -87,6 +90,14 @@ def summary(world: World, entity: Entity) -> dict[str, Any]:
         "facing": bearing_deg(world, entity),
         "size": size_of(design.placement.low, design.placement.high, entity[Visual].scale),
     } | {key: value for key, value in optional.items() if value}
+
+
+def _on_route(entity: Entity) -> str:
+    if not is_on_its_own_lap(entity):
+        return "left"
+    if blocked := entity[Lap].blocked:
+        return f"blocked: {blocked}"
+    return "roaming" if entity.has(Roam) else "following"
 
 
 def size_of(low: WorldPosition, high: WorldPosition, scale: float = 1.0) -> dict[str, float]:

@@ -7,8 +7,10 @@ from typing import Any
 from attrs import frozen
 
 from protocol.limits import TICKS_PER_SECOND
+from protocol.routes import Lap
 from protocol.values import EntityId
 from world.core.entity import Entity
+from world.core.laps import next_stop_ticks
 from world.core.tracks import motion_end_ticks
 from world.core.world import World
 from world.designs.limits import Bounds
@@ -54,7 +56,7 @@ def wait(visit: Visit, asked: Wait) -> Run:
 
     if asked.for_ == Awaited.ARRIVAL:
         mover: Entity | None = yield from until_still(visit, visit.entity(asked.entity).id, until_s)
-        timed_out = bool(mover and is_busy(mover))
+        timed_out = bool(mover and _is_under_way(world, mover))
     else:
         while not has_happened() and company.real_s() < until_s:
             yield Pause(max(until_s - company.real_s(), _SHORTEST_PAUSE_S))
@@ -66,14 +68,20 @@ def until_still(visit: Visit, identity: EntityId, until_s: float) -> Generator[A
     """Returns the entity, which is still travelling if time ran out."""
     world = visit.world
     while (
-        is_busy(entity := world.entities.require(identity))
+        _is_under_way(world, entity := world.entities.require(identity))
         and (left_s := until_s - visit.company.real_s()) > 0
     ):
         if not entity.is_travelling:
             yield Pause(_WHILE_SEARCHING_S)
             continue
-        yield pause_until(world, motion_end_ticks(entity), left_s)
+        stop_ticks = next_stop_ticks(entity[Lap], world.now) if entity.has(Lap) else None
+        yield pause_until(world, stop_ticks or motion_end_ticks(entity), left_s)
     return entity
+
+
+def _is_under_way(world: World, entity: Entity) -> bool:
+    """A thing on a lap has arrived while it waits at a stop."""
+    return next_stop_ticks(entity[Lap], world.now) != world.now if entity.has(Lap) else is_busy(entity)
 
 
 def pause_until(world: World, ticks: int, left_s: float) -> Pause:
