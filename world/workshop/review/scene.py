@@ -16,6 +16,7 @@ from world.designs.motions import changes_made_by
 from world.designs.placement import PlacedPart, Placement, place
 from world.designs.poses import place_posed
 from world.designs.rides import profile_of
+from world.designs.routes import goes_round
 from world.workshop.models import Model, ModelPiece
 from world.workshop.review.bodies import ROUND, Body
 from world.workshop.review.plans import Floats
@@ -41,8 +42,10 @@ class Piece:
 
     @property
     def stays_put(self) -> bool:
-        components = self.model.components
-        return not (self.travels or Physics.key in components or profile_of(authored_components(components)))
+        components = authored_components(self.model.components)
+        return not (
+            self.travels or Physics.key in components or profile_of(components) or goes_round(components)
+        )
 
     @property
     def is_scripted(self) -> bool:
