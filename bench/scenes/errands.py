@@ -113,6 +113,10 @@ class Errands:
         door = self._build(self._me, shipped_id("Door"), 96, 96)
         self._do("use_entity", Entity=door)
         self._quietly(self._me, "demolish_entity", Entity=door)
+        fence = self._build(self._me, shipped_id("Fence"), 96, 96)
+        self._do("break_entity", Entity=fence)
+        self._do("repair_entity", Entity=fence)
+        self._quietly(self._me, "demolish_entity", Entity=fence)
 
     def _ride(self) -> None:
         car = self._build(self._me, self._car, 29, 32)

@@ -80,7 +80,9 @@ class Audit:
         """A restart brakes what was being driven, which leaves it and all aboard where they were."""
         things = dict(self.picture.things)
         for old, new in self.picture.changed_things(Picture.of(world, self.picture.land, self.picture)):
-            ridden = old and things.get(old.get("riding").entity if old.get("riding") else old.id)
+            ridden = old and self.picture.things.get(
+                old.get("riding").entity if old.get("riding") else old.id
+            )
             if (
                 new
                 and ridden
