@@ -152,6 +152,8 @@ class Entities:
             own = (Resident.of(state, self.design(state)).bodily_chunks for state in states)
             return self._listed(self._sensing, _in_order(_NOWHERE.union(*own)))
         before, after = self._changes.presence[states[0].id]
+        if not self._sensing and before <= self._recalled and after <= self._recalled:
+            return []
         return self._listed(self._sensing, _in_order(before | after))
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:
@@ -219,8 +221,9 @@ class Entities:
         resident = self._residents[entity]
         if resident.entity.has(Parked) or resident.entity.has(Lap):
             return None
-        for chunk in _in_order(resident.bodily_chunks):
-            self.recall(chunk)
+        if not resident.chunks <= self._recalled:
+            for chunk in _in_order(resident.bodily_chunks):
+                self.recall(chunk)
         meeting = self._crowd.next_meeting(entity, now)
         return meeting and (meeting[0], EntityId(meeting[1]))
 

@@ -32,10 +32,10 @@ SCRIPTED_WRITES_S = 60
 
 
 def may_hold_deeds(changes: Changes) -> bool:
-    """Quick, since every action is asked."""
+    """Quick, since every action is asked. An entity that came or went has None on one side."""
     if changes.claims or changes.machines.notes or changes.machines.programs:
         return True
-    return any(old is None or new is None for old, new in changes.entities.values())
+    return not all(map(all, changes.entities.values()))
 
 
 def keep_needed_designs(store: Store, changes: Changes) -> None:

@@ -20,11 +20,13 @@ from world.rules.land import claims_under
 from world.rules.slicing import Slicer, Slices
 from world.terrain.pads import RAMP_M
 
+PREPARED_FOR = SpawnBlueprint, SaveBlueprint, EvictEntity
+
 
 def prepare(world: World, actor: Actor, action: Action) -> Slices[list[Design]]:
     """Returns the designs, which stay in memory while they are held. Refusing is left to the action."""
     held: list[Design] = []
-    if actor.owner is not None and isinstance(action, SpawnBlueprint | SaveBlueprint | EvictEntity):
+    if actor.owner is not None and isinstance(action, PREPARED_FOR):
         slicer = Slicer(world)
         with contextlib.suppress(Refusal):
             if isinstance(action, SpawnBlueprint):

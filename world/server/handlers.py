@@ -14,7 +14,7 @@ from world.core.entities import is_in_world
 from world.core.outcome import DONE, Outcome, Refusal
 from world.designs.validation import CheckedDesign
 from world.rules.navigating import see_search_through
-from world.rules.preparing import prepare
+from world.rules.preparing import PREPARED_FOR, prepare
 from world.rules.prompts import waiting_for
 from world.server import greeting, talk
 from world.server.hall import Hall
@@ -28,7 +28,8 @@ Handler = Callable[[Hall, Session, Any], Iterator[None] | None]
 def action_request(
     hall: Hall, session: Session, message: messages.ActionRequest, checked: CheckedDesign | None = None
 ) -> Iterator[None]:
-    _held = yield from prepare(hall.world, session.actor, message.action)
+    if isinstance(message.action, PREPARED_FOR):
+        _held = yield from prepare(hall.world, session.actor, message.action)
     if checked is None:
         outcome = hall.world.perform(session.actor, message.action)
     else:

@@ -9,6 +9,7 @@ from protocol.blueprints import AssetPart
 from protocol.codec import decode_client_message
 from protocol.messages import ActionRequest, ClientMessage
 from protocol.problems import WireError
+from world._requests import plain_request
 from world.designs.limits import MAX_CHAIN_DEPTH
 from world.designs.validation import CheckedDesign, check_design
 from world.server.session import Detour
@@ -28,6 +29,8 @@ class Read:
 
 def read_here(text: str) -> ClientMessage | None:
     """None if it is for `read_away`. Raises `WireError`."""
+    if request := plain_request(text):
+        return request
     if len(text) > MOST_COMMAS_READ_HERE and (
         len(text) > MOST_CHARS_READ_HERE or text.count(",") > MOST_COMMAS_READ_HERE
     ):

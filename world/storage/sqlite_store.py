@@ -56,6 +56,8 @@ from world.storage.rows import (
 from world.storage.steady_clock import Clocks, SteadyClock
 from world.terrain.source import TerrainKind, TerrainSpec
 
+_MOST_KNOWN_UNCLAIMED = 4_096
+
 
 class SqliteStore:
     def __init__(self, path: Path | str, clocks: Clocks | None = None) -> None:
@@ -64,6 +66,7 @@ class SqliteStore:
         self._clock = SteadyClock(clocks or Clocks(), stored_time)
         self._entity_count: int = self._db.value("SELECT entity_count FROM progress") or 0
         self._design_list = DesignList(self._db)
+        self._unclaimed: set[ChunkId] = set()
         self.writes = 0
         self.machines = MachineRows(self._db)
         self.journal = JournalRows(self._db)
@@ -254,7 +257,14 @@ class SqliteStore:
         return claim_rows.claim(self._db, serial)
 
     def claim_over(self, chunk: ChunkId) -> Claim | None:
-        return claim_rows.claim_over(self._db, chunk)
+        if chunk in self._unclaimed:
+            return None
+        claim = claim_rows.claim_over(self._db, chunk)
+        if claim is None:
+            if len(self._unclaimed) >= _MOST_KNOWN_UNCLAIMED:
+                self._unclaimed.clear()
+            self._unclaimed.add(chunk)
+        return claim
 
     def claims_of(self, holder: OwnerId) -> list[Claim]:
         return claim_rows.claims_of(self._db, holder)
@@ -297,6 +307,7 @@ class SqliteStore:
                 yield
         except BaseException:
             self._entity_count = entity_count
+            self._unclaimed.clear()
             if self._design_list.changes_noted != design_changes:
                 self._design_list.note_all_changed()
             raise
@@ -335,6 +346,7 @@ class SqliteStore:
             self._write_pads(chunk, set(old_pads), set(new_pads))
         for claim in changes.claims.values():
             claim_rows.write_claim(self._db, claim)
+            self._unclaimed.clear()
         for identity, prompt in changes.prompts.items():
             write_prompt(self._db, identity, prompt)
         for agent_id, agent in changes.agents.items():
