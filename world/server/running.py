@@ -1,6 +1,5 @@
 """The server's tasks, from start to stop."""
 
-import gc
 import signal
 from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
 from pathlib import Path
@@ -10,6 +9,7 @@ import trio
 from world.core.store import StoreError
 from world.core.world import World
 from world.server.backing_up import back_up_on_schedule
+from world.server.collecting import collecting_sparingly
 from world.server.connections import Connections
 from world.server.framing import CloseCode
 from world.server.hall import Hall
@@ -39,10 +39,9 @@ async def serve(
     """Runs until SIGINT or SIGTERM. Raises `ListeningError`, or `StoreError` if the disk fails."""
     clear_abandoned_imports(data)
     listeners, url = await listen(settings.host, settings.port)
-    # Everybody waits for a full collection, which need not go through the modules again.
-    gc.freeze()
     scheduler = Scheduler(Hall(world, trio.current_time(), settings))
     with (
+        collecting_sparingly(),
         trio.open_signal_receiver(signal.SIGINT, signal.SIGTERM) as signals,
         listening_for_orders(data) as orders,
     ):
