@@ -148,6 +148,9 @@ def _(dice):
     design = dice.one(
         [shipped_id(name) for name in dice.rng.sample(designs.SHIPPED, 3)] + [*dice.picture.creators]
     )
+    # Repairing needs a thing that has been built and then broken, which would otherwise seldom come up.
+    if dice.rng.random() < 0.2 and not any(it.get("breakable") for it in dice.picture.things.values()):
+        design = shipped_id("Fence")
     turn = from_degrees(dice.one([0, 90, dice.rng.uniform(0, 360)]))
     return dice.account(), a.SpawnBlueprint(design, dice.place(), turn)
 
