@@ -19,7 +19,6 @@ async def test_the_references_gulls_are_saved_by_one_command_built_by_one_action
         flags = "--url", server.url, "--token", token, "--json"
         saved = json.loads(terminal("design", "save", "-", *flags, stdin=text).out)
         assert [it for it in saved["findings"] if it["severity"] == "fault"] == []
-        designs = [server.json(f"/designs/{it['id']}/design.json") for it in saved["designs"][:2]]
         bounds = [server.json(f"/designs/{it['id']}.json")["bounds"] for it in saved["designs"][:2]]
         async with joined(server.url) as wire:
             await wire.heard({"type": "chunk_subscribe", "Chunks": chunks((8, 8))})
@@ -27,16 +26,15 @@ async def test_the_references_gulls_are_saved_by_one_command_built_by_one_action
             heard = await wire.heard(build)
 
     assert [it["max"]["x"] - it["min"]["x"] for it in bounds] == pytest.approx([1.8, 1.8 * 0.93], abs=0.05)
-    for design in designs:
-        beats = [
-            (it["axis"], abs(it["degrees"]), it["hertz"], it.get("phase", 0))
-            for it in design["capability"]["motions"]
-        ]
-        assert beats == [("z", 24, 0.5, 0), ("z", 24, 0.5, 180)]
     things = [it["Components"] for message in heard for it in message.get("Updated", ())]
     gulls = {it["group"]["Tag"]: it for it in things if "lap" in it}
     assert gulls.keys() == {"gull_one", "gull_two"}
-    assert all(len(it["motions"]["Cycles"]) == 2 for it in gulls.values())
+    for gull in gulls.values():
+        beats = [
+            (it["Axis"], abs(it["Degrees"]), it["Hertz"], it["PhaseDegrees"])
+            for it in gull["motions"]["Cycles"]
+        ]
+        assert beats == [("z", 24, 0.5, 0), ("z", 24, 0.5, 180)]
     one, two = (decode(json.dumps(gulls[tag]["lap"]), Lap) for tag in ("gull_one", "gull_two"))
     assert one.period_ticks / TICKS_PER_SECOND == pytest.approx(110 / 4.5, abs=0.01)
 

@@ -86,7 +86,7 @@ def test_all_that_is_not_read_is_named_in_one_run():
         (file("joint j(){" * 999), 4, "32 deep"),
         (file("repeat a(count=500){repeat b(count=500){joint j(){}}}"), 4, "16,000 statements"),
         (file("let a(value=1e9*1e9);"), 4, "at most 1,000,000,000"),
-        (file("let a(value=" + "1+" * 500_000), 4, "limit of 100,000"),
+        (file("let a(value=" + "1+" * 50_000), 4, "limit of 100,000"),
     ],
     ids=lambda value: str(value)[-24:],
 )

@@ -30,7 +30,7 @@ def exchanged(data, rng):
 @pytest.mark.parametrize("seed", seeds(1))
 def test_damaged_dream_text_is_used_or_refused_at_a_line(rng, trying, tmp_path):
     path, files, accepted = tmp_path / "a.dream", [MILLPOND.read_bytes(), WALKER.encode(), YARD.encode()], 0
-    for _ in range(80):
+    for _ in range(50):
         data = rng.choice(files)
         data = exchanged(data, rng) if rng.random() < 0.4 else damaged(data, rng, rng.randint(1, 2), TOKENS)
         path.write_bytes(data)

@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -14,7 +14,7 @@ from protocol.problems import quoted
 from protocol.values import WORLD_OWNER
 from world.cli.design_dreams import DreamFile, Store
 from world.cli.design_files import STANDARD_INPUT, DesignFile, UnusableDesign, source_text
-from world.cli.direct import save_directly
+from world.cli.direct import saving_directly
 from world.cli.printing import counted, say
 from world.cli.remote import base_url, call_tool, server_options, token_option, url_serving
 from world.core.outcome import Actor, Refusal
@@ -121,7 +121,7 @@ def export(path: Path, output: Path | None) -> None:
 @_as_json
 def save(path: Path, url: str | None, data: Path, token: str | None, revise: bool, as_json: bool) -> None:
     """Put it in a world's catalogue."""
-    with _reading(path, as_json) as file:
+    with _reading(path, as_json) as file, ExitStack() as stack:
         if revise and isinstance(file, DesignFile):
             raise click.UsageError("--revise is for Dream text; in JSON or YAML, give `revises`")
         url = url or url_serving(data)
@@ -135,7 +135,7 @@ def save(path: Path, url: str | None, data: Path, token: str | None, revise: boo
         store: Store = (
             partial(call_tool, url, token, "world_create_design")
             if url
-            else partial(save_directly, data, token)
+            else stack.enter_context(saving_directly(data, token))
         )
         reports = []
         saves = (

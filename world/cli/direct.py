@@ -1,7 +1,8 @@
 """Working on a world that no server is running."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, cast
 
@@ -29,25 +30,31 @@ def world_in(data: Path) -> Iterator[World]:
         yield world
 
 
-def save_directly(data: Path, token: str | None, described: Mapping[str, Any]) -> Mapping[str, Any]:
-    """As `world_create_design` does. Without a token the design is the world's, as an imported one is."""
+@contextmanager
+def saving_directly(
+    data: Path, token: str | None
+) -> Iterator[Callable[[Mapping[str, Any]], Mapping[str, Any]]]:
+    """Gives a `world_create_design`. Without a token the designs are the world's, as imported ones are."""
     if token and not (data / WORLD_FILE).exists():
         raise click.ClickException(f"there is no world in {data}")
     with world_in(data) as world:
-        actor = _actor(world, token)
-        if not token and (revises := described.get("revises")):
-            old = find_design(world, actor, revises)
-            if old.stored.line == shipped_id(old.name):
-                raise Refusal("revises: a shipped design stays as it is; save yours under its own name")
-        # Saving a design asks nothing of anybody else.
-        run, result = designing.create(Visit(world, actor, cast("Company", None)), described), None
-        try:
-            while isinstance(step := run.send(result), Away):
-                result = step.work(*step.arguments)
-        except StopIteration as finished:
-            world.commit()
-            return cast("Mapping[str, Any]", finished.value.data)
-        raise AssertionError("saving a design never pauses")
+        yield partial(_save, world, _actor(world, token))
+
+
+def _save(world: World, actor: Actor, described: Mapping[str, Any]) -> Mapping[str, Any]:
+    if actor.owner == WORLD_OWNER and (revises := described.get("revises")):
+        old = find_design(world, actor, revises)
+        if old.stored.line == shipped_id(old.name):
+            raise Refusal("revises: a shipped design stays as it is; save yours under its own name")
+    # Saving a design asks nothing of anybody else.
+    run, result = designing.create(Visit(world, actor, cast("Company", None)), described), None
+    try:
+        while isinstance(step := run.send(result), Away):
+            result = step.work(*step.arguments)
+    except StopIteration as finished:
+        world.commit()
+        return cast("Mapping[str, Any]", finished.value.data)
+    raise AssertionError("saving a design never pauses")
 
 
 def _actor(world: World, token: str | None) -> Actor:

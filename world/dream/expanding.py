@@ -36,7 +36,7 @@ class _Expansion:
         # One table, put back afterwards, so that finding a name costs the same at any depth.
         hidden = {name: self._values.get(name) for name in given}
         self._values.update(given)
-        constructs = []
+        constructs: list[Construct] = []
         for each in statements:
             if each.kind == "let":
                 let = self._construct(each)
