@@ -1,22 +1,31 @@
 """Things that go round by the clock. Expected places come from distance, speed and time."""
 
 import math
+from unittest.mock import Mock
 
 import pytest
 from attrs import evolve
 from pytest import approx
 
 from protocol import actions as a
+from protocol._mirror import Mirror
+from protocol.codec import decode
 from protocol.components import Movement, Physics, Sensor
+from protocol.messages import ServerMessage
 from protocol.rides import Rideable, Riding
 from protocol.routes import Lap, Roam, Route, RoutePoint
 from protocol.values import ChunkId, Permission, WorldPosition
+from tests.support.griefing import roll_back, timed_world, trust
 from tests.support.machines import log_of, machine
 from tests.support.seating import put, vehicle
+from tests.support.tools import Caller
 from tests.support.worlds import Player, box, grid, make_world, position_of, run_for, run_until_still
+from world.core.entity import Parked
 from world.core.laps import chunks_streaming
 from world.designs.from_friendly import read_design
 from world.designs.to_friendly import describe_design
+from world.rules import presence
+from world.server.streaming import Streaming
 from world.storage.invariants import things
 
 BACK = box("back", (0, 0.3, 0), (0.4, 0.6, 0.8), solid=False)
@@ -104,6 +113,9 @@ def test_a_wall_turns_it_back_and_it_goes_round_again_once_the_wall_is_down(worl
     assert position_of(world, walker) == approx((50, 10, 54))
     assert 59 < max(point.x for point in track(world, walker, 200)) < 59.9
     assert "wall" in world.entities.require(walker)[Lap].blocked
+    lap = world.entities.require(walker)[Lap]
+    ada.build(box("post", (0, 1, 0), (0.2, 2, 0.2)), at=(49.2, 10, 66))
+    assert world.entities.require(walker)[Lap] is lap
     for wall in walls:
         ada.do(a.DemolishEntity(wall))
     assert world.entities.require(walker)[Lap].blocked is None
@@ -236,6 +248,64 @@ def test_an_animal_flees_within_its_habitat_and_settles_again(world, ada, drives
     run_for(world, 10)
     assert len({(it.x, it.z) for it in track(world, deer, 600, 10)}) > 20
     assert faults_in(world) == []
+
+
+def test_a_lap_ends_with_eviction_or_absence_and_comes_back_with_a_rollback():
+    world = timed_world()
+    ada, griefer = Player(world, "ada"), Player(world, "griefer")
+    tram, deer = (ada.build(BACK, at=(50, 10, 50), components=[habit]) for habit in (SQUARE, Roam()))
+    for thing in (tram, deer):
+        trust(ada, griefer, thing)
+        griefer.do(a.DemolishEntity(thing))
+    roll_back(world)
+    assert all(world.entities.require(thing).has(Lap) for thing in (tram, deer))
+
+    griefer.do(a.ClaimLand((ChunkId(0, 0),)))
+    run_for(world, 10)
+    griefer.do(a.EvictEntity(tram))
+    run_for(world, 100)
+    x, _, z = position_of(world, tram)
+    assert ChunkId.containing(x, z) != ChunkId(0, 0)
+
+    body = ada.body((200, 10, 50))
+    ada.do(a.SetRoute(body, route((200, 50), (200, 90))))
+    presence.leave(world, ada.actor.owner)
+    run_until_still(world)
+    assert (world.entities.existing(body).has(Parked), faults_in(world)) == (True, [])
+
+    with world.step():
+        world.entities.put(world.entities.require(deer).having(without=(Route,)))
+    assert faults_in(world) == [f"thing {deer} is on a lap, and has no route"]
+
+
+def test_a_watcher_of_any_chunk_of_a_long_lap_keeps_sight_of_it(world, ada, monkeypatch):
+    mirror, streaming, watcher = Mirror(), Streaming(world), Mock(watching=set())
+    monkeypatch.setattr("world.server.streaming.tell_each", lambda _, frame: hear(frame))
+
+    def hear(frame):
+        mirror.apply_delta(decode(frame[frame.index(b'{"type"') :], ServerMessage))
+
+    def is_seen(thing):
+        streaming.publish(world.take_news())
+        return thing in mirror.entities
+
+    for x in (1, 2):
+        streaming.watch(watcher, ChunkId(x, 0))
+    bus = ada.build(BACK, at=(50, 10, 50), components=[route((0, 0), (300, 0), speed_meters_per_second=10.0)])
+    assert is_seen(bus)
+    ada.do(a.SetRoute(bus, route((50, 50), (200, 50), speed_meters_per_second=10.0)))
+    assert is_seen(bus), "one of the two chunks still holds it"
+    ada.do(a.StopEntity(bus))
+    assert not is_seen(bus)
+
+
+def test_a_model_sets_a_route_and_waits_for_the_next_stop(world):
+    caller = Caller(world)
+    body = caller.body((0, 10, 0))
+    points = [{"x": 0, "z": 0}, {"x": 0, "z": 7, "waitSeconds": 30}]
+    caller.call("world_act", action="set_route", fields={"entity": body, "route": {"points": points}})
+    reply = caller.call("world_wait", **{"for": "arrival"})
+    assert (reply["timedOut"], reply["position"]) == (False, {"x": 0, "y": 10, "z": 7})
 
 
 def test_the_friendly_words_go_both_ways_and_are_bounded():

@@ -57,7 +57,7 @@ def next_stop_ticks(lap: Lap, now: int) -> int | None:
 
 def chunks_streaming(entity: Entity | None) -> frozenset[ChunkId]:
     """Those whose watchers see it. One that goes far is seen from all its lap, so that borders cost nothing."""
-    home = entity and entity.streamed_with
+    home = entity.streamed_with if entity else None
     if entity is None or home is None:
         return frozenset()
     corners, at = corners_of(entity[Lap]) if entity.has(Lap) else [], entity.position

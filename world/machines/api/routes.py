@@ -20,7 +20,7 @@ def follow(call: Call, route: Any = None, entity: Thing | None = None) -> None:
     words = None if route is None else read_words(route, Route, problems, "the route")
     if problems:
         raise BadCall("; ".join(problems))
-    action = actions.SetRoute(subject_of(call, entity).id, words and words.on_the_wire())
+    action = actions.SetRoute(subject_of(call, entity).id, words.on_the_wire() if words else None)
     with call.world.step():
         joining.set_route(call.world, call.actor, action, at_once=False)
 

@@ -1,11 +1,13 @@
 """Solving a lap again when the ground or the solids under it change."""
 
 import math
-from itertools import accumulate
+from collections.abc import Sequence
+from itertools import accumulate, pairwise
 
 import numpy as np
 from attrs import evolve
 
+from protocol.components import Waypoint
 from protocol.routes import Lap, Roam, RoutePoint
 from protocol.values import ChunkId
 from world.core.changes import Disturbance
@@ -52,17 +54,31 @@ def _is_as_solved(world: World, entity: Entity, circuit: Circuit, lap: Lap) -> b
 
 
 def _can_still_approach(world: World, entity: Entity, circuit: Circuit) -> bool:
-    if circuit.is_aloft:
-        return False
-    at, ahead = (
-        entity.transform_at(world.now).position,
-        [it for it in entity[Lap].approach if it.ticks > world.now],
+    at = entity.transform_at(world.now).position
+    ahead = (point for point in entity[Lap].approach if point.ticks > world.now)
+    return not circuit.is_aloft and _is_still_walked(world, entity, [Waypoint(at.x, at.y, at.z, 0), *ahead])
+
+
+def _is_cut_as_before(world: World, entity: Entity, old: Lap, new: Lap) -> bool:
+    """A cut lap starts wherever the thing was, so two of them are compared by how far they go."""
+    return (
+        bool(old.blocked and new.blocked)
+        and abs(_metres_along(old.waypoints)[-1] - _metres_along(new.waypoints)[-1]) < _STRAY_M
+        and _is_still_walked(world, entity, old.waypoints)
     )
-    trail = walked(world, entity, at.y, [RoutePoint(at.x, at.z), *(RoutePoint(it.x, it.z) for it in ahead)])
-    x, y, z = ([getattr(it, axis) for it in (at, *ahead)] for axis in "xyz")
-    planned_m = [*accumulate(map(math.hypot, np.diff(x), np.diff(z)), initial=0.0)]
-    heights = np.interp([*accumulate(mark.step_m for mark in trail.marks)], planned_m, y)
-    return trail.blocked is None and np.allclose(heights, [mark.y for mark in trail.marks], 0, _STRAY_M)
+
+
+def _is_still_walked(world: World, entity: Entity, points: Sequence[Waypoint]) -> bool:
+    first = points[0]
+    y = stance_at(world, world.entities.design(entity), first.x, first.y, first.z, entity.id).y
+    trail = walked(world, entity, y, [RoutePoint(point.x, point.z) for point in points])
+    marked_m = [*accumulate(mark.step_m for mark in trail.marks)]
+    planned = np.interp(marked_m, _metres_along(points), [point.y for point in points])
+    return trail.blocked is None and np.allclose(planned, [mark.y for mark in trail.marks], 0, _STRAY_M)
+
+
+def _metres_along(points: Sequence[Waypoint]) -> list[float]:
+    return [*accumulate((math.hypot(b.x - a.x, b.z - a.z) for a, b in pairwise(points)), initial=0.0)]
 
 
 def _solve_again(world: World, entity: Entity, circuit: Circuit, old: Lap) -> None:
@@ -80,6 +96,8 @@ def _solve_again(world: World, entity: Entity, circuit: Circuit, old: Lap) -> No
         clear = None
     from_m, y = (clear[0], clear[1].y) if clear else (metres, at.y)
     lap = solve(world, entity, circuit, from_m, y, world.now)
+    if _is_cut_as_before(world, entity, old, lap):
+        return
     if not (lap.blocked or old.blocked) and from_m == metres:
         lap = evolve(lap, start_time_ticks=old.start_time_ticks)
     entity = go_round(world, entity, lap)
