@@ -79,7 +79,8 @@ class Audit:
     def _with_brakes_on(self, world):
         """A restart brakes what was being driven, which leaves it and all aboard where they were."""
         things = dict(self.picture.things)
-        for old, new in self.picture.changed_things(Picture.of(world, self.picture.land, self.picture)):
+        changed = self.picture.changed_things(Picture.of(world, self.picture.land, self.picture))
+        for old, new in changed:
             ridden = old and self.picture.things.get(
                 old.get("riding").entity if old.get("riding") else old.id
             )
@@ -92,6 +93,12 @@ class Audit:
                 and math.dist(old.at(world.now), new.at(world.now)) < STRAY_M
             ):
                 things[old.id] = new
+        if things != self.picture.things:
+            # A vehicle at rest is solid, so a lap or a fall across it is solved again from where it had got to.
+            for old, new in changed:
+                is_solved_again = old and new and (old.get("lap") or old.get("course"))
+                if is_solved_again and math.dist(old.at(world.now), new.at(world.now)) < STRAY_M:
+                    things[old.id] = new
         return attrs.evolve(self.picture, things=things)
 
     def follow_scripts(self, world):

@@ -8,7 +8,6 @@ from protocol.geometry import add, rotate
 from protocol.motions import Proximity
 from protocol.rides import Riding
 from protocol.routes import Lap
-from protocol.routes import Lap
 from protocol.values import EntityId, Permission, WorldPosition
 from world._crowd import range_crossing
 from world.core.area import Area
