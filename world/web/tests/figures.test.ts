@@ -18,6 +18,7 @@ import {
 import { Figure, newGaitState, type Setting } from "../src/view/figures/figure";
 import { bottomOf, topOf } from "../src/view/figures/skeleton";
 import type { AssetPart, Components, EntitySnapshot, ProceduralAssetDefinition } from "../src/wire/generated";
+import { lapOf } from "./specimens";
 
 const FRAME_S = 1 / 120;
 const SPEED = 1.4;
@@ -150,6 +151,14 @@ function assertSmooth(frames: Film, metresPerSecond: number): void {
 }
 
 const LONG_WALK = journey(vec(120, 0, 5), vec(150, 0, 45), 0);
+
+test("on a route it walks with planted feet lap after lap, and stands through a wait", () => {
+  const lap = lapOf([0, 0, 0], [5, 0, 7], [7, 0, 7], [12, 0, 0]);
+  const frames = film(person(1.75), 16.9, () => ({ lap }));
+  const during = (fromS: number, toS: number) => frames.slice(fromS / FRAME_S, toS / FRAME_S);
+  for (const leg of [during(0, 4.9), during(12.5, 16.9)]) assert.ok(assertSureFooted(leg).length >= 3);
+  assert.deepEqual(during(6, 7)[0]?.parts, during(6.9, 7)[0]?.parts);
+});
 
 test("a design without every needed tag is no figure", () => {
   for (const tag of ["root", "torso", "head", "upper_arm_right", "upper_leg_left"]) {

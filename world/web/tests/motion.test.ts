@@ -1,6 +1,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 import vectors from "../../../docs/motion-vectors.json";
+import { cycleTurns } from "../src/model/cycles";
 import { driveDistance, driveSeconds, driveSpeed } from "../src/model/driving";
 import { flightVelocity, transformAt } from "../src/model/motion";
 import { place } from "../src/model/placement";
@@ -45,14 +46,16 @@ for (const { Name, Components: sent, Samples } of vectors.Legs) {
   });
 }
 
-for (const { Name, Design, Components: sent, Samples } of vectors.Parts) {
+for (const { Name, Design, Components: sent, Samples } of [...vectors.Parts, ...vectors.Cycles]) {
   test(Name, () => {
+    const { visual, motions } = sent as unknown as Components;
     for (const sample of Samples) {
-      const placed = place(
-        Design as unknown as AssetPart[],
-        (sent as unknown as Components).visual?.Parts,
+      const turns = cycleTurns(
+        motions?.Cycles ?? [],
         sample.Ticks,
+        Number("Moving" in sample && sample.Moving),
       );
+      const placed = place(Design as unknown as AssetPart[], visual?.Parts, sample.Ticks, turns);
       for (const [id, expected] of Object.entries(sample.Parts)) {
         const found = placed.find(({ part }) => part.Id === id);
         assert.ok(found);

@@ -1,69 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
-import { Mirror, POINTS } from "../src/model/mirror";
 import { TICKS_PER_SECOND } from "../src/model/motion";
-import { facing, length, ORIGIN, subtract, UNTURNED, type Vec, vec } from "../src/model/space";
+import { facing, length, ORIGIN, subtract, type Vec, vec } from "../src/model/space";
 import { Mesher } from "../src/view/shapes/mesher";
-import { Model, pointIn } from "../src/view/shapes/model";
+import { pointIn } from "../src/view/shapes/model";
 import { paintFromHex } from "../src/view/shapes/palette";
 import { MOST_PATTERNS, Patterns } from "../src/view/shapes/patterns";
 import { cross, vertexOf } from "../src/view/shapes/shape";
 import { squared } from "../src/view/shapes/tile";
-import { castAt } from "../src/view/things/casting";
-import { Thing } from "../src/view/things/thing";
-import type {
-  AssetPart,
-  ChunkSnapshotMessage,
-  Components,
-  EntitySnapshot,
-  PartState,
-  PhysicsComponent,
-  PrimitiveShape,
-  SvgMaterial,
-} from "../src/wire/generated";
-
-const part = (Id: string, Primitive: PrimitiveShape, fields: Partial<AssetPart> = {}) =>
-  ({
-    Id,
-    Primitive,
-    Parent: "",
-    Position: ORIGIN,
-    Rotation: UNTURNED,
-    Scale: vec(1, 1, 1),
-    Material: "White",
-    ...fields,
-  }) as AssetPart;
-
-const entityWith = (components: Components) => ({ Id: "it", Components: components }) as EntitySnapshot;
-
-function thingOf(parts: AssetPart[], components: Components, mirror = new Mirror()): Thing {
-  const visual = { Name: "", Parts: parts, Materials: [], PartCount: 0, Roots: [], FollowsGround: false };
-  const model = new Model(visual, new Patterns(() => {}));
-  return at(new Thing(entityWith(components), { model, figure: null }, mirror, 0), 0);
-}
-
-function at(thing: Thing, seconds: number): Thing {
-  thing.move(seconds * TICKS_PER_SECOND, Infinity);
-  thing.pose(seconds * TICKS_PER_SECOND);
-  return thing;
-}
-
-const down = (thing: Thing, x: number, z: number) =>
-  castAt([thing], { origin: vec(x, 100, z), direction: vec(0, -1, 0), lengthM: 200 });
-
-function assertNear(found: Vec | undefined, expected: Vec, withinM = 1e-4): void {
-  assert.ok(found && length(subtract(found, expected)) < withinM, JSON.stringify([found, expected]));
-}
-
-function groundOf(heightAt: (x: number, z: number) => number): Mirror {
-  const Heights = Array.from({ length: POINTS ** 2 }, (_, n) =>
-    heightAt(2 * (n % POINTS), 2 * Math.floor(n / POINTS)),
-  );
-  const mirror = new Mirror();
-  const snapshot = { Chunk: { X: 0, Z: 0 }, Heightmap: { Heights }, Entities: [] };
-  mirror.applySnapshot(snapshot as unknown as ChunkSnapshotMessage);
-  return mirror;
-}
+import type { Components, PartState, PhysicsComponent, SvgMaterial } from "../src/wire/generated";
+import { assertNear, at, down, entityWith, groundOf, part, thingOf } from "./specimens";
 
 test("a ray meets the shape and not its box, at the thing's turn and scale", () => {
   const wedge = thingOf([part("ramp", "Wedge", { Position: vec(0, 0.5, 0), Scale: vec(1, 1, 4) })], {

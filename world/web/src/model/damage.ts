@@ -15,6 +15,9 @@ export function fractureOf(
   };
 }
 
+export const isWhollyBroken = ({ damage }: Components): boolean =>
+  damage?.Broken.some(({ Zone }) => Zone === null) ?? false;
+
 /** The ids of the parts that are neither solid nor drawn. */
 export function partsGone({ breakable, damage }: Components): ReadonlySet<string> {
   if (!damage) return NONE;

@@ -13,7 +13,7 @@ const VERBS = new Map([
 ]);
 
 export class Boarding {
-  /** What F would do, if that is to get on or off something. */
+  /** What F would do, if that is to get on or off something, or to play on the grounds underfoot. */
   readonly offer = signal<string | null>(null);
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isAsking = false;
@@ -50,9 +50,13 @@ export class Boarding {
     this.timer = undefined;
     const riding = this.game.body?.Components.riding;
     const thing = riding ? this.game.mirror.entities.get(riding.Entity) : this.reach.nearestToBoard();
-    if (!thing) this.offer.value = riding ? "Get off" : null;
+    if (!thing) this.offer.value = riding ? "Get off" : this.verbOfTheGrounds();
     else if (riding) this.offer.value = wayOff(thing);
     else this.offer.value = `${wayOn(thing)} ${this.game.designs.of(thing)?.Name ?? thing.Type}`;
+  }
+
+  private verbOfTheGrounds(): string | null {
+    return this.reach.nearestGrounds()?.Components.interactable?.Verb ?? null;
   }
 }
 

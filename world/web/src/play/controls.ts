@@ -94,6 +94,10 @@ export class Controls {
     return this.reach.approach(typeof entity === "string" ? entity : entity.Id, isBoarding, !this.isDriving);
   }
 
+  useOrBoard(): void {
+    if (!this.boarding.getOnOrOff()) this.reach.useNearest();
+  }
+
   /** For a plane's buttons: 1, −1, or 0 once they are let go. */
   holdClimb(climb: number): void {
     this.buttonClimb = climb;
@@ -159,10 +163,6 @@ export class Controls {
 
   private jump(): void {
     if (!CANNOT_HOP.includes(this.driver.profile.peek() ?? "")) this.steering.jump();
-  }
-
-  private useOrBoard(): void {
-    if (!this.boarding.getOnOrOff()) this.reach.useNearest();
   }
 
   private letGo(): void {

@@ -27,6 +27,13 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     ],
   },
   {
+    title: "Games",
+    rows: [
+      ["Walk or run into the ball", "Dribble it"],
+      ["F", "Kick or shoot, the way that you last walked"],
+    ],
+  },
+  {
     title: "Looking",
     rows: [
       ["Drag", "Swing the camera round"],
@@ -41,7 +48,7 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
       ["Click a thing", "Select it, and see what can be done"],
       ["Right-click", "Select anything, even a floor"],
       ["F", "Use or board the nearest thing in reach"],
-      ["N, Shift N", "Select the next or the previous thing nearby"],
+      ["N, Shift N", "Select the next or the previous thing nearby, even a broken one"],
     ],
   },
   {
@@ -50,7 +57,7 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
       ["Tap", "Walk there, or select a thing"],
       ["Press and hold", "Select anything, even a floor"],
       ["The stick", "Walk, or drive. Push it past its rim to run"],
-      ["The buttons on the right", "Jump, board, get off, boost, climb and descend"],
+      ["The buttons on the right", "Jump, board, get off, kick, boost, climb and descend"],
       ["Drag, pinch", "Look round, zoom"],
     ],
   },

@@ -6,6 +6,7 @@ import type { Pick } from "../view/pick";
 import type { View } from "../view/view";
 import type { Camera } from "./camera";
 import type { Spot } from "./gestures";
+import { isGrounds } from "./grounds";
 
 // The cosine of the steepest slope that can be walked up.
 const WALKABLE_NORMAL_Y = Math.SQRT1_2 - 1e-3;
@@ -93,7 +94,8 @@ export class Pointing {
     const part = entity && this.game.designs.of(entity)?.Visual.Parts.find(({ Id }) => Id === pick.part);
     if (!part) return false;
     const { interactable, physics, lap, damage } = entity.Components;
-    if (interactable || physics || lap || damage?.Knocked) return false;
+    const isForUse = interactable && !isGrounds(this.view.things.boundsOf(entity));
+    if (isForUse || physics || lap || damage?.Knocked) return false;
     const isSolid = stateOf(entity.Components.visual?.Parts ?? {}, part.Id)?.Solid ?? part.Solid;
     return part.Draped || ((isSolid || part.Primitive === "Ribbon") && pick.normal.Y > WALKABLE_NORMAL_Y);
   }

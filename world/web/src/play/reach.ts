@@ -1,5 +1,6 @@
 /** The things round the player: using the nearest, choosing among them, and walking up to one. */
 import type { Game } from "../game";
+import { isWhollyBroken } from "../model/damage";
 import { placesOn } from "../model/driving";
 import { isTravelling } from "../model/motion";
 import {
@@ -16,6 +17,7 @@ import {
 } from "../model/space";
 import type { View } from "../view/view";
 import type { EntityId, EntitySnapshot } from "../wire/generated";
+import { isGrounds } from "./grounds";
 import { otherSides, type Walker } from "./walker";
 
 const ARMS_LENGTH_M = 8;
@@ -43,8 +45,15 @@ export class Reach {
       game.noticed.emit("There is nothing to use within reach.", "news");
       return;
     }
-    game.selected.value = thing.Id;
+    // A panel and a highlight would be in the way of a game.
+    if (!game.body || !isGrounds(this.view.things.boundsOf(thing))) game.selected.value = thing.Id;
     if (game.body) void game.attempt({ action: "use_entity", Entity: thing.Id });
+  }
+
+  /** What `useNearest` would use, if that is a pitch or the like. */
+  nearestGrounds(): EntitySnapshot | undefined {
+    const [thing] = this.game.body ? this.nearestFirst((each) => this.isUsable(each)) : [];
+    return thing && isGrounds(this.view.things.boundsOf(thing)) ? thing : undefined;
   }
 
   /** The nearest thing with a free place, unless something that can be used is nearer. */
@@ -110,7 +119,9 @@ export class Reach {
   }
 
   private isBoardable(thing: EntitySnapshot): boolean {
-    if (!placesOn(thing.Components).includes(null)) return false;
+    const { damage } = thing.Components;
+    if (!placesOn(thing.Components).includes(null) || damage?.Knocked || isWhollyBroken(thing.Components))
+      return false;
     const { nearest } = this.gapTo(thing);
     return (
       levelDistance(this.here, nearest) <= BOARDING_M &&

@@ -1,4 +1,4 @@
-/** The offer to get on or off, and a driver's speed and buttons. */
+/** The offer to get on or off or to play, and a driver's speed and buttons. */
 import type { Client } from "../client";
 import type { Game } from "../game";
 import { driveSeconds, driveSpeed, driveTransform } from "../model/driving";
@@ -22,7 +22,7 @@ export function Dashboard({ client: { game, controls } }: { client: Client }) {
   return (
     <div class="dashboard" role="toolbar" aria-label="Ride" data-profile={profile} onMouseDown={keepFocus}>
       {profile && <Instruments game={game} controls={controls} profile={profile} />}
-      <button type="button" class="offer" onClick={() => controls.boarding.getOnOrOff()}>
+      <button type="button" class="offer" onClick={() => controls.useOrBoard()}>
         <kbd>F</kbd> <span>{offer}</span>
       </button>
     </div>

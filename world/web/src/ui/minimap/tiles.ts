@@ -1,5 +1,6 @@
 /** A picture of each chunk that is on the map, painted again only when something on it has changed. */
 import type { Game } from "../../game";
+import { isWhollyBroken } from "../../model/damage";
 import { type Chunk, POINTS } from "../../model/mirror";
 import { bearingOf, CHUNK_M, chunkAt, chunkKey, type Vec } from "../../model/space";
 import type { Props } from "../../view/props/props";
@@ -167,8 +168,8 @@ function paintPlan(pen: CanvasRenderingContext2D, { shapes }: Plan, edgeM: numbe
 }
 
 const middleOf = ({ X, Z }: ChunkId): Vec => ({ X: (X + 0.5) * CHUNK_M, Y: 0, Z: (Z + 0.5) * CHUNK_M });
-const isFixture = ({ Components: { movement, physics, lap, damage } }: EntitySnapshot): boolean =>
-  !(movement || physics || lap || damage?.Broken.some(({ Zone }) => Zone === null));
+const isFixture = ({ Components }: EntitySnapshot): boolean =>
+  !(Components.movement || Components.physics || Components.lap || isWhollyBroken(Components));
 
 /** Equal for two states of a thing that look the same on the map. */
 function markOf(entity: EntitySnapshot | undefined): string {

@@ -1,5 +1,16 @@
 /** Something that tips over the edge of its foot, until it lies on the ground. */
-import { aboutAxis, add, between, clamp, compose, rotate, subtract, type Vec, vec } from "../../model/space";
+import {
+  aboutAxis,
+  add,
+  between,
+  clamp,
+  compose,
+  rotate,
+  scaled,
+  subtract,
+  type Vec,
+  vec,
+} from "../../model/space";
 import type { Stance } from "../shapes/model";
 import { boxAround, cross, dot, unit } from "../shapes/shape";
 import type { Floor } from "./outline";
@@ -28,13 +39,15 @@ export class Toppling {
   ) {
     const way = toward.X || toward.Z ? unit({ ...toward, Y: 0 }) : vec(0, 0, 1);
     const { low, high } = boxAround(outline);
+    const [middle, side] = [between(low, high, 0.5), cross(UP, way)];
     // A post that is set in the ground tips where it comes out.
-    const footY = Math.max(low.Y, floor(between(low, high, 0.5)));
+    const footY = Math.max(low.Y, floor(middle));
     const heightM = Math.max(high.Y - footY, 0);
     const isFoot = ({ Y }: Vec) => Y <= footY + FOOT_SHARE * heightM;
     const [edge = upright.position] = outline.filter(isFoot).sort((a, b) => dot(subtract(b, a), way));
-    this.axis = cross(UP, way);
-    this.hinge = { ...edge, Y: footY };
+    // Along the ground, so that it comes to lie flat across a slope.
+    this.axis = unit({ ...side, Y: (floor(add(middle, side)) - floor(subtract(middle, side))) / 2 });
+    this.hinge = { ...add(middle, scaled(way, dot(subtract(edge, middle), way))), Y: footY };
     this.durationS = FALL_TIME * Math.sqrt(heightM / GRAVITY);
     const upper = outline.filter((point) => !isFoot(point));
     const isClear = (radians: number) =>

@@ -1,6 +1,6 @@
 /** One entity as it is drawn: where it stands, and where its parts are. */
 import { cycleTurns } from "../../model/cycles";
-import { partsGone } from "../../model/damage";
+import { isWhollyBroken, partsGone } from "../../model/damage";
 import { riderTransform } from "../../model/driving";
 import { setsOffTicks } from "../../model/laps";
 import type { Mirror } from "../../model/mirror";
@@ -264,11 +264,7 @@ export class Thing {
 
   private get isCycling(): boolean {
     const isAtWork = ({ WhileMoving }: Cycle) => !WhileMoving || this.effort > 0;
-    return (
-      !this.isCalm &&
-      !this.entity.Components.damage?.Broken.some(({ Zone }) => Zone === null) &&
-      this.cycles.some(isAtWork)
-    );
+    return !this.isCalm && !isWhollyBroken(this.entity.Components) && this.cycles.some(isAtWork);
   }
 
   private get states(): PartStates {
