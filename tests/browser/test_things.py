@@ -2,21 +2,27 @@
 
 import base64
 import io
+import json
+import math
 import os
 
 import pytest
 from PIL import Image
 
 from bench.scenes import old_town
+from protocol.limits import TICKS_PER_SECOND
 from tests.importers.towns import ORIGIN, collection, line, polygon, rectangle, saved
 from tests.support.browsers import Window
 from tests.support.disks import boxes, disk_files, gltf_of, packed, place, write_folder
+from tests.support.dreams import two_gulls
 from tests.support.servers import point, run_command, serving
 from tests.support.shared_data import edinburgh_files
+from tests.support.terminal import terminal
 
 MOST_DRAW_CALLS = 300
 GROUND_Y = 10
 SMALL = (240, 160)
+ENTITIES = "[...stillworld.game.mirror.entities.values()]"
 
 # In the frame's own turn, since a canvas can be read only until it is shown.
 _AFTER_A_FRAME = """argument => new Promise(resolve => {
@@ -201,6 +207,81 @@ def test_a_disks_model_is_fetched_once_drawn_unmirrored_walked_on_and_freed(wind
     assert run_command("disk", "remove", "sample", "--data", town.data).returncode == 0
     window.until("stillworld.game.mirror.props.all.size === 0")
     assert after_a_frame(window, "renderer.info.memory.textures") == textures - 1
+
+
+@pytest.fixture
+def set_clock(window):
+    """Puts the page's own clock at so many seconds, and holds it there."""
+    yield lambda seconds: window.js(
+        "ticks => { stillworld.game.session.clock.now = () => ticks; }", seconds * TICKS_PER_SECOND
+    )
+    window.js("delete stillworld.game.session.clock.now")
+
+
+def test_the_references_two_gulls_fly_their_loop_and_beat_their_wings(window, town, tmp_path, set_clock):
+    (file := tmp_path / "gulls.dream").write_text(two_gulls())
+    token = window.js("stillworld.game.session.token")
+    assert terminal("design", "save", file, "--url", town.url, "--token", token).status == 0
+    visit(window, 0, -800, pitch=-0.2, distance=7)
+    marker = window.spawn("Gulls", 0, GROUND_Y, -760)
+    gulls = window.until(f"{ENTITIES}.filter(e => e.Components.lap).length === 2 && {ENTITIES}")
+    lap = next(
+        e["Components"]["lap"] for e in gulls if e["Components"].get("group", {}).get("Tag") == "gull_one"
+    )
+    window.settle()
+
+    def heights(seconds, *places):
+        """Of whatever is drawn at each X and Z, so long into a lap. It is 0 for the ground."""
+        set_clock(start_s + seconds)
+        rays = [{"origin": point(x, 50, z), "direction": point(0, -1, 0), "lengthM": 50} for x, z in places]
+        return after_a_frame(
+            window, f"{json.dumps(rays)}.map(ray => stillworld.view.cast(ray).point.Y - {GROUND_Y})"
+        )
+
+    # The reference's loop is 35 m by 20 m, 12 m up, flown at 4.5 m/s, with the second gull 6 m ahead.
+    start_s = lap["StartTimeTicks"] / TICKS_PER_SECOND + 110 / 4.5
+    sides = [(17.5, 0, -750, 1, 0), (45, 17.5, -760, 0, -1), (72.5, 0, -770, -1, 0), (100, -17.5, -760, 0, 1)]
+    for metres, x, z, east, north in sides:
+        found = heights(metres / 4.5, *((x + east * ahead, z + north * ahead) for ahead in (0, 3, 6)))
+        assert found == pytest.approx([12.5, 0, 12.5], abs=0.5)
+
+    # At half a hertz, a wing is at one end of its 24° when the clock reads 0.5 s, 2.5 s..., and the other 1 s later.
+    first_s = math.ceil((start_s + 1.5) / 2) * 2 + 0.5 - start_s
+    (one,), (other,) = (heights(s, (-17.6 + 4.5 * s, -749.5)) for s in (first_s, first_s + 1))
+    assert abs(one - other) == pytest.approx(2 * 0.4 * math.tan(math.radians(24)), abs=0.1)
+    assert not after_a_frame(window, "stage.isAtRest")
+    window.act("demolish_entity", Entity=marker)
+
+
+def test_a_car_splinters_a_fence_which_is_selected_by_key_and_repaired(window, set_clock):
+    visit(window, -100, -700)
+    fence, car = window.spawn("Fence", -100, GROUND_Y, -689), window.spawn("Car", -100, GROUND_Y, -697)
+    across = json.dumps(
+        {"origin": point(-100, GROUND_Y + 0.35, -689.5), "direction": point(0, 0, 1), "lengthM": 1}
+    )
+    is_there = f"stillworld.view.things.cast({across}, e => e.Id === '{fence}') !== null"
+    window.until(is_there)
+    window.act("board_entity", Entity=car)
+    window.until("stillworld.controls.driver.vehicle")
+    window.page.locator("#world").focus()
+    window.page.keyboard.down("w")
+    (blow,) = window.until(f"stillworld.game.mirror.entities.get('{fence}').Components.damage")["Broken"]
+    window.page.keyboard.up("w")
+
+    def seen(seconds):
+        set_clock(blow["TimeTicks"] / TICKS_PER_SECOND + seconds)
+        return after_a_frame(window, f"[{is_there}, stillworld.view.things.debris.count]")
+
+    assert [seen(1), seen(7)] == [[False, 8], [False, 0]]
+    window.js("delete stillworld.game.session.clock.now")
+    window.act("leave_entity")
+    window.act("demolish_entity", Entity=car)
+    visit(window, -100, -691)
+    window.js("document.getElementById('panels').hidden = false")
+    window.page.keyboard.press("n")
+    window.page.get_by_role("button", name="Repair").click()
+    window.until(is_there)
+    window.js("stillworld.game.selected.value = null")
 
 
 def test_a_crowd_takes_a_handful_of_draw_calls_and_no_frames_when_paused_or_unseen(window):

@@ -21,7 +21,7 @@ interface Burst {
 // News of a blow comes as late as a vehicle is drawn, so its debris starts when it is heard of.
 const MOST_LAG_TICKS = 0.33 * TICKS_PER_SECOND;
 const MOST_BURSTS = 24;
-const FLIES_M = 25;
+const FLIES_M = 40;
 
 const isSame = (a: Blow, b: Blow): boolean => a.TimeTicks === b.TimeTicks && a.Zone === b.Zone;
 

@@ -20,14 +20,14 @@ export interface Shard {
 const SCATTER = { carried: 0.3, outward: 3.5, sideways: 0, upward: 4, spin: 7, rebound: 0.35 };
 const THROWS = new Map([
   ["scatter", SCATTER],
-  ["splinter", { carried: 0.95, outward: 0, sideways: 3, upward: 4.5, spin: 9, rebound: 0.3 }],
+  ["splinter", { carried: 0.8, outward: 0, sideways: 3, upward: 4.5, spin: 9, rebound: 0.3 }],
   ["crumble", { carried: 0.06, outward: 0.9, sideways: 0, upward: 0.4, spin: 1.5, rebound: 0.05 }],
   // For one that stands too high to tip on to the ground.
   ["topple", { carried: 0.3, outward: 0.5, sideways: 0, upward: 0, spin: 3, rebound: 0.05 }],
 ]);
 const UP = vec(0, 1, 0);
 const HARD_M_PER_S = 10;
-const FASTEST_M_PER_S = 20;
+const FASTEST_M_PER_S = 15;
 const GENTLEST_SHARE = 0.5;
 // A fragment longer than this turns more slowly, and one further than this from the blow is carried less.
 const HANDY_M = 1.5;
