@@ -19,7 +19,7 @@ function assertTurned(a: Turn, b: Turn): void {
     assert.ok(Math.abs(a[key] - sign * b[key]) <= vectors.Tolerance);
 }
 
-for (const { Name, Components: sent, Samples } of vectors.Entities) {
+for (const { Name, Components: sent, Samples } of [...vectors.Entities, ...vectors.Laps]) {
   test(Name, () => {
     const components = sent as Components;
     for (const sample of Samples) {
