@@ -27,7 +27,15 @@ from world.designs.shipped import shipped_id
 
 SHIPPED = [
     *("Ball", "Ball", "Crate", "Crate", "Door", "Cottage", "Lift", "Lift Tower"),
-    *("ScoutBot", "Market Stall", "Keypad Door", "Call Button"),
+    *(
+        "ScoutBot",
+        "Market Stall",
+        "Keypad Door",
+        "Call Button",
+        "Sliding Door",
+        "Sliding Door",
+        "Football Pitch",
+    ),
     *("Car", "Car", "Bicycle", "Bench"),
 ]
 SETTLER_HEIGHT_M = 1.75

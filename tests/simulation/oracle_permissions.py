@@ -145,7 +145,9 @@ def _about_things(step):
             yield f"changed a reading of {old}", "Modify" in held
         if new.get("visual") != old.get("visual") and party:
             is_used = new.get("in_use") != old.get("in_use")
-            yield f"moved parts of {old}", ("Use" if is_used else "Modify") in held
+            # Such a door answers to whoever is near it, who need not be the doer.
+            opens_itself = is_used and old.get("proximity")
+            yield f"moved parts of {old}", opens_itself or ("Use" if is_used else "Modify") in held
         if _pids(new) - _pids(old) or (party and _pids(new) != _pids(old)):
             yield f"programmed {old}", "Program" in held
         (x, _, z), (new_x, _, new_z) = old.at(step.ticks), new.at(step.ticks)
