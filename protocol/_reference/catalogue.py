@@ -88,7 +88,7 @@ def read_catalogue() -> Catalogue:
         _entry(kind)
         for module in (breaking, components, motions, rides, routes)
         for kind in vars(module).values()
-        if getattr(kind, "__base__", None) is Component
+        if getattr(kind, "__base__", None) is Component and kind.__module__ == module.__name__
     )
     shapes = _shapes_within(sum(families.values(), held))
     named = (kind for kind in vars(values).values() if isinstance(kind, NewType) or is_closed_set(kind))
