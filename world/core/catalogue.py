@@ -13,6 +13,7 @@ from protocol.blueprints import BlueprintDefinition
 from protocol.codec import encode
 from protocol.components import Component, Physics
 from protocol.motions import Proximity
+from protocol.rooms import Rooms
 from protocol.values import BlueprintId
 from world._spatial import SolidSet
 from world.core.changes import Changes
@@ -21,6 +22,7 @@ from world.core.records import StoredDesign
 from world.core.store import Store
 from world.designs.components import authored_components
 from world.designs.envelope import Box, around, envelope
+from world.designs.layout import Layout
 from world.designs.motions import Doorway, changes_made_by, doorway_of
 from world.designs.placement import Placement, place
 from world.designs.solids import solids_of
@@ -85,6 +87,11 @@ class Design:
     def doorway(self) -> Doorway | None:
         near = self.components.get(Proximity.key)
         return doorway_of(self.placement, near) if isinstance(near, Proximity) else None
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        rooms = self.components.get(Rooms.key)
+        return Layout(rooms) if isinstance(rooms, Rooms) else None
 
     @cached_property
     def envelope_box(self) -> Box:

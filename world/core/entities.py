@@ -87,6 +87,7 @@ class Entities:
         self._populated: set[ChunkId] = set()
         self._touching, self._naturals = _ByChunk(), _ByChunk()
         self._draped, self._sensing = _ByChunk(), _ByChunk()
+        self._roomed = _ByChunk()
         self._crowd = Crowd()
         self._laps, self._shy = Laps(), _ByChunk()
         self._next_serial = next_serial
@@ -145,6 +146,15 @@ class Entities:
 
     def touching(self, chunks: Iterable[ChunkId]) -> list[Entity]:
         return self._listed(self._touching, chunks)
+
+    def with_rooms(self, chunks: Iterable[ChunkId]) -> list[Entity]:
+        """The things whose designs have rooms. Once the chunks are recalled, it costs little where none has."""
+        return self._listed(self._roomed, chunks)
+
+    @property
+    def has_rooms_in_memory(self) -> bool:
+        """If not, no chunk that has been recalled has any."""
+        return bool(self._roomed)
 
     def sensors_around(self, states: Sequence[Entity]) -> list[Entity]:
         """The machines whose sensors reach a chunk of one thing's, as it was or is in this step."""
@@ -255,7 +265,7 @@ class Entities:
         identity, changes = entity.id, self._changes
         old = self._residents[identity]
         was = old.entity
-        if old.sensed_range_m or not was.has(Drive):
+        if old.sensed_range_m or old.design.layout or not was.has(Drive):
             self.put(entity)
             return
         entity = entity.at_version(was.version + 1)
@@ -368,7 +378,7 @@ class Entities:
 
     def _listed(self, index: _ByChunk, chunks: Iterable[ChunkId]) -> list[Entity]:
         found: set[EntityId] = set()
-        load = self.recall if index is self._sensing else self.populate
+        load = self.recall if index is self._sensing or index is self._roomed else self.populate
         for chunk in chunks:
             load(chunk)
             if index:
@@ -386,6 +396,8 @@ class Entities:
             self._touching.move(old, resident)
             if entity.persistence is PersistenceClass.NATURAL:
                 self._naturals.move(old, resident)
+            elif resident.design.layout:
+                self._roomed.move(old, resident)
         if old and old.sensed_range_m:
             self._sensing.strike(old)
         if resident.sensed_range_m:
@@ -418,7 +430,7 @@ class Entities:
         self._space.remove(entity)
         self._crowd.remove(entity)
         self._laps.strike(entity)
-        for index in (self._shy, self._touching, self._naturals, self._draped, self._sensing):
+        for index in (self._shy, self._touching, self._naturals, self._draped, self._sensing, self._roomed):
             index.strike(resident)
 
     def _disturb(self, *residents: Resident | None) -> None:

@@ -14,7 +14,7 @@ from protocol.values import ChunkId, PersistenceClass
 from world._chunks import chunks_along
 from world._legs import chunks_of
 from world._spatial import Space
-from world.core.area import Area, chunks_near, design_area
+from world.core.area import Area, box_area, chunks_near, design_area
 from world.core.catalogue import Design
 from world.core.entity import Entity, Parked
 from world.core.laps import flee_range_m
@@ -102,6 +102,8 @@ def _chunks_touched(
 ) -> frozenset[ChunkId]:
     if entity.persistence is PersistenceClass.NATURAL:
         return chunks_along([(entity.position.x, entity.position.z)], 0.0)
+    if design.layout and entity.is_travelling:
+        range_m = max(range_m, design.layout.reach_m)
     if drive := entity.get(Drive):
         return chunks_of(drive, entity.get(Riding), FEELING_M + max(design.placement.reach_m, range_m))
     if entity.has(Lap):
@@ -114,4 +116,6 @@ def _chunks_touched(
     if entity.is_travelling:
         return chunks
     covered = chunks_near([design_area(placement, entity[Transform])], FEELING_M)
+    if layout := design.layout:
+        covered |= chunks_near([box_area(layout.low, layout.high, entity[Transform])], FEELING_M)
     return covered if chunks <= covered else chunks | covered

@@ -21,6 +21,7 @@ from protocol.components import (
 from protocol.motions import Motions, Proximity
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
+from protocol.rooms import Rooms
 from protocol.routes import Roam, Route
 from protocol.wire import wire_name
 from world.designs import limits
@@ -31,6 +32,7 @@ from world.designs.part_changes import check_when_used
 from world.designs.readouts import check_readouts
 from world.designs.repeats import PartNames
 from world.designs.rides import check_rideable, check_seats
+from world.designs.rooms import check_rooms
 from world.designs.routes import check_roam, check_route
 from world.designs.scripts import stored_bytes
 
@@ -95,6 +97,8 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
             yield from check_breakable(component, design.components)
         case Knockable():
             yield from check_knockable(component, design.components)
+        case Rooms():
+            yield from check_rooms(component, design.components)
         case Motions():
             yield from check_motions(component, design.parts)
         case Proximity():

@@ -24,6 +24,7 @@ from protocol.components import (
 from protocol.motions import Motions, Proximity
 from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
 from protocol.rides import Rideable, Seats
+from protocol.rooms import Rooms
 from protocol.routes import Roam, Route
 from protocol.values import JsonText
 from world.designs import routes
@@ -56,8 +57,11 @@ AUTHORED_KINDS: Mapping[str, type[Component]] = {
         Proximity,
         Breakable,
         Knockable,
+        Rooms,
     )
 }
+KEPT_IN_THE_DESIGN = frozenset({Rooms.key})
+"""They never change, so no entity carries them."""
 _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
     Physics.key: ("Origin", "StartTimeTicks", "Velocity", "DurationSeconds", "Spin", "Acceleration"),
     Computer.key: ("Processes",),
@@ -102,6 +106,11 @@ def settle_components(
         if readable is not None:
             problems += about(f"component {name}:", check_component(readable, design))
             texts[name] = _canonical(readable)
+            if len(texts[name]) > MAX_COMPONENT_CHARS:
+                problems.append(
+                    f"component {name}: has {len(texts[name]):,} characters with its defaults filled in, "
+                    f"and the limit is {MAX_COMPONENT_CHARS:,}"
+                )
     left_out = REPLACED_BY_A_PROFILE if profile_of(read) else ()
     return {name: text for name, text in sorted(texts.items()) if name not in left_out}
 

@@ -25,6 +25,7 @@ from protocol.motions import Cycle, Motions, Proximity
 from protocol.problems import choices, quoted
 from protocol.values import BlueprintId, JsonText, MaterialId, WorldPosition
 from world.designs.fields import about, check_hex_colour
+from world.designs.room_words import rooms_to_wire
 from world.designs.validation import check_design
 from world.designs.vocabulary import Capability, FriendlyDesign, Part, Stock
 from world.designs.words import read_words, to_words
@@ -37,6 +38,7 @@ _NEEDS = {
     "autoStart": ("runScript",),
     **dict.fromkeys(("whenUsed", "useRange"), ("useVerb",)),
     "andBackAfter": ("whenUsed",),
+    "exits": ("rooms",),
 }
 # The validator speaks of the wire's fields. Any not listed differs only in its first letter.
 _SPELLINGS = {
@@ -225,6 +227,8 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
         yield "breakable", able.breakable.to_wire()
     if able.knockable:
         yield "knockable", able.knockable.to_wire()
+    if able.rooms:
+        yield "rooms", rooms_to_wire(able.rooms, able.exits)
     if able.motions:
         cycles = (
             Cycle(it.part, it.kind, it.axis, it.degrees, it.hertz, it.phase, it.while_moving)

@@ -13,12 +13,14 @@ from protocol.blueprints import AssetPart, BlueprintDefinition, PartColour
 from protocol.breaking import Breakable, Knockable
 from protocol.geometry import AXES, rotate
 from protocol.motions import Cycle, Motions, Proximity
+from protocol.rooms import Rooms
 from protocol.values import AssetMaterial, MaterialId, PrimitiveShape, WorldPosition, WorldRotation
 from world.designs import breaking_words
 from world.designs import vocabulary as friendly
 from world.designs.components import authored_components
 from world.designs.motions import CycleKind
 from world.designs.rides import Profile
+from world.designs.room_words import rooms_from_wire
 from world.designs.routes import Roam, Route
 from world.designs.words import to_words
 
@@ -147,6 +149,8 @@ def _abilities(component: components.Component) -> dict[str, Any]:
             return {"breakable": breaking_words.Breakable.of(component)}
         case Knockable():
             return {"knockable": breaking_words.Knockable.of(component)}
+        case Rooms():
+            return rooms_from_wire(component)
         case Motions(cycles):
             return {"motions": tuple(map(_motion, cycles))}
         case Proximity(changes, range_m, close_after_s):

@@ -4,9 +4,11 @@ from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
 from protocol.breaking import Breakable
+from protocol.codec import decode
 from protocol.motions import Motions
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
+from protocol.rooms import Rooms
 from world.designs.assembly import assemble
 from world.designs.components import authored_components, settle_breakable, settle_components
 from world.designs.fields import about, check_identifier, check_text
@@ -16,6 +18,7 @@ from world.designs.motions import check_nothing_solid_cycles
 from world.designs.placement import place
 from world.designs.repeats import PartNames
 from world.designs.rides import check_fit
+from world.designs.rooms import check_rooms_fit
 from world.designs.scripts import check_scripts
 from world.designs.surfaces import bind_surfaces
 
@@ -51,6 +54,9 @@ def check_design(draft: SaveBlueprint) -> CheckedDesign:
         motions = authored_components(components)[Motions.key]
         assert isinstance(motions, Motions)
         problems += check_nothing_solid_cycles(parts, motions)
+    if not problems and Rooms.key in components:
+        rooms = decode(components[Rooms.key], Rooms)
+        problems += about("component rooms:", check_rooms_fit(rooms, place(parts), includes))
 
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"and {len(problems) - MAX_PROBLEMS:,} more problems"]

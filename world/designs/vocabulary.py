@@ -11,6 +11,8 @@ from world.designs.breaking_words import Breakable, Knockable
 from world.designs.limits import ANGLE_DEG, COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
 from world.designs.motions import CLOSE_AFTER_S, HERTZ, MAX_CYCLES, NEAR_RANGE_M, SWING_DEG, CycleKind
 from world.designs.rides import Profile
+from world.designs.room_words import Exit, Room
+from world.designs.rooms import MAX_EXITS, MAX_ROOMS
 from world.designs.routes import Roam, Route
 from world.designs.words import word
 
@@ -244,6 +246,8 @@ class Capability:
     knockable: Knockable | None = word("A hit or a walker pushes it over, if its owner allows.", None)
     route: Route | None = word("Goes round these points, from where it is built, for ever.", None)
     roam: Roam | None = word("Wanders near where it is built, and flees walkers.", None)
+    rooms: tuple[Room, ...] = word("Named places in it. They may not overlap.", (), most=MAX_ROOMS)
+    exits: tuple[Exit, ...] = word("The doorways and stairs of its rooms.", (), most=MAX_EXITS)
 
 
 @frozen

@@ -15,6 +15,7 @@ from world.core.entity import Entity, IncludedBy, Mind
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
+from world.designs.components import KEPT_IN_THE_DESIGN
 from world.designs.rides import profile_of
 from world.designs.routes import goes_round
 from world.rules.accounts import answerable_for
@@ -148,7 +149,11 @@ def new_entity(
     components = [
         transform,
         Visual(design.id),
-        *(_fitted(world, owner, part) for part in design.components.values()),
+        *(
+            _fitted(world, owner, part)
+            for key, part in design.components.items()
+            if key not in KEPT_IN_THE_DESIGN
+        ),
     ]
     by_key = {component.key: component for component in components}
     return Entity(identity, design.definition.entity_type, owner, PersistenceClass.BUILT, by_key)

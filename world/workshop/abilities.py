@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from protocol import components, rides, routes
 from protocol.breaking import Breakable, Knockable
 from protocol.motions import Motions, Proximity
+from protocol.rooms import Rooms, title_of
 from protocol.values import JsonText
 from world.designs.components import authored_components
 
@@ -58,6 +59,8 @@ def _sentences(component: components.Component) -> Iterator[str]:
             yield from [f"It mends itself after {after_s:,g} s."] if after_s else []
         case Knockable(speed, after_s):
             yield f"A push at {speed:g} m/s knocks it over{f', for {after_s:,g} s' if after_s else ''}."
+        case Rooms(rooms):
+            yield f"It has {_listed([f'“{title_of(room)}”' for room in rooms if room.map.visible] or ['rooms'])}."
         case Motions(cycles):
             yield f"It keeps {_listed(list(dict.fromkeys(each.part for each in cycles)))} moving."
         case Proximity(_, range_m):

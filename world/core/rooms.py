@@ -1,0 +1,121 @@
+"""Finding rooms in the world. Nothing is kept of who is in one: it follows from where they are."""
+
+from collections.abc import Iterable, Sequence
+
+from attrs import frozen
+
+from protocol.breaking import Damage
+from protocol.components import Group
+from protocol.geometry import add, level_distance, rotate, seen_from
+from protocol.rooms import Room, RoomExit
+from protocol.values import ChunkId, EntityId, WorldPosition
+from world.core.area import Area, line_areas
+from world.core.entity import Entity, IncludedBy, Parked
+from world.core.world import World
+from world.designs.layout import Layout
+
+
+@frozen
+class Place:
+    """One room of one thing. In a composite, `building` is the piece whose design declares the room."""
+
+    building: Entity
+    room: Room
+
+    @property
+    def key(self) -> tuple[EntityId, str]:
+        """The same whatever else of the building changes."""
+        return self.building.id, self.room.name
+
+
+@frozen
+class Span:
+    """The part of a stretch that is in a room, as shares of the way along it."""
+
+    start: float
+    end: float
+    place: Place
+
+
+def layout_of(world: World, building: Entity) -> Layout | None:
+    """None for a thing without rooms, and for one that is parked, knocked over or wholly broken."""
+    damage = building.get(Damage)
+    if building.has(Parked) or (damage and (damage.knocked or any(it.zone is None for it in damage.broken))):
+        return None
+    return world.entities.design(building).layout
+
+
+def buildings_in(world: World, chunks: Iterable[ChunkId]) -> list[tuple[Entity, Layout]]:
+    """All whose rooms may reach the chunks, now or on the motions under way."""
+    found = world.entities.with_rooms(chunks)
+    return [(building, layout) for building in found if (layout := layout_of(world, building))]
+
+
+def buildings_near(world: World, areas: Iterable[Area]) -> list[tuple[Entity, Layout]]:
+    return buildings_in(world, dict.fromkeys(chunk for area in areas for chunk in area.chunks()))
+
+
+def to_local(building: Entity, point: WorldPosition, ticks: int) -> WorldPosition:
+    there = building.transform_at(ticks)
+    return seen_from(there.position, there.rotation, point)
+
+
+def to_world(building: Entity, local: WorldPosition, ticks: int) -> WorldPosition:
+    there = building.transform_at(ticks)
+    return add(there.position, rotate(there.rotation, local))
+
+
+def places_at(world: World, point: WorldPosition, ticks: int | None = None) -> list[Place]:
+    """The rooms that hold a base, smallest first. There are several where one building stands in another."""
+    when, found = world.now if ticks is None else ticks, []
+    for building, layout in buildings_in(world, [ChunkId.containing(point.x, point.z)]):
+        if room := layout.room_at(to_local(building, point, when)):
+            found.append((layout.volumes[room.name].size_m3, Place(building, room)))
+    return [place for _, place in sorted(found, key=lambda each: each[0])]
+
+
+def places_of(world: World, entity: Entity) -> list[Place]:
+    """The rooms that a thing is in now, smallest first. It is never in its own."""
+    at = entity.transform_at(world.now).position
+    return [place for place in places_at(world, at) if place.building.id != entity.id]
+
+
+def place_of(world: World, entity: Entity) -> Place | None:
+    return next(iter(places_of(world, entity)), None)
+
+
+def spans_along(world: World, a: WorldPosition, b: WorldPosition, ticks: Sequence[int] = ()) -> list[Span]:
+    """The rooms that a straight stretch passes through, in order.
+
+    `ticks` are when it is at `a` and at `b`, by default now. It is straight in each building's frame, which is
+    exact unless the building turns or changes speed between them.
+    """
+    start, end = ticks or (world.now, world.now)
+    spans = [
+        Span(first, last, Place(building, room))
+        for building, layout in buildings_near(world, line_areas([(a.x, a.z), (b.x, b.z)]))
+        for first, last, room in layout.spans(to_local(building, a, start), to_local(building, b, end))
+    ]
+    return sorted(spans, key=lambda span: span.start)
+
+
+def door_of(world: World, building: Entity, way: RoomExit) -> tuple[Entity, str | None] | None:
+    """The included thing that is an exit's door, or the building and the id of its part. None if it has none left."""
+    if way.door is None:
+        return None
+    if all(each.tag != way.door for each in world.entities.design(building).definition.includes):
+        return building, way.door
+    root = building[Group].root if building.has(Group) else building.id
+    within = None if root == building.id else IncludedBy(building.id)
+    pieces = (world.entities.get(piece) for piece in world.store.pieces_of(root))
+    doors = [
+        piece
+        for piece in pieces
+        if piece and piece.id != root and piece[Group].tag == way.door and piece.get(IncludedBy) == within
+    ]
+    at = to_world(building, way.position, world.now)
+    # Several includes may share a tag, and one may stand over another.
+    door = min(
+        doors, key=lambda it: level_distance(it.position, at) + abs(it.position.y - at.y), default=None
+    )
+    return door and (door, None)
