@@ -17,6 +17,9 @@ class _Area(Protocol):
     def north(self) -> float: ...
 
 def chunk_at(x: float, z: float) -> ChunkId: ...
+def shared(chunk: ChunkId) -> ChunkId:
+    """The equal one that these functions give. As a key, it is found without being compared."""
+
 def chunks_along(corners: list[tuple[float, float]], margin_m: float) -> frozenset[ChunkId]:
     """Those within the margin of the corners' `line_areas`."""
 

@@ -51,6 +51,10 @@ def chunk_at(double x, double z):
     return chunk_of((PyLong_FromDouble(floor(x / CHUNK_M)), PyLong_FromDouble(floor(z / CHUNK_M))))
 
 
+def shared(chunk):
+    return chunk_of((chunk.x, chunk.z))
+
+
 def chunks_along(list corners not None, double margin_m):
     cdef Cover cover = Cover(margin_m)
     cdef double ax, az, bx, bz, x, z, next_x, next_z

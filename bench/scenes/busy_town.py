@@ -98,7 +98,7 @@ class BusyTown:
         texts = [orjson.dumps(message).decode() for message in messages]
         self._now_s += _TURN_S
         # Whatever has fallen due is not this client's doing.
-        self.turns.take()
+        self._take_turn()
         for each in self.told:
             each.frames.clear()
         self.told.clear()
@@ -107,8 +107,14 @@ class BusyTown:
             self.turns.receive(client.session, text)
         if not texts:
             self.turns.hang_up(client.session)
-        self.turns.take()
+        self._take_turn()
         return time.process_time() - began_s
+
+    def _take_turn(self) -> None:
+        """With this clock any crowd is a rush, whose deltas would be held back, and so go untimed."""
+        self.turns.take()
+        if self.turns.hall.owes_anybody:
+            self.turns.hall.commit_then_speak()
 
     def ask(self, client: Client, *messages: Json) -> list[Json]:
         self.turn(client, *messages)

@@ -9,6 +9,7 @@ from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.rides import Drive, Riding
 from protocol.routes import Lap
 from protocol.values import ChunkId, EntityId, PersistenceClass
+from world._chunks import shared
 from world._crowd import Crowd
 from world._entity import maker
 from world._spatial import Space
@@ -326,7 +327,7 @@ class Entities:
         if chunk not in self._recalled:
             for entity in self._store.touching(chunk):
                 self.get(entity)
-            self._recalled.add(chunk)
+            self._recalled.add(shared(chunk))
 
     def populate(self, chunk: ChunkId) -> None:
         self.recall(chunk)

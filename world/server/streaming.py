@@ -7,6 +7,7 @@ from typing import Any
 from protocol.messages import ChunkSnapshot
 from protocol.routes import Lap
 from protocol.values import ChunkId, EntityId
+from world._chunks import shared
 from world._sending import tell_each
 from world.core.changes import News
 from world.core.entity import Entity
@@ -31,7 +32,7 @@ class Streaming:
         """
         session.tell(self._snapshot(chunk))
         session.watching.add(chunk)
-        self._watchers.setdefault(chunk, set()).add(session)
+        self._watchers.setdefault(shared(chunk), set()).add(session)
         self._world.regions.watch(chunk)
 
     def unwatch(self, session: Session, chunk: ChunkId) -> None:
