@@ -90,7 +90,8 @@ def read_catalogue() -> Catalogue:
         for kind in vars(module).values()
         if getattr(kind, "__base__", None) is Component and kind.__module__ == module.__name__
     )
-    shapes = _shapes_within(sum(families.values(), held))
+    # An action may carry a component, which has its entry already.
+    shapes = [shape for shape in _shapes_within(sum(families.values(), held)) if shape not in held]
     named = (kind for kind in vars(values).values() if isinstance(kind, NewType) or is_closed_set(kind))
     return Catalogue(
         families,

@@ -73,8 +73,9 @@ class _Writer:
         described = self._values.get(kind) or self._entries[kind]
         body = self._body(described, is_input)
         suffix = _SUFFIXES.get(getattr(kind, "__base__", object), "")
-        if not suffix and is_input and body != self._body(described, is_input=False):
-            suffix = "Input"
+        has_two_forms = suffix in ("", _SUFFIXES[Component])
+        if has_two_forms and is_input and body != self._body(described, is_input=False):
+            suffix += "Input"
         return self._define(kind.__name__ + suffix, described.meaning, body)
 
     def _body(self, described: Entry | Value, is_input: bool) -> Schema:
