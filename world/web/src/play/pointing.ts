@@ -94,8 +94,10 @@ export class Pointing {
     const part = entity && this.game.designs.of(entity)?.Visual.Parts.find(({ Id }) => Id === pick.part);
     if (!part) return false;
     const { interactable, physics, lap, damage } = entity.Components;
-    const isForUse = interactable && !isGrounds(this.view.things.boundsOf(entity));
-    if (isForUse || physics || lap || damage?.Knocked) return false;
+    if (physics || lap || damage?.Knocked) return false;
+    // A pitch's markings are not solid.
+    if (interactable)
+      return isGrounds(this.view.things.boundsOf(entity)) && pick.normal.Y > WALKABLE_NORMAL_Y;
     const isSolid = stateOf(entity.Components.visual?.Parts ?? {}, part.Id)?.Solid ?? part.Solid;
     return part.Draped || ((isSolid || part.Primitive === "Ribbon") && pick.normal.Y > WALKABLE_NORMAL_Y);
   }
