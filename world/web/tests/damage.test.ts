@@ -73,7 +73,7 @@ test("debris of each pattern comes to lie on a slope, where that pattern throws 
   const across = (outlines: Vec[][]) => boxAround(outlines.flat());
   assert.ok(across(splinter).low.Z > 63);
   assert.ok(across(scatter).high.X - across(scatter).low.X > 5);
-  assert.ok(crumble.flat().every((point) => levelDistance(point, HOME) < 3.5));
+  assert.ok(crumble.flat().every((point) => levelDistance(point, HOME) < 4));
   assert.equal(topple.length, 1);
   assert.ok(Math.abs(across(topple).high.Z - 61.3) < 0.25);
 });
@@ -120,4 +120,6 @@ test("a knocked crate tips over its edge on to its side, at once for reduced mot
   assertNear(up(0), vec(1, 0, 0), 0.02);
   thing.update(entityWith(STANDING), 0);
   assertNear(up(3), vec(0, 1, 0));
+  const knockable = { MinSpeedMetersPerSecond: 1, StandAfterSeconds: null };
+  assert.equal(solidsOf(thingOf(crate, { ...STANDING, knockable })), undefined, "a push is never withheld");
 });

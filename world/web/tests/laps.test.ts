@@ -1,9 +1,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
+import { Box3 } from "three";
 import { Mirror } from "../src/model/mirror";
 import { TICKS_PER_SECOND } from "../src/model/motion";
 import { bearingOf, ORIGIN, UNTURNED, vec } from "../src/model/space";
+import { type DesignSource, piecesOf } from "../src/ui/making/pieces";
+import { designObject } from "../src/view/shapes/design-object";
+import { partMaterials } from "../src/view/shapes/materials";
 import { pointIn } from "../src/view/shapes/model";
+import { Patterns } from "../src/view/shapes/patterns";
+import { Drawing, Layer } from "../src/view/things/layer";
 import { Thing } from "../src/view/things/thing";
 import type { ChunkSnapshotMessage, Components, Cycle, EntityDeltaMessage } from "../src/wire/generated";
 import { assertNear, at, entityWith, lapOf, part, thingOf } from "./specimens";
@@ -38,6 +44,36 @@ test("wings beat under way, and rest in a wait or for reduced motion, when nothi
   bird.isCalm = true;
   assertNear(tipOf(bird, 65), vec(2, 0, 0));
   assertNear(bird.stance.position, vec(10, 0, 20));
+});
+
+test("a flock of birds with many shapes of their own takes a draw call for each shape", () => {
+  const feathers = [1, 2, 3, 4, 5].map((n) =>
+    part(`feather${n}`, "Prism", {
+      Path: [vec(0, 0, 0), vec(n, 0, 0), vec(0, 0, 1)].map((point) => ({ ...point, IsFinite: true })),
+    }),
+  );
+  const [bird, patterns] = [thingOf(feathers, { lap }), new Patterns(() => {})];
+  const layer = new Layer({
+    baked: partMaterials(patterns, "baked"),
+    stretched: partMaterials(patterns, "stretched"),
+  });
+  for (let copy = 0; copy < 200; copy++)
+    new Drawing(new Thing(bird.entity, bird.design, new Mirror(), 0), layer).show();
+  assert.equal(layer.group.children.length, feathers.length);
+});
+
+test("the editor's preview turns a design's spinning parts", async () => {
+  const Visual = thingOf(BIRD, {}).design.model.visual;
+  const Components = { motions: JSON.stringify({ Cycles: [{ ...BEAT, Kind: "spin" }] }) };
+  const shown = designObject(
+    await piecesOf({ Creator: "", Visual, Includes: [], Components }, {} as DesignSource),
+    () => {},
+  );
+  const top = (ticks: number | null) => {
+    shown.pose(ticks);
+    return new Box3().setFromObject(shown.object).max.y.toFixed(3);
+  };
+  assert.deepEqual([TICKS_PER_SECOND, null].map(top), ["2.500", "0.500"]);
 });
 
 test("a passenger keeps their seat while a routed thing eases round a corner", () => {

@@ -50,13 +50,13 @@ const known = new WeakMap<EntitySnapshot, Solid[]>();
 export const isRound = ({ shape }: Solid): boolean => ["Sphere", "Cylinder", "Cone"].includes(shape);
 export const holds = (solid: Solid): boolean => !isRound(solid) && solid.shape !== "Ribbon";
 
-/** Null if a mesh might reach there, or a design that has yet to arrive. */
+/** Null if a mesh might reach there, or a design that has yet to arrive, or something that may give way. */
 export function solidsNear(world: Surroundings, own: string, point: Vec, withinM: number): Solid[] | null {
   const props = world.mirror.props.near(point, withinM);
   if (props.some(({ HasMesh }) => HasMesh)) return null;
   const found = props.flatMap(collidersOf);
   for (const entity of world.mirror.entities.values()) {
-    const { transform, growth } = entity.Components;
+    const { transform, growth, knockable, proximity } = entity.Components;
     if (entity.Id === own || growth || isTravelling(entity.Components)) continue;
     if (levelDistance(transform?.Position ?? ORIGIN, point) > withinM + FURTHEST_PART_M) continue;
     const design = world.designs.of(entity);
@@ -64,8 +64,9 @@ export function solidsNear(world: Surroundings, own: string, point: Vec, withinM
     const solids = known.get(entity) ?? solidsOf(entity, design, world.mirror);
     // What hangs from a draped part moves with the ground, and so cannot be remembered.
     if (!design.Visual.FollowsGround) known.set(entity, solids);
-    for (const solid of solids)
-      if (levelDistance(solid.at, point) <= withinM + solid.reachM) found.push(solid);
+    const near = solids.filter((solid) => levelDistance(solid.at, point) <= withinM + solid.reachM);
+    if (near.length > 0 && (knockable || proximity)) return null;
+    found.push(...near);
   }
   return found;
 }

@@ -136,12 +136,18 @@ function TextInput({ word, schema, value, onChange, shared }: InputProps) {
 }
 
 function Choice({ schema, value, onChange, shared }: InputProps) {
-  const options: readonly (Json | undefined)[] = schema.enum ?? [undefined, true, false];
+  const options: readonly (Json | undefined)[] = schema.enum?.map((option) => option ?? undefined) ?? [
+    undefined,
+    true,
+    false,
+  ];
   const caption = (option: Json | undefined) =>
     typeof option === "string"
       ? captionOf(option)
       : option === undefined
-        ? "As it is"
+        ? schema.enum
+          ? "Not set"
+          : "As it is"
         : option
           ? "Yes"
           : "No";

@@ -1,10 +1,16 @@
 /** A design and all that it includes, as the server would build them now. */
 import { add, compose, ORIGIN, rotate, UNTURNED } from "../../model/space";
 import type { Piece } from "../../view/things/things";
-import type { BlueprintDefinition, BlueprintId, Components } from "../../wire/generated";
+import type {
+  BlueprintDefinition,
+  BlueprintId,
+  Cycle,
+  MotionsComponent,
+  SaveBlueprintAction,
+} from "../../wire/generated";
 
 export type Whole = Pick<BlueprintDefinition, "Creator" | "Visual" | "Includes"> & {
-  readonly Components?: Pick<Components, "motions">;
+  readonly Components?: SaveBlueprintAction["Components"];
 };
 
 export interface DesignSource {
@@ -35,8 +41,14 @@ export async function piecesOf(root: Whole, source: DesignSource): Promise<Piece
     visual: design.Visual,
     offset,
     rotation,
-    cycles: design.Components?.motions?.Cycles,
+    cycles: cyclesOf(design),
   }));
+}
+
+/** A design's components are JSON text. */
+function cyclesOf({ Components: components }: Whole): Cycle[] {
+  const text = components?.motions;
+  return typeof text === "string" ? (JSON.parse(text) as MotionsComponent).Cycles : [];
 }
 
 function once<T>(ask: (id: BlueprintId) => Promise<T>): (id: BlueprintId) => Promise<T> {

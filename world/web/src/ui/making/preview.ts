@@ -1,7 +1,6 @@
 /** The server's verdict on the text that is being edited. */
 import { useEffect, useLayoutEffect, useMemo } from "preact/hooks";
 import type { Piece } from "../../view/things/things";
-import type { Components } from "../../wire/generated";
 import type { Draft } from "./draft";
 import { Latest } from "./latest";
 import { piecesOf } from "./pieces";
@@ -38,7 +37,7 @@ async function previewOf({ client, catalogue }: Workbench, text: string): Promis
   const whole = {
     Creator: session.owner.value ?? "world",
     Visual: verdict.visual,
-    Components: (verdict.action.Components ?? {}) as Components,
+    Components: verdict.action.Components,
     Includes: verdict.action.Includes ?? [],
   };
   return { text, verdict, pieces: await piecesOf(whole, catalogue) };

@@ -9,7 +9,7 @@ export interface Schema {
   readonly type: string | readonly string[];
   readonly description?: string;
   readonly default?: Json;
-  readonly enum?: readonly string[];
+  readonly enum?: readonly (string | null)[];
   readonly minimum?: number;
   readonly maximum?: number;
   readonly maxLength?: number;

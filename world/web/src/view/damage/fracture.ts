@@ -21,7 +21,7 @@ const SCATTER = { carried: 0.3, outward: 3.5, sideways: 0, upward: 4, spin: 7, r
 const THROWS = new Map([
   ["scatter", SCATTER],
   ["splinter", { carried: 0.8, outward: 0, sideways: 3, upward: 4.5, spin: 9, rebound: 0.3 }],
-  ["crumble", { carried: 0.06, outward: 2, sideways: 0, upward: 1.5, spin: 5, rebound: 0.05 }],
+  ["crumble", { carried: 0.06, outward: 1.3, sideways: 0, upward: 1.5, spin: 5, rebound: 0.05 }],
   // For one that stands too high to tip on to the ground.
   ["topple", { carried: 0.3, outward: 0.5, sideways: 0, upward: 0, spin: 3, rebound: 0.05 }],
 ]);

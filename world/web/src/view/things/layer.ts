@@ -12,6 +12,8 @@ import type { Thing } from "./thing";
 
 // Each shape that is made to measure costs a draw call. With more than this, the rigid ones are merged.
 const MOST_OWN_SHAPES = 3;
+// What is on a route tends to come in flocks, whose copies share those calls.
+const MOST_OWN_SHAPES_ON_A_ROUTE = 32;
 
 const [matrix, place, turn, size] = [new Matrix4(), new Vector3(), new Quaternion(), new Vector3()];
 
@@ -102,7 +104,8 @@ export class Drawing {
     this.hull?.object.discard();
     this.hull = null;
     const own = this.thing.parts.filter(({ part }) => !isStock(part));
-    if (new Set(own.map(({ shape }) => shape)).size <= MOST_OWN_SHAPES) return;
+    const most = this.thing.entity.Components.lap ? MOST_OWN_SHAPES_ON_A_ROUTE : MOST_OWN_SHAPES;
+    if (new Set(own.map(({ shape }) => shape)).size <= most) return;
     const restless = this.thing.restlessParts();
     if (!restless) return;
     const rigid = own.filter(({ part }) => !restless.has(part.Id));
