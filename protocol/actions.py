@@ -6,6 +6,7 @@ from attrs import Factory, frozen
 
 from protocol.blueprints import BlueprintPart, ProceduralAssetDefinition
 from protocol.components import ReadoutChange
+from protocol.features import FeatureChange
 from protocol.routes import Route
 from protocol.values import (
     UNTURNED,
@@ -21,7 +22,7 @@ from protocol.values import (
     WorldPosition,
     WorldRotation,
 )
-from protocol.wire import Tagged
+from protocol.wire import Tagged, omitted_when_null
 
 
 class Action(Tagged):
@@ -203,6 +204,8 @@ class InspectEntity(Action):
     tag = "inspect_entity"
     entity: EntityId
     """Needs Inspect."""
+    feature: str | None = omitted_when_null()
+    """One of its features, to be described too. The buttons are then that feature's."""
 
 
 @frozen
@@ -349,6 +352,19 @@ class UseEntity(Action):
     tag = "use_entity"
     entity: EntityId
     """Needs Use. Somebody else's must be within reach."""
+    feature: str | None = omitted_when_null()
+    """One of its features, to be used in place of the whole. Reach is measured to that."""
+
+
+@frozen
+class SetFeature(Action):
+    """Overrides one feature of one thing. Others of its design are not changed."""
+
+    tag = "set_feature"
+    entity: EntityId
+    """Needs Modify."""
+    feature: str
+    change: FeatureChange
 
 
 @frozen

@@ -6,6 +6,7 @@ from attrs import field, frozen
 
 from protocol.actions import Action
 from protocol.blueprints import BlueprintDefinition, BlueprintSummary, DesignResult
+from protocol.features import FeatureSnapshot, HotspotSnapshot
 from protocol.limits import MAX_WATCHED_CHUNKS
 from protocol.snapshots import (
     AgentSummary,
@@ -276,6 +277,12 @@ class ActionResult(ServerMessage):
     """After `inspect_machine`."""
     agent: AgentId | None = omitted_when_null()
     """After `create_agent`, whose `entity` is its body."""
+    feature: FeatureSnapshot | None = omitted_when_null()
+    """The one that was named, as it now is."""
+    features: tuple[FeatureSnapshot, ...] | None = omitted_when_null()
+    """Those of `entity` that are visible, or all of them for somebody with Modify."""
+    hotspots: tuple[HotspotSnapshot, ...] | None = omitted_when_null()
+    """What pointing at each of its parts comes to. A part that is in none is only scenery."""
 
 
 @frozen

@@ -9,14 +9,14 @@ from protocol import actions, messages, values
 from protocol.wire import wire_name
 
 cdef enum Sort:
-    IDENTITY, NUMBER, FLAG, POINT
+    IDENTITY, NUMBER, FLAG, POINT, UNUSUAL
 
 cdef enum:
     LONGEST_TEXT = 1024
     MOST_OBJECTS = 8
 
 cdef object ActionRequest = messages.ActionRequest, WorldPosition = values.WorldPosition, new = object.__new__
-cdef dict SORTS = {values.EntityId: IDENTITY, float: NUMBER, bool: FLAG, WorldPosition: POINT}
+cdef dict SORTS = {values.EntityId: IDENTITY, float: NUMBER, bool: FLAG, WorldPosition: POINT, str | None: UNUSUAL}
 cdef dict shapes = {
     kind.tag: (kind, [(field.name, wire_name(field.name), SORTS[field.type], field.default) for field in fields(kind)])
     for kind in (
@@ -68,7 +68,9 @@ cdef object action_of(given):
         if key in <dict>given:
             value = read((<dict>given)[key], sort)
             known += 1
-        if value is None or value is NOTHING:
+            if value is None:
+                return None
+        elif value is NOTHING:
             return None
         PyObject_GenericSetAttr(action, name, value)
     return action if known == len(<dict>given) else None
@@ -82,7 +84,7 @@ cdef object read(value, Sort sort):
         return value if type(value) is str and is_uuid(<str>value) else None
     if sort == FLAG:
         return value if type(value) is bool else None
-    if type(value) is not dict or len(<dict>value) != 3:
+    if sort == UNUSUAL or type(value) is not dict or len(<dict>value) != 3:
         return None
     point = new(WorldPosition)
     for name, key in (("x", "X"), ("y", "Y"), ("z", "Z")):

@@ -11,6 +11,7 @@ from attrs import frozen
 
 from protocol import actions as a
 from protocol.components import Computer, Interactable, Inventory, Item, Movement, Physics, ReadoutChange
+from protocol.features import Feature, FeatureChange, Features
 from protocol.rides import Rideable
 from protocol.routes import Route, RoutePoint
 from protocol.values import ChunkId, Permission
@@ -104,6 +105,12 @@ def a_fence(owner):
     return owner.spawn("Fence", (80, 10, 80))
 
 
+def a_lidded_box(owner):
+    return owner.build(
+        box("a", (0, 1, 0), (1, 2, 1)), at=(80, 10, 80), components=[Features((Feature("lid"),))]
+    )
+
+
 def repairing(s):
     s.owner.do(a.BreakEntity(s.thing))
     return a.RepairEntity(s.thing)
@@ -144,6 +151,9 @@ TABLE = {
     a.RepairEntity: Row(repairing, TRUSTED, P.HANDLE),
     a.UseEntity: Row(using, TRUSTED, P.USE),
     a.SetReadout: Row(lambda s: a.SetReadout(s.thing, "note", ReadoutChange(text="hi")), TRUSTED, P.MODIFY),
+    a.SetFeature: Row(
+        lambda s: a.SetFeature(s.thing, "lid", FeatureChange(enabled=False)), TRUSTED, P.MODIFY
+    ),
     a.ClaimLand: Row(lambda s: a.ClaimLand((CHUNK,)), (NOBODY, NOBODY, ACCOUNTS), ~P.NONE, "already held"),
     a.ReleaseLand: Row(lambda s: a.ReleaseLand((CHUNK,)), (OWNER, NOBODY, NOBODY), ~P.NONE, "not yours"),
     a.EvictEntity: Row(a_squatter, (OWNER, NOBODY, NOBODY), ~P.NONE, "not on land that you hold"),
@@ -178,6 +188,7 @@ TABLE = {
     a.DismissAgent: Row(lambda s: a.DismissAgent(employ(s.owner)), OWNER, ~P.NONE, "not yours"),
 }
 STAND_INS = {
+    a.SetFeature: a_lidded_box,
     a.BreakEntity: a_fence,
     a.RepairEntity: a_fence,
     a.LeaveEntity: a_seated_robot,

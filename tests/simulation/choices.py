@@ -7,6 +7,7 @@ from attrs import evolve
 
 from protocol import actions as a
 from protocol.components import ReadoutChange
+from protocol.features import FeatureChange
 from protocol.geometry import from_degrees
 from protocol.limits import TICKS_PER_SECOND
 from protocol.routes import Route, RoutePoint
@@ -301,6 +302,9 @@ def _(dice):
 @draws(a.UseEntity, 10)
 def _(dice):
     """Likelier something that a body is beside."""
+    if dice.rng.random() < 0.3 and _things_with_features(dice):
+        thing, name = _a_feature(dice)
+        return thing.owner, a.UseEntity(thing.id, name)
     usable = [thing for thing in dice.picture.things.values() if thing.get("interactable")]
     bodies = [thing for thing in dice.picture.things.values() if thing.id in dice.picture.bodies.values()]
     beside = [
@@ -418,6 +422,28 @@ def _(dice):
     return thing.owner, a.SetReadout(
         thing.id, "sign", ReadoutChange(value=dice.rng.random(), rate_per_second=1)
     )
+
+
+def _things_with_features(dice):
+    return [it for it in dice.picture.things.values() if "features" in it.drawing.components]
+
+
+def _a_feature(dice):
+    thing = dice.one(_things_with_features(dice))
+    return thing, dice.one(thing.drawing.components["features"].features).name
+
+
+@draws(a.SetFeature, 2)
+def _(dice):
+    thing, name = _a_feature(dice)
+    change = FeatureChange(
+        traits={"locked": dice.one([True, False])},
+        properties={"count": dice.one([None, 1, 2.5, "many"])},
+        enabled=dice.one([None, True, True, False]),
+        in_use=dice.one([None, True, False]),
+        reset=dice.rng.random() < 0.2,
+    )
+    return thing.owner, a.SetFeature(thing.id, name, change)
 
 
 @draws(a.StopScript)

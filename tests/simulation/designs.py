@@ -17,6 +17,7 @@ from protocol.components import (
     Script,
     Sensor,
 )
+from protocol.features import Feature, Features
 from protocol.rides import Rideable, Seat, Seats
 from protocol.routes import Roam, Route, RoutePoint
 from protocol.values import WorldPosition
@@ -83,6 +84,17 @@ def gate(rng):
     )
     use = Interactable(when_used=(change,), and_back_after_seconds=rng.choice([None, 1.5]))
     return draft(box("gate", (0, 1, 0), (4, 2, 0.2)), components=[use])
+
+
+def cabinet(rng):
+    """Two leaves that open each by itself."""
+    swing, slide = PartChange("left", turn_to=90, turn_rate=200), PartChange("right", axis="x", slide_to=2)
+    features = (
+        Feature("left", parts=("left",), verb="Open", when_used=(swing,), and_back_after_seconds=1.5),
+        Feature("right", parts=("right",), verb="Slide", when_used=(slide,), enabled=rng.random() < 0.8),
+    )
+    leaves = box("left", (-1, 1, 0), (2, 2, 0.2)), box("right", (1, 1, 0), (2, 2, 0.2))
+    return draft(*leaves, components=[Features(features)])
 
 
 def flimsy(rng):
@@ -160,6 +172,8 @@ KINDS = [
     climb,
     boulder,
     gate,
+    cabinet,
+    cabinet,
     flimsy,
     flimsy,
     chest,

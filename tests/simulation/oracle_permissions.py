@@ -16,7 +16,7 @@ NEEDED_ON_THE_ENTITY = {
                 a.SetRoute, a.ResumeRoute),
     "Use": (a.UseEntity,),
     "Handle": (a.SplitItems, a.MergeItems),
-    "Modify": (a.SetReadout,),
+    "Modify": (a.SetReadout, a.SetFeature),
     "Destroy": (a.DemolishEntity, a.BreakEntity),
     "Program": (a.ProgramEntity, a.StartScript, a.StopScript, a.WriteFile, a.ReadFile, a.DeleteFile, a.InspectMachine),
 }  # fmt: skip
@@ -143,8 +143,13 @@ def _about_things(step):
             yield f"repaired {old}", old.id != step.action.entity or held & {"Handle", "Modify", "Destroy"}
         if new.get("readouts") != old.get("readouts"):
             yield f"changed a reading of {old}", "Modify" in held
+        if new.get("feature_overrides") != old.get("feature_overrides"):
+            yield f"overrode a feature of {old}", "Modify" in held
         if new.get("visual") != old.get("visual") and party:
-            is_used = new.get("in_use") != old.get("in_use")
+            is_used = new.get("in_use") != old.get("in_use") or (
+                isinstance(step.action, a.UseEntity)
+                and new.get("features_in_use") != old.get("features_in_use")
+            )
             # Such a door answers to whoever is near it, who need not be the doer.
             opens_itself = is_used and old.get("proximity")
             yield f"moved parts of {old}", opens_itself or ("Use" if is_used else "Modify") in held

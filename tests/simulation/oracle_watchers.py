@@ -16,6 +16,7 @@ SENT = {
     *("rideable", "seats", "riding", "drive"),
     *("motions", "proximity"),
     *("breakable", "knockable", "damage"),
+    "feature_overrides",
     *("route", "roam", "lap"),
 }
 

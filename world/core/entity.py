@@ -9,6 +9,7 @@ from protocol import components as wire
 from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.driving import rider_transform
+from protocol.features import FeatureOverrides
 from protocol.motion import transform_at
 from protocol.motions import Motions, Proximity
 from protocol.rides import Drive, Rideable, Riding, Seats
@@ -181,6 +182,14 @@ class InUse(Component):
 
 
 @frozen
+class FeaturesInUse(Component):
+    """The same, for each feature whose changes stand."""
+
+    key = "features_in_use"
+    by_name: Mapping[str, InUse]
+
+
+@frozen
 class Access(Component):
     """What anybody may do, and what particular parties may do besides. A claim has one too."""
 
@@ -281,6 +290,7 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     Breakable,
     Knockable,
     Damage,
+    FeatureOverrides,
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Goal,
@@ -298,6 +308,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Startled,
     Newcomer,
     InUse,
+    FeaturesInUse,
     Access,
     Arrival,
     Parked,

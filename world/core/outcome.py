@@ -3,6 +3,7 @@
 from attrs import frozen
 
 from protocol.blueprints import DesignResult
+from protocol.features import FeatureSnapshot, HotspotSnapshot
 from protocol.snapshots import EntityAffordance, Grant, LandSnapshot, MachineSnapshot, PromptSnapshot
 from protocol.values import WORLD_OWNER, AgentId, EntityId, ItemId, OwnerId, Permission
 from world.core.entity import Entity
@@ -47,6 +48,9 @@ class Outcome:
     text: str | None = None
     agent: AgentId | None = None
     machine: MachineSnapshot | None = None
+    feature: FeatureSnapshot | None = None
+    features: tuple[FeatureSnapshot, ...] | None = None
+    hotspots: tuple[HotspotSnapshot, ...] | None = None
 
 
 DONE = Outcome()

@@ -18,6 +18,7 @@ from protocol.components import (
     Script,
     Sensor,
 )
+from protocol.features import Features
 from protocol.motions import Motions, Proximity
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
@@ -26,6 +27,7 @@ from protocol.routes import Roam, Route
 from protocol.wire import wire_name
 from world.designs import limits
 from world.designs.breaking import check_breakable, check_knockable
+from world.designs.features import check_features
 from world.designs.fields import about, check_identifier, check_number, check_text
 from world.designs.motions import check_motions, check_proximity
 from world.designs.part_changes import check_when_used
@@ -99,6 +101,8 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
             yield from check_knockable(component, design.components)
         case Rooms():
             yield from check_rooms(component, design.components)
+        case Features():
+            yield from check_features(component, design.parts, design.components)
         case Motions():
             yield from check_motions(component, design.parts)
         case Proximity():

@@ -15,12 +15,14 @@ from protocol.components import (
     Interactable,
     Inventory,
     Movement,
+    PartChange,
     Physics,
     ReadoutChange,
     Readouts,
     Script,
     Sensor,
 )
+from protocol.features import Features
 from protocol.motions import Motions, Proximity
 from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
 from protocol.rides import Rideable, Seats
@@ -57,10 +59,11 @@ AUTHORED_KINDS: Mapping[str, type[Component]] = {
         Proximity,
         Breakable,
         Knockable,
+        Features,
         Rooms,
     )
 }
-KEPT_IN_THE_DESIGN = frozenset({Rooms.key})
+KEPT_IN_THE_DESIGN = frozenset({Rooms.key, Features.key})
 """They never change, so no entity carries them."""
 _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
     Physics.key: ("Origin", "StartTimeTicks", "Velocity", "DurationSeconds", "Spin", "Acceleration"),
@@ -71,7 +74,8 @@ _SERVER_FIELDS: Mapping[str, tuple[str, ...]] = {
 }
 _SERVERS_OWN = "is the server's to set, and a design cannot declare it"
 _REFUSED = dict.fromkeys(
-    ("transform", "visual", "journey", "group", "riding", "drive", "damage", "lap"), _SERVERS_OWN
+    ("transform", "visual", "journey", "group", "riding", "drive", "damage", "feature_overrides", "lap"),
+    _SERVERS_OWN,
 ) | {
     "growth": "is refused, because a design cannot know when it will be planted",
     "health": "is refused, because damage does not add up; see breakable",
@@ -149,10 +153,13 @@ def _read(name: str, text: JsonText) -> Component:
         case Physics(swims=True) as swimmer:
             return evolve(swimmer, floats=True)
         case Interactable() as usable:
-            changes = (evolve(change, axis=change.axis.lower()) for change in usable.when_used)
-            return evolve(usable, when_used=tuple(changes))
+            return evolve(usable, when_used=_in_lower_case(usable.when_used))
+        case Features(features, hotspots):
+            return Features(
+                tuple(evolve(it, when_used=_in_lower_case(it.when_used)) for it in features), hotspots
+            )
         case Proximity() as door:
-            return evolve(door, changes=tuple(evolve(it, axis=it.axis.lower()) for it in door.changes))
+            return evolve(door, changes=_in_lower_case(door.changes))
         case Motions(cycles):
             return Motions(tuple(evolve(it, kind=it.kind.lower(), axis=it.axis.lower()) for it in cycles))
         case Rideable(profile=str(profile)) as vehicle:
@@ -161,6 +168,10 @@ def _read(name: str, text: JsonText) -> Component:
             return evolve(route, mode=route.mode.lower())
         case component:
             return component
+
+
+def _in_lower_case(changes: tuple[PartChange, ...]) -> tuple[PartChange, ...]:
+    return tuple(evolve(change, axis=change.axis.lower()) for change in changes)
 
 
 def _check_fields_given(component: Component, text: JsonText) -> Iterator[str]:

@@ -20,10 +20,12 @@ from protocol.blueprints import (
     SvgMaterial,
 )
 from protocol.codec import encode
+from protocol.features import Features
 from protocol.geometry import from_degrees
 from protocol.motions import Cycle, Motions, Proximity
 from protocol.problems import choices, quoted
 from protocol.values import BlueprintId, JsonText, MaterialId, WorldPosition
+from world.designs.change_words import changes_to_wire
 from world.designs.fields import about, check_hex_colour
 from world.designs.room_words import rooms_to_wire
 from world.designs.validation import check_design
@@ -206,7 +208,7 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
     if able.run_script is not None:
         yield "script", components.Script(able.run_script, able.auto_start)
     if able.use_verb is not None:
-        changes = tuple(components.PartChange(**asdict(change)) for change in able.when_used)
+        changes = changes_to_wire(able.when_used)
         options = _given(
             range_meters=able.use_range, and_back_after_seconds=able.and_back_after if changes else None
         )
@@ -236,8 +238,10 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
         )
         yield "motions", Motions(tuple(cycles))
     if near := able.opens_when_near:
-        opening = tuple(components.PartChange(**asdict(change)) for change in near.changes)
-        yield "proximity", Proximity(opening, near.range, near.close_after)
+        yield "proximity", Proximity(changes_to_wire(near.changes), near.range, near.close_after)
+    if able.features or able.hotspots:
+        hotspots = tuple(it.to_wire() for it in able.hotspots)
+        yield "features", Features(tuple(it.to_wire() for it in able.features), hotspots)
 
 
 def _items(stock: tuple[Stock, ...]) -> tuple[components.Item, ...]:

@@ -8,6 +8,7 @@ from attrs import frozen
 
 from protocol.blueprints import AssetPart
 from protocol.components import Component, Interactable, Movement, PartChange, Physics
+from protocol.features import Features
 from protocol.motions import Cycle, Motions, Proximity
 from protocol.problems import quoted
 from protocol.rides import Rideable
@@ -97,9 +98,16 @@ def check_proximity(
 def changes_made_by(components: Mapping[str, Component | None]) -> tuple[PartChange, ...]:
     """What a design does to its own parts with no script, when it is used or approached."""
     near, use = components.get(Proximity.key), components.get(Interactable.key)
-    if isinstance(near, Proximity):
-        return near.changes
-    return use.when_used if isinstance(use, Interactable) else ()
+    own = (
+        near.changes
+        if isinstance(near, Proximity)
+        else use.when_used
+        if isinstance(use, Interactable)
+        else ()
+    )
+    if isinstance(named := components.get(Features.key), Features):
+        return (*own, *(change for feature in named.features for change in feature.when_used))
+    return own
 
 
 def doorway_of(placement: Placement, proximity: Proximity) -> Doorway:

@@ -11,12 +11,14 @@ from protocol import components, rides, routes
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import AssetPart, BlueprintDefinition, PartColour
 from protocol.breaking import Breakable, Knockable
+from protocol.features import Features
 from protocol.geometry import AXES, rotate
 from protocol.motions import Cycle, Motions, Proximity
 from protocol.rooms import Rooms
 from protocol.values import AssetMaterial, MaterialId, PrimitiveShape, WorldPosition, WorldRotation
-from world.designs import breaking_words
+from world.designs import breaking_words, feature_words
 from world.designs import vocabulary as friendly
+from world.designs.change_words import Axis, changes_from_wire
 from world.designs.components import authored_components
 from world.designs.motions import CycleKind
 from world.designs.rides import Profile
@@ -131,7 +133,7 @@ def _abilities(component: components.Component) -> dict[str, Any]:
             return {
                 "use_verb": verb,
                 "use_range": range_m,
-                "when_used": _changes(when_used),
+                "when_used": changes_from_wire(when_used),
                 "and_back_after": back_after_s,
             }
         case components.Readouts(by_key):
@@ -151,23 +153,26 @@ def _abilities(component: components.Component) -> dict[str, Any]:
             return {"knockable": breaking_words.Knockable.of(component)}
         case Rooms():
             return rooms_from_wire(component)
+        case Features(features, hotspots):
+            return {
+                "features": tuple(map(feature_words.Feature.of, features)),
+                "hotspots": tuple(map(feature_words.Hotspot.of, hotspots)),
+            }
         case Motions(cycles):
             return {"motions": tuple(map(_motion, cycles))}
         case Proximity(changes, range_m, close_after_s):
-            opening = friendly.Opening(changes=_changes(changes), range=range_m, close_after=close_after_s)
+            opening = friendly.Opening(
+                changes=changes_from_wire(changes), range=range_m, close_after=close_after_s
+            )
             return {"opens_when_near": opening}
     raise TypeError(f"the vocabulary has no words for {component.key}")
-
-
-def _changes(changes: tuple[components.PartChange, ...]) -> tuple[friendly.Change, ...]:
-    return tuple(evolve(friendly.Change(**asdict(each)), axis=friendly.Axis(each.axis)) for each in changes)
 
 
 def _motion(cycle: Cycle) -> friendly.Motion:
     return friendly.Motion(
         part=cycle.part,
         kind=CycleKind(cycle.kind),
-        axis=friendly.Axis(cycle.axis),
+        axis=Axis(cycle.axis),
         degrees=cycle.degrees,
         hertz=cycle.hertz,
         phase=cycle.phase_degrees,

@@ -5,12 +5,14 @@ from attrs import evolve, frozen
 from protocol.actions import SaveBlueprint
 from protocol.breaking import Breakable
 from protocol.codec import decode
+from protocol.features import Features
 from protocol.motions import Motions
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
 from protocol.rooms import Rooms
 from world.designs.assembly import assemble
 from world.designs.components import authored_components, settle_breakable, settle_components
+from world.designs.features import check_references
 from world.designs.fields import about, check_identifier, check_text
 from world.designs.includes import settle_includes
 from world.designs.limits import MAX_PROBLEMS
@@ -57,6 +59,8 @@ def check_design(draft: SaveBlueprint) -> CheckedDesign:
     if not problems and Rooms.key in components:
         rooms = decode(components[Rooms.key], Rooms)
         problems += about("component rooms:", check_rooms_fit(rooms, place(parts), includes))
+    if not problems and Features.key in components:
+        problems += about("component features:", check_references(authored_components(components), includes))
 
     if len(problems) > MAX_PROBLEMS:
         problems[MAX_PROBLEMS:] = [f"and {len(problems) - MAX_PROBLEMS:,} more problems"]

@@ -8,6 +8,9 @@ from protocol.limits import MAX_NAME_CHARS, MAX_PARTS, MAX_PATH_POINTS
 from protocol.values import AssetMaterial, PrimitiveShape
 from world.designs import limits
 from world.designs.breaking_words import Breakable, Knockable
+from world.designs.change_words import Axis, Change
+from world.designs.feature_words import Feature, Hotspot
+from world.designs.features import MAX_FEATURES, MAX_HOTSPOTS
 from world.designs.limits import ANGLE_DEG, COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
 from world.designs.motions import CLOSE_AFTER_S, HERTZ, MAX_CYCLES, NEAR_RANGE_M, SWING_DEG, CycleKind
 from world.designs.rides import Profile
@@ -17,18 +20,11 @@ from world.designs.routes import Roam, Route
 from world.designs.words import word
 
 _INCLUDE_OFFSET_M = Bounds(-limits.MAX_INCLUDE_OFFSET_M, limits.MAX_INCLUDE_OFFSET_M)
-_SPIN_DEG_PER_S = Bounds(-limits.TURN_RATE_DEG_PER_S.most, limits.TURN_RATE_DEG_PER_S.most)
 _IDENTIFIER = "lower-case letters, digits and _"
 _COLOUR = "#rgb, #rrggbb or #rrggbbaa"
 _YAW = "Degrees about the up axis, as a compass bearing: 90 turns +z to +x."
 _PITCH = "Degrees about x. Positive lowers the +z end."
 _ROLL = "Degrees about z. Positive raises the +x side. Roll is applied first, then pitch, then yaw."
-
-
-class Axis(enum.StrEnum):
-    X = "x"
-    Y = "y"
-    Z = "z"
 
 
 class ReadingKind(enum.StrEnum):
@@ -113,25 +109,6 @@ class Include:
 class ScriptFile:
     path: str = word("Absolute, such as /main.lua.", most=limits.MAX_SCRIPT_PATH_CHARS)
     source: str = word("Lua. Anybody can read it.", most=limits.MAX_SCRIPT_BYTES)
-
-
-@frozen
-class Change:
-    part: str = word("The part's id. What hangs from it goes with it.")
-    solid: bool | None = word("Makes it solid, or not.", None)
-    visible: bool | None = word("Shows or hides it.", None)
-    colour: str | None = word(f"{_COLOUR}.", None)
-    axis: Axis = word("What it turns about or slides along, through its pivot.", Axis.Y)
-    turn: float | None = word("Degrees, at once.", None, limits.TURN_DEG)
-    turn_to: float | None = word("Degrees to swing to.", None, limits.TURN_DEG)
-    turn_rate: float | None = word(
-        f"Degrees a second, at least {limits.TURN_RATE_DEG_PER_S.least}. With no turnTo it spins.",
-        None,
-        _SPIN_DEG_PER_S,
-    )
-    slide: float | None = word("Metres, at once.", None, limits.SLIDE_M)
-    slide_to: float | None = word("Metres to glide to.", None, limits.SLIDE_M)
-    slide_rate: float | None = word("Metres a second.", None, limits.SLIDE_RATE_M_PER_S)
 
 
 @frozen
@@ -248,6 +225,8 @@ class Capability:
     roam: Roam | None = word("Wanders near where it is built, and flees walkers.", None)
     rooms: tuple[Room, ...] = word("Named places in it. They may not overlap.", (), most=MAX_ROOMS)
     exits: tuple[Exit, ...] = word("The doorways and stairs of its rooms.", (), most=MAX_EXITS)
+    features: tuple[Feature, ...] = word("Named parts, to look at or use.", (), most=MAX_FEATURES)
+    hotspots: tuple[Hotspot, ...] = word("Parts that stand for something else.", (), most=MAX_HOTSPOTS)
 
 
 @frozen

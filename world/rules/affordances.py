@@ -30,8 +30,10 @@ from world.rules.accounts import body_of
 from world.rules.authority import EVERYTHING, Subject, access_to, is_in_charge, owner_of, permissions
 from world.rules.boarding.places import EDGE_REACH_M, needed_for, places_on
 from world.rules.breaking import may_repair
+from world.rules.features import features_of
 from world.rules.files import file_sizes
 from world.rules.goods import holds_goods
+from world.rules.hotspots import use_of
 from world.rules.land import came_after, claims_under
 from world.rules.programs import unstopped
 from world.rules.stacks import compartments, is_same_kind
@@ -54,6 +56,7 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
         yield _button(
             "use", actions.UseEntity, use.verb, f"From within {use.range_meters:g} m.", _VISITING, about
         )
+    yield from filter(None, (use_of(entity, feature, held) for feature in features_of(world, entity)))
     is_going = (entity.has(Journey) and not entity.has(Carried)) or is_on_its_own_lap(entity)
     if Permission.CONTROL in held and entity.has(Route) and not entity.has(Lap):
         yield _button("resume", actions.ResumeRoute, "Resume", "Send it back to its route.", _VISITING, about)

@@ -3,6 +3,7 @@
 from attrs import evolve
 
 from protocol.actions import InspectEntity, InspectLand
+from protocol.features import Features
 from protocol.snapshots import Grant, LandSnapshot
 from protocol.values import ChunkId, Permission
 from world.core.entity import Entity
@@ -19,12 +20,21 @@ from world.rules.authority import (
     require_permission,
 )
 from world.rules.bounds import require_within_reach
+from world.rules.features import as_it_is, features_of, require_feature
+from world.rules.hotspots import hotspots_of, use_of
 
 
 def inspect_entity(world: World, actor: Actor, action: InspectEntity) -> Outcome:
     entity = world.entities.require(action.entity)
     require_permission(world, actor, entity, Permission.INSPECT)
-    return describe(world, actor, entity)
+    outcome = describe(world, actor, entity)
+    if action.feature is None:
+        return outcome
+    held = outcome.permissions or Permission.NONE
+    named = require_feature(world, entity, action.feature, with_hidden=Permission.MODIFY in held)
+    feature = as_it_is(entity, named)
+    button = use_of(entity, feature, held)
+    return evolve(outcome, feature=feature, affordances=(button,) if button else ())
 
 
 def inspect_land(world: World, actor: Actor, action: InspectLand) -> Outcome:
@@ -40,7 +50,11 @@ def inspect_land(world: World, actor: Actor, action: InspectLand) -> Outcome:
 def describe(world: World, actor: Actor, entity: Entity) -> Outcome:
     held = permissions(world, actor, entity)
     buttons = tuple(affordances.of_entity(world, actor, entity, held))
-    return _with_grants(world, actor, entity, Outcome(entity=entity, affordances=buttons, permissions=held))
+    outcome = Outcome(entity=entity, affordances=buttons, permissions=held)
+    if Features.key in world.entities.design(entity).components:
+        features = tuple(features_of(world, entity, with_hidden=Permission.MODIFY in held))
+        outcome = evolve(outcome, features=features, hotspots=tuple(hotspots_of(world, actor, entity)))
+    return _with_grants(world, actor, entity, outcome)
 
 
 def _with_grants(world: World, actor: Actor, subject: Subject, outcome: Outcome) -> Outcome:

@@ -6,15 +6,17 @@ from collections.abc import Mapping, Sequence
 from attrs import evolve
 
 from protocol.components import Interactable, PartChange, PartMotion, PartState, Visual
+from protocol.features import Feature
 from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import part_value
 from protocol.motions import Proximity
 from protocol.problems import quoted
 from protocol.values import EntityId, Permission
-from world.core.entity import Entity, InUse
+from world.core.entity import Entity, FeaturesInUse, InUse
 from world.core.outcome import Actor, Refusal
 from world.core.records import Event
 from world.core.world import EventRule, World
+from world.designs.features import features_in
 from world.designs.limits import MAX_PART_CHANGES
 from world.designs.motions import changes_made_by
 from world.designs.part_changes import check_part_change
@@ -53,6 +55,22 @@ def toggle(world: World, entity: Entity, use: Interactable) -> None:
         _keep(world, _changed(entity, use.when_used, use.and_back_after_seconds, world.now))
 
 
+def is_in_use(entity: Entity, feature: Feature) -> bool:
+    return feature.name in _features_in_use(entity)
+
+
+def set_in_use(world: World, entity: Entity, feature: Feature, wanted: bool) -> None:
+    """Applies a feature's `WhenUsed`, or takes it back. Asking for what is so already changes nothing."""
+    if wanted == is_in_use(entity, feature):
+        return
+    if wanted:
+        require_room_to_move(world, entity)
+        entity, use = _with_changes(entity, feature.when_used, feature.and_back_after_seconds, world.now)
+        _keep(world, entity.having(FeaturesInUse({**_features_in_use(entity), feature.name: use})))
+    else:
+        _keep(world, _feature_put_back(entity, feature, world.now))
+
+
 def hold_changes(world: World, entity: Entity) -> None:
     """Makes the changes of its `proximity`, and keeps them until they are released."""
     if not entity.has(InUse):
@@ -68,22 +86,43 @@ def release_changes(world: World, entity: Entity, after_s: float) -> None:
 
 
 def _changed(entity: Entity, changes: Sequence[PartChange], seconds: float | None, now: int) -> Entity:
+    entity, use = _with_changes(entity, changes, seconds, now)
+    return entity.having(use)
+
+
+def _with_changes(
+    entity: Entity, changes: Sequence[PartChange], seconds: float | None, now: int
+) -> tuple[Entity, InUse]:
     states = dict(entity[Visual].parts)
     before = {change.part: _finished(states.get(change.part, _AS_DESIGNED)) for change in changes}
     for change in changes:
         states[change.part] = _applied(states.get(change.part, _AS_DESIGNED), change, now)
     back_at = None if seconds is None else now + round(seconds * TICKS_PER_SECOND)
-    return _with_states(entity, states).having(InUse(before, back_at))
+    return _with_states(entity, states), InUse(before, back_at)
 
 
 def _put_back(entity: Entity, now: int) -> Entity:
-    states, changes = dict(entity[Visual].parts), changes_made_by(entity.components)
-    for part, before in entity[InUse].before.items():
+    return _undone(entity, entity[InUse], changes_made_by(entity.components), now).having(without=(InUse,))
+
+
+def _feature_put_back(entity: Entity, feature: Feature, now: int) -> Entity:
+    left = dict(_features_in_use(entity))
+    entity = _undone(entity, left.pop(feature.name), feature.when_used, now)
+    return entity.having(FeaturesInUse(left)) if left else entity.having(without=(FeaturesInUse,))
+
+
+def _features_in_use(entity: Entity) -> Mapping[str, InUse]:
+    return entity[FeaturesInUse].by_name if entity.has(FeaturesInUse) else {}
+
+
+def _undone(entity: Entity, use: InUse, changes: Sequence[PartChange], now: int) -> Entity:
+    states = dict(entity[Visual].parts)
+    for part, before in use.before.items():
         state = states.get(part, _AS_DESIGNED)
         turn = _returning(state.turn, before.turn, [c.turn_rate for c in changes if c.part == part], now)
         slide = _returning(state.slide, before.slide, [c.slide_rate for c in changes if c.part == part], now)
         states[part] = evolve(before, turn=turn, slide=slide)
-    return _with_states(entity, states).having(without=(InUse,))
+    return _with_states(entity, states)
 
 
 def _applied(state: PartState, change: PartChange, now: int) -> PartState:
@@ -149,9 +188,9 @@ def _keep(world: World, entity: Entity) -> None:
     finished = {part: _finished(state, world.now) for part, state in entity[Visual].parts.items()}
     states = {part: state for part, state in finished.items() if state != _AS_DESIGNED}
     world.entities.put(_with_states(entity, states))
-    in_use = entity.get(InUse)
+    returns = [use.back_at_ticks for use in (entity.get(InUse), *_features_in_use(entity).values()) if use]
     moments = [_ends_at(motion) for state in states.values() for motion in (state.turn, state.slide)]
-    due = [ticks for ticks in (*moments, in_use.back_at_ticks if in_use else None) if ticks is not None]
+    due = [ticks for ticks in (*moments, *returns) if ticks is not None]
     if due:
         world.schedule.set(PARTS_EVENT, entity.id, max(min(due), world.now + SOONEST_TICKS))
     else:
@@ -159,9 +198,14 @@ def _keep(world: World, entity: Entity) -> None:
 
 
 def _stop_or_return(world: World, entity: Entity, _: Event) -> None:
-    in_use = entity.get(InUse)
-    is_due = in_use is not None and in_use.back_at_ticks is not None and in_use.back_at_ticks <= world.now
-    _keep(world, _put_back(entity, world.now) if is_due else entity)
+    def is_due(use: InUse | None) -> bool:
+        return use is not None and use.back_at_ticks is not None and use.back_at_ticks <= world.now
+
+    if uses := _features_in_use(entity):
+        for feature in features_in(world.entities.design(entity).components).features:
+            if is_due(uses.get(feature.name)):
+                entity = _feature_put_back(entity, feature, world.now)
+    _keep(world, _put_back(entity, world.now) if is_due(entity.get(InUse)) else entity)
 
 
 PARTS_RULE = EventRule(_stop_or_return)

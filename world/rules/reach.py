@@ -18,12 +18,15 @@ def distance_to(world: World, body: Entity, thing: Entity) -> float:
 
 
 def distance_from(world: World, at: WorldPosition, height_m: float, thing: Entity) -> float:
-    there = thing.transform_at(world.now)
-    local, box = seen_from(there.position, there.rotation, at), world.entities.design(thing).placement
+    there, whole = thing.transform_at(world.now), world.entities.design(thing).placement
+    return distance_to_box(seen_from(there.position, there.rotation, at), height_m, whole.low, whole.high)
+
+
+def distance_to_box(foot: WorldPosition, height_m: float, low: WorldPosition, high: WorldPosition) -> float:
     return math.hypot(
-        max(box.low.x - local.x, 0, local.x - box.high.x),
-        max(box.low.y - local.y - height_m, 0, local.y - box.high.y),
-        max(box.low.z - local.z, 0, local.z - box.high.z),
+        max(low.x - foot.x, 0, foot.x - high.x),
+        max(low.y - foot.y - height_m, 0, foot.y - high.y),
+        max(low.z - foot.z, 0, foot.z - high.z),
     )
 
 

@@ -2,6 +2,7 @@
 
 from protocol.actions import UseEntity
 from protocol.components import Interactable
+from protocol.features import Feature
 from protocol.limits import MAX_NAME_CHARS
 from protocol.motions import Proximity
 from protocol.snapshots import InputField, PromptChoice
@@ -13,8 +14,9 @@ from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import is_in_charge, name_of, permissions, require_account, require_permission
 from world.rules.chat import one_line
+from world.rules.features import require_usable, require_within_reach
 from world.rules.nearness import review
-from world.rules.parts import toggle
+from world.rules.parts import is_in_use, set_in_use, toggle
 from world.rules.prompts import ask
 from world.rules.reach import distance_to
 from world.rules.signals import person, signal
@@ -28,6 +30,8 @@ def use_entity(world: World, actor: Actor, action: UseEntity) -> Outcome:
     entity = world.entities.require(action.entity)
     require_permission(world, actor, entity, Permission.USE)
     use, user = entity.get(Interactable) or Interactable(), require_account(actor)
+    if action.feature is not None:
+        return _use_feature(world, actor, entity, require_usable(world, entity, action.feature))
     if not is_in_charge(world, actor, entity.owner):
         _require_within_range(world, user, entity, use.range_meters)
     if entity.has(Proximity):
@@ -35,6 +39,16 @@ def use_entity(world: World, actor: Actor, action: UseEntity) -> Outcome:
     else:
         toggle(world, entity, use)
     _tell_scripts(world, entity, user, "use")
+    return Outcome()
+
+
+def _use_feature(world: World, actor: Actor, entity: Entity, feature: Feature) -> Outcome:
+    user = require_account(actor)
+    if not is_in_charge(world, actor, entity.owner):
+        require_within_reach(world, user, entity, feature)
+    if feature.when_used and not feature.by_script:
+        set_in_use(world, entity, feature, not is_in_use(entity, feature))
+    _tell_scripts(world, entity, user, "use", feature.name)
     return Outcome()
 
 

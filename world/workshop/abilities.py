@@ -4,6 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from protocol import components, rides, routes
 from protocol.breaking import Breakable, Knockable
+from protocol.features import Features
 from protocol.motions import Motions, Proximity
 from protocol.rooms import Rooms, title_of
 from protocol.values import JsonText
@@ -61,6 +62,10 @@ def _sentences(component: components.Component) -> Iterator[str]:
             yield f"A push at {speed:g} m/s knocks it over{f', for {after_s:,g} s' if after_s else ''}."
         case Rooms(rooms):
             yield f"It has {_listed([f'“{title_of(room)}”' for room in rooms if room.map.visible] or ['rooms'])}."
+        case Features(features):
+            shown = [it for it in features if it.visible]
+            named = [f"“{it.title or it.name}”" + (f" ({it.verb})" if it.verb else "") for it in shown]
+            yield from [f"Its features are {_listed(named)}."] if named else []
         case Motions(cycles):
             yield f"It keeps {_listed(list(dict.fromkeys(each.part for each in cycles)))} moving."
         case Proximity(_, range_m):
