@@ -6,8 +6,9 @@ from cpython.object cimport PyObject_GenericSetAttr
 from libc.math cimport atan2, cos, floor, rint, sin
 
 from protocol import components, limits, values
+from world._entity import maker
 
-cdef object Journey = components.Journey, Transform = components.Transform, Waypoint = components.Waypoint
+cdef object Journey = maker(components.Journey), Transform = components.Transform, Waypoint = components.Waypoint
 cdef object WorldPosition = values.WorldPosition, WorldRotation = values.WorldRotation
 cdef object new = object.__new__
 cdef double CHUNK_M = limits.CHUNK_SIZE_M, TICKS_PER_SECOND = limits.TICKS_PER_SECOND
