@@ -15,7 +15,7 @@ from protocol.components import Transform
 from protocol.geometry import level_distance
 from protocol.rides import Drive
 from protocol.values import ChunkId, WorldPosition
-from tests.support.worlds import Player, box, generated, make_world, run_for, run_until_still
+from tests.support.worlds import Player, box, generated, make_world, run_for
 from world.designs.solids import yaw_rad
 
 RING_M = 11
@@ -32,9 +32,16 @@ def village(seed=1, path=":memory:"):
 def aboard(world, ride, name="visitor"):
     player, spawn = Player(world, name), world.terrain.spawn
     body = player.body((spawn.x, spawn.y, spawn.z))
-    player.walk(body, (spawn.x + ride.position.x) / 2, (spawn.z + ride.position.z) / 2)
+    player.set_off(body, (spawn.x + ride.position.x) / 2, (spawn.z + ride.position.z) / 2)
+    run_for(world, 4)
     player.do(BoardEntity(ride.id))
     return player
+
+
+def go_to_the_middle(player):
+    """Where no townsperson keeps passing, so that the world can come to rest."""
+    spawn = player.world.terrain.spawn
+    player.body((spawn.x, spawn.y, spawn.z))
 
 
 def where(world, ride):
@@ -79,7 +86,8 @@ def test_anybody_may_ride_and_nobody_may_take_a_ride_away_or_work_it_from_afar()
         rider = aboard(world, ride, f"rider{number}")
         drive_off(world, rider, ride)
         rider.do(LeaveEntity())
-    run_until_still(world)
+        go_to_the_middle(rider)
+    run_for(world, 601)
     assert [where(world, each).position for each in rides] == [each.position for each in rides]
 
 
@@ -107,5 +115,6 @@ def test_a_ride_goes_back_ten_minutes_after_it_is_left_even_across_a_restart_and
     back = where(world, car)
     assert back != left_at and back.rotation == car[Transform].rotation
     assert 2.9 < level_distance(back.position, at) < 4.3
-    run_until_still(world)
+    go_to_the_middle(Player(world, "visitor"))
+    run_for(world, 300)
     assert world.schedule.first() is None

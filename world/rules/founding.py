@@ -2,7 +2,8 @@
 
 from attrs import evolve
 
-from protocol.actions import SpawnBlueprint
+from protocol.actions import SetRoute, SpawnBlueprint
+from protocol.breaking import Breakable
 from protocol.geometry import from_degrees
 from protocol.values import WORLD_OWNER, WorldPosition
 from world.core.outcome import THE_WORLD
@@ -11,7 +12,9 @@ from world.designs.shipped import shipped_designs, shipped_id
 from world.designs.shipped.village import village_plan
 from world.rules.authoring import create_design, save_blueprint
 from world.rules.boarding.lending import lend
+from world.rules.breaking import open_to_anybody
 from world.rules.building import spawn_blueprint
+from world.rules.routes.joining import set_route
 
 
 def stock_catalogue(world: World) -> None:
@@ -40,3 +43,8 @@ def lay_village(world: World) -> None:
             ).entity
             if built and built.is_vehicle:
                 lend(world, built)
+            if built and built.has(Breakable):
+                open_to_anybody(world, built)
+            if built and plot.route:
+                points = tuple(evolve(at, x=spawn.x + at.x, z=spawn.z + at.z) for at in plot.route.points)
+                set_route(world, THE_WORLD, SetRoute(built.id, evolve(plot.route, points=points)))

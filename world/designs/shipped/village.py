@@ -1,12 +1,13 @@
 """The starter village: houses round a green, with the spawn in the middle of it."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
+from protocol.routes import Route, RoutePoint
 from protocol.values import AssetMaterial
-from world.designs.shipped import houses
+from world.designs.shipped import fence, houses, wildlife
 from world.designs.shipped.drawings import COBBLES
 from world.designs.shipped.kit import RIBBON, SPHERE, Paint, Piece, design, on_bearing, piece
 
@@ -35,6 +36,10 @@ _RIDES = (
     ("Scooter", 165.0, 8.4),
     ("Skateboard", 195.0, 8.4),
 )
+# Outside the lamps, so that nobody on their rounds is in a driver's way.
+_BEAT_M = 14.8
+_FENCE_LENGTHS = 4
+_FENCE_FROM = (6.0, -31.0)
 
 _SETTS = Paint(AssetMaterial.STONE, "#b7ad9b", COBBLES)
 _FLAGS = Paint(AssetMaterial.STONE, "#c9bb9d", COBBLES, 0.7)
@@ -50,11 +55,14 @@ class Plot:
     x: float
     z: float
     yaw_deg: float
+    route: Route | None = None
+    """In place of its design's, and also measured from the spawn."""
 
 
 def village_plan() -> tuple[Plot, ...]:
     """In building order: what cuts the largest pads comes first, then what lies or stands on the ground."""
     return (
+        _going_round("Football Pitch", 235.0, 38.0),
         _facing_the_green("Pattern Pavilion", 0.0, _PAVILION_DISTANCE_M),
         *(_facing_the_green(*home) for home in _HOMES),
         Plot("Lift Tower", -4.6, -32.0, 90.0),
@@ -67,7 +75,42 @@ def village_plan() -> tuple[Plot, ...]:
         Plot("Crate", 11.1, 12.9, 65.0),
         Plot("Crate", -17.6, -0.6, 10.0),
         *(_going_round(*ride) for ride in _RIDES),
+        *_fence(),
+        *_townsfolk(),
+        _going_round("Deer", 126.0, 38.0),
+        _going_round("Bird", 20.0, wildlife.CIRCLE_M),
+        _going_round("Bird", 8.0, wildlife.CIRCLE_M + 2.5),
+        _going_round("Bird", 230.0, wildlife.CIRCLE_M + 8),
     )
+
+
+def _fence() -> Iterator[Plot]:
+    """Beside the road out, with room for a run at it from either side."""
+    x, z = _FENCE_FROM
+    return (Plot("Fence", x + number * fence.LENGTH_M, z, 0.0) for number in range(_FENCE_LENGTHS))
+
+
+def _townsfolk() -> Iterator[Plot]:
+    """Each stop is a bearing, a distance and a wait."""
+    round_the_green = [(bearing, _BEAT_M, 5.0 * (bearing % 90 == 0)) for bearing in range(360, 0, -15)]
+    yield _on_a_beat("Warden", 1.0, "loop", [*round_the_green[12:], *round_the_green[:12]])
+    past_the_stall = [(bearing, _BEAT_M + 0.9, 0.0) for bearing in (308, 323, 338)]
+    yield _on_a_beat("Baker", 0.8, "shuttle", [(308, 19.0, 9.0), *past_the_stall, (353, _BEAT_M + 0.9, 6.0)])
+    shrubs = [
+        (59, 17.8, 8.0),
+        (77, 16.5, 0.0),
+        (95, 18.8, 8.0),
+        (107, 18.8, 6.0),
+        (125, 16.5, 0.0),
+        (144, 18.3, 8.0),
+    ]
+    yield _on_a_beat("Gardener", 0.9, "shuttle", shrubs)
+
+
+def _on_a_beat(name: str, speed: float, mode: str, stops: Sequence[tuple[float, float, float]]) -> Plot:
+    points = tuple(RoutePoint(*on_bearing(bearing, distance_m), wait) for bearing, distance_m, wait in stops)
+    bearing, distance_m, _ = stops[0]
+    return evolve(_facing_the_green(name, bearing, distance_m), route=Route(points, speed, mode=mode))
 
 
 def _facing_the_green(name: str, bearing: float, distance_m: float) -> Plot:
