@@ -162,7 +162,7 @@ def _(dice):
     return thing.owner, a.DemolishEntity(thing.id, dice.rng.random() < 0.6)
 
 
-@draws(a.RemoveNatural)
+@draws(a.RemoveNatural, 3)
 def _(dice):
     at = dice.place()
     naturals = dice.picture.naturals_in(ChunkId.containing(at.x, at.z))
