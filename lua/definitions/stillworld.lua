@@ -74,6 +74,28 @@
 ---@field order? integer
 ---@field clear? boolean Forgets the old reading first.
 
+---@class Feature
+---@field name string
+---@field title string
+---@field description? string
+---@field room? string
+---@field verb? string
+---@field traits table<string, true>
+---@field properties table<string, string|number|boolean>
+---@field enabled boolean
+---@field visible boolean
+---@field inUse boolean Whether its `WhenUsed` changes stand.
+
+---@class FeatureChange
+---@field title? string
+---@field description? string
+---@field traits? table<string, boolean> True gives one, and false takes it away.
+---@field properties? table<string, string|number|boolean>
+---@field enabled? boolean
+---@field visible? boolean
+---@field inUse? boolean Makes its `WhenUsed` changes, or undoes them.
+---@field reset? boolean Forgets the old overrides first.
+
 ---@class Option
 ---@field name string|number What `answer` is given, as a string.
 ---@field label? string|number
@@ -127,7 +149,7 @@ events = {}
 
 ---Adds a handler.
 ---@param name "use"
----@param handler fun(who: Who): ...
+---@param handler fun(who: Who, feature: string?): ...
 ---@overload fun(name: "answer", handler: fun(who: Who, option: string, values: table<string, string>): ...)
 ---@overload fun(name: "arrived", handler: fun(place: Place, reached: boolean, reason: string?): ...)
 ---@overload fun(name: "landed", handler: fun(place: Place): ...)
@@ -320,6 +342,27 @@ function world.follow(route, entity) end
 ---@return string reason # Only with nil.
 function world.resume(entity) end
 
+---One feature, as it now is.
+---@param name string
+---@param entity? Entity The default is the machine.
+---@return Feature feature # Nil if there is no such feature.
+---@return string reason # Only with nil.
+function world.feature(name, entity) end
+
+---All of a thing's features. Hidden ones need Modify.
+---@param entity? Entity The default is the machine.
+---@return Feature[] features # Nil if there is no such thing.
+---@return string reason # Only with nil.
+function world.features(entity) end
+
+---Overrides a feature. Needs Modify.
+---@param name string
+---@param change FeatureChange
+---@param entity? Entity The default is the machine.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.setFeature(name, change, entity) end
+
 ---What is broken or knocked over. `broken` speaks of the whole thing.
 ---@param entity? Entity The default is the machine.
 ---@return { broken: boolean, knocked: boolean, zones: string[] }? damage
@@ -390,6 +433,14 @@ function world.send(entity, message) end
 ---@return Stack[] stacks # Nil if there is no such inventory.
 ---@return string reason # Only with nil.
 function world.inventory(entity, name) end
+
+---Whether a thing or a person has such goods, in any inventory.
+---@param entity Entity
+---@param item string
+---@param issuer? string An owner, or "anybody". The default is the machine's owner.
+---@return boolean? holds
+---@return string reason # Only with nil.
+function world.holds(entity, item, issuer) end
 
 ---Moves goods. Needs Handle on both ends.
 ---@param terms TransferTerms

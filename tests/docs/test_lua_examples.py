@@ -6,12 +6,13 @@ from pathlib import Path
 
 import pytest
 
-from protocol.actions import Action, OfferItems, UseEntity
+from protocol.actions import Action, InspectEntity, OfferItems, TransferItems, UseEntity
 from protocol.codec import from_plain
 from protocol.components import Inventory, Item, Movement, Readouts, Sensor, Visual
 from tests.support.agents import Hired, say
 from tests.support.machines import log_of, machine, processes_of, store_of
-from tests.support.sharing import answer, fresh_world, goods_in, players, questions, restarted
+from tests.support.sharing import answer, chest, fresh_world, goods_in, players, questions, restarted
+from tests.support.studies import build_study
 from tests.support.worlds import Player, box, make_world, position_of, run_for
 
 DOCS = Path(__file__).parents[2] / "docs"
@@ -150,6 +151,28 @@ def test_the_stall_sells_an_apple_for_two_coins_and_says_when_it_has_none(world,
     [apology] = said(world)
     assert "apple" in apology
     assert not questions(bob)
+
+
+def test_the_drawer_gives_up_the_one_key_that_opens_the_door(world, ada, bob):
+    study = build_study(ada, EXAMPLES["A lock and its key"])
+    bob.body((20, 10, 18))
+    bob.do(TransferItems(chest(bob, 18, 18, ("key", 1)), bob.id, "key", 1))
+    bob.do(UseEntity(study, "door"))
+    assert [prompt.question for prompt in questions(bob)] == ["The door is locked."]
+    answer(bob, "OK")
+    assert bob.walk(bob.id, 20, 23)[2] < 20
+
+    bob.body((10, 10, 19))
+    bob.do(UseEntity(study, "drawer"))
+    answer(bob)
+    assert bob.do(InspectEntity(study, "drawer")).feature.description == "It is empty."
+    bob.do(UseEntity(study, "drawer"))
+    assert not questions(bob)
+    bob.body((20, 10, 18))
+    bob.do(UseEntity(study, "door"))
+    run_for(world, 1)
+    assert bob.walk(bob.id, 20, 23) == pytest.approx((20, 10, 23))
+    assert not bob.do(InspectEntity(study, "door")).feature.in_use, "it has shut again"
 
 
 def test_a_timer_runs_while_the_top_level_sleeps(world, ada):

@@ -7,7 +7,7 @@ import attrs
 import pytest
 from lupa.lua55 import LuaRuntime
 
-from protocol import actions, components
+from protocol import actions, components, features
 from protocol.snapshots import InputField, PromptChoice
 from tests.support.machines import log_of, machine
 from tests.support.sharing import fresh_world
@@ -66,6 +66,7 @@ def test_the_definitions_have_each_event():
     [
         ("PartChange", components.PartChange),
         ("ReadoutChange", components.ReadoutChange),
+        ("FeatureChange", features.FeatureChange),
         ("TransferTerms", actions.TransferItems),
         ("OfferTerms", actions.OfferItems),
         ("Option", PromptChoice),

@@ -6,6 +6,7 @@ from functools import cache
 from attrs import evolve
 
 from protocol.components import Interactable, PartChange
+from protocol.features import Features
 from protocol.geometry import level_distance
 from protocol.limits import MAX_JOURNEY_M
 from protocol.values import ChunkId, WorldPosition
@@ -20,6 +21,7 @@ from world.core.tracks import triple
 from world.core.world import World
 from world.designs.motions import changes_made_by
 from world.rules.authority import name_of
+from world.rules.features import feature_moving
 from world.rules.nearness import will_open_for
 from world.rules.slicing import Slicer, Slices
 from world.rules.standing import stance_at, why_blocked
@@ -162,7 +164,7 @@ class _Finder:
         """Searches again through whatever using a thing might move, and names the first such part on that way."""
         world, walker = self._world, self._walker
         in_memory = world.entities.in_memory
-        if not any(thing.has(Interactable) for thing in filter(None, map(in_memory, things_met))):
+        if not any(_has_uses(world, thing) for thing in filter(None, map(in_memory, things_met))):
             return None
 
         kept_shut: set[str] = set()
@@ -178,9 +180,11 @@ class _Finder:
                 break
             met = self._probe(walker).first_met([start, *found])
             thing = in_memory(met[0]) if met else None
-            if met is None or thing is None or not thing.has(Interactable):
+            if met is None or thing is None or not _has_uses(world, thing):
                 break
             door = f"the way is shut by part '{met[1]}' of {name_of(world, thing)} ({thing.id}), which can be used"
+            if feature := feature_moving(world.entities.design(thing), met[1]):
+                door += f" as its feature '{feature.name}'"
             # If there is a way without this one too, it was only standing about.
             kept_shut.add(thing.id)
         return door
@@ -192,15 +196,21 @@ def _to_a_verdict(search: Search) -> Slices[Verdict]:
     return Verdict(verdict)
 
 
+def _has_uses(world: World, thing: Entity) -> bool:
+    return thing.has(Interactable) or Features.key in world.entities.design(thing).components
+
+
 def _may_open(world: World, thing: Entity, part: str, height_m: float) -> bool:
-    if not thing.has(Interactable):
+    if not _has_uses(world, thing):
         return False
     # What a script will move cannot be known. Its floors are kept, since the way may need them.
-    return part in _parts_moved(world, thing) or (thing.has_processes and height_m > STEP_M)
+    is_scripted = thing.has(Interactable) and thing.has_processes
+    return part in _parts_moved(world, thing) or (is_scripted and height_m > STEP_M)
 
 
 def _parts_moved(world: World, thing: Entity) -> set[str]:
-    moved = {it.part for it in changes_made_by(thing.components) if it.solid is False or _moves(it)}
+    changes = changes_made_by(world.entities.design(thing).components)
+    moved = {it.part for it in changes if it.solid is False or _moves(it)}
     for placed in world.entities.design(thing).placement.parts if moved else ():
         if placed.part.parent in moved:
             moved.add(placed.part.id)

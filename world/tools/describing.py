@@ -6,6 +6,7 @@ from typing import Any
 from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Energy, Interactable, Inventory, Readout, Readouts, Visual
 from protocol.driving import drive_seconds, drive_speed
+from protocol.features import FeatureSnapshot
 from protocol.gauges import charge_wh, given_value
 from protocol.geometry import AXES, rotate
 from protocol.limits import SEA_LEVEL_M
@@ -19,6 +20,7 @@ from world.disks.props import Prop
 from world.rules.accounts import is_body
 from world.rules.authority import login_name
 from world.rules.boarding import driven_by
+from world.rules.features import features_of
 from world.rules.prompts import waiting_for
 from world.rules.standing import ON_IT_M, support_under
 from world.rules.walking import is_on_its_own_lap
@@ -72,6 +74,7 @@ def summary(world: World, entity: Entity) -> dict[str, Any]:
         "route": entity.has(Route) and _on_route(entity),
         "use": use and use.verb,
         "inUse": entity.has(InUse),
+        "features": [_feature(it) for it in features_of(world, entity)],
         "breakable": entity.has(Breakable),
         "knockable": entity.has(Knockable),
         "damage": entity.has(Damage) and _damage(entity[Damage]),
@@ -90,6 +93,11 @@ def summary(world: World, entity: Entity) -> dict[str, Any]:
         "facing": bearing_deg(world, entity),
         "size": size_of(design.placement.low, design.placement.high, entity[Visual].scale),
     } | {key: value for key, value in optional.items() if value}
+
+
+def _feature(feature: FeatureSnapshot) -> dict[str, Any]:
+    optional = {"room": feature.room, "use": feature.enabled and feature.verb, "inUse": feature.in_use}
+    return {"name": feature.name, "title": feature.title} | {key: it for key, it in optional.items() if it}
 
 
 def _on_route(entity: Entity) -> str:

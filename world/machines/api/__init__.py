@@ -1,6 +1,17 @@
 """`world` and `fs`, as scripts see them. A function only translates: the rules decide."""
 
-from world.machines.api import breaking, doing, files, goods, knowing, riding, routes, talking, timers
+from world.machines.api import (
+    breaking,
+    doing,
+    features,
+    files,
+    goods,
+    knowing,
+    riding,
+    routes,
+    talking,
+    timers,
+)
 from world.machines.api.offering import Dialect, Function
 from world.machines.host import Call
 
@@ -24,7 +35,7 @@ EVENTS = (
 )
 FUNCTIONS: dict[str, Function] = {
     name: function
-    for module in (knowing, doing, riding, routes, breaking, talking, goods, timers, files)
+    for module in (knowing, doing, riding, routes, breaking, features, talking, goods, timers, files)
     for name, function in module.offer.functions.items()
 }
 MACHINES = Dialect(FUNCTIONS, EVENTS, Call)

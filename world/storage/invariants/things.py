@@ -14,12 +14,13 @@ from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Computer, Group, Inventory, Journey, Physics, Sensor
 from protocol.limits import WORLD_REACH_M
 from protocol.motion import flight_end_ticks, flight_position
+from protocol.problems import quoted
 from protocol.rides import Drive, Riding
 from protocol.routes import Lap, Roam, Route
 from protocol.values import BlueprintId, EntityId
 from world.core.catalogue import Design
 from world.core.computing import State
-from world.core.entity import Arrival, Course, Entity, Parked, Seeking
+from world.core.entity import Arrival, Course, Entity, FeaturesInUse, Parked, Seeking
 from world.core.records import StoredDesign
 from world.core.residents import Resident
 from world.core.tracks import motion_end_ticks
@@ -27,6 +28,8 @@ from world.designs.limits import SENSOR_RANGE_M
 from world.rules.boarding.places import places_on
 from world.rules.breaking.damage import MENDING_EVENT, mending_ticks
 from world.rules.crossing import DRIVE_EVENT, FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
+from world.rules.features import stray_states
+from world.rules.parts import PARTS_EVENT
 from world.rules.stacks import compartments
 from world.storage.invariants.reading import column, each_row
 from world.storage.rows import ENTITY_COLUMNS, definition_from_text, entity_from_row
@@ -70,6 +73,7 @@ class _Judge:
         yield from self._riders(entity)
         if damage := entity.get(Damage):
             yield from self._damage(entity, damage)
+        yield from self._features(entity)
         if has_programs or entity.has(Computer):
             yield from self._programs(entity)
         if inventory := entity.get(Inventory):
@@ -116,6 +120,15 @@ class _Judge:
             yield "is broken twice over, or where it cannot break"
         if damage.knocked and not entity.has(Knockable):
             yield "is knocked over, and is not knockable"
+
+    def _features(self, entity: Entity) -> Iterator[str]:
+        if design := self._design(entity.blueprint):
+            for name in sorted(stray_states(entity, design)):
+                yield f"keeps a state for the feature {quoted(name)}, which its design does not have"
+        uses = entity[FeaturesInUse].by_name.values() if entity.has(FeaturesInUse) else ()
+        sql = "SELECT ticks FROM events WHERE entity = ? AND kind = ?"
+        if any(use.back_at_ticks for use in uses) and not column(self._db, sql, entity.id, PARTS_EVENT):
+            yield "has a feature in use, which will never go back as its design says"
 
     def _thing(self, identity: EntityId) -> Entity | None:
         row = self._db.execute(f"SELECT {ENTITY_COLUMNS} FROM entities WHERE id = ?", (identity,)).fetchone()

@@ -8,6 +8,7 @@ from attrs import frozen
 from shapely.geometry.base import BaseGeometry
 
 from protocol.components import Interactable, Movement, PartChange, PartMotion, PartState, Physics, Script
+from protocol.features import Features
 from protocol.geometry import add, compose, rotate
 from protocol.motions import Proximity
 from protocol.values import UNTURNED
@@ -141,7 +142,9 @@ class Scene(Bodies):
 
 def _when_used(piece: ModelPiece) -> dict[str, PartState]:
     declared = {
-        key: text for key, text in piece.components.items() if key in (Interactable.key, Proximity.key)
+        key: text
+        for key, text in piece.components.items()
+        if key in (Interactable.key, Proximity.key, Features.key)
     }
     states: dict[str, PartState] = {}
     for change in changes_made_by(authored_components(declared)):
