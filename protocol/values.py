@@ -166,7 +166,7 @@ class Permission(enum.Flag):
     PROGRAM = enum.auto()
     """Change its files, and start and stop its scripts."""
     MODIFY = enum.auto()
-    """Change its readouts."""
+    """Change its readouts and its features."""
     BUILD = enum.auto()
     """Build on the ground."""
     DESTROY = enum.auto()

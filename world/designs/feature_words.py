@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from attrs import asdict, frozen
+from attrs import asdict, evolve, frozen
 
 from protocol import features as wire
 from protocol.limits import MAX_NAME_CHARS, MAX_PARTS
@@ -33,7 +33,7 @@ class Feature:
 
     def to_wire(self) -> wire.Feature:
         return wire.Feature(
-            **_alike(self) | {"description": unwrapped(self.description)},
+            **_alike(evolve(self, description=unwrapped(self.description))),
             properties=self.properties or {},
             range_meters=self.range,
             when_used=changes_to_wire(self.when_used),

@@ -56,8 +56,8 @@ def check_features(
     own = changes_made_by({key: it for key, it in others.items() if key != Features.key})
     changed = [{it.part for it in each} for each in (own, *(it.when_used for it in declared.features))]
     yield from _shared_parts("is changed by two uses, and each would undo the other", map(sorted, changed))
-    if (count := sum(map(len, changed))) > limits.MAX_PART_CHANGES:
-        yield f"uses change {count:,} parts in all, and the limit is {limits.MAX_PART_CHANGES}"
+    if (count := len(own) + sum(len(it.when_used) for it in declared.features)) > limits.MAX_PART_CHANGES:
+        yield f"uses make {count:,} changes in all, and the limit is {limits.MAX_PART_CHANGES}"
 
 
 def check_references(components: Mapping[str, Component], includes: Sequence[BlueprintPart]) -> Iterator[str]:

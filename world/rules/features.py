@@ -54,11 +54,12 @@ def features_of(world: World, entity: Entity, *, with_hidden: bool = False) -> l
 
 def require_feature(world: World, entity: Entity, name: str, *, with_hidden: bool = False) -> Feature:
     declared = features_in(world.entities.design(entity).components).features
-    known = {it.name: it for it in declared if with_hidden or as_it_is(entity, it).visible}
-    if name not in known:
-        hint = f"; {choices(name, known)}" if known else ""
-        raise Refusal(f"{name_of(world, entity)} has no feature {quoted(name)}{hint}")
-    return known[name]
+    for feature in declared:
+        if feature.name == name and (with_hidden or as_it_is(entity, feature).visible):
+            return feature
+    known = [it.name for it in features_of(world, entity, with_hidden=with_hidden)]
+    hint = f"; {choices(name, known)}" if known else ""
+    raise Refusal(f"{name_of(world, entity)} has no feature {quoted(name)}{hint}")
 
 
 def require_usable(world: World, entity: Entity, name: str) -> Feature:

@@ -56,16 +56,12 @@ def _affordance(
     """None while the target is hidden or gone. What the asker cannot use, they look at."""
     if target.exit is not None:
         body = body_of(world, actor.owner) if actor.owner else None
-        settled = {"Entity": body and body.id, "Building": entity.id, "Exit": target.exit}
-        label = f"Go: {target.exit.replace('_', ' ')}"
-        return body and EntityAffordance(
-            f"go_{target.exit}", "go_to_room", label, "Walk through.", settled=settled
-        )
+        return _go(body, entity, target.exit) if body else None
     if target.feature is not None:
-        feature = visible.get(target.feature)
-        return feature and (
-            use_of(entity, feature, permissions(world, actor, entity))
-            or _look(f"look_{feature.name}", feature.title, {"Entity": entity.id, "Feature": feature.name})
+        if (feature := visible.get(target.feature)) is None:
+            return None
+        return use_of(entity, feature, permissions(world, actor, entity)) or _look(
+            f"look_{feature.name}", feature.title, {"Entity": entity.id, "Feature": feature.name}
         )
     thing = entity if target.thing is None else _included(world, entity, target.thing)
     if thing is None:
@@ -74,6 +70,11 @@ def _affordance(
         hint = f"From within {use.range_meters:g} m."
         return EntityAffordance("use", actions.UseEntity.tag, use.verb, hint, settled={"Entity": thing.id})
     return _look("look", world.entities.design(thing).name, {"Entity": thing.id})
+
+
+def _go(body: Entity, building: Entity, way: str) -> EntityAffordance:
+    label, settled = f"Go: {way.replace('_', ' ')}", {"Entity": body.id, "Building": building.id, "Exit": way}
+    return EntityAffordance(f"go_{way}", "go_to_room", label, "Walk through.", settled=settled)
 
 
 def _look(name: str, title: str, settled: Mapping[str, Any]) -> EntityAffordance:

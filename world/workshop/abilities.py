@@ -64,8 +64,8 @@ def _sentences(component: components.Component) -> Iterator[str]:
             yield f"It has {_listed([f'“{title_of(room)}”' for room in rooms if room.map.visible] or ['rooms'])}."
         case Features(features):
             shown = [it for it in features if it.visible]
-            named = [f"“{it.title or it.name}”" + (f" ({it.verb})" if it.verb else "") for it in shown]
-            yield from [f"Its features are {_listed(named)}."] if named else []
+            titles = [f"“{it.title or it.name}”" + (f" ({it.verb})" if it.verb else "") for it in shown]
+            yield from [f"Its features are {_listed(titles)}."] if titles else []
         case Motions(cycles):
             yield f"It keeps {_listed(list(dict.fromkeys(each.part for each in cycles)))} moving."
         case Proximity(_, range_m):
