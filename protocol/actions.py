@@ -69,6 +69,32 @@ class NavigateEntity(Action):
 
 
 @frozen
+class GoToRoom(Action):
+    """Finds a way to a room or through an exit, and walks it, opening the doors that the walker may use."""
+
+    tag = "go_to_room"
+    entity: EntityId
+    """Needs Control, and a `movement` component."""
+    room: str | None = None
+    """A room's name or title, in any letter case, or `"outside"`."""
+    exit: str | None = None
+    """An exit's name, in place of `room`."""
+    building: EntityId | None = None
+    """By default, the one that the walker is in, and then those nearby, the nearest first."""
+    run: bool = False
+    """Goes at a run."""
+
+
+@frozen
+class DescribePlace(Action):
+    """Says what room something is in, with its exits and who and what is there."""
+
+    tag = "describe_place"
+    entity: EntityId | None = None
+    """Your body, if left out."""
+
+
+@frozen
 class StopEntity(Action):
     """Ends a journey where it has got to."""
 

@@ -8,6 +8,7 @@ from protocol.actions import Action
 from protocol.blueprints import BlueprintDefinition, BlueprintSummary, DesignResult
 from protocol.features import FeatureSnapshot, HotspotSnapshot
 from protocol.limits import MAX_WATCHED_CHUNKS
+from protocol.places import PlaceSnapshot
 from protocol.snapshots import (
     AgentSummary,
     ConnectedPlayer,
@@ -283,6 +284,8 @@ class ActionResult(ServerMessage):
     """Those of `entity` that are visible, or all of them for somebody with Modify."""
     hotspots: tuple[HotspotSnapshot, ...] | None = omitted_when_null()
     """What pointing at each of its parts comes to. A part that is in none is only scenery."""
+    place: PlaceSnapshot | None = omitted_when_null()
+    """After `describe_place`."""
 
 
 @frozen

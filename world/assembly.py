@@ -45,6 +45,7 @@ from world.rules import (
     woods,
 )
 from world.rules.boarding import following, leaving, lending, mounting
+from world.rules.rooms import describing, going
 from world.rules.routes import changes as route_changes
 from world.rules.routes import joining, roaming
 
@@ -59,6 +60,8 @@ RULEBOOK = Rulebook(
         actions.TakeBody: bodies.take_body,
         actions.MoveEntity: leaving.on_foot(walking.move_entity),
         actions.NavigateEntity: leaving.on_foot(navigating.navigate_entity),
+        actions.GoToRoom: leaving.on_foot(going.go_to_room),
+        actions.DescribePlace: describing.describe_place,
         actions.StopEntity: leaving.stop_entity,
         actions.TeleportEntity: walking.teleport_entity,
         actions.SteerEntity: driving.steer_entity,

@@ -35,6 +35,33 @@
 ---@field tag? string
 ---@field included boolean Whether this machine commands it.
 
+---@class Exit
+---@field name string
+---@field building string
+---@field position Place
+---@field bearing string A point of the compass, `"up"` or `"down"`.
+---@field to? string The room beyond. Nil is outside.
+---@field toTitle string
+---@field description? string
+---@field door? "open"|"shut"
+---@field doorEntity? string
+---@field doorFeature? string
+---@field restricted boolean The room beyond has a condition.
+
+---@class Whereabouts
+---@field position Place
+---@field title string The room's, or `"outside"`.
+---@field room? string
+---@field building? string
+---@field buildingName? string
+---@field description? string
+---@field exits Exit[]
+---@field placements { name: string, title: string, position: Place }[]
+---@field occupants { id: string, name: string, type: string, position: Place, distanceMeters: number, isPerson: boolean, verb?: string }[]
+---@field rooms { name: string, title: string, building: string }[]
+---@field nearby { id: string, name: string, distanceMeters: number, bearing: string, entrances: Exit[] }[]
+---@field features table[]
+
 ---@class Stack
 ---@field id string
 ---@field name string
@@ -243,6 +270,30 @@ function world.move(x, y, z, entity, run) end
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.navigate(x, y, z, entity, run) end
+
+---Says what room a thing is in, with its exits and who and what is there. Outdoors, it gives the buildings nearby.
+---@param entity? Entity The default is the machine.
+---@return Whereabouts? place
+---@return string reason # Only with nil.
+function world.describePlace(entity) end
+
+---Walks to a room, opening the doors that the walker may use. `arrived` follows.
+---@param room string A name, a title or `"outside"`.
+---@param building? Entity The default is the one that the walker is in, and then the nearest.
+---@param entity? Entity The default is the machine.
+---@param run? boolean Goes at a run.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.goToRoom(room, building, entity, run) end
+
+---As `world.goToRoom`, to the far side of an exit.
+---@param exit string
+---@param building? Entity
+---@param entity? Entity
+---@param run? boolean
+---@return true? ok
+---@return string reason # Only with nil.
+function world.takeExit(exit, building, entity, run) end
 
 ---Takes along somebody who stands on it, on the journey that this event starts.
 ---@param who Entity

@@ -40,6 +40,7 @@ ADDED_FIELDS = {
         "Feature",
         "Features",
         "Hotspots",
+        "Place",
     },
     "chat": {"Entity"},
     "AssetPart": {"Repeat"},

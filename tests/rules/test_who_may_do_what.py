@@ -137,6 +137,8 @@ TABLE = {
     a.DemolishEntity: Row(lambda s: a.DemolishEntity(s.thing, with_contents=True), TRUSTED, P.DESTROY),
     a.MoveEntity: Row(lambda s: a.MoveEntity(s.thing, at(70, 70)), TRUSTED, P.CONTROL),
     a.NavigateEntity: Row(lambda s: a.NavigateEntity(s.thing, at(70, 70)), TRUSTED, P.CONTROL),
+    a.GoToRoom: Row(lambda s: a.GoToRoom(s.thing, "outside"), TRUSTED, P.CONTROL),
+    a.DescribePlace: Row(lambda s: a.DescribePlace(s.thing), EVERYBODY),
     a.StopEntity: Row(lambda s: a.StopEntity(s.thing), TRUSTED, P.CONTROL),
     a.ThrowEntity: Row(lambda s: a.ThrowEntity(s.thing, at(1, 1, 1)), TRUSTED, P.CONTROL),
     a.TeleportEntity: Row(teleporting, (TRUSTED, {"grantee"}, TRUSTED), P.CONTROL | P.TELEPORT),

@@ -203,6 +203,7 @@ def _to_a_script(kind):
 
 draws(a.MoveEntity, 10)(_to_a_place(a.MoveEntity))
 draws(a.NavigateEntity, 5)(_to_a_place(a.NavigateEntity))
+draws(a.DescribePlace, 2)(_to_a_thing(a.DescribePlace))
 draws(a.TeleportEntity, 4)(_to_a_place(a.TeleportEntity))
 draws(a.StopEntity, 2)(_to_a_thing(a.StopEntity, "movement"))
 draws(a.InspectEntity, 2)(_to_a_thing(a.InspectEntity))
@@ -335,6 +336,15 @@ def _(dice):
 def _(dice):
     chunk = dice.one(dice.picture.claims)
     return dice.picture.claims[chunk]["Holder"], a.ReleaseLand((chunk,))
+
+
+@draws(a.GoToRoom, 5)
+def _going_to_a_room(dice):
+    walker, named = dice.thing("movement"), dice.one(["front", "back", "outside", "way_in", "between"])
+    which = {"exit": named} if named in ("way_in", "between") else {"room": named}
+    return walker.owner, a.GoToRoom(
+        walker.id, building=dice.one([None, None, None, dice.thing().id]), **which
+    )
 
 
 @draws(a.InspectLand)

@@ -19,6 +19,7 @@ from protocol.components import (
 )
 from protocol.features import Feature, Features
 from protocol.rides import Rideable, Seat, Seats
+from protocol.rooms import Room, RoomCorner, RoomExit, Rooms
 from protocol.routes import Roam, Route, RoutePoint
 from protocol.values import WorldPosition
 from tests.simulation.scripts import FERRY, machine_script
@@ -95,6 +96,27 @@ def cabinet(rng):
     )
     leaves = box("left", (-1, 1, 0), (2, 2, 0.2)), box("right", (1, 1, 0), (2, 2, 0.2))
     return draft(*leaves, components=[Features(features)])
+
+
+def hut(rng):
+    """Two rooms, with a door between them that may swing shut again."""
+
+    def room(name, south, north):
+        corners = (-2, south), (2, south), (2, north), (-2, north)
+        return Room(name, tuple(RoomCorner(x, z) for x, z in corners), 0.0, 2.5)
+
+    exits = (
+        RoomExit("way_in", "front", WorldPosition(0.0, 0.0, 3.0)),
+        RoomExit("between", "front", WorldPosition(0.0, 0.0, 0.0), "back", "leaf"),
+    )
+    lift = PartChange("leaf", axis="y", slide_to=2.4, slide_rate=4)
+    use = Interactable(when_used=(lift,), and_back_after_seconds=rng.choice([None, 0.7, 5.0]))
+    return draft(
+        *(box(name, (x, 1.25, 0), (0.2, 2.5, 6)) for name, x in (("west", -2), ("east", 2))),
+        box("south", (0, 1.25, -3), (4, 2.5, 0.2)),
+        box("leaf", (0, 1.25, 0), (3.8, 2.5, 0.1)),
+        components=[use, Rooms((room("front", 0, 3), room("back", -3, 0)), exits)],
+    )
 
 
 def flimsy(rng):
@@ -174,6 +196,8 @@ KINDS = [
     gate,
     cabinet,
     cabinet,
+    hut,
+    hut,
     flimsy,
     flimsy,
     chest,

@@ -13,7 +13,7 @@ ON_FREE_GROUND = {"Inspect", "Use", "Build", "Destroy", "Teleport"}
 SIDESTEP_M = 1.2
 NEEDED_ON_THE_ENTITY = {
     "Control": (a.MoveEntity, a.NavigateEntity, a.StopEntity, a.TeleportEntity, a.ThrowEntity, a.JumpEntity,
-                a.SetRoute, a.ResumeRoute),
+                a.SetRoute, a.ResumeRoute, a.GoToRoom),
     "Use": (a.UseEntity,),
     "Handle": (a.SplitItems, a.MergeItems),
     "Modify": (a.SetReadout, a.SetFeature),
@@ -147,7 +147,7 @@ def _about_things(step):
             yield f"overrode a feature of {old}", "Modify" in held
         if new.get("visual") != old.get("visual") and party:
             is_used = new.get("in_use") != old.get("in_use") or (
-                isinstance(step.action, a.UseEntity)
+                isinstance(step.action, a.UseEntity | a.GoToRoom)
                 and new.get("features_in_use") != old.get("features_in_use")
             )
             # Such a door answers to whoever is near it, who need not be the doer.

@@ -28,6 +28,7 @@ from world.rules.authority import owner_of
 from world.rules.bounds import require_within_reach
 from world.rules.chat import one_line, say_aloud, speak
 from world.rules.land import may_build_on
+from world.rules.rooms.describing import in_plain_words
 from world.rules.sensing import things_near
 from world.rules.signals import THINK, thing, think_at
 from world.workshop.submissions import find_design, settled_draft
@@ -205,6 +206,7 @@ def _result(call: BrainCall, outcome: Outcome) -> dict[str, Any]:
         "permissions": None if outcome.permissions is None else str(outcome.permissions),
         "item": outcome.item,
         "text": outcome.text,
+        "place": in_plain_words(outcome.place),
     }
     return {key: value for key, value in told.items() if value is not None}
 

@@ -60,6 +60,17 @@ class Onward(Component):
 
 
 @frozen
+class Visiting(Component):
+    """It is on its way to a room, and opens the doors that it may."""
+
+    key = "visiting"
+    tried: tuple[str, ...] = ()
+    """Each door that it has used, once for each time."""
+    door: tuple[str, ...] = ()
+    """The thing and the part that its journey ends in front of, if it does."""
+
+
+@frozen
 class Thwarted(Component):
     """Why no way was found, until it is next moved or sent anywhere."""
 
@@ -297,6 +308,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Seeking,
     Thwarted,
     Onward,
+    Visiting,
     Course,
     Leap,
     Thrower,

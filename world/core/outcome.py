@@ -4,6 +4,7 @@ from attrs import frozen
 
 from protocol.blueprints import DesignResult
 from protocol.features import FeatureSnapshot, HotspotSnapshot
+from protocol.places import PlaceSnapshot
 from protocol.snapshots import EntityAffordance, Grant, LandSnapshot, MachineSnapshot, PromptSnapshot
 from protocol.values import WORLD_OWNER, AgentId, EntityId, ItemId, OwnerId, Permission
 from world.core.entity import Entity
@@ -51,6 +52,7 @@ class Outcome:
     feature: FeatureSnapshot | None = None
     features: tuple[FeatureSnapshot, ...] | None = None
     hotspots: tuple[HotspotSnapshot, ...] | None = None
+    place: PlaceSnapshot | None = None
 
 
 DONE = Outcome()

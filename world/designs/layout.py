@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from functools import cached_property
 from itertools import pairwise
 
 from protocol.rooms import FLOOR_MARGIN_M, Room, RoomExit, Rooms
@@ -9,6 +10,8 @@ from protocol.values import WorldPosition
 from world.designs.outlines import signed_area
 
 _NO_LENGTH = 1e-9
+_SPOTS_ACROSS = 7
+_WELL_INSIDE_M = 0.6
 
 
 class Volume:
@@ -39,17 +42,45 @@ class Volume:
         return is_inside
 
     def nearest_on_outline(self, x: float, z: float) -> tuple[float, float]:
-        def nearest(ax: float, az: float, bx: float, bz: float) -> tuple[float, float]:
-            east, north = bx - ax, bz - az
-            share = min(1.0, max(0.0, ((x - ax) * east + (z - az) * north) / (east * east + north * north)))
-            return ax + east * share, az + north * share
-
-        return min((nearest(*edge) for edge in self.edges), key=lambda point: math.dist(point, (x, z)))
+        return min(
+            (_nearest_on(edge, x, z) for edge in self.edges), key=lambda point: math.dist(point, (x, z))
+        )
 
     def depth_m(self, x: float, z: float) -> float:
         """How far a point is inside the outline. Negative outside."""
         distance_m = math.dist((x, z), self.nearest_on_outline(x, z))
         return distance_m if self.covers(x, z) else -distance_m
+
+    def outward_at(self, x: float, z: float) -> tuple[float, float]:
+        """The direction, east and north, that the nearest edge faces."""
+        ax, az, bx, bz = min(self.edges, key=lambda edge: math.dist(_nearest_on(edge, x, z), (x, z)))
+        length_m = math.copysign(math.hypot(bx - ax, bz - az), signed_area(self.outline))
+        return (bz - az) / length_m, (ax - bx) / length_m
+
+    @cached_property
+    def middle(self) -> WorldPosition:
+        """Of the box around it, on its floor. It may be outside an outline that is not convex."""
+        return WorldPosition((self.low.x + self.high.x) / 2, self.room.floor, (self.low.z + self.high.z) / 2)
+
+    @cached_property
+    def spots(self) -> list[WorldPosition]:
+        """Points spread over its floor. Those clear of the walls come first, from the middle outward."""
+        low, high, middle = self.low, self.high, self.middle
+        shares = [(step + 0.5) / _SPOTS_ACROSS for step in range(_SPOTS_ACROSS)]
+        points = [
+            (low.x + (high.x - low.x) * a, low.z + (high.z - low.z) * b) for a in shares for b in shares
+        ]
+        # A narrow passage can slip between those.
+        for ax, az, bx, bz in self.edges:
+            x, z = (ax + bx) / 2, (az + bz) / 2
+            east, north = self.outward_at(x, z)
+            points.append((x - east * _WELL_INSIDE_M, z - north * _WELL_INSIDE_M))
+        ranked = sorted(
+            (depth_m < _WELL_INSIDE_M / 2, math.hypot(x - middle.x, z - middle.z), x, z)
+            for x, z in points
+            if (depth_m := self.depth_m(x, z)) > 0
+        )
+        return [WorldPosition(x, middle.y, z) for _, _, x, z in ranked]
 
     def spans(self, a: WorldPosition, b: WorldPosition) -> list[tuple[float, float]]:
         """The parts of a straight stretch that it holds, in order, as shares of the way from `a` to `b`."""
@@ -117,3 +148,10 @@ def far_side(way: RoomExit, room: str | None) -> str | None:
 
 def between(a: WorldPosition, b: WorldPosition, share: float) -> WorldPosition:
     return WorldPosition(a.x + (b.x - a.x) * share, a.y + (b.y - a.y) * share, a.z + (b.z - a.z) * share)
+
+
+def _nearest_on(edge: tuple[float, float, float, float], x: float, z: float) -> tuple[float, float]:
+    ax, az, bx, bz = edge
+    east, north = bx - ax, bz - az
+    share = min(1.0, max(0.0, ((x - ax) * east + (z - az) * north) / (east * east + north * north)))
+    return ax + east * share, az + north * share

@@ -30,6 +30,7 @@ from world.core.entity import (
     Straining,
     Thrower,
     Thwarted,
+    Visiting,
 )
 from world.core.records import Event
 from world.core.residents import FEELING_M
@@ -48,6 +49,7 @@ _MOTION_EVENTS = JOURNEY_EVENT, FLIGHT_EVENT, SEARCH_EVENT, DRIVE_EVENT, FRIGHT_
 _UNDER_WAY = (
     Journey,
     Onward,
+    Visiting,
     Goal,
     Seeking,
     Thwarted,

@@ -73,12 +73,12 @@ def require_usable(world: World, entity: Entity, name: str) -> Feature:
 
 
 def require_within_reach(world: World, user: OwnerId, entity: Entity, feature: Feature) -> None:
+    require_reach_of(world, body_of(world, user), entity, feature)
+
+
+def require_reach_of(world: World, body: Entity | None, entity: Entity, feature: Feature) -> None:
     """Of its nearest part, as designed. One with no parts is all of its room, or else all of the thing."""
-    title, body, design = (
-        quoted(as_it_is(entity, feature).title),
-        body_of(world, user),
-        world.entities.design(entity),
-    )
+    title, design = quoted(as_it_is(entity, feature).title), world.entities.design(entity)
     range_m = feature.range_meters or (entity.get(Interactable) or Interactable()).range_meters
     if body is None:
         raise Refusal(f"{title} is used from within {range_m:g} m; take_body first, and walk up to it")

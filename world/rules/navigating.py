@@ -1,20 +1,23 @@
 """Journeys that find their way. Most searches end within the action; any other is carried on by an event."""
 
 from collections.abc import Iterator
+from contextlib import suppress
 
 from protocol.actions import NavigateEntity
 from protocol.components import Journey, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.values import EntityId, WorldPosition
 from world.core.changes import Disturbance
-from world.core.entity import Entity, Goal, Onward, Parked, Seeking, Thwarted
+from world.core.entity import Entity, Goal, Onward, Parked, Seeking, Thwarted, Visiting
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.searches import PendingSearch
 from world.core.world import EventRule, World
 from world.rules.bounds import require_in_world
 from world.rules.crossing import SEARCH_EVENT, SOONEST_TICKS, felt_areas, halted, has_yet_to_cross
+from world.rules.doors import door_for, open_door
 from world.rules.flight import settle
+from world.rules.parts import still_by_ticks
 from world.rules.slicing import Slices, next_slice
 from world.rules.walking import (
     controlled,
@@ -31,6 +34,8 @@ MOST_SEARCHES_PER_OWNER = 64
 # In real time. Owners take turns, so all the searches that events carry on have a third of the scheduler.
 _BETWEEN_SLICES_S = 0.012
 _SLICES_BETWEEN_LOOKS_AT_THE_QUEUE = 8
+_FOR_A_SCRIPT_TO_OPEN_TICKS = TICKS_PER_SECOND
+_LONGEST_AT_A_DOOR_TICKS = 3 * TICKS_PER_SECOND
 
 
 def navigate_entity(world: World, actor: Actor, action: NavigateEntity, *, at_once: bool = True) -> Outcome:
@@ -39,8 +44,17 @@ def navigate_entity(world: World, actor: Actor, action: NavigateEntity, *, at_on
     require_able_to_walk(world, entity)
     require_in_world("Destination", to)
     require_within_a_journey(footing_now(world, entity).position, to)
-    _seek(world, entity, to, action.run, at_once)
+    _seek(world, entity.having(without=(Visiting,)), to, action.run, at_once)
     return Outcome()
+
+
+def navigate_through_doors(
+    world: World, entity: Entity, to: WorldPosition, runs: bool, at_once: bool
+) -> None:
+    """For one that is able to walk. It stops in front of each door that it may open, opens it, and goes on."""
+    require_in_world("that room", to)
+    require_within_a_journey(footing_now(world, entity).position, to)
+    _seek(world, entity.having(Visiting()), to, runs, at_once)
 
 
 def navigate_on(world: World, entity: Entity, to: WorldPosition, runs: bool, at_once: bool = True) -> None:
@@ -134,12 +148,14 @@ def _slices(world: World, entity: Entity, to: WorldPosition) -> Slices[Way]:
     def start() -> WorldPosition:
         return footing_now(world, world.entities.existing(entity.id)).position
 
-    return find_way(world, Walker.of(world, entity), start, to)
+    return find_way(world, Walker.of(world, entity), start, to, entity if entity.has(Visiting) else None)
 
 
 def _carry_on(world: World, entity: Entity, _: Event) -> None:
     seeking = entity.get(Seeking)
     if seeking is None:
+        if entity.has(Visiting) and entity[Visiting].door and entity.has(Onward):
+            _open_and_wait(world, entity, entity[Onward].destination, entity[Goal].runs)
         return
     search = world.searches.get(entity.id)
     if search is None or search.seeking != seeking:
@@ -179,18 +195,51 @@ def _take_slice(world: World, entity: Entity, search: PendingSearch) -> None:
 def _take(world: World, entity: Entity, way: Way, runs: bool) -> None:
     (x, y, z, _), (end_x, _, end_z, _) = way.points[0], way.points[-1]
     here = Transform(WorldPosition(x, y, z), entity.transform_at(world.now).rotation)
-    if way.corners and (to := way.onward):
+    if visit := entity.get(Visiting):
+        entity = entity.having(Visiting(visit.tried, way.door))
+    if way.door and way.onward and not way.corners:
+        _open_and_wait(world, entity, way.onward, runs)
+    elif way.corners and (to := way.onward):
         set_off(world, entity, here, way, Goal(to.x, to.z, way.corners, runs))
         world.entities.put(world.entities.existing(entity.id).having(Onward(to)))
     elif way.corners:
         set_off(world, entity, here, way, Goal(end_x, end_z, way.corners, runs))
     elif is_busy(entity) or entity.has(Thwarted):
         stand(world, entity, here)
+    if visit and way.corners:
+        _keep_visiting(world, entity)
+
+
+def _keep_visiting(world: World, entity: Entity) -> None:
+    """For one that has just set off. It comes to any door just before its journey would end."""
+    walking = world.entities.existing(entity.id)
+    if journey := walking.get(Journey):
+        world.entities.put(walking.having(entity[Visiting]))
+        if entity[Visiting].door:
+            due = max(journey.end_time_ticks - SOONEST_TICKS, world.now)
+            world.schedule.set(SEARCH_EVENT, entity.id, due)
+
+
+def _open_and_wait(world: World, entity: Entity, to: WorldPosition, runs: bool) -> None:
+    """Whether or not the door opens, the rest of the way is then looked for."""
+    (identity, part), tried, until = entity[Visiting].door, entity[Visiting].tried, world.now
+    thing = world.entities.get(EntityId(identity))
+    if door := thing and door_for(world, entity, thing, part):
+        tried += (door.name,)
+        with suppress(Refusal):
+            open_door(world, entity, door)
+            until += _FOR_A_SCRIPT_TO_OPEN_TICKS if door.is_scripted else 0
+            until = max(until, still_by_ticks(world.entities.existing(door.thing.id)))
+    _wait(world, entity.having(Visiting(tried)), Seeking(to, world.next_serial(), runs))
+    world.schedule.set(
+        SEARCH_EVENT, entity.id, min(until, world.now + _LONGEST_AT_A_DOOR_TICKS) + SOONEST_TICKS
+    )
 
 
 def _wait(world: World, entity: Entity, state: Seeking | Thwarted) -> Entity:
     """Stands it where it has got to. If that is in the air it falls, which ends any search."""
-    waiting = world.entities.put(halted(world, entity).having(footing_now(world, entity), state))
+    visit = [Visiting(entity[Visiting].tried)] if entity.has(Visiting) and isinstance(state, Seeking) else []
+    waiting = world.entities.put(halted(world, entity).having(footing_now(world, entity), state, *visit))
     if Walker.of(world, waiting).falls and entity.has(Journey):
         settle(world, waiting)
     return waiting

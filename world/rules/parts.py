@@ -85,6 +85,12 @@ def release_changes(world: World, entity: Entity, after_s: float) -> None:
         _keep(world, entity.having(InUse(held.before, world.now + round(after_s * TICKS_PER_SECOND))))
 
 
+def still_by_ticks(entity: Entity) -> int:
+    """When the last of its parts that is going somewhere gets there, or 0."""
+    motions = (motion for state in entity[Visual].parts.values() for motion in (state.turn, state.slide))
+    return max(filter(None, map(_ends_at, motions)), default=0)
+
+
 def _changed(entity: Entity, changes: Sequence[PartChange], seconds: float | None, now: int) -> Entity:
     entity, use = _with_changes(entity, changes, seconds, now)
     return entity.having(use)

@@ -1,11 +1,12 @@
 """Finding a way, a slice at a time. Nothing here changes the world, which may change between two slices."""
 
+import math
 from collections.abc import Callable
 from functools import cache
 
 from attrs import evolve
 
-from protocol.components import Interactable, PartChange
+from protocol.components import Interactable
 from protocol.features import Features
 from protocol.geometry import level_distance
 from protocol.limits import MAX_JOURNEY_M
@@ -21,6 +22,7 @@ from world.core.tracks import triple
 from world.core.world import World
 from world.designs.motions import changes_made_by
 from world.rules.authority import name_of
+from world.rules.doors import Door, door_for, parts_moved
 from world.rules.features import feature_moving
 from world.rules.nearness import will_open_for
 from world.rules.slicing import Slicer, Slices
@@ -38,6 +40,7 @@ _MOST_ATTEMPTS = 3
 _ZIGZAG = 1.1
 _THERE_M = 0.002
 _SHORT_OF_A_DOOR_M = 0.05
+_CLEAR_OF_A_SWING_M = 1.6
 
 _TOO_LONG = f"there is no way there within a journey, which is at most {MAX_JOURNEY_M / 1000:g} km"
 _GAVE_UP = f"no way there was found within the search's bound of {MOST_NODES:,} nodes; try somewhere nearer"
@@ -50,11 +53,18 @@ _FAILURES = {
 
 
 def find_way(
-    world: World, walker: Walker, start: Callable[[], WorldPosition], to: WorldPosition
+    world: World,
+    walker: Walker,
+    start: Callable[[], WorldPosition],
+    to: WorldPosition,
+    visitor: Entity | None = None,
 ) -> Slices[Way]:
-    """Raises `Refusal` with the reason. The way that it returns was swept in the same slice."""
+    """Raises `Refusal` with the reason. The way that it returns was swept in the same slice.
+
+    `visitor` is the walker, if it opens doors. Its way then ends in front of the first.
+    """
     slicer = Slicer(world)
-    finder, reach_m = _Finder(world, walker, slicer), FEELING_M + walker.design.placement.reach_m
+    finder, reach_m = _Finder(world, walker, slicer, visitor), FEELING_M + walker.design.placement.reach_m
     for _ in range(_MOST_ATTEMPTS):
         here = start()
         corners = yield from finder.corners(here, to)
@@ -65,21 +75,23 @@ def find_way(
         if way.metres > MAX_JOURNEY_M:
             raise Refusal(_TOO_LONG)
         if way.is_whole:
-            return evolve(way, onward=to) if finder.ends_at_a_door else way
+            return evolve(way, onward=to, door=finder.door) if finder.ends_at_a_door else way
         yield from slicer.pause()
     raise Refusal("things kept changing across the way while it was being found; try again")
 
 
 class _Finder:
-    def __init__(self, world: World, walker: Walker, slicer: Slicer) -> None:
+    def __init__(self, world: World, walker: Walker, slicer: Slicer, visitor: Entity | None) -> None:
         self._world = world
         self._walker = walker
         self._slicer = slicer
+        self._visitor = visitor
         self.ends_at_a_door = False
+        self.door: tuple[str, ...] = ()
 
     def corners(self, start: WorldPosition, to: WorldPosition) -> Slices[list[Point]]:
         world, walker = self._world, self._walker
-        self.ends_at_a_door = False
+        self.ends_at_a_door, self.door = False, ()
         yield from self._slicer.load([ChunkId.containing(to.x, to.z)])
         stance = stance_at(world, walker.design, to.x, to.y, to.z, walker.own)
         if stance.obstacle:
@@ -87,10 +99,12 @@ class _Finder:
         if level_distance(start, to) < _THERE_M and abs(start.y - stance.y) <= STEP_M:
             return []
         ends = triple(start), (to.x, stance.y, to.z)
+        if self._visitor and (through := (yield from self._through_doors(*ends))) is not None:
+            return through
         found, search = yield from self._search(walker, *ends, MAX_JOURNEY_M)
         if isinstance(found, Verdict):
-            if approach := (yield from self._to_a_door_that_opens(search.things_met, *ends)):
-                self.ends_at_a_door = True
+            may_open = not self._visitor and any(map(self._opens_itself, search.things_met))
+            if may_open and (approach := (yield from self._through_doors(*ends))):
                 return approach
             door = yield from self._door_in_the_way(search.things_met, *ends)
             raise Refusal(door or _FAILURES[found])
@@ -130,34 +144,50 @@ class _Finder:
             self._world.space, walker.design.height_m, walker.swims, walker.falls, walker.own, passes
         )
 
-    def _to_a_door_that_opens(self, things_met: set[str], start: Point, end: Point) -> Slices[list[Point]]:
-        """The corners as far as the first such door on a way through them, or none."""
-        world, walker = self._world, self._walker
+    def _opens_itself(self, thing: str) -> Entity | None:
+        entity = self._world.entities.in_memory(thing)
+        return entity if entity and will_open_for(self._world, entity, self._walker.own) else None
 
-        def opening(thing: str) -> Entity | None:
-            entity = world.entities.in_memory(thing)
-            return entity if entity and will_open_for(world, entity, walker.own) else None
+    def _door_to_open(self, thing: str, part: str) -> Door | None:
+        entity = self._world.entities.in_memory(thing)
+        return entity and self._visitor and door_for(self._world, self._visitor, entity, part)
 
-        def passes(thing: str, part: str, _height_m: float) -> bool:
-            door = opening(thing)
-            return door is not None and part in _parts_moved(world, door)
+    def _through_doors(self, start: Point, end: Point) -> Slices[list[Point] | None]:
+        """The corners as far as the first door on a way through those that will open, or None if there is no way."""
+        world = self._world
 
-        if not any(map(opening, things_met)):
-            return []
-        found, _ = yield from self._search(walker, start, end, MAX_JOURNEY_M, cache(passes))
+        def passes(thing: str, part: str, height_m: float) -> bool:
+            if door := self._opens_itself(thing):
+                return part in parts_moved(world, door, changes_made_by(door.components))
+            # A hatch that is underfoot may be needed as a floor.
+            return height_m > STEP_M and self._door_to_open(thing, part) is not None
+
+        found, _ = yield from self._search(self._walker, start, end, MAX_JOURNEY_M, cache(passes))
         if isinstance(found, Verdict):
-            return []
-        corners: list[Point] = []
+            return None
+        points = [start]
         for to_x, _, to_z in found:
-            x, y, z = corners[-1] if corners else start
-            leg = walker.walk(world, x, y, z, to_x, to_z)
-            corners.append(leg.points[-1][:3])
+            leg = self._walker.walk(world, *points[-1], to_x, to_z, False)
+            points.append(leg.points[-1][:3])
             if leg.obstacle:
-                (stop_x, stop_y, stop_z), metres = corners.pop(), leg.points[-1][3]
-                if metres > _SHORT_OF_A_DOOR_M:
-                    share = 1 - _SHORT_OF_A_DOOR_M / metres
-                    corners.append((x + (stop_x - x) * share, stop_y, z + (stop_z - z) * share))
-                break
+                return self._up_to_the_door(points, leg.thing or "", leg.part or "")
+        return found
+
+    def _up_to_the_door(self, points: list[Point], thing: str, part: str) -> list[Point] | None:
+        door = None if self._opens_itself(thing) else self._door_to_open(thing, part)
+        if door is None and not self._opens_itself(thing):
+            return None
+        self.ends_at_a_door, self.door = True, (thing, part) if door else ()
+        back_m = (
+            min(_CLEAR_OF_A_SWING_M, door.range_m / 2 + _SHORT_OF_A_DOOR_M) if door else _SHORT_OF_A_DOOR_M
+        )
+        corners = _short_of(points, back_m)
+        if corners:
+            # The ground there may be higher or lower than at the door.
+            last = self._walker.walk(
+                self._world, *[points[0], *corners][-2], corners[-1][0], corners[-1][2], False
+            )
+            corners[-1] = last.points[-1][:3]
         return corners
 
     def _door_in_the_way(self, things_met: set[str], start: Point, end: Point) -> Slices[str | None]:
@@ -182,8 +212,11 @@ class _Finder:
             thing = in_memory(met[0]) if met else None
             if met is None or thing is None or not _has_uses(world, thing):
                 break
-            door = f"the way is shut by part '{met[1]}' of {name_of(world, thing)} ({thing.id}), which can be used"
-            if feature := feature_moving(world.entities.design(thing), met[1]):
+            which = "did not open" if self._visitor else "can be used"
+            door = (
+                f"the way is shut by part '{met[1]}' of {name_of(world, thing)} ({thing.id}), which {which}"
+            )
+            if not self._visitor and (feature := feature_moving(world.entities.design(thing), met[1])):
                 door += f" as its feature '{feature.name}'"
             # If there is a way without this one too, it was only standing about.
             kept_shut.add(thing.id)
@@ -203,19 +236,19 @@ def _has_uses(world: World, thing: Entity) -> bool:
 def _may_open(world: World, thing: Entity, part: str, height_m: float) -> bool:
     if not _has_uses(world, thing):
         return False
+    moved = parts_moved(world, thing, changes_made_by(world.entities.design(thing).components))
     # What a script will move cannot be known. Its floors are kept, since the way may need them.
-    is_scripted = thing.has(Interactable) and thing.has_processes
-    return part in _parts_moved(world, thing) or (is_scripted and height_m > STEP_M)
+    return part in moved or (thing.has(Interactable) and thing.has_processes and height_m > STEP_M)
 
 
-def _parts_moved(world: World, thing: Entity) -> set[str]:
-    changes = changes_made_by(world.entities.design(thing).components)
-    moved = {it.part for it in changes if it.solid is False or _moves(it)}
-    for placed in world.entities.design(thing).placement.parts if moved else ():
-        if placed.part.parent in moved:
-            moved.add(placed.part.id)
-    return moved
-
-
-def _moves(change: PartChange) -> bool:
-    return any(each is not None for each in (change.turn, change.turn_to, change.slide, change.slide_to))
+def _short_of(points: list[Point], back_m: float) -> list[Point]:
+    """The corners that follow the first point, ending so far before the last."""
+    *corners, end = points
+    while corners:
+        start = corners.pop()
+        if (metres := math.hypot(end[0] - start[0], end[2] - start[2])) > back_m + _THERE_M:
+            share = 1 - back_m / metres
+            stop = start[0] + (end[0] - start[0]) * share, end[1], start[2] + (end[2] - start[2]) * share
+            return [*corners, start, stop][1:]
+        end, back_m = start, max(back_m - metres, 0.0)
+    return []

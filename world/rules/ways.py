@@ -50,6 +50,8 @@ class Way:
     """False if a leg met something, or came out on another storey."""
     onward: WorldPosition | None = None
     """Where its walker is bound, if this only leads to a door that will open."""
+    door: tuple[str, ...] = ()
+    """That door's thing and part, if the walker must open it."""
 
     @property
     def metres(self) -> float:

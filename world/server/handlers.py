@@ -6,7 +6,7 @@ from typing import Any
 import attrs
 
 from protocol import messages
-from protocol.actions import NavigateEntity
+from protocol.actions import GoToRoom, NavigateEntity
 from protocol.limits import MAX_WATCHED_CHUNKS, SIMULATION_SPEEDS, WORLD_REACH_M
 from protocol.values import RequestId
 from world.agents.thoughts import summaries
@@ -35,7 +35,7 @@ def action_request(
     else:
         with hall.world.catalogue.trusting(checked):
             outcome = hall.world.perform(session.actor, message.action)
-    if isinstance(message.action, NavigateEntity) and outcome.error is None:
+    if isinstance(message.action, NavigateEntity | GoToRoom) and outcome.error is None:
         yield from see_search_through(hall.world, message.action.entity)
     if outcome is DONE or outcome == DONE:
         session.tell_success(message.request_id)

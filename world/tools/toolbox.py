@@ -11,7 +11,7 @@ from protocol.problems import WireError, choices, quoted
 from world.core.outcome import Refusal
 from world.designs.vocabulary import FriendlyDesign
 from world.designs.words import read_words
-from world.tools import acting, designing, guides, looking, riding, routes, travelling, waiting
+from world.tools import acting, designing, guides, looking, places, riding, routes, travelling, waiting
 from world.tools.fitting import bounded
 from world.tools.kit import Reply, Run, Tool, Visit
 
@@ -33,6 +33,8 @@ TOOLS: Mapping[str, Tool] = {
         Tool("world_build", designing.build, designing.Build),
         Tool("world_route", routes.route, routes.Route, only_reads=True),
         Tool("world_move", travelling.move, travelling.Move),
+        Tool("world_describe_place", places.describe, places.Describe),
+        Tool("world_go_to_room", places.go, places.Go),
         Tool("world_throw", travelling.throw, travelling.Throw),
         Tool("world_board", riding.board, riding.Board),
         Tool("world_drive", riding.drive, riding.Controls),

@@ -7,6 +7,7 @@ from world.machines.api import (
     files,
     goods,
     knowing,
+    places,
     riding,
     routes,
     talking,
@@ -35,7 +36,7 @@ EVENTS = (
 )
 FUNCTIONS: dict[str, Function] = {
     name: function
-    for module in (knowing, doing, riding, routes, breaking, features, talking, goods, timers, files)
+    for module in (knowing, doing, places, riding, routes, breaking, features, talking, goods, timers, files)
     for name, function in module.offer.functions.items()
 }
 MACHINES = Dialect(FUNCTIONS, EVENTS, Call)

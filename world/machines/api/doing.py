@@ -1,8 +1,9 @@
 """Moving a machine and its pieces, and changing how they look."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any
+from typing import Any, TypeVar
 
 from attrs import evolve
 
@@ -12,7 +13,7 @@ from protocol.components import Journey, PartChange, Physics, ReadoutChange
 from protocol.geometry import level_distance
 from protocol.rides import Riding
 from protocol.values import EntityId, WorldPosition
-from world.core.outcome import Refusal
+from world.core.outcome import Outcome, Refusal
 from world.machines.api.knowing import subject_of
 from world.machines.api.offering import CHANGING, Offer, Thing, as_text, read
 from world.machines.host import Call
@@ -22,6 +23,7 @@ from world.rules.signals import place, remind
 
 offer = Offer("world")
 _SAME_SPOT_M = 0.01
+_Search = TypeVar("_Search", actions.NavigateEntity, actions.GoToRoom)
 
 
 @offer("move", CHANGING)
@@ -44,12 +46,16 @@ def move(call: Call, x: float, y: float, z: float, entity: Thing | None = None, 
 
 @offer("navigate", CHANGING)
 def navigate(call: Call, x: float, y: float, z: float, entity: Thing | None = None, run: Any = None) -> None:
+    action = actions.NavigateEntity(subject_of(call, entity).id, WorldPosition(x, y, z), run is True)
+    find_a_way(call, navigating.navigate_entity, action)
+
+
+def find_a_way(call: Call, rule: Callable[..., Outcome], action: _Search) -> None:
+    """Only an event's first search starts within it."""
     call.note_who_stands_on_it()
-    world, to = call.world, WorldPosition(x, y, z)
-    action = actions.NavigateEntity(subject_of(call, entity).id, to, run is True)
-    at_once, call.has_searched = not call.has_searched, True
+    world, at_once, call.has_searched = call.world, not call.has_searched, True
     with world.step():
-        on_foot(partial(navigating.navigate_entity, at_once=at_once))(world, call.actor, action)
+        on_foot(partial(rule, at_once=at_once))(world, call.actor, action)
     subject = world.entities.existing(action.entity)
     if not navigating.is_busy(subject):
         with world.step():

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from attrs import evolve
 
-from protocol.actions import LeaveEntity, MoveEntity, NavigateEntity, StopEntity, ThrowEntity
+from protocol.actions import GoToRoom, LeaveEntity, MoveEntity, NavigateEntity, StopEntity, ThrowEntity
 from protocol.components import Physics, Transform
 from protocol.rides import Riding
 from protocol.values import EntityId
@@ -20,7 +20,7 @@ from world.rules.boarding.exits import find_exit, place_to_drop, upright
 from world.rules.crossing import halted
 from world.rules.driving import is_in_flight, release_controls
 
-_Going = TypeVar("_Going", MoveEntity, NavigateEntity, ThrowEntity)
+_Going = TypeVar("_Going", MoveEntity, NavigateEntity, GoToRoom, ThrowEntity)
 
 
 def leave_entity(world: World, actor: Actor, action: LeaveEntity) -> Outcome:

@@ -1,0 +1,1 @@
+"""Rooms: what is in them, going to them, and crossing their thresholds."""
