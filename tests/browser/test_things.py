@@ -218,12 +218,15 @@ def set_clock(window):
     window.js("delete stillworld.game.session.clock.now")
 
 
-def test_the_references_two_gulls_fly_their_loop_and_beat_their_wings(window, town, tmp_path, set_clock):
+def test_the_references_two_gulls_fly_their_loop_and_beat_their_wings(
+    window, town, tmp_path, set_clock, request
+):
     (file := tmp_path / "gulls.dream").write_text(two_gulls())
     token = window.js("stillworld.game.session.token")
     assert terminal("design", "save", file, "--url", town.url, "--token", token).status == 0
     visit(window, 0, -800, pitch=-0.2, distance=7)
     marker = window.spawn("Gulls", 0, GROUND_Y, -760)
+    request.addfinalizer(lambda: window.act("demolish_entity", Entity=marker))
     gulls = window.until(f"{ENTITIES}.filter(e => e.Components.lap).length === 2 && {ENTITIES}")
     lap = next(
         e["Components"]["lap"] for e in gulls if e["Components"].get("group", {}).get("Tag") == "gull_one"
@@ -250,7 +253,6 @@ def test_the_references_two_gulls_fly_their_loop_and_beat_their_wings(window, to
     (one,), (other,) = (heights(s, (-17.6 + 4.5 * s, -749.5)) for s in (first_s, first_s + 1))
     assert abs(one - other) == pytest.approx(2 * 0.4 * math.tan(math.radians(24)), abs=0.1)
     assert not after_a_frame(window, "stage.isAtRest")
-    window.act("demolish_entity", Entity=marker)
 
 
 def test_a_car_splinters_a_fence_which_is_selected_by_key_and_repaired(window, set_clock):

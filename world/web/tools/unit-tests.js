@@ -14,18 +14,19 @@ const tests = (await readdir(folder)).filter(
 if (tests.length === 0) throw new Error(`there is no test called ${named.join(" or ")}`);
 const outdir = await mkdtemp(join(tmpdir(), "stillworld-web-"));
 try {
+  // As one program, so that three.js is bundled and loaded once.
+  const outfile = join(outdir, "tests.mjs");
   await build({
-    entryPoints: tests.map((name) => join(folder, name)),
-    outdir,
-    outExtension: { ".js": ".mjs" },
+    stdin: { contents: tests.map((name) => `import "./${name}";`).join("\n"), resolveDir: folder },
+    outfile,
     bundle: true,
     platform: "node",
     format: "esm",
     sourcemap: "inline",
+    sourcesContent: false,
   });
-  const files = (await readdir(outdir)).map((name) => join(outdir, name));
   const options = ["--enable-source-maps", "--test", "--test-reporter=spec"];
-  process.exitCode = spawnSync(process.execPath, [...options, ...files], { stdio: "inherit" }).status ?? 1;
+  process.exitCode = spawnSync(process.execPath, [...options, outfile], { stdio: "inherit" }).status ?? 1;
 } finally {
   await rm(outdir, { recursive: true });
 }

@@ -177,8 +177,7 @@ export class Thing {
     const { lap, damage } = components;
     const isOnItsWay = lap || Math.min(ticks, this.movedAtTicks) < arrivalTicks(components);
     // By the clock, so that a rider and the camera can ask for the same moment again.
-    const sinceS =
-      seconds === Infinity ? seconds : clamp((ticks - this.movedAtTicks) / TICKS_PER_SECOND, 0, 1);
+    const sinceS = seconds === Infinity ? seconds : Math.abs(ticks - this.movedAtTicks) / TICKS_PER_SECOND;
     this.movedAtTicks = ticks;
     if (components.motions && sinceS > 0)
       this.effort = clamp(this.effort + (isGoing(components, ticks) ? sinceS : -sinceS) / EFFORT_S, 0, 1);
