@@ -482,6 +482,70 @@ class MergeItems(Action):
 
 
 @frozen
+class PutDownItem(Action):
+    """Lays a stack at a placement of the room that its holder is in. Needs Use on the building."""
+
+    tag = "put_down_item"
+    item: str
+    """A stack's identity, or a name for the first stack that has it."""
+    entity: EntityId | None = None
+    """The building. If left out, the one that the holder is in."""
+    room: str | None = None
+    """With `entity`, lets the owner of both put it in any room, from anywhere."""
+    placement: str | None = None
+    """If left out, the nearest within reach."""
+    quantity: int | None = None
+    """If left out, the whole stack."""
+    guarded: bool = False
+    """Only those with Handle on the building can then pick it up. Needs Handle."""
+    holder: EntityId | None = None
+    """What has it, in its main inventory. Needs Handle. If left out, the asker's body."""
+
+
+@frozen
+class PickUpItem(Action):
+    """Takes a stack that lies in the holder's room. Needs Use on the building, or Handle if it is guarded."""
+
+    tag = "pick_up_item"
+    item: str
+    """A stack's identity, or a name for the first stack that has it."""
+    entity: EntityId | None = None
+    """The building. If left out, the one that the holder is in. Named, it lets the owner of both take from anywhere."""
+    quantity: int | None = None
+    """If left out, the whole stack."""
+    holder: EntityId | None = None
+    """What gets it, in a slot of its own. Needs Handle. If left out, the asker's body."""
+
+
+@frozen
+class PlaceItem(Action):
+    """Moves a stack that lies in a building, or is unplaced there, to any of its placements or to none."""
+
+    tag = "place_item"
+    entity: EntityId
+    """The building. Needs Handle."""
+    item: str
+    """A stack's identity or its name."""
+    room: str | None = None
+    """If left out, it becomes unplaced."""
+    placement: str | None = None
+    """If left out, the room's first."""
+    guarded: bool | None = None
+    """If left out, it stays as it was."""
+
+
+@frozen
+class RecallItem(Action):
+    """Brings a building's recallable item back to where its design starts it, from whoever has it."""
+
+    tag = "recall_item"
+    entity: EntityId
+    """The building. Needs Handle."""
+    item: str
+    """Its identity, or a name for all that have it."""
+
+
+@frozen
 class ProgramEntity(Action):
     """Makes a file the machine's program, and runs it afresh in place of the one that it had."""
 

@@ -1,11 +1,20 @@
 """The components of an entity, as its snapshot carries them."""
 
 from collections.abc import Mapping
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from attrs import Factory, frozen
 
-from protocol.values import UNTURNED, BlueprintId, EntityId, ItemId, OwnerId, WorldPosition, WorldRotation
+from protocol.values import (
+    UNTURNED,
+    BlueprintId,
+    EntityId,
+    ItemId,
+    OwnerId,
+    PrimitiveShape,
+    WorldPosition,
+    WorldRotation,
+)
 from protocol.wire import Derived, omitted_when_null
 
 
@@ -174,6 +183,19 @@ class Script(Component):
 
 
 @frozen
+class ItemLook:
+    """How an item is drawn where it lies. Sizes are in metres."""
+
+    shape: PrimitiveShape = PrimitiveShape.BEVELED_CUBE
+    """Any that needs no path."""
+    colour: str = "#c9a23f"
+    """`#rgb`, `#rrggbb` or `#rrggbbaa`."""
+    width: float = 0.15
+    height: float = 0.15
+    depth: float = 0.15
+
+
+@frozen
 class Item:
     """A stack of goods. `id` and `issuer` are null in a design, and given when it is built."""
 
@@ -184,6 +206,12 @@ class Item:
     """The builder of the design that it was stock in, or the world. Different issuers' stacks stay apart."""
     stack_limit: int = 1_000
     """The most that one stack of this kind holds. 1 is a kind that does not stack."""
+    description: str | None = omitted_when_null()
+    look: ItemLook | None = omitted_when_null()
+    properties: Mapping[str, Any] | None = omitted_when_null()
+    """Strings, numbers and booleans, by name. The server gives them no meaning."""
+    home: EntityId | None = omitted_when_null()
+    """The building that can recall it, from whoever has it. Set by the server."""
 
 
 @frozen

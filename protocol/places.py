@@ -2,6 +2,7 @@
 
 from attrs import frozen
 
+from protocol.components import Item
 from protocol.features import FeatureSnapshot
 from protocol.values import EntityId, WorldPosition
 
@@ -37,6 +38,17 @@ class PlacementSnapshot:
     name: str
     title: str
     position: WorldPosition
+
+
+@frozen
+class LyingSnapshot:
+    """A stack that lies at one of the room's placements."""
+
+    item: Item
+    placement: str
+    position: WorldPosition
+    guarded: bool = False
+    """Picking it up needs Handle on the building."""
 
 
 @frozen
@@ -99,3 +111,5 @@ class PlaceSnapshot:
     """The nearest first. In a room, those that stand in it."""
     features: tuple[FeatureSnapshot, ...] = ()
     """The visible ones of `building` that are in this room, or in no room in particular."""
+    lying: tuple[LyingSnapshot, ...] = ()
+    """The items that lie in this room."""

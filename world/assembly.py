@@ -45,6 +45,7 @@ from world.rules import (
     woods,
 )
 from world.rules.boarding import following, leaving, lending, mounting
+from world.rules.lying import arranging, handling, parcels
 from world.rules.rooms import describing, going
 from world.rules.routes import changes as route_changes
 from world.rules.routes import joining, roaming
@@ -87,6 +88,10 @@ RULEBOOK = Rulebook(
         actions.ExchangeItems: goods.exchange_items,
         actions.SplitItems: goods.split_items,
         actions.MergeItems: goods.merge_items,
+        actions.PutDownItem: handling.put_down_item,
+        actions.PickUpItem: handling.pick_up_item,
+        actions.PlaceItem: arranging.place_item,
+        actions.RecallItem: arranging.recall_item,
         actions.OfferItems: offers.offer_items,
         actions.AnswerPrompt: prompts.answering(
             {
@@ -137,6 +142,7 @@ RULEBOOK = Rulebook(
         roaming.predict_frights,
         joining.finish_rejoining,
     ],
+    farewells=[parcels.leave_parcels],
 )
 
 

@@ -67,6 +67,14 @@
 ---@field name string
 ---@field quantity integer
 ---@field issuer string
+---@field description? string
+---@field properties? table<string, string|number|boolean>
+---@field home? string The building that can recall it.
+
+---@class LyingStack: Stack
+---@field room? string Nil while it is unplaced.
+---@field placement? string
+---@field guarded? boolean
 
 ---An id, a thing, or a person for their body.
 ---@alias Entity string|Thing|Who
@@ -192,6 +200,8 @@ events = {}
 ---@overload fun(name: "broken", handler: fun(who: Who, zone: string?): ...)
 ---@overload fun(name: "knocked", handler: fun(who: Who): ...)
 ---@overload fun(name: "repaired", handler: fun(zone: string?): ...)
+---@overload fun(name: "taken", handler: fun(who: Who|Thing, stack: LyingStack): ...)
+---@overload fun(name: "dropped", handler: fun(who: Who|Thing, stack: LyingStack): ...)
 function events.on(name, handler) end
 
 ---A refusal comes back as `nil` and the reason.
@@ -530,6 +540,43 @@ function world.consume(item, quantity, issuer) end
 ---@return integer? added
 ---@return string reason # Only with nil.
 function world.restock(item) end
+
+---The stacks that lie in a building's rooms, or are unplaced there.
+---@param building? Entity
+---@return LyingStack[]
+function world.lying(building) end
+
+---Takes a stack that lies in the room that this is in.
+---@param item string A name, or a stack's id.
+---@param quantity? integer
+---@param building? Entity
+---@return string? id
+---@return string reason # Only with nil.
+function world.pickUp(item, quantity, building) end
+
+---Lays a stack in the room that this is in, by default at the nearest placement.
+---@param item string
+---@param placement? string
+---@param quantity? integer
+---@return string? id
+---@return string reason # Only with nil.
+function world.putDown(item, placement, quantity) end
+
+---Moves a stack within a building. With no room it becomes unplaced.
+---@param item string
+---@param room? string
+---@param placement? string
+---@param building? Entity
+---@return true? ok
+---@return string reason # Only with nil.
+function world.placeItem(item, room, placement, building) end
+
+---Brings a `recallable` item back to where the design starts it, from whoever has it.
+---@param item string
+---@param building? Entity
+---@return true? ok
+---@return string reason # Only with nil.
+function world.recall(item, building) end
 
 ---A name sets a timer that raises `timer` and survives a restart. A function is called, and does not survive.
 ---@param seconds number

@@ -8,7 +8,7 @@ from typing import Any, NewType, get_type_hints
 import attrs
 from attrs import frozen
 
-from protocol import breaking, components, features, motions, rides, rooms, routes, values
+from protocol import breaking, components, features, lying, motions, rides, rooms, routes, values
 from protocol._readers import _MOST_ITEMS_FROM_A_CLIENT, kinds_of
 from protocol._reference.annotations import array_item, is_closed_set, map_item, mentioned, without_null
 from protocol._reference.docstrings import docstring
@@ -86,7 +86,7 @@ def read_catalogue() -> Catalogue:
     families = {family: tuple(map(_entry, kinds_of(family).values())) for family in _FAMILIES}
     held = tuple(
         _entry(kind)
-        for module in (breaking, components, features, motions, rides, rooms, routes)
+        for module in (breaking, components, features, lying, motions, rides, rooms, routes)
         for kind in vars(module).values()
         if getattr(kind, "__base__", None) is Component and kind.__module__ == module.__name__
     )

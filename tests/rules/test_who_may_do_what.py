@@ -16,6 +16,7 @@ from protocol.rides import Rideable
 from protocol.routes import Route, RoutePoint
 from protocol.values import ChunkId, Permission
 from tests.support.agents import employ
+from tests.support.lying import a_lodge
 from tests.support.machines import machine
 from tests.support.seating import bench, put, vehicle
 from tests.support.sharing import at, chest, claim, fresh_world, players, questions, stacks_in, state_of
@@ -116,6 +117,16 @@ def repairing(s):
     return a.RepairEntity(s.thing)
 
 
+def in_the_lodge(action):
+    def made(s):
+        s.owner.do(a.SetPublicAccess(Permission.NONE, entity=s.thing))
+        for number, player in enumerate((s.owner, s.grantee, s.stranger, s.third)):
+            player.body((77 + number / 2, 10, 79))
+        return action
+
+    return made
+
+
 def stack(s, index):
     return stacks_in(s.world, s.thing)[index].id
 
@@ -177,6 +188,10 @@ TABLE = {
     ),
     a.SplitItems: Row(lambda s: a.SplitItems(s.thing, stack(s, 0), 1), TRUSTED, P.HANDLE),
     a.MergeItems: Row(lambda s: a.MergeItems(s.thing, stack(s, 0), stack(s, 1)), TRUSTED, P.HANDLE),
+    a.PutDownItem: Row(in_the_lodge(a.PutDownItem("coin")), TRUSTED, P.USE),
+    a.PickUpItem: Row(in_the_lodge(a.PickUpItem("key")), TRUSTED, P.USE),
+    a.PlaceItem: Row(lambda s: a.PlaceItem(s.thing, "key"), TRUSTED, P.HANDLE),
+    a.RecallItem: Row(lambda s: a.RecallItem(s.thing, "key"), TRUSTED, P.HANDLE),
     a.ProgramEntity: Row(lambda s: a.ProgramEntity(s.thing, MAIN), TRUSTED, P.PROGRAM),
     a.StartScript: Row(lambda s: a.StartScript(s.thing, MAIN), TRUSTED, P.PROGRAM),
     a.StopScript: Row(stopping_a_script, TRUSTED, P.PROGRAM),
@@ -190,6 +205,7 @@ TABLE = {
     a.DismissAgent: Row(lambda s: a.DismissAgent(employ(s.owner)), OWNER, ~P.NONE, "not yours"),
 }
 STAND_INS = {
+    **dict.fromkeys((a.PutDownItem, a.PickUpItem, a.PlaceItem, a.RecallItem), a_lodge),
     a.SetFeature: a_lidded_box,
     a.BreakEntity: a_fence,
     a.RepairEntity: a_fence,

@@ -13,7 +13,7 @@ from protocol.limits import TICKS_PER_SECOND
 from protocol.routes import Route, RoutePoint
 from protocol.values import EMPTY_ID, ChunkId, Permission, WorldPosition
 from tests.simulation import designs
-from tests.simulation.oracle_goods import stacks
+from tests.simulation.oracle_goods import lying, stacks
 from tests.simulation.scripts import brain_script, machine_script
 from tests.simulation.stage import SPECTATOR
 from tests.support import reference
@@ -132,6 +132,8 @@ class Dice:
 def _(dice):
     saved = dice.picture.creators
     draft = designs.any_draft(dice.rng, list(saved))
+    if not dice.picture.furnished and dice.rng.random() < 0.5:
+        draft = designs.yard(dice.rng)
     if saved and dice.rng.random() < 0.2:
         revised = dice.one(saved)
         return saved[revised], evolve(draft, revises=revised)
@@ -152,6 +154,8 @@ def _(dice):
     # Repairing needs a thing that has been built and then broken, which would otherwise seldom come up.
     if dice.rng.random() < 0.2 and not any(it.get("breakable") for it in dice.picture.things.values()):
         design = shipped_id("Fence")
+    elif dice.rng.random() < 0.4 and not any(it.get("loans") for it in dice.picture.things.values()):
+        design = dice.one(dice.picture.furnished or [design])
     turn = from_degrees(dice.one([0, 90, dice.rng.uniform(0, 360)]))
     return dice.account(), a.SpawnBlueprint(design, dice.place(), turn)
 
@@ -424,6 +428,47 @@ def _(dice):
     pairs = list(permutations(stacks(thing.get("inventory")), 2))
     ending, into = dice.one([pair for pair in pairs if pair[0].name == pair[1].name] * 4 + pairs[:1])
     return thing.owner, a.MergeItems(thing.id, ending.id, into.id)
+
+
+def _lodging(dice):
+    """A building with a placement, what may be in or near it, and whose that is."""
+    building = dice.one(it for it in dice.picture.things.values() if "lying" in it.drawing.components)
+    holders = [it for it in dice.picture.things.values() if it.get("inventory") and not it.get("parked")]
+    near = min(
+        holders, key=lambda it: math.dist(it.at(dice.ticks), building.at(dice.ticks)), default=building
+    )
+    return building, dice.one([near, *(it for it in holders if it.owner == building.owner)])
+
+
+def _lying(dice, building):
+    item = dice.one(lying(building)).item
+    return dice.one([item.name, item.id])
+
+
+@draws(a.PutDownItem, 2)
+def _(dice):
+    building, holder = _lodging(dice)
+    item, quantity = dice.goods(holder) if holder.get("inventory") else ("key", 1)
+    room, guarded = dice.one([None, "yard", "yard"]), dice.rng.random() < 0.2
+    return holder.owner, a.PutDownItem(item, building.id, room, None, quantity, guarded, holder.id)
+
+
+@draws(a.PickUpItem, 2)
+def _(dice):
+    building, holder = _lodging(dice)
+    return holder.owner, a.PickUpItem(_lying(dice, building), building.id, dice.one([None, 1]), holder.id)
+
+
+@draws(a.PlaceItem)
+def _(dice):
+    building = dice.thing("lying")
+    return building.owner, a.PlaceItem(building.id, _lying(dice, building), dice.one([None, "yard", "yard"]))
+
+
+@draws(a.RecallItem)
+def _(dice):
+    building = dice.thing("loans")
+    return building.owner, a.RecallItem(building.id, "key")
 
 
 @draws(a.SetReadout)

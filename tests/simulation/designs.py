@@ -18,8 +18,9 @@ from protocol.components import (
     Sensor,
 )
 from protocol.features import Feature, Features
+from protocol.lying import Lying, LyingItem
 from protocol.rides import Rideable, Seat, Seats
-from protocol.rooms import Room, RoomCorner, RoomExit, Rooms
+from protocol.rooms import Room, RoomCorner, RoomExit, RoomPlacement, Rooms
 from protocol.routes import Roam, Route, RoutePoint
 from protocol.values import WorldPosition
 from tests.simulation.scripts import FERRY, machine_script
@@ -187,7 +188,24 @@ def creature(rng):
     )
 
 
+def yard(rng):
+    """One wide room with no walls, so that whoever passes can reach what lies in it."""
+    outline = tuple(RoomCorner(x, z) for x, z in ((-6, -6), (6, -6), (6, 6), (-6, 6)))
+    room = Room("yard", outline, -0.5, 4, placements=(RoomPlacement("middle", WorldPosition(0.0, 1.0, 0.0)),))
+    key = LyingItem(Item("key", 1, properties={"cut": rng.randrange(3)}), "yard", "middle", recallable=True)
+    return draft(
+        box("mat", (0, 0.05, 0), (12, 0.1, 12), solid=False),
+        components=[
+            Rooms((room,)),
+            Lying((key, LyingItem(Item("ore", 3)))),
+            Inventory(4, (Item("ore", 2),)),
+            Features((Feature("left", parts=("mat",)),)),
+        ],
+    )
+
+
 KINDS = [
+    yard,
     creature,
     wall,
     shelter,

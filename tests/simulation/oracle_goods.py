@@ -1,10 +1,10 @@
-"""Goods come only as a design's stock or an account's one purse, and end only with what holds them."""
+"""Goods come only as a design's stock or an account's one purse, and end only with the inventory that holds them."""
 
 from collections import Counter
 
 import attrs
 
-from protocol.actions import DemolishEntity
+from protocol.actions import DemolishEntity, RecallItem
 from tests.simulation.picture import Violation
 
 PURSE = Counter({("coin", "world"): 20})
@@ -18,13 +18,22 @@ def stacks(inventory):
     return [stack for place in compartments(inventory) for stack in place.items]
 
 
-def kinds(inventory):
-    return {stack.id: (stack.name, stack.issuer) for stack in stacks(inventory)}
+def lying(thing):
+    """`thing` may be a design's components."""
+    return thing.get("lying").items if thing and thing.get("lying") else ()
 
 
-def tally(inventory, issuer=None):
+def all_in(thing):
+    return [*stacks(thing and thing.get("inventory")), *(each.item for each in lying(thing))]
+
+
+def kinds(held):
+    return {stack.id: (stack.name, stack.issuer, stack.properties, stack.home) for stack in held}
+
+
+def tally(held, issuer=None):
     counted = Counter()
-    for stack in stacks(inventory):
+    for stack in held:
         counted[stack.name, issuer or stack.issuer] += stack.quantity
     return counted
 
@@ -42,21 +51,26 @@ class Books:
 def check_goods(step, books):
     """Returns the books, up to date."""
     owed, counted, was, now = Counter(), Counter(), {}, {}
+    lain = {each.item.id for _, new in step.changed for each in lying(new)}
     for old, new in step.changed:
-        before, after = old and old.get("inventory"), new and new.get("inventory")
+        before, after = all_in(old), all_in(new)
         if not old and step.is_an_order:
-            before = books.buried.get(new.id)
+            before = books.buried.get(new.id, [])
             books = attrs.evolve(books, ended=books.ended - kinds(before).keys())
         was, now = was | kinds(before), now | kinds(after)
         counted += tally(after)
         if new is None:
-            if stacks(before) and not _may_destroy_goods(step):
+            # A rollback that empties a parcel into its building takes the parcel away.
+            unpacked = [it for it in before if step.is_an_order and old.get("parcel") and it.id in lain]
+            lost = [stack for stack in stacks(old.get("inventory")) if stack not in unpacked]
+            if lost and not _may_destroy_goods(step):
                 raise Violation("goods", f"{old} went, with goods in it")
-            books = attrs.evolve(books, buried=books.buried | {old.id: before})
+            owed += tally([*unpacked, *(it.item for it in lying(old) if not _is_unmade(step, old, it))])
+            books = attrs.evolve(books, buried=books.buried | {old.id: lost})
         elif old or step.is_an_order:
-            owed += tally(before)
+            owed += tally(before) + _made_again(step, old, new)
         else:
-            stock = tally(new.drawing.components.get("inventory"), new.owner)
+            stock = tally(all_in(new.drawing.components), new.owner)
             owed += stock
             if (
                 step.after.bodies.get(new.owner) == new.id
@@ -64,20 +78,37 @@ def check_goods(step, books):
                 and tally(after) != stock
             ):
                 owed, books = owed + PURSE, attrs.evolve(books, paid=books.paid | {new.owner})
-        for place in compartments(after):
+        for place in compartments(new and new.get("inventory")):
             if len(place.items) > place.slots or not all(
                 1 <= s.quantity <= s.stack_limit for s in place.items
             ):
                 raise Violation("goods", f"{new} holds {place}")
     if counted != owed:
         raise Violation("goods", f"{dict(counted - owed)} were made, and {dict(owed - counted)} were lost")
-    if was != now:
-        living = [
-            stack.id for thing in step.after.things.values() for stack in stacks(thing.get("inventory"))
-        ]
+    if was != now or lain:
+        living = [stack.id for thing in step.after.things.values() for stack in all_in(thing)]
         if len(set(living)) < len(living) or books.ended & now.keys() or was | now != now | was:
             raise Violation("goods", "a stack's identity was used again")
     return attrs.evolve(books, ended=books.ended | (was.keys() - now.keys()))
+
+
+def _is_unmade(step, building, each):
+    """By a rollback of somebody who both issued it and would get it back."""
+    if not (step.is_an_order and step.action[0] == "rollback"):
+        return False
+    who, employers = step.action[1]["name"], step.before.employers
+    heir = each.left_by or employers.get(building.owner, building.owner)
+    return heir == who and who in (each.item.issuer, employers.get(each.item.issuer))
+
+
+def _made_again(step, old, new):
+    """A recallable item, in place of one that is nowhere."""
+    if not (isinstance(step.action, RecallItem) and old.get("loans")):
+        return Counter()
+    was, now = old.get("loans").by_item.keys(), new.get("loans").by_item.keys()
+    if any(stack.id in was - now for thing in step.before.things.values() for stack in all_in(thing)):
+        raise Violation("goods", f"{new} made again an item that still exists")
+    return tally(stack for stack in all_in(new) if stack.id in now - was)
 
 
 def _may_destroy_goods(step):

@@ -4,6 +4,7 @@ import math
 
 from protocol import actions as a
 from protocol.values import ChunkId
+from tests.simulation.oracle_goods import lying, stacks
 from tests.simulation.picture import Violation
 from world.core.naturals import natural_address
 
@@ -15,7 +16,7 @@ NEEDED_ON_THE_ENTITY = {
     "Control": (a.MoveEntity, a.NavigateEntity, a.StopEntity, a.TeleportEntity, a.ThrowEntity, a.JumpEntity,
                 a.SetRoute, a.ResumeRoute, a.GoToRoom),
     "Use": (a.UseEntity,),
-    "Handle": (a.SplitItems, a.MergeItems),
+    "Handle": (a.SplitItems, a.MergeItems, a.PlaceItem, a.RecallItem),
     "Modify": (a.SetReadout, a.SetFeature),
     "Destroy": (a.DemolishEntity, a.BreakEntity),
     "Program": (a.ProgramEntity, a.StartScript, a.StopScript, a.WriteFile, a.ReadFile, a.DeleteFile, a.InspectMachine),
@@ -108,7 +109,10 @@ def _about_a_rollback(step):
     if arguments["dry_run"]:
         yield "changed something in a dry run", not before.differences(step.after)
     for old, new in step.changed:
-        yield f"took away {old}", new or answers_for(before, arguments["name"], old.owner)
+        yield (
+            f"took away {old}",
+            new or old.get("parcel") or answers_for(before, arguments["name"], old.owner),
+        )
     for chunk in before.claims.keys() - step.after.claims.keys():
         yield f"released {chunk}", answers_for(before, arguments["name"], before.claims[chunk]["Holder"])
 
@@ -116,6 +120,9 @@ def _about_a_rollback(step):
 def _about_things(step):
     before, party = step.before, step.party
     for old, new in step.changed:
+        if old is None and new.get("parcel"):
+            yield f"left {new}", new.get("parcel").building not in step.after.things
+            continue
         if old is None:
             yield f"made {new}", answers_for(step.after, party, new.owner)
             is_body = new.get("embodies") or step.after.bodies.get(new.owner) == new.id
@@ -138,7 +145,10 @@ def _about_things(step):
         if new.get("access") != old.get("access"):
             yield f"shared {old}", answers_for(before, party, old.owner)
         if new.get("inventory") != old.get("inventory"):
-            yield f"handled {old}", "Handle" in held or old.id in _offered(step)
+            yield f"handled {old}", "Handle" in held or old.id in _offered(step) or _is_recall(step, old, new)
+        for each in (it for it in lying(old) if it not in lying(new) and not _is_recalled(step, it.item)):
+            is_free = each.room and not each.guarded
+            yield f"took {each.item.name} from {old}", "Handle" in held or (is_free and "Use" in held)
         if new.get("damage") != old.get("damage") and isinstance(step.action, a.RepairEntity):
             yield f"repaired {old}", old.id != step.action.entity or held & {"Handle", "Modify", "Destroy"}
         if new.get("readouts") != old.get("readouts"):
@@ -172,6 +182,15 @@ def _about_things(step):
             yield f"gave {old} a route", "Control" in held
         if _is_sent_anew(old, new):
             yield f"sent {old} off", "Control" in held
+
+
+def _is_recalled(step, item):
+    return isinstance(step.action, a.RecallItem) and item.home == step.action.entity
+
+
+def _is_recall(step, old, new):
+    kept = [stack for stack in stacks(old.get("inventory")) if not _is_recalled(step, stack)]
+    return isinstance(step.action, a.RecallItem) and kept == stacks(new.get("inventory"))
 
 
 def _offered(step):

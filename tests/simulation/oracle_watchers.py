@@ -17,6 +17,7 @@ SENT = {
     *("motions", "proximity"),
     *("breakable", "knockable", "damage"),
     "feature_overrides",
+    "lying",
     *("route", "roam", "lap"),
 }
 

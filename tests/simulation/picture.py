@@ -88,6 +88,8 @@ class Picture:
     files: dict
     props: list
     """Each one's snapshot, as JSON."""
+    furnished: list
+    """The designs that start with items lying in them."""
 
     @classmethod
     def of(cls, world, land, earlier=None):
@@ -101,6 +103,8 @@ class Picture:
             )
         claims = [orjson.loads(record) for (record,) in rows("SELECT record FROM claims ORDER BY serial")]
         files = "SELECT machine, shelf, key, text FROM notes WHERE shelf IN ('files', 'deleted')"
+        furnished = """SELECT id FROM designs WHERE creator != 'world' AND instr(definition, '"lying"')
+                       ORDER BY id"""
         return cls(
             land,
             things,
@@ -113,6 +117,7 @@ class Picture:
             dict(rows("SELECT id, creator FROM designs WHERE creator != 'world' ORDER BY id")),
             {tuple(row[:3]): row[3] for row in rows(files)},
             [text for (text,) in rows("SELECT snapshot FROM props ORDER BY disk, number")],
+            [each for (each,) in rows(furnished)],
         )
 
     def differences(self, other):

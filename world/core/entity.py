@@ -10,6 +10,7 @@ from protocol.breaking import Breakable, Damage, Knockable
 from protocol.components import Component, Journey, PartState, Physics, Transform, Visual
 from protocol.driving import rider_transform
 from protocol.features import FeatureOverrides
+from protocol.lying import Lying
 from protocol.motion import transform_at
 from protocol.motions import Motions, Proximity
 from protocol.rides import Drive, Rideable, Riding, Seats
@@ -268,6 +269,30 @@ class Lent(Component):
 
 
 @frozen
+class Loan:
+    entry: int
+    """Its place among the design's `lying`."""
+    holder: EntityId
+    """What last had it."""
+
+
+@frozen
+class Loans(Component):
+    """Where a building's recallable items are."""
+
+    key = "loans"
+    by_item: Mapping[str, Loan]
+
+
+@frozen
+class Parcel(Component):
+    """It holds what lay in a building that has gone."""
+
+    key = "parcel"
+    building: EntityId
+
+
+@frozen
 class Parked(Component):
     """Out of the world for now: neither seen nor in the way."""
 
@@ -301,6 +326,7 @@ WIRE_COMPONENTS: tuple[type[Component], ...] = (
     Breakable,
     Knockable,
     Damage,
+    Lying,
     FeatureOverrides,
 )
 PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
@@ -330,6 +356,8 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Mind,
     Embodies,
     Lent,
+    Loans,
+    Parcel,
 )
 """Stored with an entity, and never sent."""
 

@@ -9,7 +9,7 @@ from protocol.components import Computer, Group, Growth, Script
 from protocol.values import EntityId, OwnerId, PersistenceClass
 from world.core.changes import Changes
 from world.core.computing import Shelf
-from world.core.entity import Entity, Mind
+from world.core.entity import Entity, Mind, Parcel
 from world.core.journal import (
     NOBODY,
     Deed,
@@ -85,7 +85,9 @@ class Witness:
             elif new and root_of(new) == new.id:
                 built.append(new)
         for entity in built:
-            self._add(Kind.BUILT, entity.id, NOBODY)
+            # Another's parcel is theirs to keep, whatever becomes of whoever demolished.
+            if not entity.has(Parcel) or entity.owner == self._account:
+                self._add(Kind.BUILT, entity.id, NOBODY)
         if any(entity.has(Mind) for entity in gone):
             # A dismissal is not undone.
             for entity in gone:

@@ -63,6 +63,8 @@ class Rulebook:
     """Events about something that is not in the world: a prompt, or a tree that has gone."""
     listeners: Sequence[Callable[["World", Disturbance], None]]
     """Told within the same step, in order."""
+    farewells: Sequence[Callable[["World", Entity], None]] = ()
+    """Told of each thing as it is removed, whichever rule or order removes it."""
 
 
 @frozen
@@ -289,7 +291,10 @@ class World:
 
     def remove(self, entity: EntityId) -> None:
         self.schedule.cancel_each((*self._rulebook.events, ERRAND_EVENT), entity)
+        gone = self.entities.existing(entity)
         self.entities.remove(entity)
+        for farewell in self._rulebook.farewells:
+            farewell(self, gone)
 
     def put_account(self, account: Account) -> None:
         self._changes.accounts[account.id] = account

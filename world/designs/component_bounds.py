@@ -19,6 +19,7 @@ from protocol.components import (
     Sensor,
 )
 from protocol.features import Features
+from protocol.lying import Lying
 from protocol.motions import Motions, Proximity
 from protocol.problems import quoted
 from protocol.rides import Rideable, Seats
@@ -29,6 +30,7 @@ from world.designs import limits
 from world.designs.breaking import check_breakable, check_knockable
 from world.designs.features import check_features
 from world.designs.fields import about, check_identifier, check_number, check_text
+from world.designs.items import check_item, check_lying
 from world.designs.motions import check_motions, check_proximity
 from world.designs.part_changes import check_when_used
 from world.designs.readouts import check_readouts
@@ -99,6 +101,8 @@ def check_component(component: Component, design: Surroundings) -> Iterator[str]
             yield from check_breakable(component, design.components)
         case Knockable():
             yield from check_knockable(component, design.components)
+        case Lying():
+            yield from check_lying(component, design.components)
         case Rooms():
             yield from check_rooms(component, design.components)
         case Features():
@@ -130,11 +134,4 @@ def _check_items(slots: int, items: tuple[Item, ...]) -> Iterator[str]:
     if len(items) > slots:
         yield f"Items has {len(items):,} stacks, and Slots is {slots:,}"
     for index, item in enumerate(items):
-        yield from about(f"Items[{index}].Name", check_text(item.name))
-        yield from about(f"Items[{index}].Quantity", check_number(item.quantity, limits.STOCK_QUANTITY))
-        yield from about(f"Items[{index}].StackLimit", check_number(item.stack_limit, limits.STACK_LIMIT))
-        if item.stack_limit < item.quantity <= limits.STOCK_QUANTITY.most:
-            yield f"Items[{index}].Quantity is {item.quantity:,}, and its StackLimit is {item.stack_limit:,}"
-        for name, value in (("Id", item.id), ("Issuer", item.issuer)):
-            if value is not None:
-                yield f"Items[{index}].{name} is the server's to set, and a design cannot declare it"
+        yield from check_item(item, f"Items[{index}]")

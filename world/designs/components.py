@@ -23,6 +23,7 @@ from protocol.components import (
     Sensor,
 )
 from protocol.features import Features
+from protocol.lying import Lying
 from protocol.motions import Motions, Proximity
 from protocol.problems import MOST_PROBLEMS, WireError, choices, quoted
 from protocol.rides import Rideable, Seats
@@ -61,6 +62,7 @@ AUTHORED_KINDS: Mapping[str, type[Component]] = {
         Knockable,
         Features,
         Rooms,
+        Lying,
     )
 }
 KEPT_IN_THE_DESIGN = frozenset({Rooms.key, Features.key})

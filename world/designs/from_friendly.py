@@ -27,9 +27,10 @@ from protocol.problems import choices, quoted
 from protocol.values import BlueprintId, JsonText, MaterialId, WorldPosition
 from world.designs.change_words import changes_to_wire
 from world.designs.fields import about, check_hex_colour
+from world.designs.item_words import Stock, lying_to_wire
 from world.designs.room_words import rooms_to_wire
 from world.designs.validation import check_design
-from world.designs.vocabulary import Capability, FriendlyDesign, Part, Stock
+from world.designs.vocabulary import Capability, FriendlyDesign, Part
 from world.designs.words import read_words, to_words
 
 _NEEDS = {
@@ -229,6 +230,8 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
         yield "breakable", able.breakable.to_wire()
     if able.knockable:
         yield "knockable", able.knockable.to_wire()
+    if able.lying:
+        yield "lying", lying_to_wire(able.lying)
     if able.rooms:
         yield "rooms", rooms_to_wire(able.rooms, able.exits)
     if able.motions:
@@ -245,7 +248,7 @@ def _components(able: Capability, has_scripts: bool) -> Iterator[tuple[str, obje
 
 
 def _items(stock: tuple[Stock, ...]) -> tuple[components.Item, ...]:
-    return tuple(components.Item(each.name, each.quantity, stack_limit=each.stack_limit) for each in stock)
+    return tuple(each.to_item() for each in stock)
 
 
 def _given(**fields: object) -> dict[str, Any]:

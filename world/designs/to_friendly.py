@@ -13,6 +13,7 @@ from protocol.blueprints import AssetPart, BlueprintDefinition, PartColour
 from protocol.breaking import Breakable, Knockable
 from protocol.features import Features
 from protocol.geometry import AXES, rotate
+from protocol.lying import Lying
 from protocol.motions import Cycle, Motions, Proximity
 from protocol.rooms import Rooms
 from protocol.values import AssetMaterial, MaterialId, PrimitiveShape, WorldPosition, WorldRotation
@@ -20,6 +21,7 @@ from world.designs import breaking_words, feature_words
 from world.designs import vocabulary as friendly
 from world.designs.change_words import Axis, changes_from_wire
 from world.designs.components import authored_components
+from world.designs.item_words import lying_from_wire, stock_from_wire
 from world.designs.motions import CycleKind
 from world.designs.rides import Profile
 from world.designs.room_words import rooms_from_wire
@@ -119,10 +121,10 @@ def _abilities(component: components.Component) -> dict[str, Any]:
             return {"sensor_range": range_m, "sensor_results": results}
         case components.Inventory(slots, items, named):
             further = (
-                friendly.Compartment(name=name, slots=it.slots, stock=_stock(it.items))
+                friendly.Compartment(name=name, slots=it.slots, stock=stock_from_wire(it.items))
                 for name, it in named.items()
             )
-            return {"inventory_slots": slots, "stock": _stock(items), "compartments": tuple(further)}
+            return {"inventory_slots": slots, "stock": stock_from_wire(items), "compartments": tuple(further)}
         case components.Energy(capacity_wh, draw_w):
             return {"battery_wh": capacity_wh, "power_draw_w": draw_w or None}
         case components.Computer(storage_bytes):
@@ -151,6 +153,8 @@ def _abilities(component: components.Component) -> dict[str, Any]:
             return {"breakable": breaking_words.Breakable.of(component)}
         case Knockable():
             return {"knockable": breaking_words.Knockable.of(component)}
+        case Lying():
+            return {"lying": lying_from_wire(component)}
         case Rooms():
             return rooms_from_wire(component)
         case Features(features, hotspots):
@@ -177,12 +181,6 @@ def _motion(cycle: Cycle) -> friendly.Motion:
         hertz=cycle.hertz,
         phase=cycle.phase_degrees,
         while_moving=cycle.while_moving,
-    )
-
-
-def _stock(items: tuple[components.Item, ...]) -> tuple[friendly.Stock, ...]:
-    return tuple(
-        friendly.Stock(name=each.name, quantity=each.quantity, stack_limit=each.stack_limit) for each in items
     )
 
 

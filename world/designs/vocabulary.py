@@ -11,6 +11,8 @@ from world.designs.breaking_words import Breakable, Knockable
 from world.designs.change_words import Axis, Change
 from world.designs.feature_words import Feature, Hotspot
 from world.designs.features import MAX_FEATURES, MAX_HOTSPOTS
+from world.designs.item_words import Lying, Stock
+from world.designs.items import MAX_LYING_IN_A_DESIGN
 from world.designs.limits import ANGLE_DEG, COORDINATE_M, FRACTION, MAX_IDENTIFIER_CHARS, SIZE_M, Bounds
 from world.designs.motions import CLOSE_AFTER_S, HERTZ, MAX_CYCLES, NEAR_RANGE_M, SWING_DEG, CycleKind
 from world.designs.rides import Profile
@@ -130,15 +132,6 @@ class Opening:
 
 
 @frozen
-class Stock:
-    name: str = word("The goods.", most=MAX_NAME_CHARS)
-    quantity: int = word(
-        f"At most {limits.STOCK_QUANTITY.most:,} in the whole design.", 1, limits.STOCK_QUANTITY
-    )
-    stack_limit: int = word("The most in one stack.", 1_000, limits.STACK_LIMIT)
-
-
-@frozen
 class Compartment:
     name: str = word(f"In {_IDENTIFIER}.", most=MAX_IDENTIFIER_CHARS)
     slots: int = word("Stacks that it holds.", 8, limits.INVENTORY_SLOTS)
@@ -225,6 +218,7 @@ class Capability:
     roam: Roam | None = word("Wanders near where it is built, and flees walkers.", None)
     rooms: tuple[Room, ...] = word("Named places in it. They may not overlap.", (), most=MAX_ROOMS)
     exits: tuple[Exit, ...] = word("The doorways and stairs of its rooms.", (), most=MAX_EXITS)
+    lying: tuple[Lying, ...] = word("Items that start in its rooms.", (), most=MAX_LYING_IN_A_DESIGN)
     features: tuple[Feature, ...] = word("Named parts, to look at or use.", (), most=MAX_FEATURES)
     hotspots: tuple[Hotspot, ...] = word("Parts that stand for something else.", (), most=MAX_HOTSPOTS)
 

@@ -25,6 +25,7 @@ from protocol.values import (
 )
 from world.core.entity import Carried, Entity, Mind
 from world.core.outcome import Actor
+from world.core.rooms import places_of
 from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import EVERYTHING, Subject, access_to, is_in_charge, owner_of, permissions
@@ -32,9 +33,10 @@ from world.rules.boarding.places import EDGE_REACH_M, needed_for, places_on
 from world.rules.breaking import may_repair
 from world.rules.features import features_of
 from world.rules.files import file_sizes
-from world.rules.goods import holds_goods
+from world.rules.goods import has_both, holds_goods
 from world.rules.hotspots import use_of
 from world.rules.land import came_after, claims_under
+from world.rules.lying.keeping import lying_in
 from world.rules.programs import unstopped
 from world.rules.stacks import compartments, is_same_kind
 from world.rules.walking import is_on_its_own_lap
@@ -70,6 +72,8 @@ def of_entity(world: World, actor: Actor, entity: Entity, held: Permission) -> I
         yield from _riding(body, entity, held, about)
     if body and body.id != entity.id and body.has(Inventory) and entity.has(Inventory):
         yield from _trading(body, entity, held)
+    if body and body.has(Inventory) and world.entities.design(entity).layout:
+        yield from _lying(world, actor, body, entity, held)
     if Permission.HANDLE in held and entity.has(Inventory):
         yield from _sorting(entity[Inventory], about)
     if Permission.PROGRAM in held and entity.has(Computer):
@@ -146,6 +150,28 @@ def _programming(world: World, machine: Entity, about: dict[str, Any]) -> Iterat
             about | {"Pid": process.pid},
         )
         yield _button(name, actions.StopScript, label, f"End process {process.pid}.", _BUILDING, settled)
+
+
+def _lying(
+    world: World, actor: Actor, body: Entity, building: Entity, held: Permission
+) -> Iterator[EntityAffordance]:
+    about = {"Entity": building.id}
+    room = next((it.room for it in places_of(world, body) if it.building.id == building.id), None)
+    takeable = [
+        each.item
+        for each in lying_in(building)
+        if has_both(world, actor, body, building) or (room and each.room == room.name)
+        if (Permission.HANDLE if each.guarded else Permission.USE) in held
+    ]
+    if takeable:
+        what = InputField("Item", "What", InputFieldKind.TEXT, value=takeable[0].name)
+        yield _button(
+            "pick_up", actions.PickUpItem, "Pick up", "Take what lies here.", _VISITING, about, what
+        )
+    if room and room.placements and Permission.USE in held and (mine := body[Inventory].items):
+        what = InputField("Item", "What", InputFieldKind.TEXT, value=mine[0].name)
+        hint = "Leave it at the nearest placement."
+        yield _button("put_down", actions.PutDownItem, "Put down", hint, _VISITING, about, what)
 
 
 def _sorting(inventory: Inventory, about: dict[str, Any]) -> Iterator[EntityAffordance]:

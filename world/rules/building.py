@@ -8,6 +8,7 @@ from protocol.actions import DemolishEntity, SpawnBlueprint
 from protocol.components import Component, Energy, Group, Inventory, Physics, Readouts, Transform, Visual
 from protocol.geometry import add, compose, normalised, rotate
 from protocol.limits import SEA_LEVEL_M
+from protocol.lying import Lying
 from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission, PersistenceClass
 from world.core.area import design_area
 from world.core.catalogue import Design
@@ -30,6 +31,7 @@ from world.rules.flight import settle
 from world.rules.goods import holds_goods
 from world.rules.inspecting import describe
 from world.rules.land import chunks_reached, require_build
+from world.rules.lying.keeping import stocked
 from world.rules.programs import start_automatically
 from world.rules.routes.joining import start_going_round
 from world.rules.siting import clear_the_way, meet_the_hill
@@ -156,7 +158,8 @@ def new_entity(
         ),
     ]
     by_key = {component.key: component for component in components}
-    return Entity(identity, design.definition.entity_type, owner, PersistenceClass.BUILT, by_key)
+    entity = Entity(identity, design.definition.entity_type, owner, PersistenceClass.BUILT, by_key)
+    return stocked(world, entity, design) if Lying.key in by_key else entity
 
 
 def _fitted(world: World, owner: OwnerId, authored: Component) -> Component:

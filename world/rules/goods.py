@@ -11,6 +11,7 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
 from world.rules import stacks
 from world.rules.authority import commands, is_in_charge, name_of, require_permission
+from world.rules.lying.keeping import note_holder
 from world.rules.reach import ARMS_LENGTH_M, distance_between
 from world.rules.signals import remind
 from world.rules.stacks import Wanted
@@ -69,7 +70,9 @@ def merge_items(world: World, actor: Actor, action: MergeItems) -> Outcome:
         _find(world, entity, action.into),
     )
     if ending.id == survivor.id or not stacks.is_same_kind(ending, survivor):
-        raise Refusal("only two stacks with the same Name, Issuer and StackLimit can be merged")
+        raise Refusal(
+            "only two stacks with the same Name, Issuer and StackLimit, and alike in all else, can be merged"
+        )
     merged = evolve(survivor, quantity=survivor.quantity + ending.quantity)
     if merged.quantity > merged.stack_limit:
         raise Refusal(
@@ -133,11 +136,15 @@ def require_handling(world: World, actor: Actor, identity: EntityId) -> Entity:
     return entity
 
 
-def require_together(world: World, actor: Actor, a: Entity, b: Entity) -> None:
+def has_both(world: World, actor: Actor, a: Entity, b: Entity) -> bool:
+    """Goods then pass between them at any distance."""
     if actor.machine:
-        if commands(world, actor.machine, a) and commands(world, actor.machine, b):
-            return
-    elif is_in_charge(world, actor, a.owner) and is_in_charge(world, actor, b.owner):
+        return commands(world, actor.machine, a) and commands(world, actor.machine, b)
+    return is_in_charge(world, actor, a.owner) and is_in_charge(world, actor, b.owner)
+
+
+def require_together(world: World, actor: Actor, a: Entity, b: Entity) -> None:
+    if has_both(world, actor, a, b):
         return
     if (distance_m := distance_between(world, a, b)) > ARMS_LENGTH_M:
         raise Refusal(
@@ -170,4 +177,5 @@ def fill(world: World, place: Place, compartment: Compartment) -> None:
     world.entities.put(
         entity.having(stacks.with_compartment(entity[Inventory], place.inventory, compartment))
     )
+    note_holder(world, entity.id, compartment.items)
     remind(world, entity, "items")

@@ -90,7 +90,8 @@ def _settled(world: World, holder: Entity, goods: Wanted) -> tuple[OwnerId, str]
         ):
             return (
                 stack.issuer,
-                f"{goods.quantity:,} × {quoted(stack.name)} (issued by {owner_name(world, stack.issuer)})",
+                f"{goods.quantity:,} × {quoted(stack.name)} (issued by {owner_name(world, stack.issuer)}"
+                f"{', who can recall it' if any(each.home for each in held) else ''})",
             )
     issuer = f"issued by {goods.issuer}" if goods.issuer else "from any one issuer"
     raise Refusal(

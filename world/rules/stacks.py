@@ -1,6 +1,6 @@
 """Taking goods out of an inventory and putting them in. Nothing here makes or loses any."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Container
 
 from attrs import evolve, frozen
 
@@ -26,7 +26,13 @@ class Wanted:
 
 def is_same_kind(a: Item, b: Item) -> bool:
     """Anybody's design can arrive stocked with anything, so goods of different issuers never mix."""
-    return (a.name, a.issuer, a.stack_limit) == (b.name, b.issuer, b.stack_limit)
+    return _kind(a) == _kind(b)
+
+
+def _kind(item: Item) -> tuple[object, ...]:
+    # To Python, True is 1.
+    properties = {name: (value, type(value) is bool) for name, value in (item.properties or {}).items()}
+    return item.name, item.issuer, item.stack_limit, item.description, item.look, properties, item.home
 
 
 def compartments(inventory: Inventory) -> dict[str | None, Compartment]:
@@ -47,6 +53,13 @@ def with_compartment(inventory: Inventory, name: str | None, compartment: Compar
     if not name:
         return evolve(inventory, items=compartment.items)
     return evolve(inventory, named={**inventory.named, name: compartment})
+
+
+def without_stacks(inventory: Inventory, identities: Container[str | None]) -> Inventory:
+    for name, compartment in compartments(inventory).items():
+        items = tuple(item for item in compartment.items if item.id not in identities)
+        inventory = with_compartment(inventory, name, evolve(compartment, items=items))
+    return inventory
 
 
 def take(

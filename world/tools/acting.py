@@ -102,9 +102,10 @@ def say(visit: Visit, asked: Say) -> Reply:
 def act(visit: Visit, asked: Act) -> Reply:
     """Does any action of the world's protocol, which covers whatever the other tools do not: inspect_entity,
     inspect_land, teleport_entity, stop_entity, jump_entity, demolish_entity, remove_natural, delete_blueprint,
-    claim_land, set_access, request_access, offer_items, transfer_items, set_readout, write_file, program_entity,
-    inspect_machine, set_route and more. world_help {topic: "actions"} lists them all, and {topic: NAME} gives one's
-    fields. Land is claimed by the chunk, which is 128 m square: world_look names the one at any place."""
+    claim_land, set_access, request_access, offer_items, transfer_items, pick_up_item, put_down_item, set_readout,
+    write_file, program_entity, inspect_machine, set_route and more. world_help {topic: "actions"} lists them all,
+    and {topic: NAME} gives one's fields.
+    Land is claimed by the chunk, which is 128 m square: world_look names the one at any place."""
     fields = dict(asked.fields or {})
     if asked.action == SimulationControl.tag:
         visit.company.submit(_read(fields, SimulationControl))

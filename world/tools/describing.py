@@ -21,6 +21,7 @@ from world.rules.accounts import is_body
 from world.rules.authority import login_name
 from world.rules.boarding import driven_by
 from world.rules.features import features_of
+from world.rules.lying.keeping import lying_in
 from world.rules.prompts import waiting_for
 from world.rules.standing import ON_IT_M, support_under
 from world.rules.walking import is_on_its_own_lap
@@ -82,6 +83,7 @@ def summary(world: World, entity: Entity) -> dict[str, Any]:
         "seats": seats and [{"name": it.name, "taken": it.sitter is not None} for it in seats.places],
         "aboard": entity.has(Riding) and _aboard(world, entity),
         "holds": inventory and [f"{item.quantity} {item.name}" for item in inventory.items],
+        "lying": [f"{it.item.quantity} {it.item.name} ({it.room})" for it in lying_in(entity) if it.room],
         "shows": readouts and [_reading(world, entity, each) for each in readouts.by_key.values()],
     }
     return {

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping
 from protocol import components, rides, routes
 from protocol.breaking import Breakable, Knockable
 from protocol.features import Features
+from protocol.lying import Lying
 from protocol.motions import Motions, Proximity
 from protocol.rooms import Rooms, title_of
 from protocol.values import JsonText
@@ -60,6 +61,8 @@ def _sentences(component: components.Component) -> Iterator[str]:
             yield from [f"It mends itself after {after_s:,g} s."] if after_s else []
         case Knockable(speed, after_s):
             yield f"A push at {speed:g} m/s knocks it over{f', for {after_s:,g} s' if after_s else ''}."
+        case Lying(lying) if placed := [each.item for each in lying if each.room]:
+            yield f"In its rooms it starts with {_listed([f'{it.quantity:,} × {it.name}' for it in placed])}."
         case Rooms(rooms):
             yield f"It has {_listed([f'“{title_of(room)}”' for room in rooms if room.map.visible] or ['rooms'])}."
         case Features(features):

@@ -81,5 +81,6 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         townsfolk.baker(),
         townsfolk.gardener(),
         townsfolk.warden(),
+        props.parcel(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)

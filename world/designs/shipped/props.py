@@ -14,6 +14,7 @@ _GLOW = Paint(AssetMaterial.YELLOW, "#ffe29a")
 _BEACON = Paint(AssetMaterial.ORANGE, "#f0802a")
 _SLATS = Paint(AssetMaterial.WOOD, "#c79a5f", PLANKS, 1.25)
 _BATTEN = Paint(AssetMaterial.WOOD, "#8a6239")
+_PAPER = Paint(AssetMaterial.WOOD, "#b98f5c")
 _RUBBER = Paint(AssetMaterial.RED, "#d8452f")
 _STRIPE = Paint(AssetMaterial.WHITE, "#f6f1e6")
 _OAK = Paint(AssetMaterial.WOOD, "#9a6a3c", PLANKS)
@@ -66,6 +67,16 @@ def crate() -> SaveBlueprint:
         piece("side_brace", CUBE, (0, 0, 0), (0.82, 0.08, 0.92), _BATTEN, parent="box", pitch=45),
     ]
     return design("Crate", "crate", pieces, Physics(), Inventory(slots=16))
+
+
+def parcel() -> SaveBlueprint:
+    """Holds what lay in a building that has gone. It is not solid, so it traps nobody."""
+    pieces = [
+        piece("wrapping", BEVELED, (0, 0.15, 0), (0.5, 0.3, 0.4), _PAPER, tag="body"),
+        piece("string", CUBE, (0, 0.005, 0), (0.51, 0.3, 0.02), _STRIPE, parent="wrapping"),
+        piece("cross_string", CUBE, (0, 0.007, 0), (0.02, 0.3, 0.41), _STRIPE, parent="wrapping"),
+    ]
+    return design("Parcel", "parcel", pieces, Physics(floats=True), Inventory(slots=64))
 
 
 def bench() -> SaveBlueprint:

@@ -7,6 +7,7 @@ from world.machines.api import (
     files,
     goods,
     knowing,
+    lying,
     places,
     riding,
     routes,
@@ -33,10 +34,25 @@ EVENTS = (
     "broken",
     "knocked",
     "repaired",
+    "taken",
+    "dropped",
 )
 FUNCTIONS: dict[str, Function] = {
     name: function
-    for module in (knowing, doing, places, riding, routes, breaking, features, talking, goods, timers, files)
+    for module in (
+        knowing,
+        doing,
+        places,
+        riding,
+        routes,
+        breaking,
+        features,
+        talking,
+        goods,
+        lying,
+        timers,
+        files,
+    )
     for name, function in module.offer.functions.items()
 }
 MACHINES = Dialect(FUNCTIONS, EVENTS, Call)

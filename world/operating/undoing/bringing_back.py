@@ -7,6 +7,7 @@ from attrs import evolve
 
 from protocol.components import Physics, Transform, Visual
 from protocol.geometry import is_upright
+from protocol.lying import Lying
 from protocol.values import BlueprintId, OwnerId, Permission
 from world.core.area import Area, design_area
 from world.core.catalogue import Design
@@ -26,6 +27,7 @@ from world.rules.earthworks import lay_pad_again, lift_pads
 from world.rules.energy import BATTERY_EVENT
 from world.rules.flight import settle
 from world.rules.land import chunks_reached
+from world.rules.lying.parcels import unpack_parcels
 from world.rules.parts import PARTS_EVENT
 from world.rules.presence import PARKED_AFTER_TICKS, PARKING_EVENT
 from world.rules.routes.joining import rejoin
@@ -153,6 +155,8 @@ def _rebuild(
         world.entities.put(thing)
         _restore_workings(world, thing, remains)
     for remains in all_remains:
+        if remains.entity.has(Lying):
+            unpack_parcels(world, world.entities.existing(remains.entity.id))
         if remains.entity.has(Physics):
             settle(world, world.entities.existing(remains.entity.id))
         thing = world.entities.existing(remains.entity.id)

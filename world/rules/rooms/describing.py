@@ -10,7 +10,15 @@ import attrs
 from protocol.actions import DescribePlace
 from protocol.breaking import Breakable, Damage, parts_gone
 from protocol.components import Interactable, PartState, Visual
-from protocol.places import ExitSnapshot, NearbyBuilding, Occupant, PlacementSnapshot, PlaceSnapshot, RoomName
+from protocol.places import (
+    ExitSnapshot,
+    LyingSnapshot,
+    NearbyBuilding,
+    Occupant,
+    PlacementSnapshot,
+    PlaceSnapshot,
+    RoomName,
+)
 from protocol.rooms import RoomExit, title_of
 from protocol.values import EntityId, Permission, PersistenceClass, WorldPosition
 from protocol.wire import wire_name
@@ -24,6 +32,7 @@ from world.designs.rooms import OUTSIDE
 from world.rules.accounts import body_of, is_body
 from world.rules.authority import require_permission
 from world.rules.features import feature_moving, features_of
+from world.rules.lying.keeping import lying_in
 from world.rules.reach import distance_to
 from world.rules.rooms.buildings import Wing, room_past, whole_of, wings_around, wings_of
 from world.rules.signals import thing
@@ -113,6 +122,11 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
         rooms=tuple(rooms[:MOST_ROOMS_LISTED]),
         nearby=_nearby(world, subject, within),
         features=tuple(it for it in features_of(world, building) if it.room in (room.name, None)),
+        lying=tuple(
+            LyingSnapshot(it.item, it.placement, to_world(building, it.position, now), it.guarded)
+            for it in lying_in(building)
+            if it.room == room.name and it.placement and it.position
+        ),
     )
 
 

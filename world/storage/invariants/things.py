@@ -1,7 +1,7 @@
 """Each thing can be read, is listed where it is, and has the events, programs and goods that it should."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import closing
 from functools import lru_cache
 from itertools import pairwise
@@ -11,8 +11,9 @@ import apsw
 from attrs import evolve
 
 from protocol.breaking import Breakable, Damage, Knockable
-from protocol.components import Computer, Group, Inventory, Journey, Physics, Sensor
+from protocol.components import Computer, Group, Inventory, Item, Journey, Physics, Sensor
 from protocol.limits import WORLD_REACH_M
+from protocol.lying import Lying
 from protocol.motion import flight_end_ticks, flight_position
 from protocol.problems import quoted
 from protocol.rides import Drive, Riding
@@ -20,7 +21,7 @@ from protocol.routes import Lap, Roam, Route
 from protocol.values import BlueprintId, EntityId
 from world.core.catalogue import Design
 from world.core.computing import State
-from world.core.entity import Arrival, Course, Entity, FeaturesInUse, Parked, Seeking
+from world.core.entity import Arrival, Course, Entity, FeaturesInUse, Loans, Parked, Seeking
 from world.core.records import StoredDesign
 from world.core.residents import Resident
 from world.core.tracks import motion_end_ticks
@@ -29,8 +30,10 @@ from world.rules.boarding.places import places_on
 from world.rules.breaking.damage import MENDING_EVENT, mending_ticks
 from world.rules.crossing import DRIVE_EVENT, FLIGHT_EVENT, JOURNEY_EVENT, SEARCH_EVENT
 from world.rules.features import stray_states
+from world.rules.lying.keeping import lying_in
 from world.rules.parts import PARTS_EVENT
 from world.rules.stacks import compartments
+from world.storage.invariants.lying import lying_faults
 from world.storage.invariants.reading import column, each_row
 from world.storage.rows import ENTITY_COLUMNS, definition_from_text, entity_from_row
 
@@ -78,6 +81,9 @@ class _Judge:
             yield from self._programs(entity)
         if inventory := entity.get(Inventory):
             yield from self._goods(inventory)
+        if (entity.has(Lying) or entity.has(Loans)) and (design := self._design(entity.blueprint)):
+            yield from lying_faults(entity, design)
+            yield from self._stacks(each.item for each in lying_in(entity))
 
     def _presence(self, entity: Entity) -> Iterator[str]:
         if not _is_within_reason(entity):
@@ -146,12 +152,15 @@ class _Judge:
         for compartment in compartments(inventory).values():
             if len(compartment.items) > compartment.slots:
                 yield "holds more stacks than it has slots"
-            for stack in compartment.items:
-                if not 1 <= stack.quantity <= stack.stack_limit:
-                    yield f"holds a stack of {stack.quantity}, where the limit is {stack.stack_limit}"
-                self._scratch.execute("INSERT OR IGNORE INTO stacks VALUES (?)", (stack.id,))
-                if not self._scratch.changes():
-                    yield f"holds a stack whose identity, {stack.id}, is not its own"
+            yield from self._stacks(compartment.items)
+
+    def _stacks(self, stacks: Iterable[Item]) -> Iterator[str]:
+        for stack in stacks:
+            if not 1 <= stack.quantity <= stack.stack_limit:
+                yield f"holds a stack of {stack.quantity}, where the limit is {stack.stack_limit}"
+            self._scratch.execute("INSERT OR IGNORE INTO stacks VALUES (?)", (stack.id,))
+            if not self._scratch.changes():
+                yield f"holds a stack whose identity, {stack.id}, is not its own"
 
     def _read_design(self, blueprint: BlueprintId) -> Design | None:
         """None for one that is missing or unreadable, which is reported once and not for all built from it."""
