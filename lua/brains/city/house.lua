@@ -10,6 +10,7 @@ local house = {}
 local FLOOR_M, STOREY_M, WALL_M = 0.28, 2.7, 0.22
 local DOOR_WIDTH_M, DOOR_HEIGHT_M = 1.4, 2.2 -- The opening that the world's Door fills.
 local TREADS, TREAD_M, STAIR_WIDTH_M = 10, 0.3, 1.1
+local LOBBY_M = 1.3 -- From the front wall to the foot of the stairs.
 
 local OAK, BOARDS, FOOTING = { "#5a4030" }, { "#bd9160", "boards" }, { "#a39d91", "stone" }
 local FRAME, GLASS = { "#f7f2e7" }, { "#86b4cf", "leaded" }
@@ -83,7 +84,7 @@ end
 -- The stair climbs the east wall toward the back. The upper floor is an L, which leaves it open overhead.
 local function add_upstairs(add, it)
   local east, north = it.width / 2 - WALL_M, it.depth / 2 - WALL_M
-  local rise, foot, well = STOREY_M / TREADS, north - 1.3, east - STAIR_WIDTH_M
+  local rise, foot, well = STOREY_M / TREADS, north - LOBBY_M, east - STAIR_WIDTH_M
   local head, level = foot - TREADS * TREAD_M, FLOOR_M + STOREY_M
   add("tread", "cube", { east - STAIR_WIDTH_M / 2, FLOOR_M + rise / 2, foot - TREAD_M / 2 },
     { STAIR_WIDTH_M, rise, TREAD_M }, { "#94683f" }, { solid = true, run = kit.run(TREADS, 0, rise, -TREAD_M) })
@@ -93,6 +94,28 @@ local function add_upstairs(add, it)
   } })
   add("banister", "cube", { well - 0.04, level + 0.45, (north + head) / 2 }, { 0.06, 0.9, north - head }, OAK,
     { solid = true })
+end
+
+-- A room for each storey, out to the middle of the walls.
+local function rooms_of(it)
+  local x, z, level = (it.width - WALL_M) / 2, (it.depth - WALL_M) / 2, FLOOR_M + STOREY_M
+  local function room(name, title, floor, description)
+    return {
+      name = name, title = title, description = description, floor = floor, ceiling = floor + STOREY_M,
+      outline = { { x = -x, z = -z }, { x = x, z = -z }, { x = x, z = z }, { x = -x, z = z } },
+      placements = { { name = "middle", title = "the middle of the floor", y = floor } },
+    }
+  end
+  local rooms = { room("kitchen", "Kitchen", FLOOR_M, "A boarded room behind leaded windows.") }
+  local exits = { { name = "front_door", from = "kitchen", y = FLOOR_M, z = z, door = "front_door" } }
+  if it.storeys == 2 then
+    rooms[2] = room("bedroom", "Bedroom", level, "A room under the roof, with a banister along the stairs.")
+    exits[2] = {
+      name = "stairs", from = "kitchen", to = "bedroom", x = it.width / 2 - WALL_M - STAIR_WIDTH_M / 2,
+      y = FLOOR_M + STOREY_M / 2, z = it.depth / 2 - WALL_M - LOBBY_M - (TREADS - 1) * TREAD_M / 2,
+    }
+  end
+  return { rooms = rooms, exits = exits }
 end
 
 function house.design(plot, town)
@@ -119,6 +142,7 @@ function house.design(plot, town)
   add_windows(add, it)
   add_porch(add, it)
   roof.add(add, it)
+  design.capability = rooms_of(it)
 
   local west, back = WALL_M - it.width / 2, WALL_M - it.depth / 2
   design.includes = { { design = "Door", y = FLOOR_M, z = (it.depth - WALL_M) / 2, tag = "front_door" } }

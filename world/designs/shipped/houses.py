@@ -7,10 +7,11 @@ from attrs import evolve, frozen
 
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import BlueprintPart
-from protocol.values import AssetMaterial, WorldPosition
+from protocol.rooms import Room, RoomExit, RoomPlacement, Rooms
+from protocol.values import AssetMaterial
 from world.designs.shipped.drawings import BRICK, MASONRY, PLANKS, SHINGLES
 from world.designs.shipped.identity import shipped_id
-from world.designs.shipped.kit import CUBE, CYLINDER, WEDGE, Paint, Piece, Triple, design, piece
+from world.designs.shipped.kit import CUBE, CYLINDER, WEDGE, Paint, Piece, Triple, design, oblong, piece, spot
 from world.designs.shipped.props import DOOR_HEIGHT_M, DOOR_WIDTH_M
 
 WIDTH_M = 7.2
@@ -96,10 +97,21 @@ def _dwelling(name: str, finish: _Finish) -> SaveBlueprint:
         *_wall(_Wall("west", 270, to_side, side_m), (0,), finish),
         *_roof(finish),
     ]
-    door = BlueprintPart(
-        shipped_id("Door"), WorldPosition(0.0, FLOOR_M, round(to_front, 9)), tag="front_door"
+    door = BlueprintPart(shipped_id("Door"), spot(0.0, FLOOR_M, to_front), tag="front_door")
+    parlour = Room(
+        "parlour",
+        oblong(to_side, to_front),
+        FLOOR_M,
+        _EAVES_Y,
+        "Parlour",
+        "One bright room with a boarded floor, beams overhead and windows in every wall.",
+        (
+            RoomPlacement("middle", spot(0.0, FLOOR_M, 0.0), "the middle of the floor"),
+            RoomPlacement("corner", spot(-2.8, FLOOR_M, -2.2), "the back corner"),
+        ),
     )
-    return evolve(design(name, "house", pieces), includes=(door,))
+    rooms = Rooms((parlour,), (RoomExit("front_door", parlour.name, door.offset, door=door.tag),))
+    return evolve(design(name, "house", pieces, rooms), includes=(door,))
 
 
 def _base() -> Iterator[Piece]:

@@ -18,6 +18,7 @@ from protocol.blueprints import (
 from protocol.codec import encode
 from protocol.components import Component, Computer, ReadoutChange, Readouts, Script
 from protocol.geometry import from_degrees
+from protocol.rooms import RoomCorner
 from protocol.values import AssetMaterial, JsonText, PrimitiveShape, WorldPosition, WorldRotation
 from world.designs.ribbons import Point
 
@@ -94,6 +95,16 @@ def piece(
 
 def on_bearing(bearing_deg: float, distance_m: float) -> Point:
     return distance_m * math.sin(math.radians(bearing_deg)), distance_m * math.cos(math.radians(bearing_deg))
+
+
+def spot(x: float, y: float, z: float) -> WorldPosition:
+    return WorldPosition(*_rounded((x, y, z)))
+
+
+def oblong(to_side_m: float, to_end_m: float) -> tuple[RoomCorner, ...]:
+    """A room's outline, centred on the origin."""
+    x, z = _rounded((to_side_m, to_end_m))
+    return RoomCorner(-x, -z), RoomCorner(x, -z), RoomCorner(x, z), RoomCorner(-x, z)
 
 
 def hung_from_parents(pieces: Iterable[Piece]) -> list[Piece]:

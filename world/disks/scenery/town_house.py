@@ -7,10 +7,11 @@ from attrs import evolve
 
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import BlueprintPart
+from protocol.rooms import Room, RoomExit, RoomPlacement, Rooms
 from protocol.values import AssetMaterial, WorldPosition
 from world.designs.shipped import shipped_id
 from world.designs.shipped.houses import DEPTH_M, FLOOR_M
-from world.designs.shipped.kit import CUBE, Paint, Piece, design, piece
+from world.designs.shipped.kit import CUBE, Paint, Piece, design, oblong, piece, spot
 from world.designs.shipped.props import DOOR_HEIGHT_M, DOOR_WIDTH_M
 from world.disks.scenery.paints import ASHLAR, BOARDS, LIT_GLASS, RUBBLE, TILES, TIMBER
 from world.disks.scenery.roofs import gabled_roof
@@ -40,7 +41,35 @@ def town_house() -> SaveBlueprint:
     ]
     at = WorldPosition(0.0, FLOOR_M, _HALF_M - _WALL_M / 2)
     door = BlueprintPart(shipped_id("Door"), at, tag="front_door")
-    return evolve(design("Town House", "house", pieces), includes=(door,))
+    return evolve(design("Town House", "house", pieces, _rooms(door)), includes=(door,))
+
+
+def _rooms(door: BlueprintPart) -> Rooms:
+    out = _HALF_M - _WALL_M / 2
+    shop = Room(
+        "shop",
+        oblong(out, out),
+        FLOOR_M,
+        _UPSTAIRS_Y,
+        "Shop",
+        "A stone room with two windows on the street. Stairs climb the back wall.",
+        (RoomPlacement("window", spot(1.85, FLOOR_M, 2.2), "the floor by the window"),),
+    )
+    chamber = Room(
+        "chamber",
+        oblong(out, out + _JETTY_M),
+        _UPSTAIRS_Y,
+        _EAVES_Y,
+        "Chamber",
+        "A timber-framed room that juts out over the street.",
+        (RoomPlacement("middle", spot(0.0, _UPSTAIRS_Y, 0.5), "the middle of the floor"),),
+    )
+    on_the_stairs = spot(-_TREAD_M / 2, (FLOOR_M + _UPSTAIRS_Y) / 2, 0.5 - _INSIDE_M / 2)
+    exits = (
+        RoomExit("front_door", shop.name, door.offset, door=door.tag),
+        RoomExit("stairs", shop.name, on_the_stairs, chamber.name),
+    )
+    return Rooms((shop, chamber), exits)
 
 
 def _wall(name: str, x: float, z: float, length_m: float, y: tuple[float, float], paint: Paint) -> Piece:
@@ -90,7 +119,9 @@ def _upstairs() -> Iterator[Piece]:
         yield piece(f"{end}_jetty", CUBE, at, size, TIMBER, solid=True)
         at, size = (0.05 - _HALF_M, middle_y - 0.04, sign * face), (0.18, height - 0.12, 0.1)
         yield piece(f"{end}_stud", CUBE, at, size, TIMBER, repeat=(3, (_HALF_M - 0.05, 0, 0)))
-        yield piece(f"{end}_tie", CUBE, (0, _EAVES_Y - 0.1, sign * face), (DEPTH_M, 0.18, 0.12), TIMBER)
+        yield piece(
+            f"{end}_tie", CUBE, (0, _EAVES_Y - 0.1, sign * face), (DEPTH_M - 0.04, 0.18, 0.12), TIMBER
+        )
         yield piece(f"{end}_king", CUBE, (0, _EAVES_Y + 1.4, sign * face), (0.16, 2.9, 0.08), TIMBER)
         yield piece(f"{end}_collar", CUBE, (0, _EAVES_Y + 1.3, sign * face), (3.2, 0.16, 0.1), TIMBER)
         for side, x in (("west", -1.5), ("east", 1.5)):

@@ -5,6 +5,7 @@ from world.workshop.review.allowance import Allowance
 from world.workshop.review.breaking import check_hittable
 from world.workshop.review.digest import digest
 from world.workshop.review.doorways import check_doorways
+from world.workshop.review.exits import check_exits
 from world.workshop.review.findings import Finding, Floor, Review, Severity
 from world.workshop.review.flicker import check_flicker
 from world.workshop.review.flights import find_flights
@@ -27,6 +28,7 @@ _ALLOWANCES = {
     "headroom": 60_000,
     "doorways": 60_000,
     "floors": 60_000,
+    "exits": 100_000,
     "solidity": 15_000,
     "roofs": 15_000,
     "floating": 5_000,
@@ -41,6 +43,8 @@ def review(model: Model) -> Review:
     flights = list(find_flights(scene, work["flights"]))
     causes = [cause for flight in flights for cause in check_flight(survey, flight, work["headroom"])]
     causes += [*check_ramps(survey), *check_doorways(survey, work["doorways"])]
+    # Before the floors, which go on to suppose that what is out of reach is not.
+    exits = list(check_exits(survey, work["exits"]))
     floors, unreached = check_floors(survey, flights, causes, work["floors"])
     roofs = list(check_roofs(scene, work["roofs"]))
     # Treads need nothing under them, and a roof that its walls fall short of is one mistake.
@@ -54,6 +58,7 @@ def review(model: Model) -> Review:
         *check_solidity(survey, work["solidity"]),
         *(cause.finding for cause in causes),
         *unreached,
+        *exits,
         *roofs,
         *check_limbs(scene),
         *check_floating(scene, excused, work["floating"]),

@@ -6,7 +6,7 @@ Standing room is cut into triangles, so the places are as dense as the design is
 from bisect import bisect_left, bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from itertools import pairwise
+from itertools import chain, pairwise
 
 import numpy as np
 import shapely
@@ -21,6 +21,7 @@ from world.workshop.review.bodies import Body
 from world.workshop.review.patches import FOOTPRINT_M, HAIR_M, find_patches
 from world.workshop.review.plans import Floats
 from world.workshop.review.scene import Bodies, Piece, Scene
+from world.workshop.review.seams import Seams
 
 STRIDE_M = FOOTPRINT_M + 0.05
 _YARD_M = 2.0
@@ -56,8 +57,12 @@ class Course:
         self.outside = (west + _YARD_M / 4, 0.0, south + _YARD_M / 4)
         self.patches = list(find_patches(self.solids, shapely.box(*self.yard), corners))
 
-        cut = shapely.constrained_delaunay_triangles(np.array([patch.plan for patch in self.patches], object))
-        triangles, owners = shapely.get_parts(cut, return_index=True)
+        seams = Seams(scene.layout) if scene.layout else None
+        plans = [seams.cut(patch, corners) if seams else [patch.plan] for patch in self.patches]
+        cut = shapely.constrained_delaunay_triangles(np.array(list(chain(*plans)), object))
+        triangles, pieces = shapely.get_parts(cut, return_index=True)
+        owners = np.repeat(np.arange(len(plans)), [len(each) for each in plans])[pieces]
+        self.areas_m2 = shapely.area(triangles)
         self._heights = np.array([patch.y for patch in self.patches])[owners]
         # Patches come from the ground up, so each level's cells are together.
         ys, firsts = (each.tolist() for each in np.unique(self._heights, return_index=True))

@@ -10,6 +10,8 @@ from world.workshop.review.wording import listing, stem
 MOST_FINDINGS = 40
 MOST_PARTS = 64
 _ALWAYS_ONE = ("open_gable", "limb_parent", "floor_needs_script")
+# These are about a room or an exit, which only their words name.
+_NEVER_ONE = ("room_", "exit_")
 
 
 def digest(findings: Iterable[Finding]) -> tuple[Finding, ...]:
@@ -17,6 +19,9 @@ def digest(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     groups: list[list[Finding]] = []
     group_of: dict[object, list[Finding]] = {}
     for each in findings:
+        if each.check.startswith(_NEVER_ONE):
+            groups.append([each])
+            continue
         # One mistake measures the same each time, or is made by the copies of one repeat.
         figure = each.parts if each.measurement_m is None else each.measurement_m
         same_figure = (each.check, each.severity, None if each.check in _ALWAYS_ONE else figure)

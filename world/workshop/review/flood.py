@@ -45,6 +45,8 @@ class Flood:
         self.patches: dict[Patch, Trail] = {}
         self.drops: list[tuple[Spot, Trail, float]] = []
         """Where walking off a ledge lands. They are left to the caller, who prefers any other way."""
+        self.is_finished = False
+        """Set to stop it spreading."""
         self._waiting: deque[int] = deque()
         self._leaving: deque[int] = deque()
         self._loose: list[tuple[Spot, Point, Trail]] = []
@@ -77,7 +79,7 @@ class Flood:
 
     def spread(self) -> None:
         """Over each patch, then off its edges, and last over ramps and flights too steep to have patches."""
-        while not self._walks.is_spent:
+        while not (self._walks.is_spent or self.is_finished):
             if self._waiting:
                 self._cross(self._waiting.popleft())
             elif self._leaving:
@@ -127,6 +129,8 @@ class Flood:
     def _stride(self, start: Spot, end: Point, trail: Trail) -> None:
         walk = self._walk(start, end)
         x, y, z, _ = walk.points[-1]
+        if not self._allows(start, (x, y, z)):
+            return
         if walk.obstacle == Obstacle.LEDGE:
             below = self.course.space.surface(x, y - STEP_M - _ARRIVED_M, z)
             self.drops.append(((x, below, z), trail, y - below))
@@ -135,7 +139,11 @@ class Flood:
 
     def _arrives(self, start: Spot, end: Point, end_y: float) -> bool:
         x, y, z, _ = self._walk(start, end).points[-1]
-        return math.dist((x, y, z), (end[0], end_y, end[1])) <= _ARRIVED_M
+        return math.dist((x, y, z), (end[0], end_y, end[1])) <= _ARRIVED_M and self._allows(start, (x, y, z))
+
+    def _allows(self, start: Spot, end: Spot) -> bool:
+        """Whether a walk counts."""
+        return True
 
     def _walk(self, start: Spot, end: Point) -> Walk:
         self._walks.spend(self.course.cost_of_a_walk(start[0], start[2]))

@@ -13,11 +13,13 @@ from protocol.geometry import add, compose, rotate
 from protocol.motions import Proximity
 from protocol.values import UNTURNED
 from world.designs.components import authored_components
+from world.designs.layout import Layout
 from world.designs.motions import changes_made_by
 from world.designs.placement import PlacedPart, Placement, place
 from world.designs.poses import place_posed
 from world.designs.rides import profile_of
 from world.designs.routes import goes_round
+from world.designs.storeys import rooms_in
 from world.workshop.models import Model, ModelPiece
 from world.workshop.review.bodies import ROUND, Body
 from world.workshop.review.plans import Floats
@@ -125,6 +127,12 @@ class Scene(Bodies):
     def own(self) -> list[Body]:
         """The root's parts, which are the ones under review."""
         return self.by_piece[0]
+
+    @cached_property
+    def layout(self) -> Layout | None:
+        """The root's rooms."""
+        declared = rooms_in(self.root.model.components)
+        return Layout(declared) if declared else None
 
     @cached_property
     def is_draped(self) -> bool:

@@ -58,6 +58,16 @@ class Survey:
         return self._at_rest.patches
 
     @property
+    def poses(self) -> list[Course]:
+        """As it stands, then with whatever can be used moved, then `scripted_pose`."""
+        return [flood.course for flood in self._floods]
+
+    @property
+    def scripted_pose(self) -> Course | None:
+        """Without the doors that a script might open."""
+        return self._unlocked[0].course if self._unlocked else None
+
+    @property
     def is_cut_short(self) -> bool:
         return self._left_some_out or self._corners.is_spent or self._walks.is_spent
 
@@ -140,6 +150,7 @@ class Survey:
             for body in self.scene.by_piece[number]
             if body.stops and is_leaf(body)
         ]
+        leaves += [body for body in self._declared_doors() if body not in leaves]
         if not leaves:
             return
 
@@ -150,6 +161,19 @@ class Survey:
         self._unlocked = (self._begin(unlocked), leaves)
         self._shared[0] = 0
         self._spread()
+
+    def _declared_doors(self) -> list[Body]:
+        """The solids that exits name as their doors, whatever their shape, if only a script could move them."""
+        scene = self.scene
+        doors = {way.door for way in scene.layout.exits.values() if way.door} if scene.layout else set()
+        return [
+            body
+            for piece in (scene.pieces[number] for number in self._numbers)
+            if doors and (piece.is_scripted or scene.root.is_scripted)
+            for body in scene.by_piece[piece.number]
+            if body.stops and not body.is_moved_by_use
+            if (piece.model.tag if piece.number else body.part.id) in doors
+        ]
 
     def _suppose_lifts(self) -> None:
         pieces = self.scene.pieces
