@@ -110,6 +110,6 @@ class PlaceSnapshot:
     nearby: tuple[NearbyBuilding, ...] = ()
     """The nearest first. In a room, those that stand in it."""
     features: tuple[FeatureSnapshot, ...] = ()
-    """The visible ones of `building` that are in this room, or in no room in particular."""
+    """The visible ones of `building` that are in this room or its walls, or nowhere in particular."""
     lying: tuple[LyingSnapshot, ...] = ()
     """The items that lie in this room."""

@@ -308,8 +308,8 @@ def _(dice):
 def _(dice):
     """Likelier something that a body is beside."""
     if dice.rng.random() < 0.3 and _things_with_features(dice):
-        thing, name = _a_feature(dice)
-        return thing.owner, a.UseEntity(thing.id, name)
+        thing, feature = _a_feature(dice)
+        return thing.owner, a.UseEntity(thing.id, feature.name)
     usable = [thing for thing in dice.picture.things.values() if thing.get("interactable")]
     bodies = [thing for thing in dice.picture.things.values() if thing.id in dice.picture.bodies.values()]
     beside = [
@@ -485,20 +485,20 @@ def _things_with_features(dice):
 
 def _a_feature(dice):
     thing = dice.one(_things_with_features(dice))
-    return thing, dice.one(thing.drawing.components["features"].features).name
+    return thing, dice.one(thing.drawing.components["features"].features)
 
 
 @draws(a.SetFeature, 2)
 def _(dice):
-    thing, name = _a_feature(dice)
+    thing, feature = _a_feature(dice)
     change = FeatureChange(
         traits={"locked": dice.one([True, False])},
         properties={"count": dice.one([None, 1, 2.5, "many"])},
         enabled=dice.one([None, True, True, False]),
-        in_use=dice.one([None, True, False]),
+        in_use=dice.one([None, True, False]) if feature.when_used else None,
         reset=dice.rng.random() < 0.2,
     )
-    return thing.owner, a.SetFeature(thing.id, name, change)
+    return thing.owner, a.SetFeature(thing.id, feature.name, change)
 
 
 @draws(a.StopScript)

@@ -230,9 +230,14 @@ KINDS = [
 ]
 
 
+# Nearly everything has a feature, or overriding one would seldom come up.
+_MARKED = draft(components=[Features((Feature("mark", verb="Rub", traits=("locked",)),))]).components
+
+
 def any_draft(rng, saved):
     if rng.random() < 0.9:
-        return rng.choice(KINDS)(rng)
+        drawn = rng.choice(KINDS)(rng)
+        return evolve(drawn, components={**_MARKED, **drawn.components})
     pieces = rng.choices([shipped_id("Crate"), *saved], k=2)
     offsets = [WorldPosition(rng.uniform(-5, 5), rng.choice([0.0, 1.0]), rng.uniform(-5, 5)) for _ in pieces]
     return draft(box("post", (0, 1, 0), (0.3, 2, 0.3)), includes=tuple(map(BlueprintPart, pieces, offsets)))

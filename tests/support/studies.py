@@ -56,7 +56,10 @@ def study(script=LOCK):
         | {
             "runScript": "/main.lua",
             "stock": [{"name": "key"}],
-            "rooms": [{"name": "study", "outline": outline}],
+            "rooms": [
+                {"name": "study", "outline": outline, "placements": [{"name": "shelf", "y": 1, "z": 4}]}
+            ],
+            "lying": [{"name": "letter"}],
             "exits": [{"name": "way_in", "from": "study", "door": "leaf"}],
         },
     }

@@ -8,10 +8,10 @@ from protocol.blueprints import BlueprintPart
 from protocol.components import Component, Interactable
 from protocol.features import Feature, FeatureChange, Features, FeatureSnapshot, Hotspot
 from protocol.limits import MAX_PARTS
-from protocol.problems import choices, described, quoted
+from protocol.problems import choices, quoted
 from protocol.rooms import Rooms
 from world.designs import limits
-from world.designs.fields import about, check_identifier, check_number, check_text
+from world.designs.fields import about, check_identifier, check_number, check_properties, check_text
 from world.designs.motions import changes_made_by
 from world.designs.part_changes import check_when_used
 from world.designs.placement import Placement
@@ -27,7 +27,6 @@ MAX_DESCRIPTION_CHARS = 1_000
 MAX_PROPERTY_CHARS = 256
 # Overrides go out with every change to their entity.
 MAX_OVERRIDE_BYTES = 8 * 1024
-_LARGEST_NUMBER = 1e15
 
 
 def features_in(components: Mapping[str, Component | None]) -> Features:
@@ -162,15 +161,5 @@ def _check_names(field: str, names: Collection[str], most: int) -> Iterator[str]
         yield from about(f"the name {quoted(name)} in {field}", check_identifier(name))
 
 
-def _check_values(properties: Mapping[str, Any]) -> Iterator[str]:
-    if faults := list(_check_names("Properties", properties, MAX_PROPERTIES)):
-        yield from faults
-        return
-    for name, value in properties.items():
-        subject = f"Properties[{quoted(name)}]"
-        if type(value) is str:
-            yield from about(subject, check_text(value or None, MAX_PROPERTY_CHARS))
-        elif type(value) not in (bool, int, float):
-            yield f"{subject} must be a string, a number, true or false, not {described(value)}"
-        elif not abs(value) <= _LARGEST_NUMBER:
-            yield f"{subject} must be within {_LARGEST_NUMBER:g} of zero"
+def _check_values(properties: Mapping[str, Any]) -> list[str]:
+    return about("Properties", check_properties(properties, MAX_PROPERTIES, MAX_PROPERTY_CHARS))

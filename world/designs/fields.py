@@ -1,12 +1,12 @@
 """Checks on single names, numbers and colours. Each yields its complaints, to follow the field's name."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from protocol.blueprints import AssetPart
 from protocol.limits import MAX_NAME_CHARS
-from protocol.problems import quoted
-from world.designs.limits import MAX_IDENTIFIER_CHARS, Bounds
+from protocol.problems import described, quoted
+from world.designs.limits import MAX_IDENTIFIER_CHARS, READOUT_VALUE, Bounds
 
 _is_identifier = re.compile("[a-z][a-z0-9_]*").fullmatch
 _is_hex_colour = re.compile("#([0-9a-fA-F]{3}|[0-9a-fA-F]{6}|[0-9a-fA-F]{8})").fullmatch
@@ -60,3 +60,19 @@ def check_source(text: str, most_bytes: int) -> Iterator[str]:
         return
     if size > most_bytes:
         yield f"is {size:,} bytes, and the limit is {most_bytes:,} ({most_bytes >> 10} KiB)"
+
+
+def check_properties(
+    properties: Mapping[str, object], most: int, most_chars: int = MAX_NAME_CHARS
+) -> Iterator[str]:
+    if len(properties) > most:
+        yield f"has {len(properties):,} entries, and the limit is {most}"
+        return
+    for name, value in properties.items():
+        yield from about(f"has the name {quoted(name)}, which", check_identifier(name))
+        if isinstance(value, str):
+            yield from about(quoted(name), check_text(value or None, most_chars))
+        elif isinstance(value, int | float):
+            yield from about(quoted(name), check_number(value, READOUT_VALUE))
+        else:
+            yield f"{quoted(name)} must be a string, a number, true or false, not {described(value)}"

@@ -4,11 +4,17 @@ from collections.abc import Iterator, Mapping
 
 from protocol.components import Component, Inventory, Item, ItemLook
 from protocol.lying import Lying, LyingItem
-from protocol.problems import choices, described, quoted
+from protocol.problems import choices, quoted
 from protocol.rooms import Rooms
 from protocol.values import PrimitiveShape
 from world.designs import limits
-from world.designs.fields import about, check_hex_colour, check_identifier, check_number, check_text
+from world.designs.fields import (
+    about,
+    check_hex_colour,
+    check_number,
+    check_properties,
+    check_text,
+)
 
 # An inventory of hundreds of stacks is sent whole at each change, so each stays near a kilobyte.
 MAX_DESCRIPTION_CHARS = 300
@@ -30,7 +36,7 @@ def check_item(item: Item, subject: str) -> Iterator[str]:
     yield from about(f"{subject}.Description", check_text(item.description, MAX_DESCRIPTION_CHARS))
     if item.look:
         yield from about(f"{subject}.Look:", _check_look(item.look))
-    yield from about(f"{subject}.Properties", _check_properties(item.properties or {}))
+    yield from about(f"{subject}.Properties", check_properties(item.properties or {}, MAX_PROPERTIES))
 
 
 def check_lying(lying: Lying, others: Mapping[str, Component | None]) -> Iterator[str]:
@@ -72,17 +78,3 @@ def _check_look(look: ItemLook) -> Iterator[str]:
     yield from about("Colour", check_hex_colour(look.colour))
     for name, size_m in (("Width", look.width), ("Height", look.height), ("Depth", look.depth)):
         yield from about(name, check_number(size_m, LOOK_SIZE_M))
-
-
-def _check_properties(properties: Mapping[str, object]) -> Iterator[str]:
-    if len(properties) > MAX_PROPERTIES:
-        yield f"has {len(properties):,} entries, and the limit is {MAX_PROPERTIES}"
-        return
-    for name, value in properties.items():
-        yield from about(f"has the name {quoted(name)}, which", check_identifier(name))
-        if isinstance(value, str):
-            yield from about(quoted(name), check_text(value or None))
-        elif isinstance(value, int | float):
-            yield from about(quoted(name), check_number(value, limits.READOUT_VALUE))
-        else:
-            yield f"{quoted(name)} must be a string, a number, true or false, not {described(value)}"

@@ -12,19 +12,22 @@ from protocol.components import Interactable
 from protocol.features import Feature, FeatureChange, FeatureOverride, FeatureOverrides, FeatureSnapshot
 from protocol.problems import choices, quoted
 from protocol.rooms import title_of
-from protocol.values import OwnerId, Permission
+from protocol.values import OwnerId, Permission, WorldPosition
 from world.core.catalogue import Design
 from world.core.entity import Entity, FeaturesInUse
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.rooms import to_local
 from world.core.world import World
+from world.designs.envelope import Box
 from world.designs.features import MAX_OVERRIDE_BYTES, check_change, check_standing, features_in, holders_of
+from world.designs.layout import Volume
 from world.rules.accounts import body_of
 from world.rules.authority import name_of, require_permission
 from world.rules.parts import is_in_use, set_in_use
 from world.rules.reach import distance_to_box
 
 _AS_DESIGNED = FeatureOverride()
+_IN_ITS_WALL_M = 0.5
 
 
 def set_feature(world: World, actor: Actor, action: SetFeature) -> Outcome:
@@ -50,6 +53,23 @@ def features_of(world: World, entity: Entity, *, with_hidden: bool = False) -> l
     """In the design's order. One whose parts have all broken away counts as hidden."""
     declared = features_in(world.entities.design(entity).components).features
     return [it for it in (as_it_is(entity, each) for each in declared) if with_hidden or it.visible]
+
+
+def features_seen_from(world: World, building: Entity, volume: Volume) -> list[FeatureSnapshot]:
+    """A room's own, and those of no room that have a part in it or in its walls, or no parts at all."""
+    visible = features_of(world, building)
+    boxes = _boxes(world.entities.design(building)) if any(it.room is None for it in visible) else {}
+
+    def is_here(low: WorldPosition, high: WorldPosition) -> bool:
+        is_level = low.y < volume.high.y and high.y >= volume.low.y
+        return is_level and volume.depth_m((low.x + high.x) / 2, (low.z + high.z) / 2) > -_IN_ITS_WALL_M
+
+    return [
+        it
+        for it in visible
+        if it.room == volume.room.name
+        or (it.room is None and (it.name not in boxes or any(is_here(*box) for box in boxes[it.name])))
+    ]
 
 
 def require_feature(world: World, entity: Entity, name: str, *, with_hidden: bool = False) -> Feature:
@@ -89,10 +109,7 @@ def require_reach_of(world: World, body: Entity | None, entity: Entity, feature:
             raise Refusal(f"{title} is in {quoted(title_of(room))}, out of reach; go there to use it")
         if not feature.parts:
             return
-    holders = holders_of(
-        ((it.name, it.parts) for it in features_in(design.components).features), design.placement
-    )
-    boxes = [(it.low, it.high) for it in design.placement.parts if holders.get(it.part.id) == feature.name]
+    boxes = _boxes(design).get(feature.name)
     height_m, whole = world.entities.design(body).height_m, (design.placement.low, design.placement.high)
     distance_m = min(distance_to_box(foot, height_m, *box) for box in boxes or [whole])
     if distance_m > range_m:
@@ -131,6 +148,16 @@ def stray_states(entity: Entity, design: Design) -> set[str]:
     return {name for each in kept for name in each} - {
         it.name for it in features_in(design.components).features
     }
+
+
+def _boxes(design: Design) -> dict[str, list[Box]]:
+    """By feature: around each of its parts, as designed."""
+    groups = ((it.name, it.parts) for it in features_in(design.components).features)
+    holders, boxes = holders_of(groups, design.placement), dict[str, list[Box]]()
+    for placed in design.placement.parts:
+        if name := holders.get(placed.part.id):
+            boxes.setdefault(name, []).append((placed.low, placed.high))
+    return boxes
 
 
 def _is_gone(entity: Entity, feature: Feature) -> bool:

@@ -74,7 +74,7 @@ def _affordance(
 
 def _go(body: Entity, building: Entity, way: str) -> EntityAffordance:
     label, settled = f"Go: {way.replace('_', ' ')}", {"Entity": body.id, "Building": building.id, "Exit": way}
-    return EntityAffordance(f"go_{way}", "go_to_room", label, "Walk through.", settled=settled)
+    return EntityAffordance(f"go_{way}", actions.GoToRoom.tag, label, "Walk through.", settled=settled)
 
 
 def _look(name: str, title: str, settled: Mapping[str, Any]) -> EntityAffordance:

@@ -7,7 +7,7 @@ import attrs
 import orjson
 from attrs import frozen
 
-from protocol.actions import Action, AnswerPrompt, InspectEntity, UseEntity
+from protocol.actions import Action, AnswerPrompt, GoToRoom, InspectEntity, UseEntity
 from protocol.codec import encode, from_plain, to_plain
 from protocol.limits import MAX_CHAT_CHARS
 from protocol.messages import ChatSend, SimulationControl
@@ -19,9 +19,9 @@ from world.designs.words import word
 from world.rules.accounts import body_of
 from world.rules.features import features_of
 from world.rules.hotspots import pointing_at
+from world.tools import places
 from world.tools.describing import news, summary, whereabouts
 from world.tools.kit import Reply, Run, Visit
-from world.tools.waiting import LONGEST_WAIT_S, until_still
 
 T = TypeVar("T")
 
@@ -58,17 +58,18 @@ class Act:
 def use(visit: Visit, asked: Use) -> Run:
     """Uses a thing or one of its features, as when opening a door or a drawer. You must be within its range, at most
     8 m. If it asks something, the reply has `prompts`: answer with world_answer. Using a door again shuts it."""
-    body, entity, world = visit.body(), visit.entity(asked.entity), visit.world
+    visit.body()
+    entity, world = visit.entity(asked.entity), visit.world
     action: Action = UseEntity(entity.id, asked.feature)
     if asked.part is not None:
         if asked.feature is not None:
             raise Refusal("give a feature or a part, and not both")
         pointed = pointing_at(world, visit.actor, entity, asked.part)
         action = _read({**pointed.settled, Action.tag_key: pointed.action}, Action)
+    if isinstance(action, GoToRoom):
+        return (yield from places.go(visit, places.Go(exit=action.exit, building=action.building)))
+    assert isinstance(action, UseEntity | InspectEntity), "a hotspot comes to nothing else"
     visit.perform(action)
-    if not isinstance(action, UseEntity | InspectEntity):
-        walker = yield from until_still(visit, body.id, visit.company.real_s() + LONGEST_WAIT_S)
-        return Reply({"did": action.tag, **whereabouts(world, walker)} | news(visit))
     thing = world.entities.require(action.entity)
     told = {"used" if isinstance(action, UseEntity) else "looked": summary(world, thing)}
     if named := [it for it in features_of(world, thing) if it.name == action.feature]:

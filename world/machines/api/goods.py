@@ -4,6 +4,8 @@ from typing import Any, TypeVar
 
 from lua.sandbox import BadCall
 from protocol import actions
+from protocol.components import Inventory
+from protocol.rooms import ANY_ISSUER
 from protocol.values import EntityId, OwnerId
 from world.core.outcome import Actor, Refusal
 from world.machines.api.knowing import subject_of
@@ -16,6 +18,7 @@ from world.rules.bargains import accept_offer, offer_to_machine
 from world.rules.goods import Place, contents, wanted
 from world.rules.lying.handling import stack_for_scripts
 from world.rules.offers import offer_items
+from world.rules.stacks import compartments
 
 A = TypeVar("A", bound=actions.Action)
 
@@ -26,6 +29,14 @@ offer = Offer("world")
 def inventory(call: Call, entity: Thing | None = None, name: str | None = None) -> list[Any]:
     items = contents(call.world, Place(subject_of(call, entity).id, name)).items
     return [stack_for_scripts(each) for each in items]
+
+
+@offer("holds", READING)
+def holds(call: Call, entity: Thing, item: str, issuer: str | None = None) -> bool:
+    """Anybody can make something called a key, so by default only the machine's owner's count."""
+    held, by = call.world.entities.require(entity).get(Inventory) or Inventory(), issuer or call.machine.owner
+    stacks = (stack for each in compartments(held).values() for stack in each.items)
+    return any(stack.name == item and by in (stack.issuer, ANY_ISSUER) for stack in stacks)
 
 
 @offer("transfer", CHANGING)

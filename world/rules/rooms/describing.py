@@ -31,7 +31,7 @@ from world.designs.layout import Layout, far_side
 from world.designs.rooms import OUTSIDE
 from world.rules.accounts import body_of, is_body
 from world.rules.authority import require_permission
-from world.rules.features import feature_moving, features_of
+from world.rules.features import feature_moving, features_seen_from
 from world.rules.lying.keeping import lying_in
 from world.rules.reach import distance_to
 from world.rules.rooms.buildings import Wing, room_past, whole_of, wings_around, wings_of
@@ -121,7 +121,7 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
         occupants=_occupants(world, subject, area, is_here),
         rooms=tuple(rooms[:MOST_ROOMS_LISTED]),
         nearby=_nearby(world, subject, within),
-        features=tuple(it for it in features_of(world, building) if it.room in (room.name, None)),
+        features=tuple(features_seen_from(world, building, volume)),
         lying=tuple(
             LyingSnapshot(it.item, it.placement, to_world(building, it.position, now), it.guarded)
             for it in lying_in(building)
