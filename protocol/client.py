@@ -16,13 +16,22 @@ from protocol import messages
 from protocol._exchange import Disconnected, Exchange, Expected, Refused
 from protocol._mirror import Mirror
 from protocol._token_file import TokenFile
-from protocol.actions import Action, InspectEntity, MoveEntity, NavigateEntity, TakeBody
+from protocol.actions import (
+    Action,
+    DescribePlace,
+    GoToRoom,
+    InspectEntity,
+    MoveEntity,
+    NavigateEntity,
+    TakeBody,
+)
 from protocol.codec import component
 from protocol.components import Journey, Physics, Transform
 from protocol.driving import drive_transform, rider_transform
 from protocol.limits import PROTOCOL_VERSION, TICKS_PER_SECOND
 from protocol.messages import ActionResult, ClientMessage, ServerMessage, WorldBootstrap
 from protocol.motion import flight_end_ticks, transform_at
+from protocol.places import PlaceSnapshot
 from protocol.rides import Drive, Riding
 from protocol.routes import Lap, lap_transform
 from protocol.snapshots import EntitySnapshot, PropSnapshot, SimulationStateSnapshot
@@ -46,6 +55,7 @@ _CONNECT_TIMEOUT_S = 30
 _MOST_REFUSAL_CHARS = 200
 # A journey can be cut short, or the clock change speed, while `walk_to` waits.
 _SEARCH_WAIT_S = 0.5
+_DOOR_WAIT_S = 0.1
 _REACHED_M = 0.01
 _LONGEST_WAIT_S = 1.0
 _SHORTEST_WAIT_S = 0.002
@@ -138,6 +148,31 @@ class Client:
             await trio.sleep(_SEARCH_WAIT_S)
             at, before = await self._when_still(body), at
         return at
+
+    async def describe_place(self, entity: EntityId | None = None) -> PlaceSnapshot:
+        """The room that a thing is in, by default the body, or else the spot outdoors."""
+        subject = entity or self._body or (await self.take_body()).id
+        return cast("PlaceSnapshot", (await self.act(DescribePlace(subject))).place)
+
+    async def go_to_room(
+        self,
+        room: str | None = None,
+        *,
+        exit: str | None = None,
+        building: EntityId | None = None,
+        run: bool = False,
+    ) -> PlaceSnapshot:
+        """Walks the body to a room or through an exit, opening doors, and describes where it stopped.
+
+        Raises `Refused` if there is no such room, or no way. If it is stopped short, `stopped_by` may say why.
+        """
+        body = self._body or (await self.take_body()).id
+        await self.act(GoToRoom(body, room, exit, building, run))
+        await self._when_still(body)
+        while (place := await self.describe_place(body)).on_its_way:
+            await trio.sleep(_DOOR_WAIT_S)
+            await self._when_still(body)
+        return place
 
     async def _when_still(self, body: EntityId) -> WorldPosition:
         while True:

@@ -113,3 +113,7 @@ class PlaceSnapshot:
     """The visible ones of `building` that are in this room or its walls, or nowhere in particular."""
     lying: tuple[LyingSnapshot, ...] = ()
     """The items that lie in this room."""
+    on_its_way: bool = False
+    """Whoever it is described for is travelling, looking for a way, or waiting for a door."""
+    stopped_by: str | None = None
+    """Why they last gave up on the way, until they are next moved."""

@@ -61,6 +61,8 @@
 ---@field rooms { name: string, title: string, building: string }[]
 ---@field nearby { id: string, name: string, distanceMeters: number, bearing: string, entrances: Exit[] }[]
 ---@field features table[]
+---@field onItsWay boolean
+---@field stoppedBy? string
 
 ---@class Stack
 ---@field id string

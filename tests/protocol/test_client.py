@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import trio
+from attrs import evolve
 
 from protocol import Disconnected, Refused, connect
 from protocol._exchange import Exchange
@@ -21,8 +22,11 @@ from protocol.messages import (
     SimulationState,
 )
 from protocol.values import EMPTY_ID, ChunkId, WorldPosition
+from tests.support.lodges import lodge
 from tests.support.servers import PATIENCE_S, fresh_name, serving
 from tests.support.worlds import box, draft
+from world.designs.from_friendly import read_design
+from world.designs.shipped import shipped_id
 
 BOT = Path(__file__).parents[2] / "examples/bot.py"
 # One cell, 2 m square, with its north-east corner raised 1 m.
@@ -182,6 +186,18 @@ async def test_navigating_goes_round_a_wall_or_says_why_it_cannot(url):
         assert await client.navigate_to(-70, 10, -49.6) == WorldPosition(-70, 10, -49.6)
         with pytest.raises(Refused, match="inside part 'wall'"):
             await client.navigate_to(-70, 10, -50)
+
+
+async def test_going_to_a_room_waits_through_the_opening_of_a_door(url):
+    async with connect(url, name=fresh_name()) as client:
+        await client.act(TakeBody(at=WorldPosition(-198, 10, -195)))
+        plan = read_design(lodge()).draft
+        doors = tuple(evolve(each, blueprint=shipped_id("Door")) for each in plan.includes)
+        design = (await client.act(evolve(plan, includes=doors))).design.id
+        await client.act(SpawnBlueprint(design, WorldPosition(-200, 10, -200)))
+        assert (await client.describe_place()).nearby[0].entrances[0].door == "shut"
+        place = await client.go_to_room(exit="front_door", run=True)
+        assert (place.room, place.on_its_way, place.stopped_by) == ("hall", False, None)
 
 
 async def test_the_ground_is_cut_from_south_west_to_north_east(url):

@@ -74,7 +74,7 @@ def test_a_room_lists_its_exits_and_who_and_what_is_in_it_now():
     while place_of(world, world.entities.require(theirs)).room.name != "hall":
         run_for(world, 0.2)
     told = world.perform(SPECTATOR, a.DescribePlace(mine)).place
-    assert world.entities.require(theirs).has(Journey)
+    assert (place(guest).on_its_way, told.on_its_way) == (True, False)
     assert [(it.name, it.is_person) for it in told.occupants] == [("guest", True), ("Crate", False)]
     assert ways(told)["kitchen_door"][2] == "open"
     assert "rooms" not in world.entities.require(house).components
@@ -125,7 +125,7 @@ def test_a_door_in_a_wall_is_opened_as_its_feature_and_a_lock_is_tried_once(open
     assert (way.door_entity, way.door_feature, told.features[0].name) == (house, "panel", "panel")
     assert (told.room, way.door) == (("kitchen", "open") if opens else ("hall", "shut"))
     assert len(log_of(owner, house)) == 1
-    assert opens or "did not open" in why_stopped(world.entities.require(body))
+    assert opens or "did not open" in told.stopped_by
 
 
 def test_a_restart_before_a_door_or_at_one_does_not_end_the_errand(tmp_path):

@@ -10,6 +10,7 @@ import attrs
 from protocol.actions import DescribePlace
 from protocol.breaking import Breakable, Damage, parts_gone
 from protocol.components import Interactable, PartState, Visual
+from protocol.geometry import level_distance
 from protocol.places import (
     ExitSnapshot,
     LyingSnapshot,
@@ -33,6 +34,7 @@ from world.rules.accounts import body_of, is_body
 from world.rules.authority import require_permission
 from world.rules.features import feature_moving, features_seen_from
 from world.rules.lying.keeping import lying_in
+from world.rules.navigating import is_busy, why_stopped
 from world.rules.reach import distance_to
 from world.rules.rooms.buildings import Wing, room_past, whole_of, wings_around, wings_of
 from world.rules.signals import thing
@@ -51,7 +53,8 @@ def describe_place(world: World, actor: Actor, action: DescribePlace) -> Outcome
     subject = _subject(world, actor, action.entity)
     require_permission(world, actor, subject, Permission.INSPECT)
     place = place_of(world, subject)
-    return Outcome(place=_indoors(world, subject, place) if place else _outdoors(world, subject))
+    told = _indoors(world, subject, place) if place else _outdoors(world, subject)
+    return Outcome(place=attrs.evolve(told, on_its_way=is_busy(subject), stopped_by=why_stopped(subject)))
 
 
 def in_plain_words(value: Any) -> Any:
@@ -134,11 +137,15 @@ def _outdoors(world: World, subject: Entity) -> PlaceSnapshot:
     at, around = subject.transform_at(world.now).position, wings_around(world, subject)
     buildings = {whole_of(building) for _, building, _ in around}
 
+    close = [(building, layout) for distance_m, building, layout in around if distance_m <= CLOSE_BY_M]
+
     def is_here(other: Entity) -> bool:
+        there = other.transform_at(world.now).position
         return (
-            whole_of(other) not in buildings
+            level_distance(at, there) <= CLOSE_BY_M + world.entities.design(other).placement.reach_m
+            and whole_of(other) not in buildings
             and distance_to(world, subject, other) <= CLOSE_BY_M
-            and place_of(world, other) is None
+            and not any(layout.room_at(to_local(building, there, world.now)) for building, layout in close)
         )
 
     return PlaceSnapshot(
