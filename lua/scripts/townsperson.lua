@@ -11,13 +11,14 @@ local MEAL, MONEY, ISSUER, PRICE = "apple", "coin", "world", 1
 local NEAR_M = 8
 local GREET_EVERY_S, HUNGRY_AFTER_S, TIRED_AFTER_S = 300, 300, 120
 local REST_S, LONGEST_WALK_S, BITES = 12, 90, 3
-local MOST_REMEMBERED = 16
+local MOST_REMEMBERED, MOST_TRIES = 16, 4
 
 -- What it does when the timer, or its walk, ends. All that it knows is in `store`, so a restart loses nothing.
 local after = {}
 
 local function start(doing, words, seconds)
   store.doing = doing
+  world.cancel("walk_on")
   world.setReadout("doing", { label = "Now", text = words })
   if seconds then world.after(seconds, "next") else world.cancel("next") end
 end
@@ -46,8 +47,9 @@ local function walk_up_to(thing, gap, doing, words)
   local at = thing and world.position(thing)
   if not at then return false end
   local east, north, aside = math.sin(math.rad(at.yaw)), math.cos(math.rad(at.yaw)), math.random() * 1.4 - 0.7
-  if not world.navigate(at.x + east * gap + north * aside, at.y, at.z + north * gap - east * aside) then return false end
-  store.target = thing.id
+  local to = { x = at.x + east * gap + north * aside, y = at.y, z = at.z + north * gap - east * aside }
+  if not world.navigate(to.x, to.y, to.z) then return false end
+  store.target, store.to, store.tries = thing.id, to, 0
   start(doing, words, LONGEST_WALK_S)
   return true
 end
@@ -55,6 +57,7 @@ end
 local function patrol()
   if world.position().aboard then world.leave() end
   world.resume()
+  store.tries = 0
   start("patrolling", "On the rounds")
 end
 
@@ -141,16 +144,36 @@ events.on("enter", function(thing)
   if thing.body and is_news(thing) then greet(thing) end
 end)
 events.on("use", greet)
-events.on("timer", function() after[store.doing]() end)
-events.on("arrived", function()
-  if store.doing == "to_stall" or store.doing == "to_bench" then after[store.doing]() end
+
+local function is_on_an_errand() return store.doing == "to_stall" or store.doing == "to_bench" end
+
+local function walk_on()
+  if store.doing == "patrolling" then
+    world.resume()
+  elseif is_on_an_errand() and not world.navigate(store.to.x, store.to.y, store.to.z) then
+    after[store.doing]()
+  end
+end
+
+events.on("timer", function(name)
+  if name == "walk_on" then walk_on() else after[store.doing]() end
+end)
+
+events.on("arrived", function(_, reached)
+  -- Bumping into somebody ends a walk. It tries again only so often, or a wall would keep it awake for ever.
+  if not reached and store.tries < MOST_TRIES then
+    store.tries = store.tries + 1
+    world.after(1, "walk_on")
+  elseif is_on_an_errand() then
+    after[store.doing]()
+  end
 end)
 
 local function show_meal() world.setPart("meal", { visible = holds(MEAL) }) end
 events.on("items", show_meal)
 
 if not store.doing then
-  store.met = {}
+  store.met, store.tries = {}, 0
   world.senseWithin(NEAR_M)
   show_meal()
   start("patrolling", "On the rounds")

@@ -88,7 +88,7 @@ def test_the_village_is_free_until_a_visitor_comes_and_again_when_they_have_gone
 def test_the_worlds_stall_and_purses_never_run_dry_and_its_till_never_fills(world, visitor):
     stall, warden = (
         world.perform(THE_WORLD, SpawnBlueprint(shipped_id(name), at(20, z))).entity.id
-        for name, z in (("Market Stall", 20), ("Warden", 25))
+        for name, z in (("Market Stall", 20), ("Warden", 36))
     )
     with world.step():
         stock = (
@@ -96,7 +96,8 @@ def test_the_worlds_stall_and_purses_never_run_dry_and_its_till_never_fills(worl
         )
         world.entities.put(world.entities.require(stall).having(Inventory(items=tuple(stock))))
         world.entities.put(world.entities.require(warden).having(Inventory()))
-    body = visitor.body((23, 10, 25))
+    # In its way, and too far from the stall for it to buy from there.
+    body = visitor.body((20, 10, 34))
     assert ("Eating an apple", False) in doings(world, warden, 40)
     assert goods_in(world, stall) == {"apple": 500, "coin": 500}
     assert (goods_in(world, warden), goods_in(world, body)) == ({"coin": 4}, {"coin": 20})
