@@ -102,6 +102,8 @@ def test_the_designs_of_a_town_have_no_faults(founded):
     floors = [floor["reachable"] for report in reports for floor in report["floors"]]
     assert len(floors) > len(town["house"])
     assert all(floors)
+    plans = {tuple(world.entities.design(house).layout.exits) for house in town["house"]}
+    assert plans == {("front_door",), ("front_door", "stairs")}
 
 
 def test_a_newcomer_buys_at_the_stall_and_calls_at_every_house(founded):

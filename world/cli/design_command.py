@@ -23,7 +23,7 @@ from world.dream.syntax import looks_like_dream
 from world.storage.opening import scratch_world
 from world.workshop.gltf import export_glb
 from world.workshop.models import Model
-from world.workshop.pictures import VIEWS, contact_sheet, draw_views
+from world.workshop.pictures import PLAN, VIEWS, contact_sheet, draw_views
 from world.workshop.reports import review_report
 from world.workshop.submissions import model_of_draft, settled_draft
 
@@ -79,9 +79,9 @@ def check(path: Path, strict: bool, url: str | None, token: str | None, as_json:
     metavar="DIR|FILE.png",
     help="A folder for a picture of each view, or one picture of them all.  [default: FILE's name, as .png]",
 )
-@click.option("--view", type=click.Choice(VIEWS, case_sensitive=False), help="Draw only this view.")
+@click.option("--view", type=click.Choice((*VIEWS, PLAN), case_sensitive=False), help="Draw only this view.")
 def render(path: Path, output: Path | None, view: str | None) -> None:
-    """Draw it from above and from four sides."""
+    """Draw it from above and from four sides. A folder also gets the floor plan, if it has rooms."""
     output = output or _named_after(path, ".png")
     is_folder = output.is_dir() or not output.suffix[1:].isalpha()
     if output == STANDARD_INPUT or not (is_folder or output.suffix.lower() == ".png"):
@@ -89,7 +89,7 @@ def render(path: Path, output: Path | None, view: str | None) -> None:
     with _reading(path) as file:
         model = _model(file)
     if is_folder:
-        pictures = draw_views(model, (view,) if view else VIEWS)
+        pictures = draw_views(model, (view,) if view else None)
         _write(file, {output / f"{name}.png": png for name, png in pictures.items()})
     else:
         _write(file, {output: draw_views(model, (view,))[view] if view else contact_sheet(model)})

@@ -6,12 +6,14 @@ from typing import Any
 
 from PIL import Image
 
+from world.designs.storeys import label_of, storeys_in
 from world.server.design_redrawing import redrawing_of
 from world.server.pages import render
 from world.workshop.descriptions import describe
 from world.workshop.dossiers import Dossier
+from world.workshop.floor_plans import draw_storeys
 from world.workshop.models import Model
-from world.workshop.pictures import VIEWS
+from world.workshop.pictures import PLAN, VIEWS
 
 
 def linked_description(model: Model, dossier: Dossier) -> dict[str, Any]:
@@ -25,17 +27,20 @@ def linked_description(model: Model, dossier: Dossier) -> dict[str, Any]:
             "design": f"{page}/design.json",
             "visual": f"{page}/visual.json",
             "glb": f"{page}.glb",
+            **({PLAN: f"{page}/{PLAN}.png"} if storeys_in(model.root.components) else {}),
         },
     }
 
 
 def render_design(model: Model, dossier: Dossier) -> bytes:
-    described = linked_description(model, dossier)
+    described, storeys = linked_description(model, dossier), storeys_in(model.root.components)
     return render(
         "design.html",
         it=described,
         scripts=dossier.definition.scripts,
         redrawing=redrawing_of(model),
+        plans=list(zip(storeys, map(png_url, draw_storeys(storeys)), strict=True)),
+        label=label_of,
         swatch=_swatch,
         figures=_figures,
     )

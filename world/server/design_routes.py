@@ -29,7 +29,7 @@ from world.server.studio import RETRY_AFTER, Busy, Studio
 from world.workshop.dossiers import Dossier, look_up
 from world.workshop.models import Model
 
-VIEWS = ("isometric", "north", "east", "south", "west")
+VIEWS = ("isometric", "north", "east", "south", "west", "plan")
 """As in `world.workshop.pictures`, which is too heavy to import here."""
 
 _JSON = "application/json"

@@ -54,9 +54,9 @@ class Build:
 
 
 def preview(visit: Visit, described: Mapping[str, Any]) -> Run:
-    """Checks a design and stores nothing. Returns five pictures, and a review: faults and notes with measurements,
-    and which floors a person can walk to from outside. Mend every fault, preview again, then call
-    world_create_design with the same arguments. Read world_help {topic: "design"} first."""
+    """Checks a design and stores nothing. Returns five pictures, a plan of any rooms, and a review: faults and
+    notes with measurements, and which floors a person can walk to from outside. Mend every fault, preview again,
+    then call world_create_design with the same arguments. Read world_help {topic: "design"} first."""
     draft = yield from _draft(visit, described)
     model = model_of_draft(visit.world, visit.actor, draft)
     report = yield from _reviewed(model)

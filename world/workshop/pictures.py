@@ -1,11 +1,13 @@
-"""The five views of a design, as PNG."""
+"""The five views of a design, and its floor plan, as PNG."""
 
 from collections.abc import Iterable
 
 from PIL import Image, ImageDraw
 
 from protocol.problems import choices, quoted
+from world.designs.storeys import storeys_in
 from world.workshop.elevations import SIDES, draw_elevation, elevation_frame
+from world.workshop.floor_plans import draw_plan
 from world.workshop.isometric import draw_isometric, isometric_frame
 from world.workshop.lettering import FAINT_INK, PAPER, write
 from world.workshop.models import Model
@@ -13,10 +15,11 @@ from world.workshop.png import png_of
 from world.workshop.rendering import Frame
 from world.workshop.scenes import Scene, scene_of
 
-__all__ = ["SIZE", "VIEWS", "Frame", "contact_sheet", "draw", "draw_views", "frame_of"]
+__all__ = ["PLAN", "SIZE", "VIEWS", "Frame", "contact_sheet", "draw", "draw_views", "frame_of"]
 
 VIEWS = ("isometric", "north", "east", "south", "west")
 """An elevation is named for the side that it is seen from."""
+PLAN = "plan"
 SIZE = (640, 480)
 _SMALLEST_SIDE, _LARGEST_SIDE = 160, 1600
 _SHEET_CELL = (640, 420)
@@ -27,9 +30,16 @@ def draw(model: Model, view: str, size: tuple[int, int] = SIZE) -> bytes:
     return draw_views(model, (view,), size)[view]
 
 
-def draw_views(model: Model, views: Iterable[str] = VIEWS, size: tuple[int, int] = SIZE) -> dict[str, bytes]:
-    scene = scene_of(model)
-    return {view: png_of(_picture(scene, view, size)) for view in views}
+def draw_views(
+    model: Model, views: Iterable[str] | None = None, size: tuple[int, int] = SIZE
+) -> dict[str, bytes]:
+    """By default the five, and the plan if it would show a room. A plan's size follows from its storeys."""
+    scene, storeys = scene_of(model), storeys_in(model.root.components)
+    if views is None:
+        views = (*VIEWS, PLAN) if storeys else VIEWS
+    return {
+        view: draw_plan(storeys) if view == PLAN else png_of(_picture(scene, view, size)) for view in views
+    }
 
 
 def frame_of(model: Model, view: str, size: tuple[int, int] = SIZE) -> Frame:
