@@ -6,10 +6,11 @@ from pathlib import Path
 
 import pytest
 
-from protocol.actions import Action, InspectEntity, OfferItems, TransferItems, UseEntity
+from protocol.actions import Action, InspectEntity, OfferItems, PickUpItem, TransferItems, UseEntity
 from protocol.codec import from_plain
 from protocol.components import Inventory, Item, Movement, Readouts, Sensor, Visual
 from tests.support.agents import Hired, say
+from tests.support.lying import a_lodge, lying_by_name
 from tests.support.machines import log_of, machine, processes_of, store_of
 from tests.support.sharing import answer, chest, fresh_world, goods_in, players, questions, restarted
 from tests.support.studies import build_study
@@ -173,6 +174,16 @@ def test_the_drawer_gives_up_the_one_key_that_opens_the_door(world, ada, bob):
     run_for(world, 1)
     assert bob.walk(bob.id, 20, 23) == pytest.approx((20, 10, 23))
     assert not bob.do(InspectEntity(study, "door")).feature.in_use, "it has shut again"
+
+
+def test_the_key_comes_home_ten_minutes_after_it_is_taken(world, ada, bob):
+    house = a_lodge(ada, EXAMPLES["Placing and recalling"])
+    bob.body((77, 10, 80))
+    key = bob.do(PickUpItem("key")).item
+    run_for(world, 599)
+    assert "key" not in lying_by_name(world, house)
+    run_for(world, 2)
+    assert lying_by_name(world, house)["key"].item.id == key
 
 
 def test_a_timer_runs_while_the_top_level_sleeps(world, ada):

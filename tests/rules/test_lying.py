@@ -233,6 +233,13 @@ def test_evicting_and_rolling_back_neither_lose_nor_copy_an_item():
     assert undone(roll_back(world, "owner", since_s=60)) == {"brought_back": 1}
     assert every_stack(world) == before and not parcels(world)
 
+    owner.do(a.DemolishEntity(house))
+    [own], pocket = (it.id for it in things(world) if it.has(Parcel)), owner.body((5, 10, 5))
+    owner.do(a.TransferItems(own, pocket, "key", 1))
+    before = every_stack(world)
+    roll_back(world, "owner", since_s=60)
+    assert owner.do(a.RecallItem(house, "key")).item == lain["key"].item.id and every_stack(world) == before
+
     claim(holder, (1, 0))
     holder.do(a.SetPublicAccess(Permission.BUILD | Permission.TELEPORT, at=at(180, 80)))
     squat = a_lodge(griefer, at=(180, 10, 80))

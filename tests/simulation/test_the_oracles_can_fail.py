@@ -1,5 +1,6 @@
 """Each test breaks the product in one way, and the oracle for that must object."""
 
+import random
 from contextlib import contextmanager
 
 import pytest
@@ -7,6 +8,7 @@ import pytest
 from protocol import actions as a
 from protocol.components import Computer, Inventory, Item, Script
 from protocol.values import ChunkId, Permission, WorldPosition
+from tests.simulation.designs import yard
 from tests.simulation.driver import Simulation
 from tests.simulation.picture import Violation, rows_of
 from tests.support.worlds import box, draft
@@ -14,6 +16,7 @@ from world.core.entities import Entities
 from world.core.residents import Resident
 from world.core.world import World
 from world.rules import authority, stacks
+from world.rules.lying import parcels
 from world.server.streaming import Streaming
 from world.storage.sqlite_store import SqliteStore
 
@@ -104,6 +107,14 @@ def test_a_failed_script_that_is_not_undone(play, monkeypatch):
     monkeypatch.setattr("world.storage.database.Database.savepoint", contextmanager(lambda _: (yield)))
     with objection_from("undoing"):
         build(play, machine("fs.write('/trace', 'x') error('jammed')"), 8)
+
+
+def test_items_that_go_with_the_room_that_they_lay_in(play, monkeypatch):
+    one, other = (build(play, yard(random.Random(0)), x) for x in (10, 30))
+    assert play.act("ann", a.DemolishEntity(one, with_contents=True)).success
+    monkeypatch.setattr(parcels, "lying_in", lambda _: ())
+    with objection_from("goods", "were lost"):
+        play.act("ann", a.DemolishEntity(other, with_contents=True))
 
 
 def test_an_answer_with_no_commit(play, monkeypatch):

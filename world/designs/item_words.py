@@ -43,7 +43,7 @@ class Stock:
             self.quantity,
             stack_limit=self.stack_limit,
             description=unwrapped(self.description),
-            look=self.look and ItemLook(**asdict(self.look)),
+            look=ItemLook(**asdict(self.look)) if self.look else None,
             properties=self.properties or None,
         )
 

@@ -136,6 +136,10 @@ class SqliteStore:
     def built_from(self, blueprint: BlueprintId) -> list[EntityId]:
         return self._db.column("SELECT id FROM entities WHERE blueprint = ? ORDER BY id", blueprint)
 
+    def holding_items_of(self, home: EntityId) -> list[EntityId]:
+        sql = "SELECT id FROM entities WHERE instr(components, ?) ORDER BY id"
+        return self._db.column(sql, f'"Home":"{home}"')
+
     def count_built_from(self, blueprint: BlueprintId) -> int:
         return self._tally("built", blueprint)
 

@@ -27,7 +27,7 @@ from world.rules.earthworks import lay_pad_again, lift_pads
 from world.rules.energy import BATTERY_EVENT
 from world.rules.flight import settle
 from world.rules.land import chunks_reached
-from world.rules.lying.parcels import unpack_parcels
+from world.rules.lying.parcels import trace_loans, unpack_parcels
 from world.rules.parts import PARTS_EVENT
 from world.rules.presence import PARKED_AFTER_TICKS, PARKING_EVENT
 from world.rules.routes.joining import rejoin
@@ -155,6 +155,7 @@ def _rebuild(
         world.entities.put(thing)
         _restore_workings(world, thing, remains)
     for remains in all_remains:
+        trace_loans(world, remains.entity)
         if remains.entity.has(Lying):
             unpack_parcels(world, world.entities.existing(remains.entity.id))
         if remains.entity.has(Physics):

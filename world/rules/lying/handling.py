@@ -26,6 +26,7 @@ from world.rules.reach import ARMS_LENGTH_M
 from world.rules.signals import person, signal, thing
 
 T = TypeVar("T")
+R = TypeVar("R")
 
 MOST_LYING = 128
 MOST_LEFT_BY_A_VISITOR = 8
@@ -65,7 +66,8 @@ def pick_up_item(world: World, actor: Actor, action: PickUpItem) -> Outcome:
     rest, item = _divided(world, found.item, action.quantity)
     place = goods.Place(holder.id)
     filled = stacks.put(goods.contents(world, place), [item], name_of(world, holder), tops_up=False)
-    kept = (rest and evolve(each, item=rest) if each is found else each for each in lying_in(building))
+    left = evolve(found, item=rest) if rest else None
+    kept = (left if each is found else each for each in lying_in(building))
     keep(world, building.id, list(filter(None, kept)))
     goods.fill(world, place, filled)
     return _told(world, actor, world.entities.existing(building.id), "taken", evolve(found, item=item))
@@ -152,7 +154,7 @@ def _what_to_take(world: World, actor: Actor, holder: Entity, action: PickUpItem
     return _first_allowed(here, allowed)
 
 
-def _first_allowed(options: Sequence[T], attempt: Callable[[T], Any]) -> Any:
+def _first_allowed(options: Sequence[T], attempt: Callable[[T], R]) -> R:
     """What comes of the first that is not refused. If all are, the first one's refusal stands."""
     refusals = []
     for option in options:

@@ -6,7 +6,7 @@ from protocol.components import Inventory, Item, Transform
 from protocol.lying import LyingItem
 from protocol.values import WORLD_OWNER, EntityId, OwnerId, Permission
 from world.core.area import Area
-from world.core.entity import Access, Entity, Parcel
+from world.core.entity import Access, Entity, Loans, Parcel
 from world.core.world import World
 from world.designs.shipped import shipped_id
 from world.rules.accounts import answerable_for
@@ -15,7 +15,7 @@ from world.rules.building import new_entity
 from world.rules.flight import settle
 from world.rules.goods import holds_goods
 from world.rules.lying.keeping import keep, lying_in, note_holder
-from world.rules.stacks import without_stacks
+from world.rules.stacks import compartments, without_stacks
 
 _STRAYS_M = 8
 
@@ -32,6 +32,15 @@ def leave_parcels(world: World, gone: Entity) -> None:
     for owner, items in by_owner.items():
         while items:
             items = _pack(world, gone, owner, items)
+
+
+def trace_loans(world: World, building: Entity) -> None:
+    """For a building that has been brought back, whose recallable items may have changed hands meanwhile."""
+    for identity in world.store.holding_items_of(building.id) if building.has(Loans) else ():
+        if holder := world.entities.get(identity):
+            held = compartments(holder.get(Inventory) or Inventory()).values()
+            note_holder(world, identity, (item for each in held for item in each.items))
+            note_holder(world, identity, (each.item for each in lying_in(holder)))
 
 
 def unpack_parcels(world: World, building: Entity) -> None:
