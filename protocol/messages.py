@@ -375,6 +375,26 @@ class Chat(ServerMessage):
 
 
 @frozen
+class Threshold(ServerMessage):
+    """This account's body has entered a room, left one, or been turned away from one."""
+
+    tag = "threshold"
+    kind: str
+    """`entered`, `left` or `refused`. Going from room to room is a `left` and then an `entered`."""
+    entity: EntityId
+    """The body."""
+    building: EntityId
+    room: str
+    """Its name in the building's design."""
+    title: str
+    """What people call the room."""
+    text: str | None = None
+    """The room's words, which are its author's. A refusal always has some."""
+    relocated: bool = False
+    """True if the building's script moved the body."""
+
+
+@frozen
 class Prompt(ServerMessage):
     """A new question for this account. Reply with `answer_prompt`."""
 

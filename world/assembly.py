@@ -46,7 +46,7 @@ from world.rules import (
 )
 from world.rules.boarding import following, leaving, lending, mounting
 from world.rules.lying import arranging, handling, parcels
-from world.rules.rooms import describing, going
+from world.rules.rooms import describing, going, thresholds
 from world.rules.routes import changes as route_changes
 from world.rules.routes import joining, roaming
 
@@ -124,6 +124,7 @@ RULEBOOK = Rulebook(
         parts.PARTS_EVENT: parts.PARTS_RULE,
         presence.PARKING_EVENT: presence.PARKING_RULE,
         energy.BATTERY_EVENT: energy.BATTERY_RULE,
+        thresholds.THRESHOLD_EVENT: thresholds.THRESHOLD_RULE,
         signals.THINK: thoughts.THINK_RULE,
         woods.GROWN_EVENT: woods.GROWN_RULE,
     },
@@ -136,6 +137,7 @@ RULEBOOK = Rulebook(
         flight.follow_changes,
         driving.follow_changes,
         route_changes.follow_changes,
+        thresholds.follow_changes,
         meetings.predict_meetings,
         signals.announce_stops,
         sensing.alert_sensors,

@@ -178,6 +178,14 @@
 ---@field b Entity
 ---@field take string
 
+---@class Crossing
+---@field kind "entered"|"left"|"refused"
+---@field building string
+---@field room string
+---@field title string
+---@field text? string The room's words.
+---@field relocated boolean
+
 ---Plain data, saved with each event and shared by the machine's processes. Only those with Program can read it.
 ---@type table<string|integer, any>
 store = {}
@@ -202,6 +210,11 @@ events = {}
 ---@overload fun(name: "broken", handler: fun(who: Who, zone: string?): ...)
 ---@overload fun(name: "knocked", handler: fun(who: Who): ...)
 ---@overload fun(name: "repaired", handler: fun(zone: string?): ...)
+---@overload fun(name: "admit", handler: fun(thing: Thing, room: string): ...)
+---@overload fun(name: "entered", handler: fun(thing: Thing, room: string, relocated: boolean): ...)
+---@overload fun(name: "left", handler: fun(thing: Thing, room: string, relocated: boolean): ...)
+---@overload fun(name: "refused", handler: fun(thing: Thing, room: string): ...)
+---@overload fun(name: "threshold", handler: fun(crossing: Crossing): ...)
 ---@overload fun(name: "taken", handler: fun(who: Who|Thing, stack: LyingStack): ...)
 ---@overload fun(name: "dropped", handler: fun(who: Who|Thing, stack: LyingStack): ...)
 function events.on(name, handler) end
@@ -306,6 +319,28 @@ function world.goToRoom(room, building, entity, run) end
 ---@return true? ok
 ---@return string reason # Only with nil.
 function world.takeExit(exit, building, entity, run) end
+
+---Lets somebody into one of its rooms, once, within the next 5 s.
+---@param who Entity
+---@param room string
+---@return true? ok
+---@return string reason # Only with nil.
+function world.admit(who, room) end
+
+---Keeps somebody out of one of its rooms for the next 5 s.
+---@param who Entity
+---@param room string
+---@param words? string In place of the room's.
+---@return true? ok
+---@return string reason # Only with nil.
+function world.refuse(who, room, words) end
+
+---Puts a guest in one of its rooms, or `"outside"`, whatever the room's condition.
+---@param who Entity
+---@param room string
+---@return true? ok
+---@return string reason # Only with nil.
+function world.relocate(who, room) end
 
 ---Takes along somebody who stands on it, on the journey that this event starts.
 ---@param who Entity

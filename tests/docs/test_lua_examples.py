@@ -9,6 +9,7 @@ import pytest
 from protocol.actions import Action, InspectEntity, OfferItems, PickUpItem, TransferItems, UseEntity
 from protocol.codec import from_plain
 from protocol.components import Inventory, Item, Movement, Readouts, Sensor, Visual
+from protocol.rooms import Room, RoomCondition, RoomCorner, Rooms
 from tests.support.agents import Hired, say
 from tests.support.lying import a_lodge, lying_by_name
 from tests.support.machines import log_of, machine, processes_of, store_of
@@ -213,3 +214,13 @@ def test_the_refuser_turns_an_offer_down_and_says_whose_it_was(world, ada, bob):
         (),
         {"coin": 20},
     )
+
+
+def test_the_shop_that_is_not_open_says_so_at_its_threshold(world, ada, bob):
+    shop = Room(
+        "shop", (RoomCorner(4, -2), RoomCorner(8, -2), RoomCorner(8, 2)), condition=RoomCondition(script=True)
+    )
+    floor = box("floor", (6, 0, 0), (4, 0.01, 4), solid=False)
+    machine(ada, EXAMPLES["A script's answer"], Rooms((shop,)), parts=[floor])
+    assert bob.walk(bob.id, 10, 0)[0] < 6
+    assert said(world) == ["Come back when we are open."]

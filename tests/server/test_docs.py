@@ -219,6 +219,7 @@ async def test_a_real_session_is_valid_by_the_servers_own_schema(tmp_path):
         "prompt",
         "prop_delta",
         "solar_state",
+        "threshold",
     }
     held = {
         name for message in traffic for entity in message.get("Updated", ()) for name in entity["Components"]

@@ -11,7 +11,7 @@ from world.tools.toolbox import begin
 class Caller(Player):
     def __init__(self, world, name="caller"):
         super().__init__(world, name)
-        self.heard, self.waited_s = deque(), 0.0
+        self.heard, self.crossed, self.waited_s = deque(), deque(), 0.0
 
     def real_s(self):
         return self.waited_s

@@ -34,7 +34,7 @@ from world.rules.signals import THINK, thing, think_at
 from world.workshop.submissions import find_design, settled_draft
 
 DESIGNING = 20_000
-EVENTS = (THINK, "arrived", "landed", "items", "chat", "prompt", "timer")
+EVENTS = (THINK, "arrived", "landed", "items", "chat", "prompt", "timer", "threshold")
 _ONLY_FOR_MACHINES = {
     f"world.{name}"
     for name in (
@@ -48,6 +48,9 @@ _ONLY_FOR_MACHINES = {
         "accept",
         "restock",
         "senseWithin",
+        "admit",
+        "refuse",
+        "relocate",
         "place",
     )
 }

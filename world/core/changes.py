@@ -33,9 +33,11 @@ class Disturbance:
     """Things with weight whose own motion changed."""
     moved: dict[EntityId, Entity | None] = Factory(dict)
     """Things that can move, sense or be sat on, and have come, gone or changed their motion, each as it was before."""
+    housed: dict[EntityId, Entity | None] = Factory(dict)
+    """Things with rooms that have come, gone, broken, set off or come to rest, each as it was before."""
 
     def __bool__(self) -> bool:
-        return bool(self.areas or self.stirred or self.moved)
+        return bool(self.areas or self.stirred or self.moved or self.housed)
 
 
 @define

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
 from protocol.breaking import Damage
-from protocol.components import Physics, Transform, Visual
+from protocol.components import Movement, Physics, Transform, Visual
 from protocol.limits import CHUNK_SIZE_M, WORLD_REACH_M
 from protocol.rides import Drive, Riding
 from protocol.routes import Lap
@@ -16,7 +16,7 @@ from world._spatial import Space
 from world.core.area import Area
 from world.core.catalogue import Catalogue, Design
 from world.core.changes import Changes
-from world.core.entity import Arrival, Entity, Parked
+from world.core.entity import Arrival, Entity, Parked, Within
 from world.core.ground import Ground
 from world.core.laps import Lapper, Laps, chunks_streaming, flee_range_m
 from world.core.naturals import natural_address, natural_entity, natural_id
@@ -157,6 +157,22 @@ class Entities:
         """If not, no chunk that has been recalled has any."""
         return bool(self._roomed)
 
+    def may_meet_rooms(self, entity: EntityId) -> bool:
+        """Whether one that this step has put is in a room, or shares a chunk with one."""
+        resident = self._residents.get(entity)
+        if resident is None or (not self._roomed and resident.chunks <= self._recalled):
+            return resident is not None and resident.entity.has(Within)
+        return resident.entity.has(Within) or (
+            resident.entity.has(Movement) and bool(self.rooms_around(entity))
+        )
+
+    def rooms_around(self, entity: EntityId) -> list[Entity]:
+        """The things with rooms in the chunks that a thing in memory, or its motion, touches."""
+        resident = self._residents[entity]
+        if resident.chunks <= self._recalled and self._roomed.keys().isdisjoint(resident.chunks):
+            return []
+        return self._listed(self._roomed, _in_order(resident.bodily_chunks))
+
     def sensors_around(self, states: Sequence[Entity]) -> list[Entity]:
         """The machines whose sensors reach a chunk of one thing's, as it was or is in this step."""
         if states[0].sensed_range_m or states[-1].sensed_range_m:
@@ -253,6 +269,8 @@ class Entities:
         self._used(entity.chunk)
         if old is None or ((old.has_solids or new.has_solids) and _shape(old.entity) != _shape(entity)):
             self._disturb(old, new)
+        if new.design.layout and not (was and _site(was) == _site(entity)):
+            changes.disturbance.housed.setdefault(identity, was)
         if (new.sensed_range_m or can_move(entity) or has_places(entity)) and not (
             was and has_same_motion(was, entity)
         ):
@@ -262,7 +280,7 @@ class Entities:
         return entity
 
     def put_on_leg(self, entity: Entity) -> None:
-        """As `put`, for a vehicle or a rider with a new `Drive`. Only sensors care when one leg follows another."""
+        """As `put`, for a vehicle or a rider with a new `Drive`. Only sensors and rooms notice a next leg."""
         identity, changes = entity.id, self._changes
         old = self._residents[identity]
         was = old.entity
@@ -285,8 +303,10 @@ class Entities:
                 self.recall(chunk)
         if not entity.has(Riding):
             self._used(entity.chunk)
-        if (self._sensing and not self._sensing.keys().isdisjoint(near)) or (
-            self._shy and not self._shy.keys().isdisjoint(near)
+        if (
+            (self._sensing and not self._sensing.keys().isdisjoint(near))
+            or (self._shy and not self._shy.keys().isdisjoint(near))
+            or (self._roomed and entity.has(Riding) and not self._roomed.keys().isdisjoint(near))
         ):
             changes.disturbance.moved.setdefault(identity, was)
 
@@ -296,6 +316,8 @@ class Entities:
         self._changes.entities.note(entity, old.entity, None)
         self._changes.presence.note(entity, old.chunks, _NOWHERE)
         self._disturb(old)
+        if old.design.layout:
+            self._changes.disturbance.housed.setdefault(entity, old.entity)
         if can_move(old.entity) or has_places(old.entity):
             self._changes.disturbance.moved.setdefault(entity, old.entity)
         self._evict(entity)
@@ -436,6 +458,11 @@ class Entities:
 
     def _disturb(self, *residents: Resident | None) -> None:
         self._changes.disturbance.areas += [each.area for each in residents if each and each.has_solids]
+
+
+def _site(building: Entity) -> object:
+    """All that decides where its rooms are."""
+    return building.is_travelling or building[Transform], building.get(Damage), building.has(Parked)
 
 
 def _shape(entity: Entity) -> object:

@@ -293,6 +293,26 @@ class Parcel(Component):
 
 
 @frozen
+class Admittance:
+    """A script's answer for one room."""
+
+    admits: bool
+    until_ticks: int
+    words: str | None = None
+
+
+@frozen
+class Within(Component):
+    """The rooms that it has been let into and has not left, each as its building's id, a space and its name."""
+
+    key = "within"
+    rooms: tuple[str, ...] = ()
+    passed: tuple[str, ...] = ()
+    """Those with conditions that it has entered since it was last outside their building."""
+    answers: Mapping[str, Admittance] = Factory(dict)
+
+
+@frozen
 class Parked(Component):
     """Out of the world for now: neither seen nor in the way."""
 
@@ -356,6 +376,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Mind,
     Embodies,
     Lent,
+    Within,
     Loans,
     Parcel,
 )

@@ -10,7 +10,7 @@ from numpy.typing import NDArray
 from protocol.actions import Action
 from protocol.blueprints import BlueprintDefinition
 from protocol.limits import TICKS_PER_SECOND
-from protocol.messages import Chat
+from protocol.messages import Chat, Threshold
 from protocol.snapshots import AgentGoalSummary, InputField, PromptChoice, PromptSnapshot
 from protocol.values import (
     AgentId,
@@ -181,9 +181,9 @@ class Prompt:
 
 @frozen
 class Speech:
-    """A line of chat, and who hears it. It is never stored."""
+    """A line of chat or a room's notice, and who hears it. It is never stored."""
 
-    line: Chat
+    line: Chat | Threshold
     reaches: Callable[[Actor], bool]
     audience: Callable[[], Set[OwnerId]] | None = None
     """All whom it might reach, so that nobody else need be asked. None for a line to everybody."""

@@ -20,6 +20,7 @@ from world.rules.energy import start_draining
 from world.rules.goods import with_purse
 from world.rules.inspecting import describe
 from world.rules.programs import start_automatically
+from world.rules.rooms.conditions import require_admitted
 from world.rules.spawn_ground import free_ground
 from world.rules.standing import stance_at, why_blocked
 
@@ -54,6 +55,8 @@ def take_body(world: World, actor: Actor, action: TakeBody) -> Outcome:
         world.put_account(
             evolve(somebody, body=body.id, has_had_purse=somebody.has_had_purse or paid is not None)
         )
+    if action.at:
+        require_admitted(world, body, position)
     body = world.entities.put(body)
     start_draining(world, body)
     start_automatically(world, [body])

@@ -74,6 +74,7 @@ def speak(
 def say_aloud(world: World, speech: Speech) -> None:
     """The nearest machines and agents that listen overhear a line, unless it is Direct."""
     world.say(speech)
+    assert isinstance(speech.line, Chat)
     line, body = speech.line, body_of(world, speech.line.from_)
     heard = "chat", person(world, line.from_), line.text
     if line.to and (agent := agent_of(world, line.to)):

@@ -13,6 +13,7 @@ from world.rules import stacks
 from world.rules.authority import commands, is_in_charge, name_of, require_permission
 from world.rules.lying.keeping import note_holder
 from world.rules.reach import ARMS_LENGTH_M, distance_between
+from world.rules.rooms.conditions import require_not_shut_away
 from world.rules.signals import remind
 from world.rules.stacks import Wanted
 
@@ -133,6 +134,7 @@ def contents(world: World, place: Place) -> Compartment:
 def require_handling(world: World, actor: Actor, identity: EntityId) -> Entity:
     entity = world.entities.require(identity)
     require_permission(world, actor, entity, Permission.HANDLE)
+    require_not_shut_away(world, actor, entity)
     return entity
 
 

@@ -18,6 +18,7 @@ from world.rules.crossing import SEARCH_EVENT, SOONEST_TICKS, felt_areas, halted
 from world.rules.doors import door_for, open_door
 from world.rules.flight import settle
 from world.rules.parts import still_by_ticks
+from world.rules.rooms.detours import going_round
 from world.rules.slicing import Slices, next_slice
 from world.rules.walking import (
     controlled,
@@ -148,7 +149,10 @@ def _slices(world: World, entity: Entity, to: WorldPosition) -> Slices[Way]:
     def start() -> WorldPosition:
         return footing_now(world, world.entities.existing(entity.id)).position
 
-    return find_way(world, Walker.of(world, entity), start, to, entity if entity.has(Visiting) else None)
+    def find() -> Slices[Way]:
+        return find_way(world, Walker.of(world, entity), start, to, entity if entity.has(Visiting) else None)
+
+    return going_round(world, entity.id, to, find)
 
 
 def _carry_on(world: World, entity: Entity, _: Event) -> None:

@@ -9,6 +9,7 @@ from protocol.values import EntityId, WorldPosition
 from world.core.area import Area
 from world.core.catalogue import Design
 from world.core.outcome import Refusal
+from world.core.rooms import places_at
 from world.core.world import World
 from world.rules.standing import stance_at
 
@@ -31,11 +32,11 @@ def free_ground(
         for other in world.entities.movers_near(searched)
         if other.has(Movement) and not other.is_travelling and other.id != own and (at := other.position)
     }
-    for spread, from_above, needs_sky in (
-        (1, False, True),
-        (1, False, False),
-        (1, True, False),
-        *(() if around else ((_WIDER, True, False),)),
+    for spread, from_above, needs_sky, shuns_rooms in (
+        (1, False, True, True),
+        (1, False, False, True),
+        (1, True, False, True),
+        *(() if around else ((_WIDER, True, False, True), (_WIDER, True, False, False))),
     ):
         for east, north in _rings(rings, spread):
             if (east, north) in taken:
@@ -46,8 +47,11 @@ def free_ground(
             )
             if stance.obstacle or stance.in_water:
                 continue
-            if not needs_sky or math.isclose(world.space.surface(x, HIGHEST_Y_M, z), stance.y):
-                return WorldPosition(x, stance.y, z)
+            if needs_sky and not math.isclose(world.space.surface(x, HIGHEST_Y_M, z), stance.y):
+                continue
+            at = WorldPosition(x, stance.y, z)
+            if not (shuns_rooms and any(place.room.condition for place in places_at(world, at))):
+                return at
     where = "there, clear of water and solids" if around else "the spawn"
     raise Refusal(f"there is no free ground near {where}; name another place")
 

@@ -19,6 +19,7 @@ from world.rules.nearness import review
 from world.rules.parts import is_in_use, set_in_use, toggle
 from world.rules.prompts import ask
 from world.rules.reach import distance_to
+from world.rules.rooms.conditions import require_not_shut_away
 from world.rules.signals import person, signal
 from world.rules.visitors import LATELY_S, note_use
 
@@ -30,6 +31,7 @@ def use_entity(world: World, actor: Actor, action: UseEntity) -> Outcome:
     entity = world.entities.require(action.entity)
     require_permission(world, actor, entity, Permission.USE)
     use, user = entity.get(Interactable) or Interactable(), require_account(actor)
+    require_not_shut_away(world, actor, entity)
     if action.feature is not None:
         return _use_feature(world, actor, entity, require_usable(world, entity, action.feature))
     if not is_in_charge(world, actor, entity.owner):

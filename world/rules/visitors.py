@@ -18,8 +18,12 @@ def note_use(world: World, machine: EntityId, user: OwnerId) -> None:
     world.machines.notes[machine, Shelf.USERS, ""] = orjson.dumps(latest).decode()
 
 
+def has_lately_used(world: World, machine: EntityId, user: OwnerId) -> bool:
+    return user in _lately(world, machine)
+
+
 def require_lately_used(world: World, machine: EntityId, user: OwnerId) -> None:
-    if user not in _lately(world, machine):
+    if not has_lately_used(world, machine, user):
         raise Refusal(
             f"a machine may prompt only somebody who has used or answered it in the last {LATELY_S} s"
         )

@@ -32,6 +32,7 @@ from world.rules.crossing import (
 from world.rules.flight import settle
 from world.rules.land import chunks_reached
 from world.rules.pushing import push_what_it_touches, up_to_any_push
+from world.rules.rooms.conditions import require_admitted
 from world.rules.spawn_ground import free_ground
 from world.rules.standing import cannot_swim, stance_at, why_blocked
 from world.rules.ways import Walker, Way, speed_of
@@ -97,7 +98,9 @@ def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> W
     stance = stance_at(world, design, to.x, to.y, to.z, entity.id)
     if stance.obstacle:
         raise Refusal(why_blocked(world, design, stance))
-    return WorldPosition(to.x, stance.y, to.z)
+    there = WorldPosition(to.x, stance.y, to.z)
+    require_admitted(world, entity, there)
+    return there
 
 
 def stop_walking(world: World, entity: Entity) -> None:

@@ -42,6 +42,7 @@ class Visitor:
         if account:
             self.session.charged_to = answerable_for(hall.world, account.owner)
         self.heard: deque[messages.Chat] = deque(maxlen=LINES_KEPT)
+        self.crossed: deque[messages.Threshold] = deque(maxlen=LINES_KEPT)
         self.has_news = trio.Event()
         self.calls = 0
         self.closed_because: str | None = None
@@ -74,6 +75,8 @@ class Visitor:
                 message.entity or message.from_ != self.session.actor.owner
             ):
                 self.heard.append(message)
+            elif isinstance(message, messages.Threshold) and (message.text or message.relocated):
+                self.crossed.append(message)
         self.has_news.set()
         self.has_news = trio.Event()
 

@@ -131,11 +131,20 @@ def question(prompt: PromptSnapshot) -> dict[str, Any]:
 
 
 def news(visit: Visit) -> dict[str, Any]:
-    """The questions that wait, and the lines heard since this was last asked. Each is left out if empty."""
+    """The questions that wait, and what people and rooms have said since last time. Each is left out if empty."""
     heard = [{"from": line.from_name, "scope": line.scope, "text": line.text} for line in visit.company.heard]
     visit.company.heard.clear()
+    crossed = [
+        {"kind": each.kind, "room": each.room, "text": each.text, "relocated": each.relocated}
+        for each in visit.company.crossed
+    ]
+    visit.company.crossed.clear()
     prompts = [question(prompt) for prompt in waiting_for(visit.world, visit.actor)]
-    return {key: value for key, value in (("prompts", prompts), ("heard", heard)) if value}
+    return {
+        key: value
+        for key, value in (("prompts", prompts), ("heard", heard), ("thresholds", crossed))
+        if value
+    }
 
 
 def _damage(damage: Damage) -> list[str]:

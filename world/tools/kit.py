@@ -10,7 +10,7 @@ from attrs import Factory, frozen
 
 from protocol.actions import Action, TakeBody
 from protocol.codec import from_plain
-from protocol.messages import Chat, ChatSend, SimulationControl
+from protocol.messages import Chat, ChatSend, SimulationControl, Threshold
 from protocol.problems import WireError, quoted
 from protocol.snapshots import AgentSummary, ConnectedPlayer, ServerMetricsSnapshot
 from protocol.values import EntityId, OwnerId
@@ -63,6 +63,8 @@ class Company(Protocol):
 
     heard: deque[Chat]
     """Lines that the caller has yet to be shown."""
+    crossed: deque[Threshold]
+    """The same, for rooms that had words for its body or moved it."""
 
     def real_s(self) -> float: ...
     def players(self) -> Sequence[ConnectedPlayer]: ...

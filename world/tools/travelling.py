@@ -74,7 +74,7 @@ def move(visit: Visit, asked: Move) -> Run:
             stopped_by = _still_walking(stop)
             break
         if level_distance(walker.position, to) > REACHED_M:
-            stopped_by = foreseen or _UNFORESEEN
+            stopped_by = why_stopped(walker) or foreseen or _UNFORESEEN
             break
         reached += 1
     progress = {"arrived": stopped_by is None, "stoppedBy": stopped_by} | (

@@ -12,6 +12,7 @@ from world.machines.api import (
     riding,
     routes,
     talking,
+    thresholds,
     timers,
 )
 from world.machines.api.offering import Dialect, Function
@@ -34,6 +35,11 @@ EVENTS = (
     "broken",
     "knocked",
     "repaired",
+    "admit",
+    "entered",
+    "left",
+    "refused",
+    "threshold",
     "taken",
     "dropped",
 )
@@ -50,6 +56,7 @@ FUNCTIONS: dict[str, Function] = {
         talking,
         goods,
         lying,
+        thresholds,
         timers,
         files,
     )

@@ -26,6 +26,7 @@ from world.rules.boarding.places import (
 from world.rules.boarding.riding import seat
 from world.rules.bodies import require_fit_for_a_body
 from world.rules.driving import release_controls
+from world.rules.rooms.conditions import require_admitted
 from world.rules.walking import footing_now, require_able_to_travel, require_own_feet
 
 
@@ -44,6 +45,7 @@ def board_entity(world: World, actor: Actor, action: BoardEntity) -> Outcome:
     places = _free_places(world, thing, action.seat, feet, permissions(world, actor, thing))
     require_permission(world, actor, thing, needed_for(thing, places[0]))
     place = _first_within_reach(world, rider, feet, thing, places)
+    require_admitted(world, rider, rider_transform(thing.transform_at(world.now), place).position)
 
     thing = world.entities.put(seating(thing, place, rider.id))
     seat(world, rider, thing, place)

@@ -1,0 +1,182 @@
+"""Whether a room would let somebody in. Nothing here changes the world."""
+
+from protocol.components import Inventory, Movement
+from protocol.problems import quoted
+from protocol.rooms import ANY_ISSUER, Holding, RoomCondition, title_of
+from protocol.values import WorldPosition
+from world.core.area import Area
+from world.core.entity import Admittance, Entity, Within
+from world.core.outcome import Actor, Refusal
+from world.core.rooms import Place, door_of, layout_of, places_at, places_of, to_world
+from world.core.world import World
+from world.designs.layout import far_side
+from world.rules.accounts import body_of, is_body
+from world.rules.authority import is_in_charge, permissions
+from world.rules.land import came_after, may_build_on
+from world.rules.stacks import compartments
+
+NOWHERE = Within()
+# An outline may overhang its building's parts by this much, and so a neighbour's land.
+_OVERHANG_M = 0.5
+
+
+def label_of(place: Place) -> str:
+    """How a room is written in `Within`."""
+    return f"{place.building.id} {place.room.name}"
+
+
+def whereabouts(walker: Entity) -> Within:
+    return walker.get(Within) or NOWHERE
+
+
+def why_refused(world: World, walker: Entity, place: Place, *, at_the_threshold: bool = False) -> str | None:
+    """The room's words, or None. A script that has not answered refuses only at the threshold."""
+    condition = condition_for(world, walker, place)
+    if condition is None:
+        return None
+    answer = answer_to(world, walker, place) if condition.script else None
+    if lack := _lack(world, walker, place, condition):
+        words = condition.refusal or f"{_title(place)} admits only somebody {lack}"
+    elif condition.script and not (answer.admits if answer else not at_the_threshold):
+        words = (answer and answer.words) or condition.refusal or f"{_title(place)} does not let you in"
+    else:
+        return None
+    return None if _is_the_way_out(world, walker, place) else words
+
+
+def first_refusal(world: World, walker: Entity, at: WorldPosition) -> tuple[Place, str] | None:
+    """For a walker whose feet were there now."""
+    for place in places_at(world, at):
+        if words := why_refused(world, walker, place, at_the_threshold=True):
+            return place, words
+    return None
+
+
+def require_admitted(world: World, walker: Entity, at: WorldPosition) -> None:
+    if refused := first_refusal(world, walker, at):
+        raise Refusal(reason_for(*refused))
+
+
+def require_not_shut_away(world: World, actor: Actor, thing: Entity) -> None:
+    """A thing in a room is out of the reach of whoever the room would refuse, unless it is theirs or its door."""
+    if actor.owner is None or actor.machine == thing.id or is_in_charge(world, actor, thing.owner):
+        return
+    for place in places_of(world, thing):
+        if place.room.condition is None or _is_a_door_of(world, place, thing):
+            continue
+        reacher = world.entities.get(actor.machine) if actor.machine else body_of(world, actor.owner)
+        if reacher is None:
+            raise Refusal(f"that is in {_title(place)}; take_body first, and go in")
+        if words := why_refused(world, reacher, place, at_the_threshold=True):
+            raise Refusal(reason_for(place, words))
+
+
+def needs_asking(world: World, walker: Entity, place: Place) -> bool:
+    """Whether only a script's answer is wanting."""
+    condition = condition_for(world, walker, place)
+    return bool(
+        condition
+        and condition.script
+        and not (answer_to(world, walker, place) or _lack(world, walker, place, condition))
+    )
+
+
+def answer_to(world: World, walker: Entity, place: Place) -> Admittance | None:
+    answer = whereabouts(walker).answers.get(label_of(place))
+    return answer if answer and world.now <= answer.until_ticks else None
+
+
+def condition_for(world: World, walker: Entity, place: Place) -> RoomCondition | None:
+    """None if the room asks nothing of this walker."""
+    building, condition = place.building, place.room.condition
+    if condition is None or label_of(place) in whereabouts(walker).rooms or building.is_travelling:
+        return None
+    if is_exempt(world, walker, building):
+        return None
+    return condition if _is_on_its_own_ground(world, place) else None
+
+
+def is_exempt(world: World, walker: Entity, building: Entity) -> bool:
+    """The builder's own things go anywhere. The builder's body is judged like anybody's."""
+    return walker.owner == building.owner and not is_body(world, walker)
+
+
+def outline_of(world: World, place: Place) -> list[tuple[float, float]]:
+    """Seen from above, in the world."""
+    room = place.room
+    corners = (
+        to_world(place.building, WorldPosition(it.x, room.floor, it.z), world.now) for it in room.outline
+    )
+    return [(corner.x, corner.z) for corner in corners]
+
+
+def walks(entity: Entity) -> bool:
+    """Whether rooms take any notice of it."""
+    return entity.has(Movement)
+
+
+def _is_on_its_own_ground(world: World, place: Place) -> bool:
+    """A claim made after the building came does not count, or anybody could unlock it by claiming."""
+    building = place.building
+    for chunk in Area.around(outline_of(world, place)).grown(-_OVERHANG_M).chunks():
+        claim = world.store.claim_over(chunk)
+        if (
+            claim
+            and came_after(world, building, claim)
+            and not may_build_on(world, Actor(building.owner), chunk)
+        ):
+            return False
+    return True
+
+
+def _lack(world: World, walker: Entity, place: Place, condition: RoomCondition) -> str | None:
+    if condition.holding and not _holds(walker, condition.holding, place.building):
+        return f"holding {quoted(condition.holding.name)}"
+    if condition.permission:
+        actor = Actor(walker.owner, None if is_body(world, walker) else walker.id)
+        if condition.permission not in permissions(world, actor, place.building):
+            return f"with {condition.permission} on its building"
+    return None
+
+
+def _holds(walker: Entity, wanted: Holding, building: Entity) -> bool:
+    issuer = wanted.issuer or building.owner
+    return any(
+        item.name == wanted.name and issuer in (ANY_ISSUER, item.issuer)
+        for compartment in compartments(walker.get(Inventory) or Inventory()).values()
+        for item in compartment.items
+    )
+
+
+def _is_the_way_out(world: World, walker: Entity, place: Place) -> bool:
+    """Whoever came through a room may go back through it, if no exits lead outside without a condition."""
+    within, layout = whereabouts(walker), layout_of(world, place.building)
+    if layout is None or label_of(place) not in within.passed:
+        return False
+    rooms = {name: Place(place.building, room) for name, room in layout.rooms.items()}
+    reached = [name for name, each in rooms.items() if label_of(each) in within.rooms]
+    for name in reached:
+        for way in layout.exits_of(name):
+            beyond = far_side(way, name)
+            if beyond is None:
+                return False
+            if beyond not in reached and rooms[beyond].room.condition is None:
+                reached.append(beyond)
+    return bool(reached)
+
+
+def _is_a_door_of(world: World, place: Place, thing: Entity) -> bool:
+    layout = layout_of(world, place.building)
+    doors = (
+        (door_of(world, place.building, way) for way in layout.exits_of(place.room.name)) if layout else ()
+    )
+    return any(door and door[0].id == thing.id for door in doors)
+
+
+def _title(place: Place) -> str:
+    return f"the room {quoted(title_of(place.room))}"
+
+
+def reason_for(place: Place, words: str) -> str:
+    """An author's words are marked as the room's, so that they cannot pass for the server's."""
+    return words if words.startswith(_title(place)) else f"{_title(place)} refuses: {words}"
