@@ -127,7 +127,8 @@ class Simulation:
         result = self.give("act", name, action)
         check_result(before, party, action, result)
         # A search that fails at length has stopped its traveller meanwhile.
-        if not result.success and action.tag != "navigate_entity" and before.differences(self.audit.picture):
+        searches = action.tag in ("navigate_entity", "go_to_room")
+        if not result.success and not searches and before.differences(self.audit.picture):
             raise Violation("undoing", f"a refused action changed {before.differences(self.audit.picture)}")
         self.tried[type(action)] += 1
         self.done[type(action)] += result.success
