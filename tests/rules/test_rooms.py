@@ -242,4 +242,5 @@ def test_a_model_goes_by_name_and_is_told_where_it_ends():
     reply = model.call("world_go_to_room", room="kitchen", run=True)
     assert (reply["arrived"], reply["place"]["title"]) == (True, "The Old Kitchen")
     assert reply["place"]["exits"][0]["door"] == "open"
+    assert "in the room 'The Old Kitchen'" in model.call("world_look", map=False, range=4)["words"]
     assert "no room 'cellar'" in model.refusal("world_go_to_room", room="cellar")

@@ -118,4 +118,4 @@ def door_of(world: World, building: Entity, way: RoomExit) -> tuple[Entity, str 
     door = min(
         doors, key=lambda it: level_distance(it.position, at) + abs(it.position.y - at.y), default=None
     )
-    return door and (door, None)
+    return (door, None) if door else None

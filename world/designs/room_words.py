@@ -100,14 +100,8 @@ def unwrapped(text: str | None) -> str | None:
 
 
 def _room_to_wire(room: Room) -> wire.Room:
-    condition = room.condition and wire.RoomCondition(
-        room.condition.holding and wire.Holding(**asdict(room.condition.holding)),
-        room.condition.permission,
-        room.condition.script,
-        unwrapped(room.condition.refusal),
-    )
     on_enter, on_exit, on_reject = (
-        it and wire.RoomProgram(unwrapped(it.say), it.script)
+        wire.RoomProgram(unwrapped(it.say), it.script) if it else None
         for it in (room.on_enter, room.on_exit, room.on_reject)
     )
     return wire.Room(
@@ -118,12 +112,17 @@ def _room_to_wire(room: Room) -> wire.Room:
         room.title,
         unwrapped(room.description),
         tuple(wire.RoomPlacement(it.name, _position(it), it.title) for it in room.placements),
-        condition,
+        _condition_to_wire(room.condition) if room.condition else None,
         on_enter,
         on_exit,
         on_reject,
         wire.MapHint(**asdict(room.map)),
     )
+
+
+def _condition_to_wire(given: Condition) -> wire.RoomCondition:
+    holding = wire.Holding(**asdict(given.holding)) if given.holding else None
+    return wire.RoomCondition(holding, given.permission, given.script, unwrapped(given.refusal))
 
 
 def _exit_to_wire(way: Exit) -> wire.RoomExit:
@@ -136,12 +135,6 @@ def _position(spot: Spot | Exit) -> WorldPosition:
 
 
 def _room_of(room: wire.Room) -> Room:
-    condition = room.condition and Condition(
-        holding=room.condition.holding and Holding(**asdict(room.condition.holding)),
-        permission=room.condition.permission,
-        script=room.condition.script,
-        refusal=room.condition.refusal,
-    )
     return Room(
         name=room.name,
         title=room.title,
@@ -150,12 +143,17 @@ def _room_of(room: wire.Room) -> Room:
         floor=room.floor,
         ceiling=room.ceiling,
         placements=tuple(Spot(name=it.name, title=it.title, **asdict(it.position)) for it in room.placements),
-        condition=condition,
-        on_enter=room.on_enter and Program(**asdict(room.on_enter)),
-        on_exit=room.on_exit and Program(**asdict(room.on_exit)),
-        on_reject=room.on_reject and Program(**asdict(room.on_reject)),
+        condition=_condition_of(room.condition) if room.condition else None,
+        on_enter=Program(**asdict(room.on_enter)) if room.on_enter else None,
+        on_exit=Program(**asdict(room.on_exit)) if room.on_exit else None,
+        on_reject=Program(**asdict(room.on_reject)) if room.on_reject else None,
         map=MapHint(**asdict(room.map)),
     )
+
+
+def _condition_of(saved: wire.RoomCondition) -> Condition:
+    holding = Holding(**asdict(saved.holding)) if saved.holding else None
+    return Condition(holding=holding, permission=saved.permission, script=saved.script, refusal=saved.refusal)
 
 
 def _exit_of(way: wire.RoomExit) -> Exit:

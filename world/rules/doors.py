@@ -73,7 +73,7 @@ def open_door(world: World, walker: Entity, door: Door) -> None:
     elif distance_to(world, walker, thing) > door.range_m:
         raise Refusal("the door is out of reach")
     if is_body(world, walker):
-        use_entity(world, Actor(walker.owner), UseEntity(thing.id, feature and feature.name))
+        use_entity(world, Actor(walker.owner), UseEntity(thing.id, feature.name if feature else None))
     elif feature:
         set_in_use(world, thing, feature, True)
     else:

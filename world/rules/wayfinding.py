@@ -150,7 +150,7 @@ class _Finder:
 
     def _door_to_open(self, thing: str, part: str) -> Door | None:
         entity = self._world.entities.in_memory(thing)
-        return entity and self._visitor and door_for(self._world, self._visitor, entity, part)
+        return door_for(self._world, self._visitor, entity, part) if entity and self._visitor else None
 
     def _through_doors(self, start: Point, end: Point) -> Slices[list[Point] | None]:
         """The corners as far as the first door on a way through those that will open, or None if there is no way."""

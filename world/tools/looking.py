@@ -19,10 +19,12 @@ from protocol.limits import (
     TICKS_PER_SECOND,
     WORLD_REACH_M,
 )
+from protocol.rooms import title_of
 from protocol.values import ChunkId, PersistenceClass, WorldPosition
 from world.core.area import Area
 from world.core.entity import Entity, Parked
 from world.core.outcome import Refusal
+from world.core.rooms import place_of
 from world.core.world import World
 from world.designs.limits import COORDINATE_M, Bounds
 from world.designs.words import word
@@ -118,6 +120,12 @@ def look(visit: Visit, asked: Look) -> Run:
         "things": things,
         "counts": dict(Counter(entity.entity_type for _, entity in in_range).most_common(MOST_LISTED)),
     }
+    if inside := place_of(world, body) if body else None:
+        data["room"] = {
+            "name": inside.room.name,
+            "title": title_of(inside.room),
+            "building": inside.building.id,
+        }
     if listed := buildings_listed(buildings, here, asked.range):
         data["buildings"] = listed
     reply = {"words": _in_words(data, asked.range, body is not None), **data}
@@ -222,6 +230,8 @@ def _in_words(data: dict[str, Any], range_m: float, is_there: bool) -> str:
         "only buildings" if "buildings" in data else "nothing"
     )
     sentences = [f"You are {'at' if is_there else 'looking at'} {where}.", f"Within {range_m:g} m: {counts}."]
+    if room := data.get("room"):
+        sentences.insert(1, f"You are in the room {room['title']!r}; world_describe_place gives its exits.")
     if aboard := data.get("aboard"):
         sentences.insert(1, f"You are aboard it as a {aboard['as']}; world_leave gets off.")
     free = [f"{each['name']!r} ({how})" for each in data["things"] if (how := _how_boarded(each))]

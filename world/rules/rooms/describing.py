@@ -91,13 +91,17 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
         for way in wing[1].exits_of(None)
         if (past := room_past(world, wing, way)) and past.key == place.key
     )
+    area = box_area(volume.low, volume.high, building.transform_at(now))
     fixtures = {building.id, *(way.door_entity for way in exits)}
 
     def is_here(other: Entity) -> bool:
-        at = other.transform_at(now).position
-        return other.id not in fixtures and volume.holds(to_local(building, at, now))
+        at = _where(other, now)
+        return (
+            area.contains(at.x, at.z)
+            and other.id not in fixtures
+            and volume.holds(to_local(building, at, now))
+        )
 
-    area = box_area(volume.low, volume.high, building.transform_at(now))
     within = [
         (distance_m, other, its_layout)
         for distance_m, other, its_layout in wings_around(world, subject)
@@ -140,7 +144,7 @@ def _outdoors(world: World, subject: Entity) -> PlaceSnapshot:
     close = [(building, layout) for distance_m, building, layout in around if distance_m <= CLOSE_BY_M]
 
     def is_here(other: Entity) -> bool:
-        there = other.transform_at(world.now).position
+        there = _where(other, world.now)
         return (
             level_distance(at, there) <= CLOSE_BY_M + world.entities.design(other).placement.reach_m
             and whole_of(other) not in buildings
@@ -258,6 +262,10 @@ def _has_given_way(state: PartState) -> bool:
 
 def _name_of_whole(world: World, building: Entity) -> str:
     return world.entities.design(world.entities.get(whole_of(building)) or building).name
+
+
+def _where(entity: Entity, ticks: int) -> WorldPosition:
+    return entity.transform_at(ticks).position if entity.is_travelling else entity.position
 
 
 def _bearing(start: WorldPosition, to: WorldPosition) -> str:

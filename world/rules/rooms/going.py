@@ -56,7 +56,7 @@ def target_of(world: World, walker: Entity, action: GoToRoom) -> Target | None:
         raise Refusal(f"a room's or an exit's name has at most {MAX_NAME_CHARS} characters")
     here = place_of(world, walker)
     if action.room is not None and _folded(name) == OUTSIDE:
-        return here and _way_out(world, walker, here)
+        return _way_out(world, walker, here) if here else None
     wings = _wings_meant(world, walker, here, action.building)
     return _room_named(wings, name) if action.exit is None else _exit_named(wings, name, here)
 
