@@ -54,7 +54,8 @@ ORDERS = {
 
 def any_order(dice):
     while True:
-        order = dice.one(ORDERS)
+        # A game has only a few orders, so a disk would seldom be both added and removed.
+        order = dice.one([*ORDERS, *(["remove_disk"] * 4 if dice.picture.props else ["add_disk"])])
         try:
             return order, ORDERS[order](dice, dice.one(dice.names))
         except Nothing:
