@@ -1,5 +1,7 @@
 """A small building with items in it."""
 
+from functools import cache
+
 from protocol.lying import Lying
 from world.designs.from_friendly import read_design
 
@@ -59,10 +61,15 @@ def lodge(script=None, **capability):
     }
 
 
-def a_lodge(owner, script=None, at=(80, 10, 80), yaw=0):
+@cache
+def _drafted(script):
     read = read_design(lodge(script))
     assert read.problems == ()
-    return owner.spawn(owner.do(read.draft).design.id, at, yaw)
+    return read.draft
+
+
+def a_lodge(owner, script=None, at=(80, 10, 80), yaw=0):
+    return owner.spawn(owner.do(_drafted(script)).design.id, at, yaw)
 
 
 def lying_by_name(world, building):
