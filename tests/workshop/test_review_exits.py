@@ -37,6 +37,9 @@ def test_each_exit_is_walked_where_it_is_and_another_doorway_does_not_excuse_it(
     assert told(findings) == [("exit_blocked", "fault", "middle"), ("exit_blocked", "fault", "east")]
     assert findings[0].parts == ("part_b",)
     assert found(hut(), HALVES, exits) == []
+    # There is room to sidle along the wall, between these two.
+    apart = [room("hall", zs=(0.4, 3.9)), room("study", zs=(-3.9, -0.4))]
+    assert told(found([*hut(), *partition((-3, -2.68))], apart, exits)) == told(findings)
 
 
 def test_a_doorway_into_the_back_of_a_cupboard_is_blocked():

@@ -65,6 +65,9 @@ class Passage(Flood):
         self._layout, self._way = layout, way
         self._twins = [it for it in layout.exits_of(way.from_) if far_side(it, way.from_) == way.to]
         self._within_m = _STAIRS_WITHIN_M if is_on_stairs(layout, way) else _DOORWAY_WITHIN_M
+        volumes = (layout.volumes[name] for name in (way.from_, way.to) if name)
+        gap_m = max(0.0, *(-volume.depth_m(way.position.x, way.position.z) for volume in volumes))
+        self._outside_within_m = gap_m + self._within_m if way.to else math.inf
         self._goals: set[int] = set()
 
     def leads(self, starts: list[int], goals: list[int]) -> bool:
@@ -84,7 +87,10 @@ class Passage(Flood):
         self.is_finished |= cell in self._goals
 
     def _allows(self, start: Spot, end: Spot) -> bool:
-        rooms = {self._room_at(start), self._room_at(end)}
+        there, at = self._room_at(end), self._way.position
+        if there is None and math.dist(end[::2], (at.x, at.z)) > self._outside_within_m:
+            return False
+        rooms = {self._room_at(start), there}
         return len(rooms) == 1 or all(
             self._is_joined(name) and self._crosses_at_the_exit(name, start, end) for name in rooms if name
         )
