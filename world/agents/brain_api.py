@@ -20,6 +20,7 @@ from world.core.outcome import Outcome, Refusal
 from world.core.tracks import triple
 from world.core.world import World
 from world.designs.from_friendly import read_design
+from world.designs.validation import CheckedDesign
 from world.designs.limits import SENSOR_RANGE_M, SENSOR_RESULTS
 from world.machines.api import FUNCTIONS
 from world.machines.api.offering import CHANGING, READING, SEARCHING, Dialect, Offer, identity_in, read
@@ -150,7 +151,10 @@ def look(call: BrainCall, x: float, z: float, range_: float, type_: str | None =
 
 @of_agent("create_blueprint", DESIGNING)
 def create_blueprint(call: BrainCall, design: Any) -> tuple[str, str]:
-    saved = call.perform(settled_draft(call.world, call.actor, read_design(design))).design
+    draft = settled_draft(call.world, call.actor, read_design(design))
+    # Reading it has checked it.
+    with call.world.catalogue.trusting(CheckedDesign(draft, ())):
+        saved = call.perform(draft).design
     assert saved is not None
     return saved.id, saved.outcome.value
 
