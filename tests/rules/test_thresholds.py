@@ -22,15 +22,15 @@ from protocol.actions import (
     TransferItems,
     UseEntity,
 )
-from protocol.components import Inventory
+from protocol.components import Inventory, Movement
 from protocol.limits import TICKS_PER_SECOND
 from protocol.messages import Threshold
 from protocol.rides import Riding
 from protocol.routes import Route, RoutePoint
 from protocol.values import ChunkId, Permission, WorldPosition
 from tests.support.lodges import go, lodge, saved, slab, square
-from tests.support.machines import attempt, log_of, noted, noting
-from tests.support.worlds import Player, make_world, position_of, run_for, run_until_still
+from tests.support.machines import attempt, log_of, machine, noted, noting
+from tests.support.worlds import Player, box, make_world, position_of, run_for, run_until_still
 from world.rules import presence
 from world.rules.navigating import why_stopped
 
@@ -162,6 +162,14 @@ def test_a_script_is_asked_ahead_hears_its_programs_and_relocates_only_its_guest
         for index, event in enumerate(["refused", "entered", "left", "entered", "left"])
     ], log_of(builder, building)
 
+    scene.walk(7, 0)
+    assert relocate("porch") is None
+    assert "at most 3 times a minute" in relocate("porch")
+
+    scene.ada.do(TeleportEntity(body, at(-20, 0)))
+    assert attempt(builder, building, f'assert(world.admit("{body}", "yard"))') is None
+    assert scene.walk(0, 0) == pytest.approx((0, 0)), "that yes lapsed on the way, so it was asked again"
+
     scene = Scene(yard(told, script="local asleep = true"))
     assert scene.walk(0, 0)[0] < -5, "silence is a no"
 
@@ -253,6 +261,28 @@ def test_a_driver_is_stopped_in_the_vehicle():
     assert driver.has(Riding)
     assert not driver.is_travelling
     assert -5.5 < scene.where()[1] < -5
+    assert scene.told() == [("refused", "yard", WORDS)]
+    scene.ada.do(LeaveEntity())
+    assert (scene.where()[1] < -5, scene.told()) == (True, [])
+
+
+def test_a_lift_puts_off_its_rider_and_a_room_that_travels_judges_when_it_stops():
+    scene = Scene(yard(floor=4, ceiling=7) | {"parts": [slab("mast", -5, -5, 5, 5, 0, 7, solid=False)]})
+    rising = "events.on('use', function(who) world.move(40, 16, 40) assert(world.carry(who)) end)"
+    deck = box("deck", (0, 0.1, 0), (2, 0.2, 2))
+    lift = machine(scene.builder, rising, Movement(2), at=(MIDDLE, 10, MIDDLE), parts=[deck])
+    scene.walk(0, 0)
+    scene.ada.do(UseEntity(lift))
+    run_until_still(scene.world)
+    assert scene.told() == [("refused", "yard", WORDS)]
+    assert [position_of(scene.world, each)[1] for each in (lift, scene.body)] == pytest.approx([16, 10])
+
+    caravan = yard()
+    caravan["capability"]["walkSpeed"] = 2
+    scene = Scene(caravan)
+    scene.builder.walk(scene.building, MIDDLE - 10, MIDDLE)
+    x, z = scene.where()
+    assert max(abs(x + 10), abs(z)) >= 5
     assert scene.told() == [("refused", "yard", WORDS)]
 
 

@@ -1,5 +1,6 @@
 """The entities in memory, indexed under every chunk that they or their motions touch."""
 
+import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from operator import attrgetter
 
@@ -13,7 +14,7 @@ from world._chunks import shared
 from world._crowd import Crowd
 from world._entity import maker
 from world._spatial import Space
-from world.core.area import Area
+from world.core.area import Area, box_area
 from world.core.catalogue import Catalogue, Design
 from world.core.changes import Changes
 from world.core.entity import Arrival, Entity, Parked, Within
@@ -23,12 +24,15 @@ from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
 from world.core.residents import Resident, is_standing
 from world.core.store import Store
-from world.core.tracks import can_move, enter_track, has_places, has_same_motion
+from world.core.tracks import can_move, course_ahead, enter_track, has_places, has_same_motion
 from world.terrain.source import Terrain
 
 _MOST_SUMMARIES = 16_384
 _X_THEN_Z = attrgetter("x", "z")
 _NOWHERE: frozenset[ChunkId] = frozenset()
+_EVERYWHERE = Area(-math.inf, -math.inf, math.inf, math.inf)
+# A vehicle's course is chords.
+_STRAY_M = 0.5
 _BUILT = PersistenceClass.BUILT
 _arrival = maker(Arrival)
 
@@ -89,6 +93,7 @@ class Entities:
         self._touching, self._naturals = _ByChunk(), _ByChunk()
         self._draped, self._sensing = _ByChunk(), _ByChunk()
         self._roomed = _ByChunk()
+        self._room_bounds: dict[EntityId, Area] = {}
         self._crowd = Crowd()
         self._laps, self._shy = Laps(), _ByChunk()
         self._next_serial = next_serial
@@ -152,26 +157,38 @@ class Entities:
         """The things whose designs have rooms. Once the chunks are recalled, it costs little where none has."""
         return self._listed(self._roomed, chunks)
 
+    def with_rooms_over(self, chunks: Iterable[ChunkId], area: Area) -> list[Entity]:
+        """Of those, the ones that are moving, and the ones whose rooms' box overlaps the area."""
+        found: set[EntityId] = set()
+        bounds, overlaps = self._room_bounds, area.overlaps
+        for chunk in chunks:
+            self.recall(chunk)
+            found.update(each for each in self._roomed.get(chunk, ()) if overlaps(bounds[each]))
+        return [self._residents[entity].entity for entity in sorted(found)]
+
     @property
     def has_rooms_in_memory(self) -> bool:
         """If not, no chunk that has been recalled has any."""
         return bool(self._roomed)
 
     def may_meet_rooms(self, entity: EntityId) -> bool:
-        """Whether one that this step has put is in a room, or shares a chunk with one."""
+        """Whether one that this step has put is in a room, or may be on its way through one."""
         resident = self._residents.get(entity)
-        if resident is None or (not self._roomed and resident.chunks <= self._recalled):
-            return resident is not None and resident.entity.has(Within)
-        return resident.entity.has(Within) or (
-            resident.entity.has(Movement) and bool(self.rooms_around(entity))
-        )
-
-    def rooms_around(self, entity: EntityId) -> list[Entity]:
-        """The things with rooms in the chunks that a thing in memory, or its motion, touches."""
-        resident = self._residents[entity]
+        if resident is None:
+            return False
+        if resident.entity.has(Within):
+            return True
         if resident.chunks <= self._recalled and self._roomed.keys().isdisjoint(resident.chunks):
-            return []
-        return self._listed(self._roomed, _in_order(resident.bodily_chunks))
+            return False
+        return resident.entity.has(Movement) and bool(self.rooms_around(entity))
+
+    def rooms_around(self, entity: EntityId, from_ticks: int = 0) -> list[Entity]:
+        """The things with rooms that a thing in memory, or the rest of its motion, may touch."""
+        resident = self._residents[entity]
+        course, riding = Area.around(course_ahead(resident.entity, from_ticks)), resident.entity.get(Riding)
+        # The course of a lap is that of the thing ridden, and not of the seat.
+        swing_m = math.hypot(riding.offset.x, riding.offset.z) if riding else 0.0
+        return self.with_rooms_over(_in_order(resident.bodily_chunks), course.grown(swing_m + _STRAY_M))
 
     def sensors_around(self, states: Sequence[Entity]) -> list[Entity]:
         """The machines whose sensors reach a chunk of one thing's, as it was or is in this step."""
@@ -421,6 +438,11 @@ class Entities:
                 self._naturals.move(old, resident)
             elif resident.design.layout:
                 self._roomed.move(old, resident)
+        if layout := resident.design.layout:
+            box = (
+                _EVERYWHERE if entity.is_travelling else box_area(layout.low, layout.high, entity[Transform])
+            )
+            self._room_bounds[entity.id] = box
         if old and old.sensed_range_m:
             self._sensing.strike(old)
         if resident.sensed_range_m:
@@ -453,6 +475,7 @@ class Entities:
         self._space.remove(entity)
         self._crowd.remove(entity)
         self._laps.strike(entity)
+        self._room_bounds.pop(entity, None)
         for index in (self._shy, self._touching, self._naturals, self._draped, self._sensing, self._roomed):
             index.strike(resident)
 

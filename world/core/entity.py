@@ -310,6 +310,8 @@ class Within(Component):
     passed: tuple[str, ...] = ()
     """Those with conditions that it has entered since it was last outside their building."""
     answers: Mapping[str, Admittance] = Factory(dict)
+    relocated_ticks: tuple[int, ...] = ()
+    """When scripts have lately moved it."""
 
 
 @frozen

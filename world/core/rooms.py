@@ -13,6 +13,7 @@ from world.core.area import Area, line_areas
 from world.core.entity import Entity, IncludedBy, Parked
 from world.core.world import World
 from world.designs.layout import Layout
+from world.designs.limits import ROUNDING_M
 
 
 @frozen
@@ -68,8 +69,11 @@ def to_world(building: Entity, local: WorldPosition, ticks: int) -> WorldPositio
 def places_at(world: World, point: WorldPosition, ticks: int | None = None) -> list[Place]:
     """The rooms that hold a base, smallest first. There are several where one building stands in another."""
     when, found = world.now if ticks is None else ticks, []
-    for building, layout in buildings_in(world, [ChunkId.containing(point.x, point.z)]):
-        if room := layout.room_at(to_local(building, point, when)):
+    spot = Area(point.x, point.z, point.x, point.z).grown(ROUNDING_M)
+    for building in world.entities.with_rooms_over([ChunkId.containing(point.x, point.z)], spot):
+        if (layout := layout_of(world, building)) and (
+            room := layout.room_at(to_local(building, point, when))
+        ):
             found.append((layout.volumes[room.name].size_m3, Place(building, room)))
     return [place for _, place in sorted(found, key=lambda each: each[0])]
 

@@ -13,6 +13,7 @@ from world.core.entity import Entity
 from world.core.world import World
 from world.designs.placement import Placement
 from world.rules.boarding.passage import Passage
+from world.rules.rooms.conditions import first_refusal
 from world.rules.standing import stance_at
 
 _ELBOW_ROOM_M = 0.2
@@ -46,7 +47,7 @@ def find_exit(world: World, rider: Entity, thing: Entity) -> Transform | None:
             if stance.obstacle or (wet and stance.in_water) or not passage.is_level_with(stance.y):
                 continue
             there = WorldPosition(at.x, stance.y, at.z)
-            if passage.why_closed(there) is None:
+            if passage.why_closed(there) is None and first_refusal(world, rider, there) is None:
                 if not stance.in_water:
                     return Transform(there, facing)
                 wet = Transform(there, facing)

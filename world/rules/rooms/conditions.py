@@ -35,7 +35,7 @@ def why_refused(world: World, walker: Entity, place: Place, *, at_the_threshold:
     if condition is None:
         return None
     answer = answer_to(world, walker, place) if condition.script else None
-    if lack := _lack(world, walker, place, condition):
+    if lack := lack_of(world, walker, place):
         words = condition.refusal or f"{_title(place)} admits only somebody {lack}"
     elif condition.script and not (answer.admits if answer else not at_the_threshold):
         words = (answer and answer.words) or condition.refusal or f"{_title(place)} does not let you in"
@@ -71,14 +71,10 @@ def require_not_shut_away(world: World, actor: Actor, thing: Entity) -> None:
             raise Refusal(reason_for(place, words))
 
 
-def needs_asking(world: World, walker: Entity, place: Place) -> bool:
-    """Whether only a script's answer is wanting."""
-    condition = condition_for(world, walker, place)
-    return bool(
-        condition
-        and condition.script
-        and not (answer_to(world, walker, place) or _lack(world, walker, place, condition))
-    )
+def wants_an_answer(world: World, walker: Entity, place: Place, ticks: int) -> bool:
+    """Whether the room asks a script, and no answer will stand then."""
+    condition, answer = condition_for(world, walker, place), answer_to(world, walker, place)
+    return bool(condition and condition.script and not (answer and ticks <= answer.until_ticks))
 
 
 def answer_to(world: World, walker: Entity, place: Place) -> Admittance | None:
@@ -129,7 +125,9 @@ def _is_on_its_own_ground(world: World, place: Place) -> bool:
     return True
 
 
-def _lack(world: World, walker: Entity, place: Place, condition: RoomCondition) -> str | None:
+def lack_of(world: World, walker: Entity, place: Place) -> str | None:
+    """What it would need besides a script's answer."""
+    condition = place.room.condition or RoomCondition()
     if condition.holding and not _holds(walker, condition.holding, place.building):
         return f"holding {quoted(condition.holding.name)}"
     if condition.permission:

@@ -15,7 +15,7 @@ from world.core.area import Area
 from world.core.entity import Entity
 from world.core.laps import unrolled
 from world.core.rooms import Place, to_local
-from world.core.tracks import course_ahead, motion_end_ticks
+from world.core.tracks import motion_end_ticks
 from world.designs.layout import Layout
 
 # An arc or a vehicle's leg is followed by chords this long, which stray a few millimetres.
@@ -36,10 +36,7 @@ def crossings_ahead(
     walker: Entity, buildings: Sequence[tuple[Entity, Layout]], now: int, also_ticks: int
 ) -> list[Crossing]:
     """The first, and all within `also_ticks` of it, in order. The buildings are at rest."""
-    course = Area.around(course_ahead(walker, now)).grown(_swing_m(walker))
-    near = [(bounds, *each) for each in buildings if (bounds := bounds_of(*each)).overlaps(course)]
-    if not near:
-        return []
+    near = [(bounds_of(*each), *each) for each in buildings]
     found: list[Crossing] = []
     stops = ((ticks, walker.transform_at(ticks).position) for ticks in _moments(walker, now))
     for count, ((start, a), (end, b)) in enumerate(pairwise(stops)):
@@ -92,9 +89,3 @@ def _moments(walker: Entity, now: int) -> Iterator[int]:
     elif (end := motion_end_ticks(walker)) > now:
         yield from range(now + _CHORD_TICKS, end, _CHORD_TICKS)
         yield end
-
-
-def _swing_m(walker: Entity) -> float:
-    """How far a rider may be from the course that is given for it."""
-    riding = walker.get(Riding)
-    return 1 + math.hypot(riding.offset.x, riding.offset.z) if riding else 0.0

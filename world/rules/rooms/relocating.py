@@ -16,7 +16,7 @@ from world.rules.chat import one_line
 from world.rules.reach import ARMS_LENGTH_M, distance_to
 from world.rules.rooms.conditions import reason_for, walks, why_refused
 from world.rules.rooms.spots import spot_in, spot_past
-from world.rules.rooms.thresholds import answer, note_relocation
+from world.rules.rooms.thresholds import MOST_RELOCATIONS, answer, lately_relocated, note_relocation
 from world.rules.visitors import has_lately_used
 from world.rules.walking import stand
 
@@ -52,11 +52,14 @@ def relocate(world: World, building: Entity, identity: EntityId, room: str) -> N
 
 
 def _require_a_guest(world: World, building: Entity, walker: Entity) -> None:
-    """Whoever has gone out, or teleported away, cannot be fetched back."""
-    if any(place.building.id == building.id for place in places_of(world, walker)):
-        return
+    """Whoever has gone out, or teleported away, cannot be fetched back, and nobody is kept from leaving."""
     has_asked = is_body(world, walker) and has_lately_used(world, building.id, walker.owner)
-    if not (has_asked and distance_to(world, walker, building) <= ARMS_LENGTH_M):
+    if any(place.building.id == building.id for place in places_of(world, walker)):
+        if not has_asked and len(lately_relocated(world, walker)) >= MOST_RELOCATIONS:
+            raise Refusal(
+                f"somebody who has not lately used it is relocated at most {MOST_RELOCATIONS} times a minute"
+            )
+    elif not (has_asked and distance_to(world, walker, building) <= ARMS_LENGTH_M):
         raise Refusal(
             "a building may relocate only somebody who is in one of its rooms, "
             f"or who is within {ARMS_LENGTH_M:g} m and has lately used it"

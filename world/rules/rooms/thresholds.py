@@ -18,9 +18,10 @@ from world.rules.rooms.conditions import (
     first_refusal,
     is_exempt,
     label_of,
-    needs_asking,
+    lack_of,
     reason_for,
     walks,
+    wants_an_answer,
     whereabouts,
 )
 from world.rules.rooms.foreseeing import bounds_of, crossings_ahead
@@ -30,6 +31,9 @@ from world.rules.rooms.turning_back import turn_back
 THRESHOLD_EVENT = "threshold"
 ASKED_AHEAD_TICKS = TICKS_PER_SECOND // 4
 ANSWER_STANDS_TICKS = 5 * TICKS_PER_SECOND
+MOST_RELOCATIONS = 3
+"""In a minute, by all buildings together, of somebody who has not asked for it."""
+_A_MINUTE_TICKS = 60 * TICKS_PER_SECOND
 _ANY_LAP = Lapper.AFOOT | Lapper.ALOFT
 
 
@@ -62,7 +66,13 @@ def review(world: World, walker: Entity, before: Entity | None = None) -> None:
 
 def note_relocation(world: World, walker: Entity) -> None:
     """Counts it as let into the rooms that it has been put in."""
-    _note(world, walker, _rooms_holding(world, walker), relocated=True)
+    within = evolve(whereabouts(walker), relocated_ticks=(*lately_relocated(world, walker), world.now))
+    _note(world, world.entities.put(walker.having(within)), _rooms_holding(world, walker), relocated=True)
+
+
+def lately_relocated(world: World, walker: Entity) -> tuple[int, ...]:
+    times = whereabouts(walker).relocated_ticks[-MOST_RELOCATIONS:]
+    return tuple(ticks for ticks in times if world.now - ticks < _A_MINUTE_TICKS)
 
 
 def answer(world: World, walker: Entity, place: Place, admits: bool, words: str | None = None) -> None:
@@ -86,7 +96,7 @@ def _note(world: World, walker: Entity, here: list[Place], *, relocated: bool) -
     passed += [label_of(place) for place in entered if place.room.condition]
     # A yes is for one entry.
     answers = {label: each for label, each in _standing(world, was).items() if label not in labels}
-    now = Within(tuple(labels), tuple(dict.fromkeys(passed)), answers)
+    now = Within(tuple(labels), tuple(dict.fromkeys(passed)), answers, lately_relocated(world, walker))
     if now == was:
         return walker
     walker = world.entities.put(walker.having(without=(Within,)) if now == NOWHERE else walker.having(now))
@@ -101,7 +111,7 @@ def _note(world: World, walker: Entity, here: list[Place], *, relocated: bool) -
 def _look_ahead(world: World, walker: Entity) -> None:
     buildings = [
         (building, layout)
-        for building in (world.entities.rooms_around(walker.id) if walker.is_travelling else ())
+        for building in (world.entities.rooms_around(walker.id, world.now) if walker.is_travelling else ())
         if not building.is_travelling and (layout := layout_of(world, building))
         # A lap has no end, so only what might stop it is worth an event.
         if not walker.has(Lap) or (layout.has_conditions and not is_exempt(world, walker, building))
@@ -112,10 +122,10 @@ def _look_ahead(world: World, walker: Entity) -> None:
         return
     due = ahead[0].ticks
     for crossing in ahead:
-        if crossing.into and needs_asking(world, walker, crossing.into):
+        if crossing.into and wants_an_answer(world, walker, crossing.into, crossing.ticks):
             if crossing.ticks - ASKED_AHEAD_TICKS > world.now:
                 due = min(due, crossing.ticks - ASKED_AHEAD_TICKS)
-            else:
+            elif lack_of(world, walker, crossing.into) is None:
                 # It is no until the script says otherwise, which also keeps it from being asked twice.
                 pending = {label_of(crossing.into): Admittance(False, crossing.ticks + ASKED_AHEAD_TICKS)}
                 within = whereabouts(walker)

@@ -6,11 +6,11 @@ from contextlib import suppress
 
 from attrs import evolve
 
-from protocol.components import Physics, Transform
+from protocol.components import Journey, Physics, Transform
 from protocol.limits import TICKS_PER_SECOND
 from protocol.rides import Drive
 from world._sweep import STEP_M
-from world.core.entity import Entity, Goal, Parked, Thwarted
+from world.core.entity import Carried, Entity, Goal, Parked, Thwarted
 from world.core.outcome import Refusal
 from world.core.rooms import Place, to_local
 from world.core.tracks import track_of, triple
@@ -67,9 +67,14 @@ def _ways_back(world: World, walker: Entity, before: Entity | None, place: Place
             if first_refusal(world, walker, landing) or _falls_through(world, was, footing_m, place):
                 continue
             # One that is in the air falls from there. A journey's lines only come near the surface.
-            is_aloft = at.y - footing_m > (STEP_M if state.has(Goal) else 0.0) and walker.has(Physics)
+            is_aloft = at.y - footing_m > (STEP_M if state.has(Goal) else 0.0) and _may_be_left_aloft(state)
             if not (is_aloft and first_refusal(world, walker, at)):
                 yield was if is_aloft else Transform(landing, was.rotation)
+
+
+def _may_be_left_aloft(mover: Entity) -> bool:
+    """What has weight falls by itself, and a lift stays where it has got to."""
+    return mover.has(Physics) or (mover.has(Journey) and not (mover.has(Goal) or mover.has(Carried)))
 
 
 def _falls_through(world: World, was: Transform, footing_m: float, place: Place) -> bool:
