@@ -20,8 +20,8 @@ from world.core.outcome import Outcome, Refusal
 from world.core.tracks import triple
 from world.core.world import World
 from world.designs.from_friendly import read_design
-from world.designs.validation import CheckedDesign
 from world.designs.limits import SENSOR_RANGE_M, SENSOR_RESULTS
+from world.designs.validation import CheckedDesign
 from world.machines.api import FUNCTIONS
 from world.machines.api.offering import CHANGING, READING, SEARCHING, Dialect, Offer, identity_in, read
 from world.rules.accounts import body_of
