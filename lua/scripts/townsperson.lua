@@ -98,7 +98,8 @@ end
 
 function after.eating()
   store.bites = store.bites + 1
-  hold_arm(35, 85)
+  -- A sitter's arm is already bent.
+  if world.position().aboard then hold_arm(30, 50) else hold_arm(35, 95) end
   start("biting", "Eating an " .. MEAL, 1.5)
 end
 
