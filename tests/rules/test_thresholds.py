@@ -205,7 +205,7 @@ def test_a_condition_holds_only_on_ground_that_its_builder_may_use_or_had_first(
     assert scene.told() == [("entered", "yard", None)]
 
 
-def test_a_room_that_is_built_round_somebody_puts_them_out_and_a_restart_forgets_nothing(tmp_path):
+def test_a_new_room_keeps_whoever_stands_there_but_not_the_parked_and_a_restart_forgets_nothing(tmp_path):
     scene = Scene(yard(), tmp_path / "world.sqlite")
     world, bob = scene.world, Player(scene.world, "bob")
     away = bob.body((MIDDLE, 10, MIDDLE + 30))
@@ -214,12 +214,10 @@ def test_a_room_that_is_built_round_somebody_puts_them_out_and_a_restart_forgets
     run_until_still(world)
     second = scene.builder.spawn(saved(scene.builder, yard()), (MIDDLE, 10, MIDDLE + 30))
     presence.arrive(world, bob.actor.owner)
-    for x, z in (scene.where(), scene.where(away)):
-        assert 5 < max(abs(x), abs(z - 30)) < 8
+    x, z = scene.where(away)
+    assert 5 < max(abs(x), abs(z - 30)) < 8
+    assert scene.walk(0, 31) == pytest.approx((0, 31))
 
-    scene.hand_key()
-    scene.walk(0, 30)
-    scene.set_goods(scene.body)
     scene.ada.set_off(scene.body, MIDDLE, MIDDLE)
     world.commit()
     world.store.close()
@@ -266,7 +264,7 @@ def test_a_driver_is_stopped_in_the_vehicle():
     assert (scene.where()[1] < -5, scene.told()) == (True, [])
 
 
-def test_a_lift_puts_off_its_rider_and_a_room_that_travels_judges_when_it_stops():
+def test_a_lift_puts_off_its_rider_and_a_room_that_travels_guards_again_when_it_stops():
     scene = Scene(yard(floor=4, ceiling=7) | {"parts": [slab("mast", -5, -5, 5, 5, 0, 7, solid=False)]})
     rising = "events.on('use', function(who) world.move(40, 16, 40) assert(world.carry(who)) end)"
     deck = box("deck", (0, 0.1, 0), (2, 0.2, 2))
@@ -280,9 +278,8 @@ def test_a_lift_puts_off_its_rider_and_a_room_that_travels_judges_when_it_stops(
     caravan = yard()
     caravan["capability"]["walkSpeed"] = 2
     scene = Scene(caravan)
-    scene.builder.walk(scene.building, MIDDLE - 10, MIDDLE)
-    x, z = scene.where()
-    assert max(abs(x + 10), abs(z)) >= 5
+    scene.builder.set_off(scene.building, MIDDLE + 10, MIDDLE)
+    assert scene.walk(10, 0) == pytest.approx((4.9, 0), abs=0.06)
     assert scene.told() == [("refused", "yard", WORDS)]
 
 

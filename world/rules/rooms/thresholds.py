@@ -39,12 +39,19 @@ _ANY_LAP = Lapper.AFOOT | Lapper.ALOFT
 
 def follow_changes(world: World, disturbance: Disturbance) -> None:
     entities = world.entities
+    for identity, before in disturbance.housed.items():
+        for walker in _walkers_near(world, before, entities.get(identity)):
+            _enclose(world, entities.existing(walker), identity)
     for identity, before in disturbance.moved.items():
         if entities.may_meet_rooms(identity):
             review(world, entities.existing(identity), before)
-    for identity, before in disturbance.housed.items():
-        for walker in _walkers_near(world, before, entities.get(identity)):
-            review(world, entities.existing(walker))
+
+
+def _enclose(world: World, walker: Entity, building: EntityId) -> None:
+    """Whoever a room is put round is in it unasked, since building gives no leave to move anybody."""
+    known = whereabouts(walker).rooms
+    here = [it for it in _rooms_holding(world, walker) if it.building.id == building or label_of(it) in known]
+    _look_ahead(world, _note(world, walker, here, relocated=False))
 
 
 def review(world: World, walker: Entity, before: Entity | None = None) -> None:

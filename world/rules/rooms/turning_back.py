@@ -98,7 +98,7 @@ def _moments_ago(world: World, mover: Entity) -> Iterator[int]:
 
 
 def _out_of_doors(world: World, walker: Entity) -> Transform | None:
-    """For one that came from above, or that a room has been put round."""
+    """For one that came from above, or from nowhere."""
     here = walker.transform_at(world.now)
     for around in (here.position, None):
         with suppress(Refusal):
