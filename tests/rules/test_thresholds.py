@@ -28,10 +28,12 @@ from protocol.messages import Threshold
 from protocol.rides import Riding
 from protocol.routes import Route, RoutePoint
 from protocol.values import ChunkId, Permission, WorldPosition
+from tests.support.agents import Hired, lines_said
 from tests.support.lodges import go, lodge, saved, slab, square
 from tests.support.machines import attempt, log_of, machine, noted, noting
 from tests.support.worlds import Player, box, make_world, position_of, run_for, run_until_still
 from world.rules import presence
+from world.rules.accounts import body_of
 from world.rules.navigating import why_stopped
 
 WORDS = "Members only."
@@ -172,6 +174,15 @@ def test_a_script_is_asked_ahead_hears_its_programs_and_relocates_only_its_guest
 
     scene = Scene(yard(told, script="local asleep = true"))
     assert scene.walk(0, 0)[0] < -5, "silence is a no"
+
+
+def test_a_brain_hears_of_its_bodys_refusal():
+    scene = Scene(yard())
+    brain = 'events.on("threshold", function(crossing) world.say(crossing.kind .. ": " .. crossing.text) end)'
+    wren = Hired(scene.ada, brain, at=(MIDDLE + 10, 10, MIDDLE))
+    wren.set_off(body_of(scene.world, wren.actor.owner).id, MIDDLE, MIDDLE)
+    run_for(scene.world, 10)
+    assert [line.text for line in lines_said(scene.world)] == [WORDS, f"refused: {WORDS}"]
 
 
 def test_nobody_is_trapped_behind_a_room_that_let_them_through():
