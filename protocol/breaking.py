@@ -4,6 +4,7 @@ from attrs import frozen
 
 from protocol.components import Component
 from protocol.values import WorldPosition
+from protocol.wire import omitted_when_null
 
 
 @frozen
@@ -41,6 +42,8 @@ class Breakable(Component):
     """Once saved, each part is in exactly one, unless there are zones."""
     zones: tuple[Zone, ...] = ()
     repair_after_seconds: float | None = None
+    min_size_meters: float | None = omitted_when_null()
+    """A thrown, rolling or falling thing whose longest side is shorter breaks none of it."""
 
 
 @frozen

@@ -117,6 +117,7 @@ RULEBOOK = Rulebook(
         crossing.SEARCH_EVENT: navigating.SEARCH_RULE,
         crossing.DRIVE_EVENT: driving.DRIVE_RULE,
         crossing.FRIGHT_EVENT: roaming.FRIGHT_RULE,
+        route_changes.LAP_EVENT: route_changes.LAP_RULE,
         lending.RETURN_EVENT: lending.RETURN_RULE,
         breaking.MENDING_EVENT: breaking.MENDING_RULE,
         meetings.MEETING_EVENT: meetings.MEETING_RULE,

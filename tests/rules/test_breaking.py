@@ -166,6 +166,15 @@ def test_a_thrown_thing_breaks_by_its_speed_square_to_the_face_and_its_throwers_
     assert damage(owner, pane) and position_of(world, rolling)[2] > 45
 
 
+def test_a_ball_bounces_off_a_fence_and_a_crate_goes_through(owner):
+    fence = owner.spawn("Fence", (20, 10, 40))
+    kicked = owner.spawn("Ball", (20, 10, 38))
+    throw(owner, kicked, 0, 2.5, 12)
+    assert damage(owner, fence) is None and position_of(owner.world, kicked)[2] < 39
+    throw(owner, owner.spawn("Crate", (21, 10, 38)), 0, 2.5, 12)
+    assert damage(owner, fence)
+
+
 def test_what_stood_on_it_falls_when_a_falling_thing_breaks_it(owner):
     world = owner.world
     deck = owner.build(box("deck", (0, 2, 0), (10, 0.2, 10)), at=(20, 10, 20), components=[Breakable()])

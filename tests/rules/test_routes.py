@@ -9,22 +9,36 @@ from pytest import approx
 
 from protocol import actions as a
 from protocol._mirror import Mirror
+from protocol.blueprints import BlueprintPart
 from protocol.codec import decode
 from protocol.components import Movement, Physics, Sensor
+from protocol.geometry import from_degrees
 from protocol.messages import ServerMessage
 from protocol.rides import Rideable, Riding
 from protocol.routes import Lap, Roam, Route, RoutePoint
 from protocol.values import ChunkId, Permission, WorldPosition
 from tests.support.griefing import roll_back, timed_world, trust
+from tests.support.halls import Peer, Venue
 from tests.support.machines import log_of, machine
 from tests.support.seating import put, vehicle
 from tests.support.tools import Caller
-from tests.support.worlds import Player, box, grid, make_world, position_of, run_for, run_until_still
+from tests.support.worlds import (
+    Player,
+    box,
+    draft,
+    generated,
+    grid,
+    make_world,
+    position_of,
+    run_for,
+    run_until_still,
+)
 from world.core.entity import Parked
-from world.core.laps import chunks_streaming
+from world.core.laps import chunks_streaming, unrolled
 from world.designs.from_friendly import read_design
 from world.designs.to_friendly import describe_design
 from world.rules import presence
+from world.rules.preparing import prepare
 from world.server.streaming import Streaming
 from world.storage.invariants import things
 
@@ -329,3 +343,61 @@ def test_the_friendly_words_go_both_ways_and_are_bounded():
         ({"route": {"points": [{}] * 65}}, "limit is 64"),
     ]:
         assert words in "".join(read_design(design(**capability)).problems)
+
+
+def test_a_change_among_many_laps_solves_a_few_at_once_and_the_rest_soon_after(world, ada):
+    design = ada.design(BACK, components=[SQUARE])
+    herd = [ada.spawn(design, (50, 10, 50)) for _ in range(24)]
+    body = ada.body((48, 10, 55))
+    ada.do(a.SetRoute(body, route((48, 55), (48, 65))))
+
+    def cut():
+        laps = (world.entities.require(each).get(Lap) for each in (body, *herd))
+        return [bool(lap and lap.blocked) for lap in laps]
+
+    ada.build(box("wall", (0, 1, 0), (8, 2, 0.2)), at=(50, 10, 60))
+    assert cut()[0] and sum(cut()) == 16
+    stopped, demolished = [each for each, is_cut in zip(herd, cut()[1:], strict=True) if not is_cut][:2]
+    ada.do(a.StopEntity(stopped))
+    ada.do(a.DemolishEntity(herd.pop(herd.index(demolished))))
+    run_for(world, 0.03)
+    assert (sum(cut()), len(world.schedule), faults_in(world)) == (23, 0, [])
+
+
+def test_a_lap_swerves_round_a_tree_and_keeps_its_timetable():
+    world = make_world(generated(1))
+    ada, home = Player(world), ChunkId.containing(world.terrain.spawn.x, world.terrain.spawn.z)
+    trees = [it.position for it in world.entities.streamed_with(evolve(home, x=home.x + 1))][:12]
+    line = route((0, 0, 3), (0, 10), speed_meters_per_second=2.0, mode="shuttle")
+    design, swerved = ada.design(BACK, components=[line]), 0
+    for tree in trees:
+        deer = ada.spawn(design, (tree.x, world.space.ground(tree.x, tree.z - 5), tree.z - 5))
+        lap = world.entities.require(deer)[Lap]
+        if lap.blocked is None:
+            swerved += max(abs(it.x - tree.x) for it in lap.waypoints) > 0.5
+            assert lap.period_ticks == approx(13e7, abs=100)
+            assert min(math.hypot(it.x - tree.x, it.z - tree.z) for it in track(world, deer, 13, 0.05)) > 0.3
+    assert (swerved >= 10, faults_in(world)) == (True, [])
+
+
+def test_what_one_lap_or_one_build_may_cost_is_bounded(world, ada):
+    shiver = route(*[(number % 2 / 100, 0) for number in range(64)], speed_meters_per_second=50.0)
+    assert "at least 1 s" in ada.refused(draft(BACK, components=[shiver]))
+    slowed = ada.build(BACK, components=[evolve(shiver, speed_meters_per_second=0.6)])
+    assert len(unrolled(world.entities.require(slowed)[Lap], 0).waypoints) < 600
+
+    far = ada.design(BACK, components=[route((0, 0), (0, 2000), mode="shuttle")])
+    spokes = [BlueprintPart(far, rotation=from_degrees(yaw)) for yaw in range(0, 360, 30)]
+    assert "128 chunks" in ada.refused(a.SpawnBlueprint(ada.design(BACK, includes=tuple(spokes)), at(0, 0)))
+    assert not world.entities.is_populated(ChunkId(0, 15))
+    list(prepare(world, ada.actor, a.SpawnBlueprint(far, at(50, 50))))
+    assert world.entities.is_populated(ChunkId(0, 15))
+
+
+def test_a_long_lap_is_sent_again_to_whoever_stops_watching_one_of_its_chunks(world, ada):
+    bus = ada.build(BACK, at=(50, 10, 50), components=[route((0, 0), (300, 0))])
+    ada.build(BACK, at=(200, 10, 90), components=[SQUARE])
+    watcher = Peer(Venue(world).turns)
+    watcher.watch((0, 0), (1, 0))
+    [delta] = watcher.heard({"type": "chunk_unsubscribe", "Chunks": [{"X": 1, "Z": 0}]})
+    assert (delta["Chunk"], [each["Id"] for each in delta["Updated"]]) == ({"X": 0, "Z": 0}, [bus])

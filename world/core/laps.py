@@ -18,6 +18,7 @@ from world.core.entity import Entity
 
 _STREAMED_FROM_HOME_M = 64
 _LEAST_UNROLLED_TICKS = 30 * TICKS_PER_SECOND
+_MOST_LAPS_UNROLLED = 8
 
 
 class Lapper(enum.IntFlag):
@@ -40,7 +41,7 @@ def unrolled(lap: Lap, now: int) -> Journey:
     """What it will do from now on, for a whole lap at least."""
     points = list(lap.approach) if lap.approach and now < lap.approach[-1].ticks else []
     since = points[-1].ticks if points else now
-    until = since + max(lap.period_ticks, _LEAST_UNROLLED_TICKS)
+    until = since + min(max(lap.period_ticks, _LEAST_UNROLLED_TICKS), _MOST_LAPS_UNROLLED * lap.period_ticks)
     for began in range(since - (since - lap.start_time_ticks) % lap.period_ticks, until, lap.period_ticks):
         latest = points[-1].ticks - began if points else -1
         points += [Waypoint(it.x, it.y, it.z, began + it.ticks) for it in lap.waypoints if it.ticks > latest]

@@ -18,6 +18,7 @@ from world.designs.placement import Placement
 MAX_FRAGMENTS = 8
 MAX_ZONES = 8
 MIN_SPEED_M_PER_S = Bounds(0.5, 100)
+MIN_SIZE_M = Bounds(0, 100)
 MENDS_AFTER_S = Bounds(1, 30 * 86_400)
 _MOVING = "movement", "physics", "rideable", "route", "roam"
 _COPY = re.compile(r"_\d+$")
@@ -35,6 +36,7 @@ def check_breakable(breakable: Breakable, declared: Collection[str]) -> Iterator
     yield from _check_company(declared, is_whole=not breakable.zones)
     yield from _check_fracture(breakable)
     yield from about("RepairAfterSeconds", check_number(breakable.repair_after_seconds, MENDS_AFTER_S))
+    yield from about("MinSizeMeters", check_number(breakable.min_size_meters, MIN_SIZE_M))
     if breakable.zones and breakable.fragments:
         yield "has Zones, which are all of it that breaks, so give the Fragments to them"
     yield from _check_groups("Zones", breakable.zones, MAX_ZONES)

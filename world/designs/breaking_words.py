@@ -4,7 +4,14 @@ from attrs import frozen
 
 from protocol import breaking as wire
 from protocol.limits import MAX_PARTS
-from world.designs.breaking import MAX_FRAGMENTS, MAX_ZONES, MENDS_AFTER_S, MIN_SPEED_M_PER_S, Pattern
+from world.designs.breaking import (
+    MAX_FRAGMENTS,
+    MAX_ZONES,
+    MENDS_AFTER_S,
+    MIN_SIZE_M,
+    MIN_SPEED_M_PER_S,
+    Pattern,
+)
 from world.designs.limits import MAX_IDENTIFIER_CHARS
 from world.designs.words import word
 
@@ -33,6 +40,7 @@ class Breakable:
     fragments: tuple[Fragment, ...] = word("Worked out if not given.", (), most=MAX_FRAGMENTS)
     zones: tuple[Zone, ...] = word("With any, only these break, each by itself.", (), most=MAX_ZONES)
     repair_after: float | None = word("Seconds until it mends itself.", None, MENDS_AFTER_S)
+    min_size: float | None = word("Metres. Smaller thrown things bounce off.", None, MIN_SIZE_M)
 
     def to_wire(self) -> wire.Breakable:
         zones = tuple(
@@ -40,7 +48,7 @@ class Breakable:
             for it in self.zones
         )
         return wire.Breakable(
-            self.pattern, self.min_speed, _to_wire(self.fragments), zones, self.repair_after
+            self.pattern, self.min_speed, _to_wire(self.fragments), zones, self.repair_after, self.min_size
         )
 
     @classmethod
@@ -61,6 +69,7 @@ class Breakable:
             fragments=_from_wire(saved.fragments),
             zones=zones,
             repair_after=saved.repair_after_seconds,
+            min_size=saved.min_size_meters,
         )
 
 

@@ -21,6 +21,7 @@ WAIT_S = Bounds(0, 3_600)
 ALTITUDE_M = Bounds(0, 1_000)
 LENGTH_M = Bounds(0.5, MAX_JOURNEY_M)
 OFFSET_M = Bounds(0, 2 * MAX_JOURNEY_M)
+LEAST_LAP_S = 1.0
 HABITAT_M = Bounds(1, 64)
 FLEE_RANGE_M = Bounds(0, 32)
 SETTLE_S = Bounds(0, 600)
@@ -108,7 +109,7 @@ def check_route(route: wire.Route, others: Mapping[str, Component | None]) -> It
         faults += about(f"Points[{index}].WaitSeconds", check_number(point.wait_seconds, WAIT_S))
     if route.mode not in frozenset(Mode):
         faults.append(f"Mode {quoted(route.mode)} is unknown; {choices(route.mode, Mode)}")
-    yield from faults or _check_length(route)
+    yield from faults or _check_length(route, others)
     yield from _check_not_driven(others)
     if route.altitude_meters is not None and Physics.key in others:
         yield "has an altitude, and a thing with weight cannot keep one"
@@ -129,12 +130,20 @@ def check_roam(roam: wire.Roam, others: Mapping[str, Component | None]) -> Itera
         yield "draws its own route, so the design cannot have one too"
 
 
-def _check_length(route: wire.Route) -> Iterator[str]:
+def _check_length(route: wire.Route, others: Mapping[str, Component | None]) -> Iterator[str]:
     corners = [(point.x, point.z) for point in route.points]
     if route.mode == Mode.LOOP:
         corners.append(corners[0])
     if (metres := sum(math.dist(a, b) for a, b in pairwise(corners))) not in LENGTH_M:
         yield f"is {metres:,.6g} m long, and must be {LENGTH_M}"
+        return
+    movement = others.get(Movement.key)
+    walk_speed = (movement if isinstance(movement, Movement) else Movement()).max_speed_meters_per_second
+    speed = route.speed_meters_per_second or walk_speed
+    metres *= 2 if route.mode == Mode.SHUTTLE else 1
+    waits_s = sum(point.wait_seconds for point in route.points)
+    if speed > 0 and (seconds := metres / speed + waits_s) < LEAST_LAP_S:
+        yield f"takes {seconds:.3g} s to go round, and must take at least {LEAST_LAP_S:g} s"
 
 
 def _check_not_driven(others: Mapping[str, Component | None]) -> Iterator[str]:

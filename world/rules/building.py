@@ -33,7 +33,7 @@ from world.rules.inspecting import describe
 from world.rules.land import chunks_reached, require_build
 from world.rules.lying.keeping import stocked
 from world.rules.programs import start_automatically
-from world.rules.routes.joining import start_going_round
+from world.rules.routes.joining import chunks_of_routes, start_going_round
 from world.rules.siting import clear_the_way, meet_the_hill
 from world.rules.stacks import compartments, with_compartment
 from world.rules.woods import let_woods_return, sow
@@ -99,6 +99,7 @@ def build(
         require_in_world("an included design's position", place.position)
     for piece, place in zip(pieces, places, strict=True):
         require_build(world, actor, chunks_reached(piece.design, place))
+    chunks_of_routes(zip((piece.design for piece in pieces), places, strict=True))
     if world.space.surface(at.x, at.y, at.z) < SEA_LEVEL_M and not is_boat(design):
         raise Refusal(
             f"there is open water at ({at.x:g}, {at.z:g}), and nothing can be built on it but a boat"

@@ -107,7 +107,9 @@ def _through(world: World, entity: Entity, course: Course, spin: Vector) -> Flig
     thrower = entity.get(Thrower)
     actor = Actor(thrower.owner, thrower.machine) if thrower else answering_for(entity)
     at, velocity = triple(course.end), triple(course.velocity)
-    kept = strike(world, actor, Hit(course.thing, course.part, at, velocity, triple(course.normal)))
+    box = world.entities.design(entity).placement
+    size_m = max(box.high.x - box.low.x, box.high.y - box.low.y, box.high.z - box.low.z)
+    kept = strike(world, actor, Hit(course.thing, course.part, at, velocity, triple(course.normal), size_m))
     if kept is None:
         return None
     return Flight(

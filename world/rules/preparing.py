@@ -17,6 +17,7 @@ from world.rules.bounds import require_in_world
 from world.rules.composites import Piece, each_piece
 from world.rules.eviction import outward
 from world.rules.land import claims_under
+from world.rules.routes.joining import chunks_of_routes
 from world.rules.slicing import Slicer, Slices
 from world.terrain.pads import RAMP_M
 
@@ -58,11 +59,20 @@ def _for_building(world: World, slicer: Slicer, action: SpawnBlueprint, held: li
     for design in held:
         for _ in design.work_out():
             yield from slicer.count_design(design)
-    if len(pieces) > 1 and (rotation := normalised(action.rotation)):
-        for piece in pieces:
-            at = add(action.position, rotate(rotation, piece.offset))
-            area = design_area(piece.design.placement, Transform(at, compose(rotation, piece.rotation)))
-            yield from slicer.load(filter(is_in_world, area.grown(RAMP_M).chunks()))
+    if (rotation := normalised(action.rotation)) is None:
+        return
+    places = [
+        (
+            it.design,
+            Transform(add(action.position, rotate(rotation, it.offset)), compose(rotation, it.rotation)),
+        )
+        for it in pieces
+    ]
+    for design, place in places if len(pieces) > 1 else ():
+        yield from slicer.load(
+            filter(is_in_world, design_area(design.placement, place).grown(RAMP_M).chunks())
+        )
+    yield from slicer.load(filter(is_in_world, chunks_of_routes(places)))
 
 
 def _for_evicting(world: World, slicer: Slicer, holder: OwnerId, action: EvictEntity) -> Slices[None]:

@@ -75,9 +75,12 @@ def _chunk_subscribe(hall: Hall, session: Session, message: messages.ChunkSubscr
 
 
 def _chunk_unsubscribe(hall: Hall, session: Session, message: messages.ChunkUnsubscribe) -> None:
-    for chunk in message.chunks:
-        if chunk in session.watching:
-            hall.streaming.unwatch(session, chunk)
+    left = [chunk for chunk in dict.fromkeys(message.chunks) if chunk in session.watching]
+    for chunk in left:
+        hall.streaming.unwatch(session, chunk)
+    if left and session.watching:
+        hall.publish()
+        hall.streaming.restate_laps(session, left)
     hall.streaming.props.look_away(session)
 
 

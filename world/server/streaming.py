@@ -1,7 +1,7 @@
 """Who watches which chunk, and telling them what changed there."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
 from protocol.messages import ChunkSnapshot
@@ -41,6 +41,21 @@ class Streaming:
         if not self._watchers[chunk]:
             del self._watchers[chunk]
         self._world.regions.unwatch(chunk)
+
+    def restate_laps(self, session: Session, left: Iterable[ChunkId]) -> None:
+        """For a client that keeps a thing under the chunk where it last heard of it, and so has just dropped it.
+
+        As with `watch`, all news must have been published.
+        """
+        lapping = {
+            it.id: it for chunk in left for it in self._world.entities.streamed_with(chunk) if it.has(Lap)
+        }
+        updated: defaultdict[ChunkId, list[Entity]] = defaultdict(list)
+        for entity in lapping.values():
+            if still_in := chunks_streaming(entity) & session.watching:
+                updated[min(still_in)].append(entity)
+        for chunk, entities in updated.items():
+            tell_each({session}, delta_frame(chunk, [entity.json for entity in entities], ()))
 
     def publish(self, news: News) -> None:
         self.props.catch_up()

@@ -14,6 +14,8 @@ _WHITEWASH = Paint(AssetMaterial.WOOD, "#ece6d8")
 # In short lengths, so that no one fragment takes every picket with it.
 _RAIL, _RAILS = (0.69, 0.08, 0.05), (4, (0.69, 0, 0))
 _MENDS_AFTER_S = 3_600.0
+# Larger than a Ball.
+_STOPS_UP_TO_M = 0.5
 
 
 def fence() -> SaveBlueprint:
@@ -34,4 +36,7 @@ def fence() -> SaveBlueprint:
             repeat=(11, (0.24, 0, 0)),
         ),
     ]
-    return design("Fence", "fence", pieces, Breakable(Pattern.SPLINTER, repair_after_seconds=_MENDS_AFTER_S))
+    breakable = Breakable(
+        Pattern.SPLINTER, repair_after_seconds=_MENDS_AFTER_S, min_size_meters=_STOPS_UP_TO_M
+    )
+    return design("Fence", "fence", pieces, breakable)

@@ -1,5 +1,7 @@
 """Whether something that runs into a solid part breaks it, knocks it over, or meets a wall."""
 
+import math
+
 from attrs import frozen
 
 from protocol.breaking import Breakable, Damage, Knockable, Zone, parts_gone
@@ -30,6 +32,8 @@ class Hit:
     """Of the one that hits."""
     velocity: Vector
     normal: Vector
+    size_m: float = math.inf
+    """The longest side of a thing that is thrown, rolls or falls."""
 
     def is_as_fast_as(self, speed: float | None) -> bool:
         return -dot(self.velocity, self.normal) >= (speed or 0.0) - _ROUNDING_M_PER_S
@@ -51,7 +55,7 @@ def strike(world: World, actor: Actor, hit: Hit) -> float | None:
     thing = _yielding_to(world, actor, hit)
     if thing is None:
         return None
-    rule, velocity = _rule_for(thing, hit.part), WorldPosition(*hit.velocity)
+    rule, velocity = _rule_for(thing, hit), WorldPosition(*hit.velocity)
     if rule and hit.is_as_fast_as(rule.min_speed_meters_per_second):
         zone = rule.name if isinstance(rule, Zone) else None
         break_off(world, actor, thing, zone, _point_of(world, thing, hit), velocity)
@@ -85,11 +89,13 @@ def _yielding_to(world: World, actor: Actor, hit: Hit) -> Entity | None:
     return None if damage and (damage.knocked or hit.part in parts_gone(thing[Breakable], damage)) else thing
 
 
-def _rule_for(thing: Entity, part: str | None) -> Breakable | Zone | None:
+def _rule_for(thing: Entity, hit: Hit) -> Breakable | Zone | None:
     breakable = thing.get(Breakable)
-    if breakable is None or not breakable.zones:
+    if breakable is None or hit.size_m < (breakable.min_size_meters or 0.0):
+        return None
+    if not breakable.zones:
         return breakable
-    return next((zone for zone in breakable.zones if part in zone.parts), None)
+    return next((zone for zone in breakable.zones if hit.part in zone.parts), None)
 
 
 def _tips(thing: Entity, hit: Hit) -> bool:

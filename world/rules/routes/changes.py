@@ -7,40 +7,64 @@ from itertools import accumulate, pairwise
 import numpy as np
 from attrs import evolve
 
-from protocol.components import Waypoint
+from protocol.components import Movement, Waypoint
 from protocol.routes import Lap, Roam, RoutePoint
 from protocol.values import ChunkId
 from world.core.changes import Disturbance
 from world.core.entity import Entity
 from world.core.laps import Lapper
-from world.core.world import World
-from world.rules.crossing import felt_areas
+from world.core.records import Event
+from world.core.tracks import has_places
+from world.core.world import EventRule, World
+from world.rules.crossing import SOONEST_TICKS, abandon_motion, felt_areas
 from world.rules.routes.circuit import Circuit
 from world.rules.routes.joining import may_appear, rejoin
 from world.rules.routes.roaming import wander
 from world.rules.routes.solving import circuit_of, clear_place, go_round, solve, trail_from, whole_lap
 from world.rules.routes.trails import walked
 from world.rules.standing import stance_at
+from world.rules.walking import is_on_its_own_lap
 
+LAP_EVENT = "lap"
 # A walk keeps within 5 cm of the surface.
 _STRAY_M = 0.06
+# One unit of work is a short lap, which takes under half a millisecond.
+_WORK_IN_A_STEP = 16
+_METRES_IN_A_UNIT, _WAYPOINTS_IN_A_UNIT = 100, 32
 
 
 def follow_changes(world: World, disturbance: Disturbance) -> None:
+    """Beyond the first few, each waits for an event of its own. What may be or carry a person goes first."""
     if not disturbance.areas:
         return
     kinds = Lapper.AFOOT | Lapper.ALOFT if world.ground.is_regraded else Lapper.AFOOT
-    for entity in world.entities.lapping_near(felt_areas(disturbance), kinds):
-        lap, circuit = entity[Lap], circuit_of(entity)
-        if not (lap.approach and world.now < lap.approach[-1].ticks):
-            if not _is_as_solved(world, entity, circuit, lap):
-                _solve_again(world, entity, circuit, lap)
-        elif not _can_still_approach(world, entity, circuit):
-            rejoin(world, entity)
-        elif not _is_as_solved(world, entity, circuit, lap):
-            end = lap.approach[-1]
-            onward = solve(world, entity, circuit, circuit.nearest_m(end.x, end.z), end.y, end.ticks)
-            world.entities.put(entity.having(evolve(onward, approach=lap.approach)))
+    near, work = world.entities.lapping_near(felt_areas(disturbance), kinds), 0
+    for entity in sorted(near, key=lambda each: not (each.has(Movement) or has_places(each))):
+        if work < _WORK_IN_A_STEP:
+            _review(world, entity)
+        else:
+            world.schedule.set_if_sooner(LAP_EVENT, entity.id, world.now + work * SOONEST_TICKS)
+        work += _work_for(entity[Lap])
+
+
+def _work_for(lap: Lap) -> int:
+    points = lap.waypoints
+    return 1 + len(points) // _WAYPOINTS_IN_A_UNIT + int(_metres_along(points)[-1] / _METRES_IN_A_UNIT)
+
+
+def _review(world: World, entity: Entity, _: Event | None = None) -> None:
+    if not is_on_its_own_lap(entity):
+        return
+    lap, circuit = entity[Lap], circuit_of(entity)
+    if not (lap.approach and world.now < lap.approach[-1].ticks):
+        if not _is_as_solved(world, entity, circuit, lap):
+            _solve_again(world, entity, circuit, lap)
+    elif not _can_still_approach(world, entity, circuit):
+        rejoin(world, entity)
+    elif not _is_as_solved(world, entity, circuit, lap):
+        end = lap.approach[-1]
+        onward = solve(world, entity, circuit, circuit.nearest_m(end.x, end.z), end.y, end.ticks)
+        world.entities.put(entity.having(evolve(onward, approach=lap.approach)))
 
 
 def _is_as_solved(world: World, entity: Entity, circuit: Circuit, lap: Lap) -> bool:
@@ -103,3 +127,6 @@ def _solve_again(world: World, entity: Entity, circuit: Circuit, old: Lap) -> No
     entity = go_round(world, entity, lap)
     if lap.blocked and entity.has(Roam):
         wander(world, entity)
+
+
+LAP_RULE = EventRule(_review, abandon_motion)

@@ -1,5 +1,6 @@
 """Putting a thing on its route: when it is built, when it is given one, and when it comes back."""
 
+from collections.abc import Iterable
 from contextlib import suppress
 
 from attrs import evolve
@@ -12,12 +13,13 @@ from protocol.routes import Lap, Roam, Route, RoutePoint
 from protocol.values import ChunkId, Permission, WorldPosition
 from world._chunks import chunks_along
 from world._sweep import STEP_M
+from world.core.catalogue import Design
 from world.core.changes import Disturbance
 from world.core.entity import Entity, Goal, Leap, Rejoining, Seeking
 from world.core.laps import corners_of
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
-from world.designs.routes import check_route, goes_round
+from world.designs.routes import Mode, check_route, goes_round
 from world.rules.authority import name_of, permissions
 from world.rules.boarding.leaving import get_up
 from world.rules.bounds import require_within_reach
@@ -38,6 +40,7 @@ from world.rules.walking import (
 )
 
 _THERE_M = 0.01
+_MOST_CHUNKS_CROSSED = 128
 
 
 def set_route(world: World, actor: Actor, action: SetRoute, *, at_once: bool = True) -> Outcome:
@@ -88,6 +91,21 @@ def start_going_round(world: World, entity: Entity) -> None:
         offset_m = entity[Route].offset_meters % circuit.length_m
         lap = evolve(lap, start_time_ticks=world.now - circuit.ticks_to(offset_m))
     _set_off(world, entity, lap)
+
+
+def chunks_of_routes(places: Iterable[tuple[Design, Transform]]) -> list[ChunkId]:
+    """What the routes of designs would cross. All of them are solved in the step that builds them."""
+    crossed: set[ChunkId] = set()
+    for design, place in places:
+        if isinstance(route := design.components.get(Route.key), Route):
+            corners = [(point.x, point.z) for point in _in_the_world(route, place).points]
+            crossed |= chunks_along([*corners, corners[0]] if route.mode == Mode.LOOP else corners, 0.0)
+            if len(crossed) > _MOST_CHUNKS_CROSSED:
+                raise Refusal(
+                    f"the routes of what is built at once may cross {_MOST_CHUNKS_CROSSED} chunks; "
+                    "build some of them separately"
+                )
+    return sorted(crossed)
 
 
 def rejoin(world: World, entity: Entity) -> None:

@@ -5,13 +5,14 @@ import math
 from attrs import evolve
 
 from protocol.components import Movement
-from protocol.routes import Lap, Route
+from protocol.routes import Lap, Roam, Route
 from protocol.values import WorldPosition
 from world._sweep import STEP_M
 from world.core.entity import Entity
 from world.core.world import World
 from world.rules.crossing import halted
 from world.rules.routes.circuit import Circuit
+from world.rules.routes.swerving import walked_through_woods
 from world.rules.routes.trails import Mark, Trail, flown, there_and_back, timed, walked
 from world.rules.standing import stance_at
 
@@ -37,7 +38,7 @@ def solve(world: World, entity: Entity, circuit: Circuit, metres: float, y: floa
         whole = trail
     if lap := whole_lap(whole, circuit, ticks - circuit.ticks_to(metres)):
         return lap
-    back = walked(world, entity, y, circuit.once_round(metres, backward=True))
+    back = trail_from(world, entity, circuit, metres, y, backward=True)
     marks = [*there_and_back(trail.marks, _TURNING_S), *there_and_back(back.marks, _TURNING_S)]
     if trail.metres + back.metres < _LEAST_STRETCH_M:
         points = timed([trail.marks[0]._replace(wait_s=_TURNING_S)], circuit.speed)
@@ -47,9 +48,14 @@ def solve(world: World, entity: Entity, circuit: Circuit, metres: float, y: floa
     return Lap(ticks, points[-1].ticks, points, (), reason)
 
 
-def trail_from(world: World, entity: Entity, circuit: Circuit, metres: float, y: float) -> Trail:
-    stops = circuit.once_round(metres)
-    return flown(world, circuit.altitude_m, stops) if circuit.is_aloft else walked(world, entity, y, stops)
+def trail_from(
+    world: World, entity: Entity, circuit: Circuit, metres: float, y: float, *, backward: bool = False
+) -> Trail:
+    """One that roams draws another route instead of swerving, which might take it out of its habitat."""
+    stops = circuit.once_round(metres, backward=backward)
+    if circuit.is_aloft:
+        return flown(world, circuit.altitude_m, stops)
+    return (walked if entity.has(Roam) else walked_through_woods)(world, entity, y, stops)
 
 
 def whole_lap(trail: Trail, circuit: Circuit, start_ticks: int) -> Lap | None:

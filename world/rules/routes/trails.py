@@ -34,6 +34,8 @@ class Trail(NamedTuple):
     marks: list[Mark]
     blocked: str | None = None
     """Why it ends early."""
+    thing: str | None = None
+    """The solid that it ends at."""
 
     @property
     def metres(self) -> float:
@@ -56,7 +58,7 @@ def walked(world: World, entity: Entity, y: float, stops: Sequence[RoutePoint]) 
             if walk.obstacle == Obstacle.LEDGE:
                 return Trail(marks, "there is a drop ahead")
             if walk.obstacle:
-                return Trail(marks, why_blocked(world, design, walk))
+                return Trail(marks, why_blocked(world, design, walk), walk.thing)
         last = marks[-1]
         marks[-1] = Mark(stop.x, last.y, stop.z, last.step_m, last.wait_s + stop.wait_seconds)
     return Trail(marks)
