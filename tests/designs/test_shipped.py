@@ -75,8 +75,10 @@ def flat_faces(each):
 def flickering(parts):
     """Pairs of parts with overlapping faces in one plane that face the same way, above the ground."""
     faces = [face for each in parts for face in flat_faces(each) if face[2][:, 1].max() > 1e-6]
-    for (a, normal, points), (b, other_normal, others) in combinations(faces, 2):
-        if normal @ other_normal > 1 - 1e-9 and abs(normal @ (points[0] - others[0])) < 5e-4:
+    normals = np.array([face[1] for face in faces]).reshape(-1, 3)
+    for first, second in np.argwhere(np.triu(normals @ normals.T > 1 - 1e-9, 1)):
+        (a, normal, points), (b, _, others) = faces[first], faces[second]
+        if abs(normal @ (points[0] - others[0])) < 5e-4:
             flat = [np.delete(corners, np.abs(normal).argmax(), axis=1) for corners in (points, others)]
             if MultiPoint(flat[0]).convex_hull.intersection(MultiPoint(flat[1]).convex_hull).area > 1e-6:
                 yield a, b

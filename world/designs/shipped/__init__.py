@@ -16,6 +16,7 @@ from world.designs.shipped import (
     keypad_door,
     lift,
     light_rides,
+    manor,
     nature,
     pavilion,
     plane,
@@ -82,5 +83,6 @@ def shipped_designs() -> tuple[ShippedDesign, ...]:
         townsfolk.gardener(),
         townsfolk.warden(),
         props.parcel(),
+        manor.manor(),
     )
     return tuple(ShippedDesign(shipped_id(draft.name), draft) for draft in drafts)

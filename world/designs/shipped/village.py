@@ -63,6 +63,8 @@ def village_plan() -> tuple[Plot, ...]:
     """In building order: what cuts the largest pads comes first, then what lies or stands on the ground."""
     return (
         _going_round("Football Pitch", 235.0, 38.0),
+        # Square to the compass, so that its exits are easy to name.
+        Plot("Manor", -41.0, 3.0, 90.0),
         _facing_the_green("Pattern Pavilion", 0.0, _PAVILION_DISTANCE_M),
         *(_facing_the_green(*home) for home in _HOMES),
         Plot("Lift Tower", -4.6, -32.0, 90.0),
