@@ -12,6 +12,7 @@ from world.cli.printing import printable
 # Named rather than imported, so that no command waits for another's libraries to load.
 _COMMANDS = {
     "serve": "world.cli.serve_command:serve_command",
+    "play": "world.cli.play.command:play_command",
     "import": "world.cli.import_command:import_command",
     "design": "world.cli.design_command:design_command",
     "disk": "world.cli.disk_orders:disk_command",
