@@ -15,6 +15,8 @@ const VERBS = new Map([
 export class Boarding {
   /** What F would do, if that is to get on or off something, or to play on the grounds underfoot. */
   readonly offer = signal<string | null>(null);
+  /** Something beside the player that is wholly broken, and so cannot be pointed at. */
+  readonly wreck = signal<EntitySnapshot | undefined>(undefined);
   private timer: ReturnType<typeof setTimeout> | undefined;
   private isAsking = false;
 
@@ -49,6 +51,7 @@ export class Boarding {
   private review(): void {
     this.timer = undefined;
     const riding = this.game.body?.Components.riding;
+    this.wreck.value = riding ? undefined : this.reach.nearestWreck();
     const thing = riding ? this.game.mirror.entities.get(riding.Entity) : this.reach.nearestToBoard();
     if (!thing) this.offer.value = riding ? "Get off" : this.verbOfTheGrounds();
     else if (riding) this.offer.value = wayOff(thing);

@@ -7,6 +7,7 @@ import { Boarding } from "./boarding";
 import { Camera } from "./camera";
 import { Driver, type Levers } from "./driver";
 import { Gestures } from "./gestures";
+import { Hotspots } from "./hotspots";
 import { addJumpButton } from "./jump-button";
 import { type Command, Keyboard } from "./keyboard";
 import { Marker } from "./marker";
@@ -16,6 +17,7 @@ import { Spectator } from "./spectator";
 import { Steering } from "./steering";
 import { Stick } from "./stick";
 import { Walker } from "./walker";
+import { Whereabouts } from "./whereabouts";
 
 const DRAG_RAD_PER_PX = 0.006;
 const TURN_RAD_PER_S = 1.9;
@@ -30,6 +32,9 @@ const CANNOT_HOP = ["car", "plane"];
 export class Controls {
   readonly driver: Driver;
   readonly boarding: Boarding;
+  readonly whereabouts: Whereabouts;
+  readonly hotspots: Hotspots;
+  readonly pointing: Pointing;
   private readonly camera: Camera;
   private readonly spectator: Spectator;
   private readonly walker: Walker;
@@ -49,6 +54,11 @@ export class Controls {
     this.reach = new Reach(game, view, this.walker);
     this.boarding = new Boarding(game, view, this.reach);
     this.driver = new Driver(game, () => this.levers);
+    this.whereabouts = new Whereabouts(game, this.walker);
+    this.hotspots = new Hotspots(game, this.whereabouts, (id, aim) =>
+      this.reach.approach(id, false, !this.isDriving, aim),
+    );
+    this.pointing = new Pointing(game, view, this.camera, this);
     const marker = new Marker(view);
     this.walker.headed.on((end) => marker.showAt(end));
 
@@ -154,11 +164,17 @@ export class Controls {
     if (command === "zoomIn") this.camera.zoom(1 / ZOOM_PER_PRESS);
     else if (command === "zoomOut") this.camera.zoom(ZOOM_PER_PRESS);
     else if (repeat) return;
-    else if (command === "use") this.useOrBoard();
+    else if (command === "use") this.usePointedOrNearest();
     else if (command === "run" && this.driver.profile.value === "car") this.driver.boost();
     else if (command === "jump") this.jump();
     else if (command === "next") this.reach.cycle(shiftKey ? -1 : 1);
     else this.turnByKeys(TAP_S);
+  }
+
+  private usePointedOrNearest(): void {
+    const pointed = this.pointing.pointed.peek();
+    if (pointed && !this.game.body?.Components.riding) void this.hotspots.send(pointed.deed.action);
+    else this.useOrBoard();
   }
 
   private jump(): void {
@@ -172,7 +188,7 @@ export class Controls {
   }
 
   private followGestures(): void {
-    const pointing = new Pointing(this.game, this.view, this.camera, (point) => this.goTo(point));
+    const { pointing } = this;
     new Gestures(this.view.stage.canvas, {
       hover: (spot) => pointing.hover(spot),
       click: (spot) => pointing.click(spot),

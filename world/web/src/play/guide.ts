@@ -52,6 +52,14 @@ export const CONTROLS_GUIDE: readonly GuideSection[] = [
     ],
   },
   {
+    title: "Rooms",
+    rows: [
+      ["H", "Open the room's plan and contents, for Tab and Enter"],
+      ["Click a room on a plan", "Walk there, opening doors on the way"],
+      ["Click what shows a hint, or F", "Use it, look at it, go through it or pick it up"],
+    ],
+  },
+  {
     title: "Touch",
     rows: [
       ["Tap", "Walk there, or select a thing"],

@@ -1,4 +1,5 @@
-/** What pointing at the world means: a tool's business, a walk or a selection. */
+/** What pointing at the world means: a tool's business, a hotspot's action, a walk or a selection. */
+import { signal } from "@preact/signals";
 import type { Game } from "../game";
 import { stateOf } from "../model/placement";
 import { add, scaled, type Vec, vec } from "../model/space";
@@ -7,6 +8,8 @@ import type { View } from "../view/view";
 import type { Camera } from "./camera";
 import type { Spot } from "./gestures";
 import { isGrounds } from "./grounds";
+import type { Deed, Hotspots } from "./hotspots";
+import type { Whereabouts } from "./whereabouts";
 
 // The cosine of the steepest slope that can be walked up.
 const WALKABLE_NORMAL_Y = Math.SQRT1_2 - 1e-3;
@@ -14,20 +17,31 @@ const MESH_STEP_M = 0.7;
 const ON_TO_A_TREAD_M = 0.15;
 const CURSOR_EVERY_MS = 80;
 
+interface Player {
+  readonly hotspots: Hotspots;
+  readonly whereabouts: Whereabouts;
+  goTo(point: Vec): void;
+}
+
 export class Pointing {
+  /** The hotspot or the item that is under the pointer. */
+  readonly pointed = signal<{ deed: Deed; spot: Spot } | null>(null);
   private hovered: Spot | null = null;
   private isCursorDue = false;
+  private looks = 0;
+  private clicks = 0;
 
   constructor(
     private readonly game: Game,
     private readonly view: View,
     camera: Camera,
-    private readonly goTo: (point: Vec) => void,
+    private readonly player: Player,
   ) {
     // The world moves under a still pointer too. A tool is told outside the signal, whose readers it may change.
     const again = () => queueMicrotask(() => this.hovered && this.hover(this.hovered));
     camera.moved.on(again);
     game.tool.subscribe(again);
+    game.mirror.entityChanged.on((now) => (now?.Components.lying || this.pointed.peek()) && again());
   }
 
   hover(spot: Spot | null): void {
@@ -36,7 +50,7 @@ export class Pointing {
     if (spot) this.game.tool.value?.hover(this.pick(spot));
     if (this.isCursorDue) return;
     this.isCursorDue = true;
-    setTimeout(() => this.showCursor(), CURSOR_EVERY_MS);
+    setTimeout(() => void this.showCursor(), CURSOR_EVERY_MS);
   }
 
   click(spot: Spot): void {
@@ -46,9 +60,9 @@ export class Pointing {
       tool.click(pick);
       return;
     }
-    const footing = pick && this.footingAt(pick);
-    this.select(footing ? null : pick);
-    if (footing) this.goTo(footing);
+    const [number, asked] = [++this.clicks, this.player.hotspots.at(pick)];
+    if (asked) void asked.then((deed) => number === this.clicks && this.choose(pick, deed));
+    else this.choose(pick, null);
   }
 
   rightClick(spot: Spot): void {
@@ -60,6 +74,19 @@ export class Pointing {
     const [tool, pick] = [this.game.tool.value, this.pick(spot)];
     if (tool) tool.hover(pick);
     else this.select(pick);
+  }
+
+  private choose(pick: Pick | null, deed: Deed | null): void {
+    const footing = pick && this.footingAt(pick);
+    this.select(deed || footing || this.isScenery(pick) ? null : pick);
+    if (deed) void this.player.hotspots.send(deed.action);
+    else if (footing) this.player.goTo(footing);
+  }
+
+  /** The walls and furniture round the player, unless the whole building is something to use. */
+  private isScenery(pick: Pick | null): boolean {
+    const building = this.game.mirror.entities.get(this.player.whereabouts.place.peek()?.Building ?? "");
+    return building !== undefined && building.Id === pick?.entity && !building.Components.interactable;
   }
 
   /** Nothing can be done with a prop, so it is only named. */
@@ -102,15 +129,15 @@ export class Pointing {
     return part.Draped || ((isSolid || part.Primitive === "Ribbon") && pick.normal.Y > WALKABLE_NORMAL_Y);
   }
 
-  private showCursor(): void {
+  private async showCursor(): Promise<void> {
     this.isCursorDue = false;
-    const { style } = this.view.stage.canvas;
-    if (this.game.tool.value) {
-      style.cursor = "crosshair";
-      return;
-    }
-    const pick = this.hovered && this.pick(this.hovered);
-    if (pick) style.cursor = this.footingAt(pick) ? "default" : "pointer";
-    else style.cursor = "grab";
+    const [{ style }, spot, number] = [this.view.stage.canvas, this.hovered, ++this.looks];
+    const pick = spot && !this.game.tool.value ? this.pick(spot) : null;
+    const deed = await this.player.hotspots.at(pick);
+    if (number !== this.looks) return;
+    this.pointed.value = deed && spot && { deed, spot };
+    if (this.game.tool.value) style.cursor = "crosshair";
+    else if (!pick) style.cursor = "grab";
+    else style.cursor = !deed && (this.footingAt(pick) || this.isScenery(pick)) ? "default" : "pointer";
   }
 }

@@ -24,9 +24,16 @@ const ARMS_LENGTH_M = 8;
 const BOARDING_M = 6;
 const BOARDING_HEIGHT_M = 2.8;
 const NEARBY_M = 20;
+const BESIDE_A_WRECK_M = 4;
 // An approach aims well within range, since the ground on the way may rise or fall.
 const WELL_WITHIN = 0.75;
 const MOST_TRIES = 3;
+
+/** Some of a thing's parts, or with none all of it, and how near to be if not within its usual range. */
+export interface Aim {
+  readonly parts: readonly string[];
+  readonly rangeM: number | null;
+}
 
 const rangeOf = (thing: EntitySnapshot): number =>
   thing.Components.interactable?.RangeMeters ?? ARMS_LENGTH_M;
@@ -67,6 +74,13 @@ export class Reach {
       : thing;
   }
 
+  /** A thing that is wholly broken has nothing left to point at. */
+  nearestWreck(): EntitySnapshot | undefined {
+    const isBeside = (each: EntitySnapshot) =>
+      isWhollyBroken(each.Components) && this.gapTo(each).distanceM <= BESIDE_A_WRECK_M;
+    return this.game.body && this.nearestFirst(isBeside)[0];
+  }
+
   cycle(step: 1 | -1): void {
     const things = this.nearestFirst((each) => this.gapTo(each).distanceM <= NEARBY_M);
     const index = things.findIndex(({ Id }) => Id === this.game.selected.value);
@@ -74,15 +88,15 @@ export class Reach {
     this.game.selected.value = things.at(next)?.Id ?? null;
   }
 
-  async approach(id: EntityId, isBoarding: boolean, mayWalk: boolean): Promise<boolean> {
+  async approach(id: EntityId, isBoarding: boolean, mayWalk: boolean, aim?: Aim): Promise<boolean> {
     const { game, walker } = this;
     for (let tries = 0; ; tries++) {
       const thing = game.mirror.entities.get(id);
       if (!thing || !game.body) return false;
-      const rangeM = isBoarding ? BOARDING_M : rangeOf(thing);
-      if (this.gapTo(thing).distanceM <= rangeM) return true;
+      const rangeM = isBoarding ? BOARDING_M : (aim?.rangeM ?? rangeOf(thing));
+      if (this.gapTo(thing, aim).distanceM <= rangeM) return true;
       if (tries === MOST_TRIES || !mayWalk) return false;
-      const [here, { nearest, aboveM }] = [this.here, this.gapTo(thing)];
+      const [here, { nearest, aboveM }] = [this.here, this.gapTo(thing, aim)];
       const shortM = WELL_WITHIN * Math.sqrt(Math.max(0, rangeM ** 2 - aboveM ** 2));
       const share = Math.min(1, shortM / Math.max(levelDistance(here, nearest), 1e-6));
       const spot = between(nearest, here, share);
@@ -138,10 +152,10 @@ export class Reach {
   }
 
   /** As the server measures it: from the body's upright line to the box round the thing. */
-  private gapTo(thing: EntitySnapshot): { distanceM: number; aboveM: number; nearest: Vec } {
+  private gapTo(thing: EntitySnapshot, aim?: Aim): { distanceM: number; aboveM: number; nearest: Vec } {
     const { game, view } = this;
     const { Position, Rotation } = game.transformOf(thing);
-    const { low, high } = view.things.boundsOf(thing) ?? { low: ORIGIN, high: ORIGIN };
+    const { low, high } = view.things.boundsOf(thing, aim?.parts) ?? { low: ORIGIN, high: ORIGIN };
     const heightM = (game.body && view.things.boundsOf(game.body)?.high.Y) ?? 0;
     const from = rotate(inverse(Rotation), subtract(this.here, Position));
     const to = vec(clamp(from.X, low.X, high.X), clamp(from.Y, low.Y, high.Y), clamp(from.Z, low.Z, high.Z));

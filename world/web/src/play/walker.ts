@@ -4,6 +4,7 @@ import { Emitter } from "../model/emitter";
 import { add, type Vec, vec } from "../model/space";
 import type { Action, EntitySnapshot } from "../wire/generated";
 import { foreseeRefusal, type Hindrance, isCarried, withinAJourney } from "./foresight/foresight";
+import type { RoomGoal } from "./whereabouts";
 
 /** A player who is falling, riding or against a wall can see why. */
 const EXPLANATIONS: Partial<Record<Hindrance, string>> = {
@@ -86,6 +87,17 @@ export class Walker {
       }
       if (!isQuiet) this.game.report(refusal);
       return !hindrance && !(await this.setOff("move_entity", body, to, true));
+    });
+  }
+
+  /** False if it was refused, which the player is told, or overruled. */
+  goToRoom(goal: RoomGoal): Promise<boolean> {
+    return this.inTurn(async (body) => {
+      this.isMarked = true;
+      const action: Action = { ...goal, action: "go_to_room", Entity: body.Id, Run: this.isRunning() };
+      const isGoing = (await this.game.attempt(action)) !== null;
+      this.isJourneyDue ||= isGoing;
+      return isGoing;
     });
   }
 

@@ -15,6 +15,8 @@ import { Minimap } from "./minimap/minimap";
 import { Names, NamesContext } from "./names";
 import { Players } from "./players";
 import { Prompts } from "./prompts";
+import { Hint } from "./rooms/hint";
+import { RoomCard } from "./rooms/room";
 import { Selected } from "./selected";
 import { Signs } from "./signs";
 import { Speed } from "./speed";
@@ -95,6 +97,8 @@ export function App({ client }: { client: Client }) {
           <Minimap client={client} />
         </div>
       )}
+      <RoomCard client={client} />
+      <Hint controls={client.controls} />
       {docked && Content && (
         <Panel key={docked} title={docked} onClose={() => undock(docked)}>
           <Content client={client} talk={talk} />

@@ -1,4 +1,4 @@
-/** The offer to get on or off or to play, and a driver's speed and buttons. */
+/** The offer to get on or off or to play or to see to a wreck, and a driver's speed and buttons. */
 import type { Client } from "../client";
 import type { Game } from "../game";
 import { driveSeconds, driveSpeed, driveTransform } from "../model/driving";
@@ -18,14 +18,29 @@ const keepFocus = (event: Event) => event.preventDefault();
 
 export function Dashboard({ client: { game, controls } }: { client: Client }) {
   const [offer, profile] = [controls.boarding.offer.value, controls.driver.profile.value];
-  if (!offer || (game.tool.value && !profile)) return null;
+  const wreck = game.selected.value ? undefined : controls.boarding.wreck.value;
+  if (!(offer || wreck) || (game.tool.value && !profile)) return null;
   return (
     <div class="dashboard" role="toolbar" aria-label="Ride" data-profile={profile} onMouseDown={keepFocus}>
       {profile && <Instruments game={game} controls={controls} profile={profile} />}
-      <button type="button" class="offer" onClick={() => controls.useOrBoard()}>
-        <kbd>F</kbd> <span>{offer}</span>
-      </button>
+      {wreck && <Wreck game={game} wreck={wreck} />}
+      {offer && (
+        <button type="button" class="offer" onClick={() => controls.useOrBoard()}>
+          <kbd>F</kbd> <span>{offer}</span>
+        </button>
+      )}
     </div>
+  );
+}
+
+function Wreck({ game, wreck }: { game: Game; wreck: EntitySnapshot }) {
+  const select = () => {
+    game.selected.value = wreck.Id;
+  };
+  return (
+    <button type="button" class="offer" onClick={select}>
+      <span>Broken {game.designs.of(wreck)?.Name ?? wreck.Type}</span>
+    </button>
   );
 }
 

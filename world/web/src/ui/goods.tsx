@@ -63,6 +63,7 @@ function Stacks({ name, compartment: { Items, Slots } }: { name: string; compart
               {stack.Quantity} × {stack.Name}
             </span>{" "}
             <span class="faint">issued by {names.describe(stack.Issuer)}</span>
+            {stack.Description && <span class="faint">{stack.Description}</span>}
           </li>
         ))}
       </ul>

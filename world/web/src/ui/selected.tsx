@@ -12,6 +12,8 @@ import { Panel, useEmitter, useEntity, useRedraw } from "./kit";
 import { useNames } from "./names";
 import { permissionsIn } from "./needs";
 import { Readouts } from "./readouts";
+import { Features } from "./rooms/features";
+import { FloorPlan } from "./rooms/floor-plan";
 
 export function Selected({ client }: { client: Client }) {
   const { game } = client;
@@ -47,15 +49,12 @@ function Thing({ client, entity }: { client: Client; entity: EntitySnapshot }) {
   const may = (permission: string) =>
     isSignedIn && permissionsIn(inspected?.Permissions).includes(permission);
   const press = async (action: Action) => {
-    // An owner's things are never out of range.
-    const isOthers = action.action === "use_entity" && entity.Owner !== game.session.owner.value;
-    const isBoarding = action.action === "board_entity";
-    const hasFallenShort =
-      (isOthers || isBoarding) && game.body && !(await controls.approach(entity.Id, isBoarding));
+    if (action.action !== "board_entity") return controls.hotspots.send(action);
+    const hasFallenShort = game.body && !(await controls.approach(entity.Id, true));
     // Somebody who has walked off has changed their mind. Anybody else is told why by the server.
     if (hasFallenShort && game.body?.Components.journey) return;
     // Its panel would cover the view, and ask about it at every turn of the wheel.
-    if ((await game.attempt(action)) && isBoarding) game.selected.value = null;
+    if (await game.attempt(action)) game.selected.value = null;
   };
   const errands = [physics && ("Throw" as const), movement && ("Send" as const)].filter(
     (each) => each !== undefined,
@@ -91,6 +90,7 @@ function Thing({ client, entity }: { client: Client; entity: EntitySnapshot }) {
       </p>
       <Readouts game={game} entity={entity} />
       <Refusal words={refusal} />
+      <FloorPlan client={client} building={entity} />
       <Affordances
         game={game}
         offered={inspected?.Affordances ?? []}
@@ -98,6 +98,7 @@ function Thing({ client, entity }: { client: Client; entity: EntitySnapshot }) {
         press={press}
         extras={{ Visiting, Building }}
       />
+      <Features features={inspected?.Features?.filter(({ Visible }) => Visible) ?? []} />
       {!isSignedIn && <p>Enter with a name to use things.</p>}
       {inventory && <Inventory inventory={inventory} title="Goods" />}
       {computer && computer.Processes.length > 0 && <Processes processes={computer.Processes} />}

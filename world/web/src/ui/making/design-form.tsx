@@ -41,8 +41,10 @@ export function DesignForm({ tab, design, onChange, chosen, onChoose }: DesignFo
     );
 
   const { parts, capability } = schema.properties as Record<"parts" | "capability", Schema>;
-  const named = (list: string, word: string) =>
-    asList(design[list]).map((each) => asText(asWords(each)[word]));
+  const named = (list: string, word: string, within = design) =>
+    asList(within[list]).map((each) => asText(asWords(each)[word]));
+  const abilities = asWords(design.capability);
+  const [rooms, tags] = [named("rooms", "name", abilities), named("includes", "tag")];
   const ids = idsOf(design);
   return (
     <Suggestions.Provider
@@ -51,6 +53,14 @@ export function DesignForm({ tab, design, onChange, chosen, onChoose }: DesignFo
         part: ids,
         surface: named("materials", "name"),
         runScript: named("scripts", "path"),
+        room: rooms,
+        from: rooms,
+        to: rooms,
+        placement: asList(abilities.rooms).flatMap((room) => named("placements", "name", asWords(room))),
+        door: [...tags, ...ids],
+        thing: tags,
+        feature: named("features", "name", abilities),
+        exit: named("exits", "name", abilities),
       }}
     >
       {tab === "Parts" ? (
@@ -71,7 +81,7 @@ export function DesignForm({ tab, design, onChange, chosen, onChoose }: DesignFo
           {tab === "Abilities" ? (
             <Fields
               schema={capability}
-              value={asWords(design.capability)}
+              value={abilities}
               onChange={(to) => onChange({ ...design, capability: to })}
             />
           ) : (

@@ -7,8 +7,11 @@ import {
   asWords,
   blank,
   captionOf,
+  freshId,
   type Json,
   kindOf,
+  propertyFrom,
+  propertyText,
   type Schema,
   type Words,
 } from "./words";
@@ -43,7 +46,9 @@ export function Fields({ schema, value, onChange, words }: FieldsProps) {
       {(words ?? Object.keys(known)).map((word) => {
         const each = known[word];
         if (!each) return null;
-        const Kind = { array: ListField, object: GroupField }[kindOf(each)] ?? PlainField;
+        const Kind =
+          { array: ListField, object: each.properties ? GroupField : PropertiesField }[kindOf(each)] ??
+          PlainField;
         const change = (to: Json | undefined) => onChange({ ...value, [word]: to });
         return <Kind key={word} word={word} schema={each} value={value[word]} onChange={change} />;
       })}
@@ -198,6 +203,58 @@ function GroupField({ word, schema, value, onChange }: FieldProps) {
         )}
       </div>
       {isPresent && <Fields schema={schema} value={asWords(value)} onChange={onChange} />}
+    </fieldset>
+  );
+}
+
+/** Names that the author chooses, each with a value. */
+function PropertiesField({ word, schema, value, onChange }: FieldProps) {
+  const [pairs, caption] = [Object.entries(asWords(value)), captionOf(word)];
+  const names = pairs.map(([name]) => name);
+  const change = (to: typeof pairs) => onChange(to.length > 0 ? Object.fromEntries(to) : undefined);
+  return (
+    <fieldset class="whole-row">
+      <legend>{caption}</legend>
+      <div class="row">
+        <small class="grow">{schema.description}</small>
+        <button
+          type="button"
+          aria-label={`Add to ${caption}`}
+          onClick={() => change([...pairs, [freshId("name", names), ""]])}
+        >
+          Add
+        </button>
+      </div>
+      {pairs.map(([name, each], index) => (
+        <div class="row">
+          <input
+            class="grow"
+            aria-label={`Name of property ${index + 1}`}
+            value={name}
+            onChange={({ currentTarget: field }) => {
+              // A name that is taken would swallow the other's value.
+              if (names.includes(field.value)) field.value = name;
+              else change(pairs.with(index, [field.value, each]));
+            }}
+          />
+          <input
+            class="grow"
+            aria-label={`Value of ${name}`}
+            value={propertyText(each)}
+            onChange={({ currentTarget: field }) =>
+              change(pairs.with(index, [name, propertyFrom(field.value)]))
+            }
+          />
+          <button
+            type="button"
+            class="quiet"
+            aria-label={`Remove ${name}`}
+            onClick={() => change(pairs.toSpliced(index, 1))}
+          >
+            ✕
+          </button>
+        </div>
+      ))}
     </fieldset>
   );
 }

@@ -45,12 +45,26 @@ export function read(text: string): Words | string {
 export function blank(schema: Schema): Json {
   const kind = kindOf(schema);
   if (kind === "string") return schema.enum?.[0] ?? "";
+  if (kind === "array") return [];
   if (kind !== "object") return schema.minimum ?? 0;
   const required = Object.entries(schema.properties ?? {}).filter(([word]) =>
     schema.required?.includes(word),
   );
   return Object.fromEntries(required.map(([word, each]) => [word, blank(each)]));
 }
+
+/** What was typed for a property: a number or a boolean if it is written as one, and text in quotes or not. */
+export function propertyFrom(text: string): Json {
+  try {
+    const value: Json = JSON.parse(text);
+    return typeof value === "object" || JSON.stringify(value) !== text ? text : value;
+  } catch {
+    return text;
+  }
+}
+
+export const propertyText = (value: Json | undefined): string =>
+  typeof value === "string" && propertyFrom(value) === value ? value : JSON.stringify(value);
 
 /** It never ends in `_` and a number, as a repeat's copies do. */
 export function freshId(like: string, taken: readonly string[]): string {

@@ -17,6 +17,7 @@ import { AS_DESIGNED } from "../shapes/baker";
 import { boxOfParts, Draping, type LaidPart, pointIn, type Stance } from "../shapes/model";
 import type { Box } from "../shapes/shape";
 import { cycledLaying } from "./cycled";
+import { lyingParts } from "./lying";
 import { arrivalTicks, isGoing, scaleAt, spunAbout, spunBy, turnedToward } from "./stances";
 import type { Design } from "./wardrobe";
 
@@ -35,11 +36,23 @@ const middleOf = ({ low, high }: Box): Vec => between(low, high, 0.5);
 /** All of a snapshot that decides how it is drawn. */
 function lookOf({ Components: components }: EntitySnapshot): string {
   const { transform, visual, journey, physics, growth, drive, riding, lap, motions, damage } = components;
-  return JSON.stringify([transform, visual, journey, physics, growth, drive, riding, lap, motions, damage]);
+  return JSON.stringify([
+    transform,
+    visual,
+    journey,
+    physics,
+    growth,
+    drive,
+    riding,
+    lap,
+    motions,
+    damage,
+    components.lying,
+  ]);
 }
 
-const shapeOf = ({ Components: { visual, motions, damage } }: EntitySnapshot): string =>
-  JSON.stringify([visual, motions, damage]);
+const shapeOf = ({ Components: { visual, motions, damage, lying } }: EntitySnapshot): string =>
+  JSON.stringify([visual, motions, damage, lying]);
 
 export class Thing {
   stance: Stance = AS_DESIGNED;
@@ -94,8 +107,8 @@ export class Thing {
   /** It is, or is likely to be, drawn afresh from frame to frame. */
   get isLively(): boolean {
     const { Components: components } = this.entity;
-    const { damage, growth, motions, riding } = components;
-    const isChanging = this.motions.length > 0 || motions || damage?.Knocked || growth;
+    const { damage, growth, lying, motions, riding } = components;
+    const isChanging = this.motions.length > 0 || motions || damage?.Knocked || growth || lying;
     return Boolean(this.gait || isChanging || riding || isTravelling(components));
   }
 
@@ -245,6 +258,8 @@ export class Thing {
         : model.lay(place(model.visual.Parts, states, ticks, cycled()), states, this.draping);
     }
     if (this.ride && this.mechanisms) this.parts = this.mechanisms.worked(this.parts, this.ride.workings);
+    if (this.entity.Components.lying)
+      [this.parts, box] = [[...this.parts, ...lyingParts(this.entity.Components, model)], null];
     this.box = box ?? boxOfParts(this.parts);
     this.partWithTheBroken();
     this.measure();

@@ -9,6 +9,7 @@ import { nearer, type Pick, type Ray } from "../pick";
 import { prefersStillness, whenStillnessChanges } from "../quality";
 import type { Piece } from "../shapes/design-object";
 import { partMaterials } from "../shapes/materials";
+import { boxOfParts } from "../shapes/model";
 import { Patterns } from "../shapes/patterns";
 import type { Frame, Stage } from "../stage";
 import { castAt, passesThrough, type RayFilter } from "./casting";
@@ -91,11 +92,15 @@ export class Things {
     return nearer(castAt(stills, ray, filter), castAt(this.loose.things(), ray, filter));
   }
 
-  /** The box round an entity's design, in its own frame and at its scale, once the design has arrived. */
-  boundsOf(entity: EntitySnapshot): { low: Vec; high: Vec } | null {
+  /** The box round an entity's design or some of its parts, in its own frame and at its scale, once the design has arrived. */
+  boundsOf(entity: EntitySnapshot, partIds?: readonly string[]): { low: Vec; high: Vec } | null {
     const thing = this.all.get(entity.Id);
     if (!thing || this.awaitingDesigns.has(thing)) return null;
-    const [{ low, high }, { scale }] = [thing.design.model.box, thing.stance];
+    const chosen = partIds && thing.parts.filter(({ part }) => partIds.includes(part.Id));
+    const [{ low, high }, { scale }] = [
+      chosen?.length ? boxOfParts(chosen) : thing.design.model.box,
+      thing.stance,
+    ];
     return { low: scaled(low, scale), high: scaled(high, scale) };
   }
 
