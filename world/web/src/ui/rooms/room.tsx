@@ -1,5 +1,5 @@
 /** The room that the player is in: what it is called, what is in it, and the ways on. */
-import { useRef, useState } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import type { Client } from "../../client";
 import type { Game } from "../../game";
 import { pickingUp, stackName } from "../../play/hotspots";
@@ -17,6 +17,8 @@ export function RoomCard({ client }: { client: Client }) {
   const [isOpen, setIsOpen] = useState(
     () => matchMedia("(min-width: 900px) and (min-height: 500px)").matches,
   );
+  const body = useRef<HTMLDivElement>(null);
+  useEffect(() => body.current?.scrollTo(0, 0), [place?.Room]);
   useShortcuts({
     h() {
       if (!place) return;
@@ -50,7 +52,7 @@ export function RoomCard({ client }: { client: Client }) {
           {isOpen ? "Less" : "More"}
         </button>
       </header>
-      <div class="stack room-body">
+      <div ref={body} class="stack room-body">
         {place.Description && <p>{place.Description}</p>}
         {isOpen && <Contents client={client} place={place} />}
       </div>

@@ -7,7 +7,8 @@ export const SHEET_WIDTH = 236;
 const MOST_HEIGHT = 170;
 const MARGIN = 14;
 const LETTER_WIDTH = 6.2;
-const LABEL_ROWS = [0.5, 0.35, 0.65, 0.2, 0.8, 0.05, 0.95];
+// A walk to a room ends in its middle, where the walker's dot would hide the label.
+const LABEL_ROWS = [0.35, 0.65, 0.5, 0.2, 0.8, 0.05, 0.95];
 
 export type Dot = readonly [x: number, y: number];
 
