@@ -3,11 +3,11 @@
 import logging
 import random
 from collections import Counter
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from functools import cache
 from unittest.mock import patch
 
-from protocol.actions import BoardEntity, SaveBlueprint, SpawnBlueprint
+from protocol import actions as a
 from protocol.codec import encode
 from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId
@@ -15,7 +15,7 @@ from tests.simulation.audit import Audit
 from tests.simulation.choices import CHOICES, Dice, Nothing, approach_to_a_ride
 from tests.simulation.oracle_future import check_same_answer, check_same_rows
 from tests.simulation.oracle_permissions import check_result
-from tests.simulation.orders import any_order
+from tests.simulation.orders import ORDERS, any_order
 from tests.simulation.picture import Land, Violation
 from tests.simulation.stage import SPECTATOR, Stage
 from tests.support.worlds import FLAT, Player, generated, grid
@@ -29,6 +29,19 @@ REAL_S_A_STEP = 10
 CROWD = 24
 # An action that has yet to succeed is tried this many times as often.
 EAGERNESS = 6
+LEADS_TO = {
+    a.AnswerPrompt: [a.RequestAccess],
+    a.DismissAgent: [a.CreateAgent],
+    a.EvictEntity: [a.ClaimLand],
+    a.LeaveEntity: [a.BoardEntity],
+    a.ReleaseLand: [a.ClaimLand],
+    a.RepairEntity: [a.BreakEntity],
+    a.ResumeRoute: [a.SetRoute],
+    "remove_disk": ["add_disk"],
+    "agent": [a.CreateAgent, a.CreateAgent, a.DismissAgent],
+    "entity": [a.ProgramEntity, a.UseEntity],
+}
+"""What a chase tries when a kind cannot be tried, or there is nothing yet to do it to."""
 
 
 @cache
@@ -64,7 +77,9 @@ class Faults(logging.Handler):
 
 
 class Simulation:
-    def __init__(self, seed, folder):
+    def __init__(self, seed, folder, chased=frozenset()):
+        """With kinds of doing to chase, it also tries one of them at every step, and ends once all have succeeded."""
+        self._chased = chased
         self.seed, self.rng, self._folder = seed, random.Random(seed), folder
         terrain, sites = setting(seed)
         self._real_s = 0.0
@@ -96,17 +111,25 @@ class Simulation:
                 self._real_s += REAL_S_A_STEP
                 self.dice.picture, self.dice.ticks = self.audit.picture, self.stage.world.now
                 self.rng.choices(list(moves), list(moves.values()))[0]()
-                if self.rng.random() < 0.6 or step == steps - 1:
+                if self._chased:
+                    self._chase()
+                is_last = step == steps - 1 or bool(self._chased and not self.missing)
+                if self.rng.random() < 0.6 or is_last:
                     self.give("commit")
-                self._follow_twin(is_last=step == steps - 1)
-                if step == steps - 1:
+                self._follow_twin(is_last)
+                if is_last:
                     self.stage.check_file()
+                    return
             except Exception as failure:
                 latest = "".join(f"\n  {str(each)[:300]}" for each in self.inputs[-4:])
                 failure.add_note(
                     f"Seed {self.seed}, step {step}, after:{latest}\nTo replay it:\n  {self._replay(steps)}"
                 )
                 raise
+
+    @property
+    def missing(self):
+        return self._chased - (self.done + self.audit.steps).keys()
 
     def give(self, method, *arguments):
         """One input, to the world and to its twin. A twin has no watchers, so other land stays in its memory."""
@@ -158,22 +181,46 @@ class Simulation:
         while True:
             kind = self.rng.choices(list(CHOICES), weights)[0]
             if self.rng.random() < 0.5 * (1 - len(self.audit.picture.things) / CROWD):
-                kind = self.rng.choice([SaveBlueprint, SpawnBlueprint, SpawnBlueprint, SpawnBlueprint])
+                kind = self.rng.choice([a.SaveBlueprint, *[a.SpawnBlueprint] * 3])
+            with suppress(Nothing):
+                self._try(kind)
+                return
+
+    def _try(self, kind):
+        if kind is a.BoardEntity:
+            self.act(*approach_to_a_ride(self.dice))
+            self.dice.picture = self.audit.picture
+        self.act(*self.dice.choose(kind))
+
+    def _chase(self):
+        self.dice.picture, self.dice.ticks = self.audit.picture, self.stage.world.now
+        with suppress(Nothing):
+            kind = self.dice.one(sorted(self.missing, key=str))
             try:
-                if kind is BoardEntity:
-                    self.act(*approach_to_a_ride(self.dice))
-                    self.dice.picture = self.audit.picture
-                choice = self.dice.choose(kind)
+                self._try_any(kind)
             except Nothing:
-                continue
-            self.act(*choice)
-            return
+                self._try_any(self.dice.one(LEADS_TO.get(kind, ())))
+
+    def _try_any(self, kind):
+        if kind in ORDERS:
+            self._give_order(kind, ORDERS[kind](self.dice, self.dice.account()))
+        elif kind in ("crash", "restart"):
+            self.restart(is_a_crash=kind == "crash")
+        elif kind == "twin":
+            self._make_twin()
+        elif kind in CHOICES:
+            self._try(kind)
+        else:
+            raise Nothing
 
     def _order(self):
         if self._banned and self.rng.random() < 0.7:
             order, arguments = "set_banned", {"name": min(self._banned), "to": False}
         else:
             order, arguments = any_order(self.dice)
+        self._give_order(order, arguments)
+
+    def _give_order(self, order, arguments):
         self.done[order] += self.give("order", order, arguments) is None
         # Whoever is banned is cut off at the end of the turn.
         self.give("commit")
@@ -233,5 +280,7 @@ class Simulation:
             self._twin = None
 
     def _replay(self, steps):
+        if self._chased:
+            return ".venv/bin/pytest tests/simulation -k every_kind_of_doing"
         chosen = f"STILLWORLD_SEED={self.seed} STILLWORLD_TRIALS=0.1 STILLWORLD_STEPS={steps}"
         return f"{chosen} .venv/bin/pytest tests/simulation -k no_promise"

@@ -16,7 +16,7 @@ from tests.support.scenes_random import seeds
 from world.assembly import RULEBOOK
 
 STEPS = 220
-SPARE_SEEDS = 3
+MOST_CHASES = 20
 EVERYTHING = {*RULEBOOK.actions, *ORDERS, "crash", "restart", "twin", "entity", "agent", "time"}
 
 
@@ -42,9 +42,17 @@ def test_random_play_breaks_no_promise(seed):
     play(seed, int(os.environ.get("STILLWORLD_STEPS", STEPS)))
 
 
-def test_every_kind_of_doing_succeeds_in_the_first_seeds():
-    """Any change to the rules deals the cards anew, so a rare kind has a few spare seeds in which to come up."""
-    missing = EVERYTHING
-    for seed in range(3 + SPARE_SEEDS):
-        missing = missing and missing - play(seed, STEPS).keys()
-    assert not missing
+def chase(missing):
+    """Plays further games that try these kinds at every step, until each has succeeded. Returns those that never do."""
+    for seed in range(3, 3 + MOST_CHASES):
+        if not missing:
+            break
+        with tempfile.TemporaryDirectory() as folder, Simulation(seed, Path(folder), missing) as simulation:
+            simulation.run(STEPS)
+        missing = simulation.missing
+    return missing
+
+
+def test_every_kind_of_doing_succeeds():
+    """Any change to the rules deals the cards anew, so whatever the first seeds happen to miss is chased."""
+    assert not chase(EVERYTHING.difference(*(play(seed, STEPS) for seed in range(3))))
