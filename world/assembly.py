@@ -48,7 +48,7 @@ from world.rules.boarding import following, leaving, lending, mounting
 from world.rules.lying import arranging, handling, parcels
 from world.rules.rooms import describing, going, thresholds
 from world.rules.routes import changes as route_changes
-from world.rules.routes import joining, roaming
+from world.rules.routes import joining, roaming, trespassing
 
 RULEBOOK = Rulebook(
     actions={
@@ -118,6 +118,7 @@ RULEBOOK = Rulebook(
         crossing.DRIVE_EVENT: driving.DRIVE_RULE,
         crossing.FRIGHT_EVENT: roaming.FRIGHT_RULE,
         route_changes.LAP_EVENT: route_changes.LAP_RULE,
+        trespassing.TRESPASS_EVENT: trespassing.TRESPASS_RULE,
         lending.RETURN_EVENT: lending.RETURN_RULE,
         breaking.MENDING_EVENT: breaking.MENDING_RULE,
         meetings.MEETING_EVENT: meetings.MEETING_RULE,

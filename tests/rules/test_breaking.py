@@ -5,6 +5,7 @@ import pytest
 from protocol import actions as a
 from protocol.breaking import Breakable, Damage, Knockable, Zone
 from protocol.components import Physics
+from protocol.rides import Riding, Seat, Seats
 from protocol.values import ChunkId, Permission, WorldPosition
 from tests.support.griefing import entries, require_sound, roll_back, timed_world, trust, undone
 from tests.support.machines import machine, noted, noting, refusal_of, result_of
@@ -213,6 +214,22 @@ def test_a_zone_breaks_away_while_the_rest_stands_and_mends_once_the_gap_is_clea
     owner.set_off(body, 18, 45)
     run_for(world, 5)
     assert damage(owner, shed) is None and world.schedule.first() is None
+
+
+def test_a_seat_goes_with_its_zone(owner):
+    seats = Seats(
+        tuple(Seat(name, WorldPosition(x, 3.0, 0.0)) for name, x in (("west", -2.0), ("east", 2.0)))
+    )
+    shed, guest = owner.build(*SHED, at=(20, 10, 40), components=[ZONED, seats]), Player(owner.world, "guest")
+    bodies = owner.body((18, 13, 40)), guest.body((22, 13, 40))
+    for sitter in (owner, guest):
+        sitter.do(a.BoardEntity(shed))
+    owner.do(a.BreakEntity(shed, "west"))
+    assert [owner.world.entities.require(body).has(Riding) for body in bodies] == [False, True]
+    assert "broken away" in owner.refused(a.BoardEntity(shed))
+    owner.do(a.RepairEntity(shed))
+    owner.do(a.BoardEntity(shed))
+    require_sound(owner.world)
 
 
 def test_a_walker_with_leave_pushes_a_knockable_over_and_walks_on(owner):

@@ -389,6 +389,9 @@ def test_what_one_lap_or_one_build_may_cost_is_bounded(world, ada):
     far = ada.design(BACK, components=[route((0, 0), (0, 2000), mode="shuttle")])
     spokes = [BlueprintPart(far, rotation=from_degrees(yaw)) for yaw in range(0, 360, 30)]
     assert "128 chunks" in ada.refused(a.SpawnBlueprint(ada.design(BACK, includes=tuple(spokes)), at(0, 0)))
+    flock = (BlueprintPart(world.entities.require(slowed).blueprint),) * 8
+    flocks = ada.design(BACK, includes=(BlueprintPart(ada.design(BACK, includes=flock)),) * 9)
+    assert "4,096 points" in ada.refused(a.SpawnBlueprint(flocks, at(0, 0)))
     assert not world.entities.is_populated(ChunkId(0, 15))
     list(prepare(world, ada.actor, a.SpawnBlueprint(far, at(50, 50))))
     assert world.entities.is_populated(ChunkId(0, 15))
@@ -401,3 +404,22 @@ def test_a_long_lap_is_sent_again_to_whoever_stops_watching_one_of_its_chunks(wo
     watcher.watch((0, 0), (1, 0))
     [delta] = watcher.heard({"type": "chunk_unsubscribe", "Chunks": [{"X": 1, "Z": 0}]})
     assert (delta["Chunk"], [each["Id"] for each in delta["Updated"]]) == ({"X": 0, "Z": 0}, [bus])
+
+
+def test_closing_land_stops_what_flies_over_it_and_puts_passengers_off(world, ada):
+    bo, cy, line = Player(world, "bo"), Player(world, "cy"), route((0, 0, 5), (100, 0), mode="shuttle")
+    ada.do(a.ClaimLand((ChunkId(1, 0),)))
+    flown, seat = evolve(line, altitude_meters=0.0), Rideable(None, WorldPosition(0, 0.6, 0))
+    ferry, own_ferry = (who.build(BACK, at=(100, 10, 20), components=[flown]) for who in (bo, ada))
+    bus, body = bo.build(BACK, at=(100, 10, 40), components=[line, seat]), cy.body((101, 10, 40))
+    cy.do(a.BoardEntity(bus))
+
+    def lapping_after(public):
+        ada.do(a.SetPublicAccess(public, at=at(200, 50)))
+        run_for(world, 0.01)
+        return [world.entities.require(each).has(Lap) for each in (ferry, own_ferry, bus, body)]
+
+    assert lapping_after(Permission.TELEPORT) == [True] * 4
+    assert lapping_after(Permission.NONE) == [False, True, True, False]
+    assert "Teleport" in bo.refused(a.ResumeRoute(ferry))
+    assert (len(world.schedule), faults_in(world)) == (0, [])

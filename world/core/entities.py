@@ -289,7 +289,7 @@ class Entities:
         if new.design.layout and not (was and _site(was) == _site(entity)):
             changes.disturbance.housed.setdefault(identity, was)
         if (new.sensed_range_m or can_move(entity) or has_places(entity)) and not (
-            was and has_same_motion(was, entity)
+            was and has_same_motion(was, entity) and was.get(Damage) is entity.get(Damage)
         ):
             changes.disturbance.moved.setdefault(identity, was)
             if entity.has(Physics):

@@ -29,6 +29,7 @@ from world.rules.boarding.following import put_off_the_unwelcome
 from world.rules.bounds import require_within_reach
 from world.rules.chat import cleaned, require_unmuted
 from world.rules.prompts import YES, ask
+from world.rules.routes.trespassing import review_laps_over
 
 MOST_GRANTS = 256
 LONGEST_NOTE_CHARS = 200
@@ -138,3 +139,4 @@ def _keep(world: World, subject: Subject, access: Access) -> None:
         put_off_the_unwelcome(world, world.entities.put(subject.having(access)))
     elif claim := world.store.claim_over(subject):
         world.put_claim(evolve(claim, access=access))
+        review_laps_over(world, claim.chunks)

@@ -3,6 +3,7 @@
 from protocol.components import Computer
 from protocol.geometry import level_distance
 from protocol.rides import Drive, Rideable, Riding
+from protocol.routes import Lap
 from protocol.values import OwnerId
 from world.core.changes import Disturbance
 from world.core.entity import Entity, IncludedBy
@@ -13,8 +14,15 @@ from world.rules.authority import permissions
 from world.rules.boarding.drivers import driven_by
 from world.rules.boarding.leaving import let_go, put_off
 from world.rules.boarding.lending import note_left
-from world.rules.boarding.places import is_at_the_controls, needed_for, places_on, riders_of, seating
-from world.rules.boarding.riding import seat
+from world.rules.boarding.places import (
+    is_at_the_controls,
+    is_broken_away,
+    needed_for,
+    places_on,
+    riders_of,
+    seating,
+)
+from world.rules.boarding.riding import require_leave_to_lap, seat
 from world.rules.crossing import DRIVE_EVENT
 from world.rules.driving import release_controls
 
@@ -60,6 +68,15 @@ def put_off_the_unwelcome(world: World, subject: Entity) -> None:
                 put_off(world, rider)
 
 
+def put_off_the_trespassers(world: World, thing: Entity) -> None:
+    """For when land that a thing's lap crosses may have been closed to those aboard."""
+    for rider in _aboard(world, thing):
+        try:
+            require_leave_to_lap(world, rider, thing[Lap], rider[Riding])
+        except Refusal:
+            put_off(world, rider)
+
+
 def _follow(world: World, before: Entity | None, thing: Entity | None) -> None:
     if thing is None:
         if before:
@@ -77,6 +94,9 @@ def _take_along(world: World, before: Entity, thing: Entity) -> None:
     for rider in _aboard(world, thing):
         if level_distance(was, now) > _NUDGE_M:
             let_go(world, rider, before)
+            continue
+        if is_broken_away(world, thing, rider[Riding]):
+            put_off(world, rider)
             continue
         try:
             seat(world, rider, thing, rider[Riding])

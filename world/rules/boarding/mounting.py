@@ -19,6 +19,7 @@ from world.rules.boarding.places import (
     EDGE_REACH_M,
     HEIGHT_REACH_M,
     is_at_the_controls,
+    is_broken_away,
     needed_for,
     places_on,
     seating,
@@ -76,6 +77,9 @@ def _free_places(
     free = [place for place, rider in places if rider is None]
     if not free:
         raise Refusal(_why_full(world, thing, [place for place, _ in places]))
+    free = [place for place in free if not is_broken_away(world, thing, place)]
+    if not free:
+        raise Refusal(f"that seat of {name_of(world, thing)} has broken away; repair_entity mends it")
 
     def worth(place: Riding) -> tuple[bool, float]:
         return place.seat is not None, math.dist(triple(rider_transform(frame, place).position), triple(feet))

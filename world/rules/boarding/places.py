@@ -1,10 +1,16 @@
 """The places aboard a thing, and who is in them."""
 
+import math
+
 from attrs import evolve
 
+from protocol.breaking import Breakable, Damage, parts_gone
 from protocol.rides import Rideable, Riding, Seats
 from protocol.values import EntityId, Permission
 from world.core.entity import Entity
+from world.core.tracks import triple
+from world.core.world import World
+from world.designs.placement import PlacedPart
 from world.designs.rides import STOOD_ON
 
 EDGE_REACH_M = 6.0
@@ -22,6 +28,20 @@ def places_on(thing: Entity) -> list[Place]:
     if seats := thing.get(Seats):
         places += [(Riding(thing.id, it.position, it.yaw_degrees, it.name), it.sitter) for it in seats.places]
     return places
+
+
+def is_broken_away(world: World, thing: Entity, place: Riding) -> bool:
+    """A seat goes with the part that is nearest to it."""
+    damage = thing.get(Damage)
+    if damage is None:
+        return False
+
+    def gap_m(placed: PlacedPart) -> float:
+        spans = zip(triple(place.offset), triple(placed.low), triple(placed.high), strict=True)
+        return math.hypot(*(max(low - at, at - high, 0.0) for at, low, high in spans))
+
+    nearest = min(world.entities.design(thing).placement.parts, key=gap_m)
+    return nearest.part.id in parts_gone(thing[Breakable], damage)
 
 
 def riders_of(thing: Entity) -> list[EntityId]:

@@ -28,6 +28,11 @@ _MOST_CHORDS = 64
 _SAME_PLACE_M = 1e-6
 
 
+def require_leave_to_lap(world: World, rider: Entity, lap: Lap, place: Riding) -> None:
+    for chunk in sorted(chunks_along(corners_of(lap), math.hypot(place.offset.x, place.offset.z))):
+        require_permission(world, Actor(rider.owner), chunk, Permission.TELEPORT)
+
+
 def seat(world: World, rider: Entity, thing: Entity, place: Riding) -> None:
     """Raises `Refusal` where it may not be taken: only a vehicle is swept at its seats."""
     here = rider_transform(thing.transform_at(world.now), place)
@@ -36,8 +41,7 @@ def seat(world: World, rider: Entity, thing: Entity, place: Riding) -> None:
         require_leave_to_ride(world, rider.having(journey), thing)
         travel_on(world, halted(world, rider, here).having(place, journey, Carried(thing.id)))
     elif lap := thing.get(Lap):
-        for chunk in sorted(chunks_along(corners_of(lap), math.hypot(place.offset.x, place.offset.z))):
-            require_permission(world, Actor(rider.owner), chunk, Permission.TELEPORT)
+        require_leave_to_lap(world, rider, lap, place)
         # On a lap that goes nowhere, its transform stands for the way that the thing faces.
         facing = Transform(here.position, thing[Transform].rotation)
         world.entities.put(halted(world, rider, facing).having(place, lap))

@@ -41,6 +41,7 @@ from world.rules.walking import (
 
 _THERE_M = 0.01
 _MOST_CHUNKS_CROSSED = 128
+_MOST_POINTS_BUILT = 4_096
 
 
 def set_route(world: World, actor: Actor, action: SetRoute, *, at_once: bool = True) -> Outcome:
@@ -95,15 +96,16 @@ def start_going_round(world: World, entity: Entity) -> None:
 
 def chunks_of_routes(places: Iterable[tuple[Design, Transform]]) -> list[ChunkId]:
     """What the routes of designs would cross. All of them are solved in the step that builds them."""
-    crossed: set[ChunkId] = set()
+    crossed, points = set[ChunkId](), 0
     for design, place in places:
         if isinstance(route := design.components.get(Route.key), Route):
             corners = [(point.x, point.z) for point in _in_the_world(route, place).points]
             crossed |= chunks_along([*corners, corners[0]] if route.mode == Mode.LOOP else corners, 0.0)
-            if len(crossed) > _MOST_CHUNKS_CROSSED:
+            points += len(corners)
+            if len(crossed) > _MOST_CHUNKS_CROSSED or points > _MOST_POINTS_BUILT:
                 raise Refusal(
-                    f"the routes of what is built at once may cross {_MOST_CHUNKS_CROSSED} chunks; "
-                    "build some of them separately"
+                    f"the routes of what is built at once may cross {_MOST_CHUNKS_CROSSED} chunks, "
+                    f"and have {_MOST_POINTS_BUILT:,} points; build some of them separately"
                 )
     return sorted(crossed)
 
