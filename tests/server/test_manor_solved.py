@@ -22,11 +22,12 @@ SITE = WorldPosition(14, 10, -12)
 WALKTHROUGH = """\
 Go to the Manor
 go study
-upstairs
+use the stairs
 open trunk
 go kit
 pick up the lantren
-go loft
+go hall
+upstairs
 use lantern on the trunk
 take all
 i

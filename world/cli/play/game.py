@@ -281,6 +281,9 @@ class Game:
             if item := choose(typed, ((it.name, it) for it in await self._carried())):
                 raise Mistake(f'Carrying it is enough. Or try "use {item.name} on" something.')
             raise Mistake("You see nothing like that here.")
+        if any(thing.name == prose.spaced(way.name) and not way.door for way in place.exits):
+            await self._go(thing.name)
+            return
         if opening is not None and thing.is_open == opening:
             raise Mistake(f"It is {'open' if opening else 'shut'} already.")
         asked_before = self._questions[-1:]
