@@ -3,14 +3,16 @@
 import pytest
 
 from protocol import actions as a
+from protocol.blueprints import BlueprintPart
 from protocol.breaking import Breakable, Damage, Knockable, Zone
 from protocol.components import Physics
-from protocol.rides import Riding, Seat, Seats
+from protocol.rides import Rideable, Riding, Seat, Seats
 from protocol.values import ChunkId, Permission, WorldPosition
+from tests.shipped.handling import pieces_by_tag
 from tests.support.griefing import entries, require_sound, roll_back, timed_world, trust, undone
-from tests.support.machines import machine, noted, noting, refusal_of, result_of
+from tests.support.machines import machine, noted, noting, processes_of, refusal_of, result_of
 from tests.support.tools import Caller
-from tests.support.vehicles import Vehicle
+from tests.support.vehicles import Vehicle, vehicle_draft
 from tests.support.worlds import Player, box, make_world, part, position_of, run_for, run_until_still
 from world.rules.breaking import MENDING_EVENT
 from world.storage.invariants import things
@@ -126,6 +128,25 @@ def test_a_stranger_borrows_no_leave_with_the_owners_car(owner, jumps_out):
     run_for(owner.world, 3)
     assert damage(owner, pane) is None
     assert car.at[2] == pytest.approx(40 - 2.15, abs=0.1)
+
+
+@pytest.mark.parametrize("is_included", [False, True])
+def test_a_script_borrows_no_leave_with_a_car_that_it_includes_or_has_left_running(owner, is_included):
+    fence, car = owner.spawn("Fence", (20, 10, 40)), vehicle_draft("car")
+    if is_included:
+        piece = BlueprintPart(owner.do(car).design.id, WorldPosition(5.0, 0.0, 0.0), tag="car")
+        script = "for _, it in ipairs(world.pieces()) do world.steer(1, 0, 0, it.id) end"
+        root = machine(owner, script, at=(15, 10, 20), includes=(piece,))
+        driven = pieces_by_tag(owner.world, root)["car"]
+    else:
+        script = 'events.on("use", print) world.steer(1)'
+        ride = Rideable("car", WorldPosition(0.0, 0.5, 0.0))
+        driven = machine(owner, script, ride, at=(20, 10, 20), parts=car.visual.parts)
+        run_for(owner.world, 0.1)
+        owner.do(a.StopScript(driven, processes_of(owner.world, driven)[0].pid))
+    run_for(owner.world, 5)
+    assert damage(owner, fence) is None
+    assert position_of(owner.world, driven)[2] == pytest.approx(40 - 2.1, abs=0.1)
 
 
 def test_gentle_and_glancing_hits_do_nothing(owner):

@@ -105,7 +105,7 @@ def _through(world: World, entity: Entity, course: Course, spin: Vector) -> Flig
     if entity.has(Leap) or not is_fragile(world, course.thing):
         return None
     thrower = entity.get(Thrower)
-    actor = Actor(thrower.owner, thrower.machine) if thrower else answering_for(entity)
+    actor = Actor(thrower.owner, thrower.machine) if thrower else answering_for(world, entity)
     at, velocity = triple(course.end), triple(course.velocity)
     box = world.entities.design(entity).placement
     size_m = max(box.high.x - box.low.x, box.high.y - box.low.y, box.high.z - box.low.z)

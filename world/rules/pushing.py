@@ -20,7 +20,11 @@ def up_to_any_push(world: World, entity: Entity, walk: Walk, goal: Goal) -> Walk
     straight = _straight(world, entity, WorldPosition(*walk.points[0][:3]), goal)
     if not is_fragile(world, straight.thing):
         return walk
-    return straight if would_knock_over(world, answering_for(entity), _hit(entity, straight, goal)) else walk
+    return (
+        straight
+        if would_knock_over(world, answering_for(world, entity), _hit(entity, straight, goal))
+        else walk
+    )
 
 
 def push_what_it_touches(world: World, entity: Entity, at: WorldPosition, goal: Goal) -> bool:
@@ -28,7 +32,7 @@ def push_what_it_touches(world: World, entity: Entity, at: WorldPosition, goal: 
     for count in range(_MOST_AT_ONCE):
         ahead = _straight(world, entity, at, goal)
         is_touching = ahead.points[-1][3] <= _TOUCHING_M and is_fragile(world, ahead.thing)
-        if not (is_touching and push(world, answering_for(entity), _hit(entity, ahead, goal))):
+        if not (is_touching and push(world, answering_for(world, entity), _hit(entity, ahead, goal))):
             return count > 0
     return True
 

@@ -5,10 +5,10 @@ import math
 from attrs import frozen
 
 from protocol.breaking import Breakable, Damage, Knockable, Zone, parts_gone
-from protocol.components import Transform
+from protocol.components import Computer, Group, Transform
 from protocol.geometry import add, rotate, scaled
 from protocol.values import WORLD_OWNER, Permission, WorldPosition, WorldRotation
-from world.core.entity import Entity
+from world.core.entity import Entity, IncludedBy
 from world.core.outcome import Actor
 from world.core.world import World
 from world.rules.authority import permissions
@@ -44,10 +44,22 @@ def is_fragile(world: World, name: str | None) -> bool:
     return bool(thing and (thing.has(Breakable) or thing.has(Knockable)))
 
 
-def answering_for(mover: Entity) -> Actor:
-    """One that runs a script may be going by its designer's will, and one of the world's by anybody's."""
-    is_machine = mover.has_processes or mover.owner == WORLD_OWNER
-    return Actor(mover.owner, mover.id if is_machine else None)
+def answering_for(world: World, mover: Entity) -> Actor:
+    """One that a script could have sent may be going by its designer's will, and one of the world's by anybody's."""
+    piece: Entity | None = mover
+    while piece:
+        # A script that has ended may have left the throttle open.
+        if piece.has(Computer) and piece[Computer].processes:
+            return Actor(mover.owner, piece.id)
+        piece = _includer_of(world, piece)
+    return Actor(mover.owner, mover.id if mover.owner == WORLD_OWNER else None)
+
+
+def _includer_of(world: World, piece: Entity) -> Entity | None:
+    if piece.has(IncludedBy):
+        return world.entities.get(piece[IncludedBy].piece)
+    group = piece.get(Group)
+    return world.entities.get(group.root) if group and group.root != piece.id else None
 
 
 def strike(world: World, actor: Actor, hit: Hit) -> float | None:

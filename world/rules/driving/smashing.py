@@ -28,7 +28,7 @@ def smash(world: World, vehicle: Entity, motion: Motion, swept: Swept) -> bool:
     hit = Hit(
         swept.thing, swept.part, (motion.x, motion.y + _BUMPER_M, motion.z), velocity, (east, 0.0, north)
     )
-    kept = strike(world, answering_for(driver or vehicle), hit)
+    kept = strike(world, answering_for(world, driver or vehicle), hit)
     if kept is not None:
         motion.speed *= kept
     return kept is not None
