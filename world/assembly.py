@@ -127,6 +127,7 @@ RULEBOOK = Rulebook(
         presence.PARKING_EVENT: presence.PARKING_RULE,
         energy.BATTERY_EVENT: energy.BATTERY_RULE,
         thresholds.THRESHOLD_EVENT: thresholds.THRESHOLD_RULE,
+        goods.EMPTIED_EVENT: parcels.EMPTIED_RULE,
         signals.THINK: thoughts.THINK_RULE,
         woods.GROWN_EVENT: woods.GROWN_RULE,
     },

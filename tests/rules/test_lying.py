@@ -210,6 +210,8 @@ def test_when_a_building_goes_each_gets_their_own_back(how):
     [mine] = (it for it in things(world) if it.has(Parcel) and it.owner == guest.actor.owner)
     guest.body((10, 10, 10))
     guest.do(a.TransferItems(mine.id, body, "coin", 20))
+    run_until_still(world)
+    assert list(parcels(world)) == [owner.actor.owner] and every_stack(world) == before
     require_sound(world)
 
 
@@ -228,7 +230,7 @@ def test_evicting_and_rolling_back_neither_lose_nor_copy_an_item():
     assert parcels(world) == {guest.actor.owner: []}
 
     world.wait(600)
-    guest.do(a.DemolishEntity(theirs))
+    run_until_still(world)
     owner.do(a.DemolishEntity(house))
     assert undone(roll_back(world, "owner", since_s=60)) == {"brought_back": 1}
     assert every_stack(world) == before and not parcels(world)

@@ -9,10 +9,14 @@ from protocol.actions import (
     BoardEntity,
     ClaimLand,
     DemolishEntity,
+    EvictEntity,
+    GoToRoom,
     JumpEntity,
     LeaveEntity,
     MoveEntity,
     NavigateEntity,
+    PickUpItem,
+    PutDownItem,
     SetPublicAccess,
     SetRoute,
     SteerEntity,
@@ -91,7 +95,7 @@ def test_a_walk_is_refused_at_the_threshold_without_the_builders_key_and_told_of
     assert scene.walk(10, 0) == pytest.approx((-5.1, 0), abs=0.06)
     assert scene.told() == [("refused", "yard", f"{WORDS} Shoo.")]
     assert WORDS in why_stopped(world.entities.existing(body))
-    assert WORDS in ada.refused(TeleportEntity(body, at(0, 0)))
+    assert f"{WORDS} Shoo." in ada.refused(TeleportEntity(body, at(0, 0)))
     assert WORDS in Player(world, "bob").refused(TakeBody(at=at(0, 0)))
 
     scene.hand_key(ada.spawn(saved(ada, yard()), (300, 10, 300)))
@@ -257,6 +261,78 @@ def test_what_is_inside_cannot_be_reached_from_outside():
     scene.hand_key()
     for action in reaching:
         ada.do(action)
+
+
+def vault(**capability):
+    design = yard(placements=[{"name": "plinth"}])
+    lying = [{"name": "gem", "room": "yard", "placement": "plinth"}]
+    features = [{"name": "lever", "room": "yard", "verb": "Pull"}]
+    design["capability"] |= {"lying": lying, "features": features, **capability}
+    return design
+
+
+def test_a_box_that_is_built_inside_fetches_nothing_without_the_key():
+    scene = Scene(vault())
+    ada = scene.ada
+    tray = {"name": "Tray", "parts": [slab("tray", -0.2, -0.2, 0.2, 0.2, 0, 0.2)]}
+    tray["capability"] = {"inventorySlots": 4, "stock": [{"name": "litter"}]}
+    tray = ada.spawn(saved(ada, tray), (MIDDLE + 2, 10, MIDDLE))
+    assert WORDS in ada.refused(PickUpItem("gem", holder=tray))
+    assert WORDS in ada.refused(PutDownItem("litter", holder=tray))
+    scene.hand_key()
+    ada.do(TransferItems(scene.body, tray, "key", 1))
+    ada.do(PickUpItem("gem", holder=tray))
+
+
+def test_a_room_that_travels_or_stops_round_somebody_keeps_what_is_its_own():
+    scene = Scene(vault(walkSpeed=1))
+    ada, taking = scene.ada, (PickUpItem("gem"), UseEntity(scene.building, "lever"))
+    scene.builder.set_off(scene.building, MIDDLE - 8, MIDDLE)
+    assert WORDS in ada.refused(TeleportEntity(scene.body, at(0, 1)))
+    for seconds in (7, 2):
+        run_for(scene.world, seconds)
+        assert all(WORDS in ada.refused(action) for action in taking)
+    assert scene.walk(-9, 0) == pytest.approx((-9, 0))
+    scene.hand_key()
+    for action in taking:
+        ada.do(action)
+
+
+def test_a_room_beside_a_claim_does_not_undo_an_eviction():
+    scene = Scene(yard())
+    ada, bob = scene.ada, Player(scene.world, "bob")
+    wide = yard() | {"name": "Wide", "parts": [slab("lawn", -30, -60, 30, 60, 0, 0.01, solid=False)]}
+    wide["capability"]["rooms"][0]["outline"] = square(-30, -60, 30, 60)
+    bob.do(ClaimLand((ChunkId(1, 1),)))
+    scene.builder.spawn(saved(scene.builder, wide), (97.9, 10, 192))
+    ada.do(TeleportEntity(scene.body, WorldPosition(130, 10, 192)))
+    bob.do(EvictEntity(scene.body))
+    assert ChunkId.containing(*position_of(scene.world, scene.body)[::2]) != ChunkId(1, 1)
+    assert scene.told() == []
+
+
+def test_a_lap_through_open_rooms_costs_no_events_and_is_stopped_by_a_guarded_one():
+    scene = Scene(yard(KEYED, [{"name": "porch", "outline": square(-12, -5, -5, 5)}]))
+
+    def lap(*points):
+        corners = tuple(RoutePoint(MIDDLE + x, MIDDLE + z) for x, z in points)
+        scene.ada.do(SetRoute(scene.body, Route(corners, 1.4)))
+        run_for(scene.world, 30)
+        return scene.world.entities.existing(scene.body).is_travelling
+
+    assert lap((-10, 0), (-10, 9), (-7, 9))
+    assert scene.world.schedule.first() is None
+    assert not lap((-10, 0), (-10, 9), (3, 0))
+    assert ("refused", "yard", WORDS) in scene.told()
+
+
+def test_a_walker_that_jumps_on_its_way_to_a_room_still_opens_doors():
+    scene = Scene(lodge())
+    scene.ada.do(GoToRoom(scene.body, "kitchen"))
+    run_for(scene.world, 1)
+    scene.ada.do(JumpEntity(scene.body))
+    run_until_still(scene.world)
+    assert [room for kind, room, _ in scene.told() if kind == "entered"] == ["hall", "kitchen"]
 
 
 def test_a_driver_is_stopped_in_the_vehicle():

@@ -9,6 +9,7 @@ import attrs
 from tests.simulation.oracle_goods import Books, check_goods
 from tests.simulation.oracle_motion import STRAY_M, check_motion
 from tests.simulation.oracle_permissions import check_permissions
+from tests.simulation.oracle_rooms import check_rooms
 from tests.simulation.picture import Picture, Violation
 from world.rules.boarding import riders_of
 
@@ -137,6 +138,7 @@ class Audit:
         step = Step(before, after, before.changed_things(after), world.now, self._party, self._action)
         self.past = Past(after, check_goods(step, past.books), check_motion(step, past.marks))
         check_permissions(step)
+        check_rooms(step)
         self.steps[(step.party or "time").partition(":")[0]] += bool(step.changed)
 
     def _require_unchanged(self, world, oracle, words):

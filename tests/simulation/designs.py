@@ -20,7 +20,7 @@ from protocol.components import (
 from protocol.features import Feature, Features
 from protocol.lying import Lying, LyingItem
 from protocol.rides import Rideable, Seat, Seats
-from protocol.rooms import Room, RoomCorner, RoomExit, RoomPlacement, Rooms
+from protocol.rooms import Holding, Room, RoomCondition, RoomCorner, RoomExit, RoomPlacement, Rooms
 from protocol.routes import Roam, Route, RoutePoint
 from protocol.values import WorldPosition
 from tests.simulation.scripts import FERRY, machine_script
@@ -204,8 +204,19 @@ def yard(rng):
     )
 
 
+def vault(rng):
+    """No walls, so that only its condition keeps anybody out."""
+    side = rng.choice([3, 6])
+    outline = tuple(RoomCorner(x * side, z * side) for x, z in ((-1, -1), (1, -1), (1, 1), (-1, 1)))
+    room = Room("back", outline, -0.5, 3, condition=RoomCondition(Holding("key")))
+    mat = box("mat", (0, 0.05, 0), (2 * side, 0.1, 2 * side), solid=False)
+    return draft(mat, components=[Rooms((room,)), Inventory(4, (Item("key", 3),))])
+
+
 KINDS = [
     yard,
+    vault,
+    vault,
     creature,
     wall,
     shelter,

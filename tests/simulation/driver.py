@@ -149,13 +149,19 @@ class Simulation:
         before, party = self.audit.picture, self.stage.clients[name].session.actor.owner
         result = self.give("act", name, action)
         check_result(before, party, action, result)
-        # A search that fails at length has stopped its traveller meanwhile.
-        searches = action.tag in ("navigate_entity", "go_to_room")
-        if not result.success and not searches and before.differences(self.audit.picture):
-            raise Violation("undoing", f"a refused action changed {before.differences(self.audit.picture)}")
+        changed = [] if result.success else before.differences(self.audit.picture)
+        if changed and not (changed == ["things"] and self._has_searched_at_length(before, action)):
+            raise Violation("undoing", f"a refused action changed {changed}")
         self.tried[type(action)] += 1
         self.done[type(action)] += result.success
         return result
+
+    def _has_searched_at_length(self, before, action):
+        """Such a search stops its traveller first, which then knows why it failed, unless that made it fall."""
+        if action.tag not in ("navigate_entity", "go_to_room"):
+            return False
+        old, new = (each.things.get(action.entity) for each in (before, self.audit.picture))
+        return old is not new and bool(new.get("thwarted") or new.entity.is_flying)
 
     def make_twin(self):
         self._part_from_twin()

@@ -5,6 +5,7 @@ import math
 from protocol import actions as a
 from protocol.values import ChunkId
 from tests.simulation.oracle_goods import lying, stacks
+from tests.simulation.oracle_rooms import is_turned_back
 from tests.simulation.picture import Violation
 from world.core.naturals import natural_address
 
@@ -138,7 +139,10 @@ def _about_things(step):
             continue
         held = on_thing(before, party, old)
         if new is None:
-            yield f"destroyed {old}", "Destroy" in held
+            yield (
+                f"destroyed {old}",
+                "Destroy" in held or (old.get("parcel") and not stacks(old.get("inventory"))),
+            )
             continue
         if new.owner != old.owner:
             yield f"took {old}", False
@@ -177,7 +181,8 @@ def _about_things(step):
                 or new.get("embodies")
                 or new.id in (before.bodies.values())
             )
-            yield f"moved {old} at once", _is_eviction(step) or ("Control" in held and may_land)
+            is_put_off = _is_eviction(step) or (new.get("thwarted") and is_turned_back(step, old))
+            yield f"moved {old} at once", is_put_off or ("Control" in held and may_land)
         if new.get("route") != old.get("route") and not new.get("roam"):
             yield f"gave {old} a route", "Control" in held
         if _is_sent_anew(old, new):

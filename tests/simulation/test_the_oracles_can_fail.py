@@ -8,7 +8,7 @@ import pytest
 from protocol import actions as a
 from protocol.components import Computer, Inventory, Item, Script
 from protocol.values import ChunkId, Permission, WorldPosition
-from tests.simulation.designs import yard
+from tests.simulation.designs import vault, yard
 from tests.simulation.driver import Simulation
 from tests.simulation.picture import Violation, rows_of
 from tests.support.worlds import box, draft
@@ -17,6 +17,7 @@ from world.core.residents import Resident
 from world.core.world import World
 from world.rules import authority, stacks
 from world.rules.lying import parcels
+from world.rules.rooms import conditions, thresholds
 from world.server.streaming import Streaming
 from world.storage.sqlite_store import SqliteStore
 
@@ -60,6 +61,20 @@ def test_goods_that_are_lost(play, monkeypatch):
     monkeypatch.setattr(stacks, "put", lambda compartment, *_, **__: compartment)
     with objection_from("goods", "were lost"):
         play.act("ann", a.TransferItems(one, other, "ore", 2))
+
+
+@pytest.mark.parametrize(
+    ("module", "name", "words"),
+    [(conditions, "lack_of", "without its key"), (thresholds, "crossings_ahead", "unnoticed")],
+)
+def test_a_walk_into_a_locked_room(play, monkeypatch, module, name, words):
+    build(play, vault(random.Random(0)), 20)
+    body = newest(play, a.TakeBody(at=at(10)))
+    monkeypatch.setattr(module, name, lambda *_: None)
+    play.act("ann", a.MoveEntity(body, at(20)))
+    with objection_from("rooms", words):
+        play.give("wait", 6, 40)
+        play.act("ann", CHEST)
 
 
 @pytest.mark.parametrize("go", [a.MoveEntity, a.ThrowEntity])

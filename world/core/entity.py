@@ -110,6 +110,7 @@ class Leap(Component):
     jumps_again: bool = False
     ledge_ticks: int | None = None
     """When it walked off a ledge, if it has not jumped. It then goes on nowhere."""
+    visiting: Visiting | None = None
 
 
 @frozen
@@ -303,7 +304,7 @@ class Admittance:
 
 @frozen
 class Within(Component):
-    """The rooms that it has been let into and has not left, each as its building's id, a space and its name."""
+    """The rooms that it has entered and has not left, each as its building's id, a space and its name."""
 
     key = "within"
     rooms: tuple[str, ...] = ()
@@ -312,6 +313,8 @@ class Within(Component):
     answers: Mapping[str, Admittance] = Factory(dict)
     relocated_ticks: tuple[int, ...] = ()
     """When scripts have lately moved it."""
+    unadmitted: tuple[str, ...] = ()
+    """Those of `rooms` that it is in without having met their condition, as when one was built round it."""
 
 
 @frozen

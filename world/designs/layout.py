@@ -121,13 +121,18 @@ class Layout:
         self.rooms = {room.name: room for room in declared.rooms}
         self.exits = {way.name: way for way in declared.exits}
         self.volumes = {room.name: Volume(room) for room in declared.rooms}
-        self.has_conditions = any(room.condition for room in declared.rooms)
         lows, highs = [it.low for it in self.volumes.values()], [it.high for it in self.volumes.values()]
         self.low = WorldPosition(*(min(getattr(it, axis) for it in lows) for axis in "xyz"))
         self.high = WorldPosition(*(max(getattr(it, axis) for it in highs) for axis in "xyz"))
         self.reach_m = max(
             math.hypot(x, max(-it.low.y, it.high.y), z) for it in self.volumes.values() for x, z in it.outline
         )
+
+    @cached_property
+    def guarded(self) -> "Layout | None":
+        """Only the rooms that have conditions, if any has."""
+        rooms = tuple(room for room in self.rooms.values() if room.condition)
+        return Layout(Rooms(rooms)) if rooms else None
 
     def room_at(self, point: WorldPosition) -> Room | None:
         return next((volume.room for volume in self.volumes.values() if volume.holds(point)), None)

@@ -13,6 +13,7 @@ from world.rules.authority import name_of, require_permission
 from world.rules.goods import Place, contents
 from world.rules.messaging import signal_from
 from world.rules.offers import OFFER_LASTS_S, carry_out, terms_of
+from world.rules.rooms.conditions import require_not_shut_away
 
 OFFER_EVENT = "offer"
 
@@ -20,6 +21,7 @@ OFFER_EVENT = "offer"
 def offer_to_machine(world: World, offerer: Entity, action: OfferItems) -> None:
     actor, receiver = Actor(offerer.owner, offerer.id), world.entities.require(action.b)
     require_permission(world, actor, receiver, Permission.USE)
+    require_not_shut_away(world, actor, receiver)
     offer, _ = terms_of(world, actor, action)
     terms = {
         "a": offer.a,

@@ -19,6 +19,7 @@ from world.rules.building import vacate
 from world.rules.crossing import halted
 from world.rules.flight import settle
 from world.rules.land import came_after, claims_under, may_build_on
+from world.rules.rooms.conditions import first_refusal, walks
 from world.rules.siting import clear_the_way, meet_the_hill
 from world.terrain.pads import RAMP_M
 
@@ -111,9 +112,16 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
     def is_dry(x: float, z: float) -> bool:
         return max(abs(x), abs(z)) <= WORLD_REACH_M and world.space.ground(x, z) >= SEA_LEVEL_M
 
+    def is_let_in(east: float, north: float) -> bool:
+        """Or the room would turn it back on to the claim."""
+        x, z = root.x + east, root.z + north
+        there = WorldPosition(x, world.space.ground(x, z), z)
+        return not (walks(pieces[0]) and first_refusal(world, pieces[0], there))
+
     lawful: list[tuple[float, float]] = []
     for east, north in outward():
-        if is_dry(root.x + east, root.z + north) and _all_pass(is_lawful, grounds, east, north):
+        is_free = is_dry(root.x + east, root.z + north) and _all_pass(is_lawful, grounds, east, north)
+        if is_free and is_let_in(east, north):
             lawful.append((east, north))
             if _all_pass(partial(_has_room, world), rooms, east, north):
                 break

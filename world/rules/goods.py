@@ -4,9 +4,10 @@ from attrs import evolve, frozen
 
 from protocol.actions import ExchangeItems, MergeItems, SplitItems, TransferItems
 from protocol.components import Compartment, Inventory, Item
+from protocol.limits import TICKS_PER_SECOND
 from protocol.problems import quoted
 from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission
-from world.core.entity import Entity
+from world.core.entity import Entity, Parcel
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
 from world.rules import stacks
@@ -19,6 +20,8 @@ from world.rules.stacks import Wanted
 
 COIN = "coin"
 PURSE_COINS = 20
+EMPTIED_EVENT = "emptied"
+EMPTY_PARCEL_LASTS_TICKS = 10 * TICKS_PER_SECOND
 
 
 @frozen
@@ -180,4 +183,11 @@ def fill(world: World, place: Place, compartment: Compartment) -> None:
         entity.having(stacks.with_compartment(entity[Inventory], place.inventory, compartment))
     )
     note_holder(world, entity.id, compartment.items)
-    remind(world, entity, "items")
+    note_change_of_goods(world, entity)
+
+
+def note_change_of_goods(world: World, holder: Entity) -> None:
+    remind(world, holder, "items")
+    # In a step of its own, or the journal would have a demolition, whose rollback would copy the goods.
+    if holder.has(Parcel) and not holds_goods(world.entities.existing(holder.id)):
+        world.schedule.set(EMPTIED_EVENT, holder.id, world.now + EMPTY_PARCEL_LASTS_TICKS)

@@ -151,7 +151,7 @@ def _go_on(world: World, entity: Entity, leap: Leap) -> None:
     if to is None:
         return
     if leap.finds_a_way:
-        navigate_on(world, entity, to, leap.runs)
+        navigate_on(world, entity.having(leap.visiting) if leap.visiting else entity, to, leap.runs)
     elif (to.x - at.x) * leap.momentum.x + (to.z - at.z) * leap.momentum.z > 0:
         walk_on(world, entity, Goal(to.x, to.z, (), leap.runs))
 

@@ -10,16 +10,17 @@ from protocol.values import OwnerId, Permission
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.records import Prompt
+from world.core.rooms import Place
 from world.core.world import World
 from world.rules.accounts import body_of
 from world.rules.authority import is_in_charge, name_of, permissions, require_account, require_permission
 from world.rules.chat import one_line
-from world.rules.features import require_usable, require_within_reach
+from world.rules.features import feature_moving, require_usable, require_within_reach
 from world.rules.nearness import review
 from world.rules.parts import is_in_use, set_in_use, toggle
 from world.rules.prompts import ask
 from world.rules.reach import distance_to
-from world.rules.rooms.conditions import require_not_shut_away
+from world.rules.rooms.conditions import require_let_in, require_not_shut_away
 from world.rules.signals import person, signal
 from world.rules.visitors import LATELY_S, note_use
 
@@ -48,10 +49,22 @@ def _use_feature(world: World, actor: Actor, entity: Entity, feature: Feature) -
     user = require_account(actor)
     if not is_in_charge(world, actor, entity.owner):
         require_within_reach(world, user, entity, feature)
+        _require_let_into_its_room(world, actor, entity, feature)
     if feature.when_used and not feature.by_script:
         set_in_use(world, entity, feature, not is_in_use(entity, feature))
     _tell_scripts(world, entity, user, "use", feature.name)
     return Outcome()
+
+
+def _require_let_into_its_room(world: World, actor: Actor, entity: Entity, feature: Feature) -> None:
+    """Unless it opens one of the room's doors, which anybody inside may need."""
+    design, body = world.entities.design(entity), body_of(world, require_account(actor))
+    if not (feature.room and design.layout and body):
+        return
+    doors = (way.door for way in design.layout.exits_of(feature.room) if way.door)
+    room = design.layout.rooms[feature.room]
+    if room.condition and not any(feature_moving(design, door) == feature for door in doors):
+        require_let_in(world, actor, body, Place(entity, room))
 
 
 def ask_user(

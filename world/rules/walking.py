@@ -14,7 +14,7 @@ from protocol.values import ORIGIN, ChunkId, EntityId, Permission, WorldPosition
 from world._journeys import leg_at, timed_journey
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
-from world.core.entity import Carried, Entity, Goal, Leap, Seeking, Thwarted
+from world.core.entity import Carried, Entity, Goal, Leap, Onward, Seeking, Thwarted, Visiting
 from world.core.outcome import DONE, Actor, Outcome, Refusal
 from world.core.records import Event
 from world.core.world import EventRule, World
@@ -261,8 +261,9 @@ def _cross_or_arrive(world: World, entity: Entity, _: Event) -> None:
 
 def leap_of(entity: Entity, now: int) -> Leap:
     """What a walker would take into the air with it."""
+    visiting = Visiting(entity[Visiting].tried) if entity.has(Visiting) else None
     if seeking := entity.get(Seeking):
-        return Leap(ORIGIN, seeking.destination, True, seeking.runs)
+        return Leap(ORIGIN, seeking.destination, True, seeking.runs, visiting=visiting)
     journey, goal = entity.get(Journey), entity.get(Goal)
     if journey is None or goal is None:
         return Leap(ORIGIN)
@@ -270,8 +271,9 @@ def leap_of(entity: Entity, now: int) -> Leap:
     level_m = math.hypot(b.x - a.x, b.z - a.z)
     share = journey.speed_meters_per_second / level_m if level_m else 0.0
     momentum = WorldPosition((b.x - a.x) * share, 0.0, (b.z - a.z) * share)
-    onward = WorldPosition(goal.x, journey.waypoints[-1].y, goal.z)
-    return Leap(momentum, onward, bool(goal.corners), goal.runs)
+    end = WorldPosition(goal.x, journey.waypoints[-1].y, goal.z)
+    onward = entity[Onward].destination if entity.has(Onward) else end
+    return Leap(momentum, onward, bool(goal.corners), goal.runs, visiting=visiting)
 
 
 def stand(world: World, entity: Entity, transform: Transform) -> None:

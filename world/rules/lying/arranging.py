@@ -9,7 +9,7 @@ from world.core.entity import Loan, Loans
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
 from world.rules.authority import name_of
-from world.rules.goods import require_handling
+from world.rules.goods import note_change_of_goods, require_handling
 from world.rules.lying.keeping import (
     as_designed,
     is_called,
@@ -19,7 +19,6 @@ from world.rules.lying.keeping import (
     placements_in,
     room_named,
 )
-from world.rules.signals import remind
 from world.rules.stacks import compartments, without_stacks
 
 
@@ -76,6 +75,7 @@ def _taken_back(world: World, identity: str, loan: Loan) -> Item | None:
     inventory = holder.get(Inventory) or Inventory()
     for item in (item for each in compartments(inventory).values() for item in each.items):
         if item.id == identity:
-            remind(world, world.entities.put(holder.having(without_stacks(inventory, {identity}))), "items")
+            lighter = world.entities.put(holder.having(without_stacks(inventory, {identity})))
+            note_change_of_goods(world, lighter)
             return item
     return None

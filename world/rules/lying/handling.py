@@ -15,7 +15,7 @@ from protocol.values import EntityId, ItemId, Permission, WorldPosition
 from world._flight import Ending
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome, Refusal
-from world.core.rooms import places_of, to_local, to_world
+from world.core.rooms import Place, places_of, to_local, to_world
 from world.core.tracks import triple
 from world.core.world import World
 from world.rules import goods, stacks
@@ -23,6 +23,7 @@ from world.rules.accounts import answerable_for, body_of
 from world.rules.authority import name_of, permissions, require_party, require_permission
 from world.rules.lying.keeping import is_called, keep, lying_in, placements_in, room_named
 from world.rules.reach import ARMS_LENGTH_M
+from world.rules.rooms.conditions import require_let_in
 from world.rules.signals import person, signal, thing
 
 T = TypeVar("T")
@@ -112,6 +113,7 @@ def _where_to_put(
 
     def nearest_in(here: tuple[Entity, Room]) -> tuple[Entity, Room, RoomPlacement]:
         building, room = here
+        require_let_in(world, actor, holder, Place(building, room))
         at = triple(to_local(building, holder.transform_at(world.now).position, world.now))
 
         def reached(spot: RoomPlacement) -> tuple[Entity, Room, RoomPlacement]:
@@ -134,15 +136,17 @@ def _what_to_take(world: World, actor: Actor, holder: Entity, action: PickUpItem
             return own, found
         raise Refusal(f"no {quoted(action.item)} lies in {name_of(world, own)}")
 
-    def allowed(choice: tuple[Entity, LyingItem]) -> tuple[Entity, LyingItem]:
-        building, lying = choice
+    def allowed(choice: tuple[Place, LyingItem]) -> tuple[Entity, LyingItem]:
+        place, lying = choice
+        building = place.building
+        require_let_in(world, actor, holder, place)
         require_permission(world, actor, building, Permission.HANDLE if lying.guarded else Permission.USE)
         assert lying.position is not None, "what is in a room is at a placement"
         _require_reach(world, holder, building, lying.position, lying.item.name)
-        return choice
+        return building, lying
 
     here = [
-        (building, each)
+        (Place(building, room), each)
         for building, room in _rooms_at_hand(world, holder, action.entity)
         for each in lying_in(building)
         if each.room == room.name and is_called(each.item, action.item)

@@ -7,7 +7,8 @@ from protocol.lying import LyingItem
 from protocol.values import WORLD_OWNER, EntityId, OwnerId, Permission
 from world.core.area import Area
 from world.core.entity import Access, Entity, Loans, Parcel
-from world.core.world import World
+from world.core.records import Event
+from world.core.world import EventRule, World
 from world.designs.shipped import shipped_id
 from world.rules.accounts import answerable_for
 from world.rules.authority import ON_ANY_THING
@@ -70,3 +71,11 @@ def _pack(world: World, gone: Entity, owner: OwnerId, items: list[Item]) -> list
     settle(world, world.entities.put(parcel))
     note_holder(world, parcel.id, items[:slots])
     return items[slots:]
+
+
+def _clear_away(world: World, parcel: Entity, _: Event) -> None:
+    if not holds_goods(parcel):
+        world.remove(parcel.id)
+
+
+EMPTIED_RULE = EventRule(_clear_away)

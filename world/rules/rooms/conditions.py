@@ -2,7 +2,7 @@
 
 from protocol.components import Inventory, Movement
 from protocol.problems import quoted
-from protocol.rooms import ANY_ISSUER, Holding, RoomCondition, title_of
+from protocol.rooms import ANY_ISSUER, Holding, RoomCondition, RoomProgram, title_of
 from protocol.values import WorldPosition
 from world.core.area import Area
 from world.core.entity import Admittance, Entity, Within
@@ -31,30 +31,47 @@ def whereabouts(walker: Entity) -> Within:
 
 def why_refused(world: World, walker: Entity, place: Place, *, at_the_threshold: bool = False) -> str | None:
     """The room's words, or None. A script that has not answered refuses only at the threshold."""
+    if place.room.condition is None or label_of(place) in whereabouts(walker).rooms:
+        return None
+    words = why_unfit(world, walker, place, at_the_threshold=at_the_threshold)
+    return words if words and not _is_the_way_out(world, walker, place) else None
+
+
+def why_unfit(world: World, walker: Entity, place: Place, *, at_the_threshold: bool = True) -> str | None:
+    """The room's words if it does not meet the condition now, wherever it is and however it got there."""
     condition = condition_for(world, walker, place)
     if condition is None:
         return None
-    answer = answer_to(world, walker, place) if condition.script else None
     if lack := lack_of(world, walker, place):
-        words = condition.refusal or f"{_title(place)} admits only somebody {lack}"
-    elif condition.script and not (answer.admits if answer else not at_the_threshold):
-        words = (answer and answer.words) or condition.refusal or f"{_title(place)} does not let you in"
-    else:
-        return None
-    return None if _is_the_way_out(world, walker, place) else words
+        return condition.refusal or f"{_title(place)} admits only somebody {lack}"
+    answer = answer_to(world, walker, place)
+    if condition.script and not (answer.admits if answer else not at_the_threshold):
+        return (answer and answer.words) or condition.refusal or f"{_title(place)} does not let you in"
+    return None
 
 
 def first_refusal(world: World, walker: Entity, at: WorldPosition) -> tuple[Place, str] | None:
-    """For a walker whose feet were there now."""
-    for place in places_at(world, at):
+    """For a walker whose feet were there now. A room that is moving turns nobody back."""
+    for place in (it for it in places_at(world, at) if not it.building.is_travelling):
         if words := why_refused(world, walker, place, at_the_threshold=True):
             return place, words
     return None
 
 
 def require_admitted(world: World, walker: Entity, at: WorldPosition) -> None:
-    if refused := first_refusal(world, walker, at):
-        raise Refusal(reason_for(*refused))
+    """For an action that would put it there at once, which even a room that is moving refuses."""
+    for place in places_at(world, at):
+        if words := why_refused(world, walker, place, at_the_threshold=True):
+            raise Refusal(reason_for(place, with_program(words, place.room.on_reject) or words))
+
+
+def require_let_in(world: World, actor: Actor, reacher: Entity, place: Place) -> None:
+    """To have what is a room's own, being in it is not enough: a thing can be built or thrown there."""
+    within, label = whereabouts(reacher), label_of(place)
+    if label in within.rooms and label not in within.unadmitted:
+        return
+    if (words := why_unfit(world, reacher, place)) and not is_in_charge(world, actor, place.building.owner):
+        raise Refusal(reason_for(place, words))
 
 
 def require_not_shut_away(world: World, actor: Actor, thing: Entity) -> None:
@@ -64,15 +81,22 @@ def require_not_shut_away(world: World, actor: Actor, thing: Entity) -> None:
     for place in places_of(world, thing):
         if place.room.condition is None or _is_a_door_of(world, place, thing):
             continue
+        is_the_builders = thing.owner == place.building.owner
+        if place.building.is_travelling and not is_the_builders:
+            continue
         reacher = world.entities.get(actor.machine) if actor.machine else body_of(world, actor.owner)
         if reacher is None:
             raise Refusal(f"that is in {_title(place)}; take_body first, and go in")
-        if words := why_refused(world, reacher, place, at_the_threshold=True):
+        if is_the_builders:
+            require_let_in(world, actor, reacher, place)
+        elif words := why_refused(world, reacher, place, at_the_threshold=True):
             raise Refusal(reason_for(place, words))
 
 
 def wants_an_answer(world: World, walker: Entity, place: Place, ticks: int) -> bool:
     """Whether the room asks a script, and no answer will stand then."""
+    if label_of(place) in whereabouts(walker).rooms:
+        return False
     condition, answer = condition_for(world, walker, place), answer_to(world, walker, place)
     return bool(condition and condition.script and not (answer and ticks <= answer.until_ticks))
 
@@ -85,9 +109,7 @@ def answer_to(world: World, walker: Entity, place: Place) -> Admittance | None:
 def condition_for(world: World, walker: Entity, place: Place) -> RoomCondition | None:
     """None if the room asks nothing of this walker."""
     building, condition = place.building, place.room.condition
-    if condition is None or label_of(place) in whereabouts(walker).rooms or building.is_travelling:
-        return None
-    if is_exempt(world, walker, building):
+    if condition is None or walker.id == building.id or is_exempt(world, walker, building):
         return None
     return condition if _is_on_its_own_ground(world, place) else None
 
@@ -173,6 +195,11 @@ def _is_a_door_of(world: World, place: Place, thing: Entity) -> bool:
 
 def _title(place: Place) -> str:
     return f"the room {quoted(title_of(place.room))}"
+
+
+def with_program(words: str | None, program: RoomProgram | None) -> str | None:
+    """All that is said at a threshold."""
+    return " ".join(dict.fromkeys(filter(None, (words, program and program.say)))) or None
 
 
 def reason_for(place: Place, words: str) -> str:

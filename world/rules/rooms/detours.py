@@ -53,7 +53,7 @@ def _refusing(world: World, identity: EntityId, way: Way, to: WorldPosition) -> 
     areas = list(line_areas([(x, z) for x, _, z, _ in corners]))
     for building, layout in buildings_near(world, areas):
         bounds = bounds_of(building, layout)
-        if not (layout.has_conditions and any(map(bounds.overlaps, areas))):
+        if building.is_travelling or not (layout.guarded and any(map(bounds.overlaps, areas))):
             continue
         walker, goal = world.entities.existing(identity), layout.room_at(to_local(building, to, world.now))
         places = (Place(building, room) for room in layout.rooms.values() if room is not goal)

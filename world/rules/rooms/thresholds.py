@@ -11,6 +11,7 @@ from world.core.laps import Lapper
 from world.core.records import Event
 from world.core.rooms import Place, layout_of, places_of
 from world.core.world import EventRule, World
+from world.designs.layout import Layout
 from world.rules.boarding.places import riders_of
 from world.rules.crossing import abandon_motion
 from world.rules.rooms.conditions import (
@@ -23,6 +24,7 @@ from world.rules.rooms.conditions import (
     walks,
     wants_an_answer,
     whereabouts,
+    why_unfit,
 )
 from world.rules.rooms.foreseeing import bounds_of, crossings_ahead
 from world.rules.rooms.telling import ENTERED, LEFT, REFUSED, ask, tell
@@ -103,7 +105,10 @@ def _note(world: World, walker: Entity, here: list[Place], *, relocated: bool) -
     passed += [label_of(place) for place in entered if place.room.condition]
     # A yes is for one entry.
     answers = {label: each for label, each in _standing(world, was).items() if label not in labels}
-    now = Within(tuple(labels), tuple(dict.fromkeys(passed)), answers, lately_relocated(world, walker))
+    unadmitted = [label for label in was.unadmitted if label in labels and not relocated]
+    unadmitted += [label_of(it) for it in entered if not relocated and why_unfit(world, walker, it)]
+    times = lately_relocated(world, walker)
+    now = Within(tuple(labels), tuple(dict.fromkeys(passed)), answers, times, tuple(unadmitted))
     if now == was:
         return walker
     walker = world.entities.put(walker.having(without=(Within,)) if now == NOWHERE else walker.having(now))
@@ -119,9 +124,7 @@ def _look_ahead(world: World, walker: Entity) -> None:
     buildings = [
         (building, layout)
         for building in (world.entities.rooms_around(walker.id, world.now) if walker.is_travelling else ())
-        if not building.is_travelling and (layout := layout_of(world, building))
-        # A lap has no end, so only what might stop it is worth an event.
-        if not walker.has(Lap) or (layout.has_conditions and not is_exempt(world, walker, building))
+        if (layout := _rooms_watched(world, walker, building))
     ]
     ahead = crossings_ahead(walker, buildings, world.now, ASKED_AHEAD_TICKS) if buildings else []
     if not ahead:
@@ -142,6 +145,14 @@ def _look_ahead(world: World, walker: Entity) -> None:
                 ask(world, walker, crossing.into)
     if world.schedule.ticks_of(THRESHOLD_EVENT, walker.id) != due:
         world.schedule.set(THRESHOLD_EVENT, walker.id, due)
+
+
+def _rooms_watched(world: World, walker: Entity, building: Entity) -> Layout | None:
+    layout = None if building.is_travelling else layout_of(world, building)
+    if layout is None or not walker.has(Lap):
+        return layout
+    # A lap has no end, so only a room that might stop it is worth an event.
+    return None if is_exempt(world, walker, building) else layout.guarded
 
 
 def _standing(world: World, within: Within) -> dict[str, Admittance]:
