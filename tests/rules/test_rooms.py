@@ -244,3 +244,15 @@ def test_a_model_goes_by_name_and_is_told_where_it_ends():
     assert reply["place"]["exits"][0]["door"] == "open"
     assert "in the room 'The Old Kitchen'" in model.call("world_look", map=False, range=4)["words"]
     assert "no room 'cellar'" in model.refusal("world_go_to_room", room="cellar")
+
+
+@pytest.mark.parametrize(("crowd", "room"), [(1, "hall"), (9, None)])
+def test_a_walker_goes_by_somebody_in_the_doorway_and_says_why_it_gives_up_in_a_crowd(crowd, room):
+    world = fresh_world()
+    guest, *others = players(world, "guest", *(f"idler{number}" for number in range(crowd)))
+    guest.spawn(saved(guest, lodge()), (40, 10, 40))
+    body = guest.body((42, 10, 47 + 2 * crowd))
+    for number, other in enumerate(others):
+        other.body((42, 10, 44.6 + 2 * number))
+    told = go(guest, body, "hall")
+    assert (told.room, "in the way" in (told.stopped_by or "")) == (room, room is None)

@@ -26,11 +26,10 @@ class Guest(Player):
         self.manor, self.me = manor, self.body((20, 10, 28))
 
     def go(self, room):
-        """Stops the clock on arrival, before the house's timers. Each body in the way stops it once."""
-        for _ in range(4):
-            self.do(GoToRoom(self.me, room))
-            while is_busy(self.world.entities.require(self.me)):
-                run_for(self.world, 0.5)
+        """Stops the clock on arrival, before the house's timers."""
+        self.do(GoToRoom(self.me, room))
+        while is_busy(self.world.entities.require(self.me)):
+            run_for(self.world, 0.5)
         return place(self)
 
     def use(self, feature):

@@ -8,13 +8,14 @@ from protocol.components import Journey, Physics
 from protocol.motion import journey_leg
 from world._flight import SLOWEST_M_PER_S, rebound
 from world.core.changes import Disturbance
-from world.core.entity import Entity, Parked
+from world.core.entity import Entity, Parked, Visiting
 from world.core.records import Event
 from world.core.tracks import MEETS, Mover, mover_kind
 from world.core.world import EventRule, World
 from world.rules.contacts import MOST_LEGS, Flight, Vector, bounce_of, dot, plus_times
 from world.rules.crossing import DRIVE_EVENT, SOONEST_TICKS
 from world.rules.flight import flight_now, launch
+from world.rules.navigating import give_way
 from world.rules.walking import stop_walking
 
 MEETING_EVENT = "meeting"
@@ -67,7 +68,7 @@ def _meet(world: World, entity: Entity, event: Event) -> None:
     else:
         for walker, toward in ((first, -1), (second, 1)):
             if toward * dot(_heading(walker, world.now), normal) > 0:
-                stop_walking(world, walker)
+                (give_way if walker.has(Visiting) else stop_walking)(world, walker)
 
 
 def _touching(world: World, first: Entity, second: Entity) -> Vector | None:

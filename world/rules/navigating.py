@@ -37,6 +37,9 @@ _BETWEEN_SLICES_S = 0.012
 _SLICES_BETWEEN_LOOKS_AT_THE_QUEUE = 8
 _FOR_A_SCRIPT_TO_OPEN_TICKS = TICKS_PER_SECOND
 _LONGEST_AT_A_DOOR_TICKS = 3 * TICKS_PER_SECOND
+_GIVING_WAY_TICKS = TICKS_PER_SECOND // 2
+_MOST_MEETINGS = 8
+_A_MEETING = "meeting"
 
 
 def navigate_entity(world: World, actor: Actor, action: NavigateEntity, *, at_once: bool = True) -> Outcome:
@@ -64,6 +67,17 @@ def navigate_on(world: World, entity: Entity, to: WorldPosition, runs: bool, at_
         _seek(world, entity, to, runs, at_once)
     except Refusal as refusal:
         _give_up(world, entity, str(refusal))
+
+
+def give_way(world: World, visitor: Entity) -> None:
+    """For one that has met somebody on its way to a room. It stops for a moment, and then goes by."""
+    tried, end = (*visitor[Visiting].tried, _A_MEETING), visitor[Journey].waypoints[-1]
+    if tried.count(_A_MEETING) > _MOST_MEETINGS:
+        _give_up(world, visitor, "others kept getting in the way; try again")
+        return
+    to = visitor[Onward].destination if visitor.has(Onward) else WorldPosition(end.x, end.y, end.z)
+    _wait(world, visitor.having(Visiting(tried)), Seeking(to, world.next_serial(), visitor[Goal].runs))
+    world.schedule.set(SEARCH_EVENT, visitor.id, world.now + _GIVING_WAY_TICKS)
 
 
 def is_busy(entity: Entity) -> bool:

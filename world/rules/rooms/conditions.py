@@ -199,7 +199,7 @@ def _title(place: Place) -> str:
 
 def with_program(words: str | None, program: RoomProgram | None) -> str | None:
     """All that is said at a threshold."""
-    return " ".join(dict.fromkeys(filter(None, (words, program and program.say)))) or None
+    return " ".join(dict.fromkeys(filter(None, (words, program.say if program else None)))) or None
 
 
 def reason_for(place: Place, words: str) -> str:
