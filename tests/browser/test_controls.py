@@ -170,13 +170,12 @@ def test_walking_into_the_house_through_its_door_brings_the_camera_inside(window
     assert math.dist(eye(window)[::2], window.position()[::2]) < CLEARANCE_M
 
 
-def test_a_floor_is_walked_on_and_a_wall_is_selected(window, house):
+def test_a_floor_is_walked_on_and_a_wall_is_selected_only_from_outside(window, house):
     page = window.page
     set_speed(window, 10)
     put(window, 40, FLOOR, 0)
     look(window, 270, 25, 3)
-    page.mouse.move(*window.pixel_of(40 - WIDTH_M / 2 + WALL_M, FLOOR + 1, -1.5))
-    expect(page.locator("#world")).to_have_css("cursor", "pointer")
+    expect(page.get_by_role("region", name="Room")).to_be_visible()
     floor = window.pixel_of(38, FLOOR, -1)
     page.mouse.click(*floor, button="right")
     assert selected(window) == house[0]
@@ -184,8 +183,18 @@ def test_a_floor_is_walked_on_and_a_wall_is_selected(window, house):
     assert selected(window) is None
     window.until(f"{STANDING} && Math.abs({where('X')} - 38) < 0.1")
     at_rest(window)
-    page.mouse.click(*window.pixel_of(40 - WIDTH_M / 2 + WALL_M, FLOOR + 1, -1.5))
+    wall = window.pixel_of(40 - WIDTH_M / 2 + WALL_M, FLOOR + 0.5, -1.5)
+    page.mouse.click(*wall)
+    expect(page.locator("#world")).to_have_css("cursor", "default")
+    assert selected(window) is None
+
+    put(window, 46, 10, 0)
+    expect(page.get_by_role("region", name="Room")).to_have_count(0)
+    look(window, 270, 25, 3)
+    page.mouse.click(*window.pixel_of(40 + WIDTH_M / 2, FLOOR + 0.5, -1.5))
+    expect(page.locator("#world")).to_have_css("cursor", "pointer")
     assert selected(window) == house[0]
+    put(window, 38, FLOOR, -1)
     page.keyboard.press("n")
     assert selected(window) == house[1]
 

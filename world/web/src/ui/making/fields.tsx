@@ -227,21 +227,16 @@ function PropertiesField({ word, schema, value, onChange }: FieldProps) {
       </div>
       {pairs.map(([name, each], index) => (
         <div class="row">
-          <input
-            class="grow"
-            aria-label={`Name of property ${index + 1}`}
-            value={name}
-            onChange={({ currentTarget: field }) => {
-              // A name that is taken would swallow the other's value.
-              if (names.includes(field.value)) field.value = name;
-              else change(pairs.with(index, [field.value, each]));
-            }}
+          <PropertyName
+            label={`Name of property ${index + 1}`}
+            name={name}
+            rename={(to) => names.includes(to) || change(pairs.with(index, [to, each]))}
           />
           <input
             class="grow"
             aria-label={`Value of ${name}`}
             value={propertyText(each)}
-            onChange={({ currentTarget: field }) =>
+            onInput={({ currentTarget: field }) =>
               change(pairs.with(index, [name, propertyFrom(field.value)]))
             }
           />
@@ -256,6 +251,23 @@ function PropertiesField({ word, schema, value, onChange }: FieldProps) {
         </div>
       ))}
     </fieldset>
+  );
+}
+
+/** A name that is taken would swallow the other's value, so it is only shown while it is being typed. */
+function PropertyName({ label, name, rename }: { label: string; name: string; rename(to: string): void }) {
+  const [typed, setTyped] = useState<string | null>(null);
+  return (
+    <input
+      class="grow"
+      aria-label={label}
+      value={typed ?? name}
+      onBlur={() => setTyped(null)}
+      onInput={({ currentTarget: { value } }) => {
+        setTyped(value);
+        rename(value);
+      }}
+    />
   );
 }
 
