@@ -16,6 +16,7 @@ from world.core.entity import Seeking, Visiting
 from world.core.outcome import SPECTATOR
 from world.core.rooms import place_of, places_at, spans_along
 from world.rules.navigating import why_stopped
+from world.rules.rooms import buildings
 
 
 def ways(told):
@@ -256,3 +257,18 @@ def test_a_walker_goes_by_somebody_in_the_doorway_and_says_why_it_gives_up_in_a_
         other.body((42, 10, 44.6 + 2 * number))
     told = go(guest, body, "hall")
     assert (told.room, "in the way" in (told.stopped_by or "")) == (room, room is None)
+
+
+def test_a_warren_of_exits_is_not_searched_one_by_one(monkeypatch):
+    [owner] = players(fresh_world(), "owner")
+    floor = [slab("floor", 0, 0, 4, 4, 0, 0.01, solid=False)]
+    exits = [{"name": f"gap{number}", "from": "cell", "x": 4, "z": 1 + number / 64} for number in range(128)]
+    cell = {"rooms": [{"name": "cell", "outline": square(0, 0, 4, 4)}], "exits": exits}
+    cell = saved(owner, {"name": "Cell", "parts": floor, "capability": cell})
+    includes = [{"design": cell, "x": 4 * column} for column in range(8)]
+    owner.spawn(saved(owner, {"name": "Warren", "parts": floor, "includes": includes}), (40, 10, 40))
+    body, searches = owner.body((46, 10, 42)), []
+    monkeypatch.setattr(buildings, "places_at", lambda *asked: searches.append(1) or places_at(*asked))
+    assert len(place(owner).exits) == 128 + 64
+    assert "no exit to the outside near here" in owner.refused(a.GoToRoom(body, "outside"))
+    assert len(searches) == 2 * 128

@@ -36,7 +36,15 @@ from world.rules.features import feature_moving, features_seen_from
 from world.rules.lying.keeping import lying_in
 from world.rules.navigating import is_busy, why_stopped
 from world.rules.reach import distance_to
-from world.rules.rooms.buildings import Wing, room_past, whole_of, wings_around, wings_of
+from world.rules.rooms.buildings import (
+    Wing,
+    room_past,
+    ways_into,
+    ways_outside,
+    whole_of,
+    wings_around,
+    wings_of,
+)
 from world.rules.signals import thing
 from world.rules.standing import compass_point
 
@@ -44,6 +52,7 @@ CLOSE_BY_M = 16.0
 MOST_OCCUPANTS = 32
 MOST_BUILDINGS = 8
 MOST_ENTRANCES = 8
+MOST_EXITS_OF_OTHER_PIECES = 64
 MOST_ROOMS_LISTED = 128
 _A_STOREY_M = 1.5
 _DIGITS = 3
@@ -85,12 +94,8 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
     volume = layout.volumes[room.name]
     middle = to_world(building, volume.middle, now)
     exits = tuple(_exit(world, wings[0], way, room.name, middle) for way in layout.exits_of(room.name))
-    exits += tuple(
-        _exit(world, wing, way, None, middle)
-        for wing in wings[1:]
-        for way in wing[1].exits_of(None)
-        if (past := room_past(world, wing, way)) and past.key == place.key
-    )
+    others = itertools.islice(ways_into(world, wings, place), MOST_EXITS_OF_OTHER_PIECES)
+    exits += tuple(_exit(world, wing, way, None, middle) for wing, way in others)
     area = box_area(volume.low, volume.high, building.transform_at(now))
     fixtures = {building.id, *(way.door_entity for way in exits)}
 
@@ -107,12 +112,12 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
         for distance_m, other, its_layout in wings_around(world, subject)
         if whole_of(other) != whole_of(building) and is_here(other)
     ]
-    rooms = [
+    rooms = (
         RoomName(each.name, title_of(each), piece.id)
         for piece, its_layout in wings
         for each in its_layout.rooms.values()
         if each.map.visible
-    ]
+    )
     return PlaceSnapshot(
         position=subject.transform_at(now).position,
         title=title_of(room),
@@ -126,7 +131,7 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
             for it in room.placements
         ),
         occupants=_occupants(world, subject, area, is_here),
-        rooms=tuple(rooms[:MOST_ROOMS_LISTED]),
+        rooms=tuple(itertools.islice(rooms, MOST_ROOMS_LISTED)),
         nearby=_nearby(world, subject, within),
         features=tuple(features_seen_from(world, building, volume)),
         lying=tuple(
@@ -194,12 +199,8 @@ def _nearby(
             nearest.setdefault(whole_of(building), (distance_m, building))
     listed = []
     for whole, (distance_m, building) in nearest.items():
-        entrances = (
-            _exit(world, wing, way, None, at)
-            for wing in wings_of(world, building)
-            for way in wing[1].exits_of(None)
-            if not ((past := room_past(world, wing, way)) and whole_of(past.building) == whole)
-        )
+        ways = ways_outside(world, wings_of(world, building), at)
+        entrances = (_exit(world, wing, way, None, at) for wing, way in ways)
         listed.append(
             NearbyBuilding(
                 whole if world.entities.get(whole) else building.id,

@@ -5,20 +5,19 @@ from collections.abc import Iterator
 from attrs import frozen
 
 from protocol.actions import GoToRoom
-from protocol.geometry import level_distance
 from protocol.limits import MAX_NAME_CHARS
 from protocol.problems import choices, quoted
 from protocol.rooms import RoomExit, title_of
 from protocol.values import EntityId, WorldPosition
 from world.core.entity import Entity
 from world.core.outcome import DONE, Actor, Outcome, Refusal
-from world.core.rooms import Place, place_of, places_of, to_world
+from world.core.rooms import Place, place_of, places_of
 from world.core.world import World
 from world.designs.layout import far_side
 from world.designs.rooms import OUTSIDE
 from world.rules.authority import name_of
 from world.rules.navigating import navigate_through_doors
-from world.rules.rooms.buildings import NEARBY_M, Wing, room_past, whole_of, wings_around, wings_of
+from world.rules.rooms.buildings import NEARBY_M, Wing, ways_outside, whole_of, wings_around, wings_of
 from world.rules.rooms.spots import spot_in, spot_past
 from world.rules.walking import controlled, require_able_to_walk, stop_walking
 
@@ -107,23 +106,12 @@ def _exit_named(wings: list[Wing], name: str, here: Place | None) -> Target:
 
 def _way_out(world: World, walker: Entity, here: Place) -> Target:
     """Through the nearest exit that leaves the whole building, or better, one of the room's own."""
-    at, whole = walker.transform_at(world.now).position, whole_of(here.building)
-
-    def farness(target: Target) -> tuple[bool, float]:
-        assert target.way is not None
-        building = target.wing[0]
-        is_own = (building.id, target.way.from_) == here.key
-        return not is_own, level_distance(at, to_world(building, target.way.position, world.now))
-
-    ways = [
-        Target(wing, None, way, is_the_whole=True)
-        for wing in wings_of(world, here.building)
-        for way in wing[1].exits_of(None)
-        if not ((past := room_past(world, wing, way)) and whole_of(past.building) == whole)
-    ]
-    if not ways:
-        raise Refusal(f"{name_of(world, here.building)} has no exit to the outside; try navigate_entity")
-    return min(ways, key=farness)
+    at = walker.transform_at(world.now).position
+    for wing, way in ways_outside(world, wings_of(world, here.building), at, here):
+        return Target(wing, None, way, is_the_whole=True)
+    raise Refusal(
+        f"{name_of(world, here.building)} has no exit to the outside near here; try navigate_entity"
+    )
 
 
 def _destination(world: World, walker: Entity, target: Target) -> WorldPosition:
