@@ -17,6 +17,7 @@ from protocol.actions import (
     NavigateEntity,
     PickUpItem,
     PutDownItem,
+    SetAccess,
     SetPublicAccess,
     SetRoute,
     SteerEntity,
@@ -97,6 +98,7 @@ def test_a_walk_is_refused_at_the_threshold_without_the_builders_key_and_told_of
     assert WORDS in why_stopped(world.entities.existing(body))
     assert f"{WORDS} Shoo." in ada.refused(TeleportEntity(body, at(0, 0)))
     assert WORDS in Player(world, "bob").refused(TakeBody(at=at(0, 0)))
+    assert WORDS in scene.builder.refused(TakeBody(at=at(0, 0)))
 
     scene.hand_key(ada.spawn(saved(ada, yard()), (300, 10, 300)))
     assert scene.walk(10, 0)[0] < -5, "a key that she minted herself"
@@ -178,6 +180,14 @@ def test_a_script_is_asked_ahead_hears_its_programs_and_relocates_only_its_guest
 
     scene = Scene(yard(told, script="local asleep = true"))
     assert scene.walk(0, 0)[0] < -5, "silence is a no"
+
+
+def test_a_body_that_is_taken_in_a_room_has_its_persons_permissions_and_is_told():
+    scene = Scene(yard({"permission": "Modify"}))
+    bob = Player(scene.world, "bob")
+    scene.builder.do(SetAccess(bob.actor.owner, Permission.MODIFY, entity=scene.building))
+    bob.do(TakeBody(at=at(0, 0)))
+    assert scene.told() == [("entered", "yard", None)]
 
 
 def test_a_brain_hears_of_its_bodys_refusal():

@@ -305,6 +305,13 @@ class World:
     def put_agent(self, identity: AgentId, agent: Agent | None) -> None:
         self._changes.agents[identity] = agent
 
+    def is_new_body(self, entity: EntityId) -> bool:
+        """Whether this step has made it somebody's body, which the store has yet to hear."""
+        changes = self._changes
+        return any(it.body == entity for it in changes.accounts.values()) or any(
+            it and it.body == entity for it in changes.agents.values()
+        )
+
     def put_claim(self, claim: Claim) -> None:
         self._changes.claims[claim.serial] = claim
 

@@ -116,7 +116,12 @@ def condition_for(world: World, walker: Entity, place: Place) -> RoomCondition |
 
 def is_exempt(world: World, walker: Entity, building: Entity) -> bool:
     """The builder's own things go anywhere. The builder's body is judged like anybody's."""
-    return walker.owner == building.owner and not is_body(world, walker)
+    return walker.owner == building.owner and not is_somebody(world, walker)
+
+
+def is_somebody(world: World, walker: Entity) -> bool:
+    """A body, even in the step that takes it."""
+    return world.is_new_body(walker.id) or is_body(world, walker)
 
 
 def outline_of(world: World, place: Place) -> list[tuple[float, float]]:
@@ -153,7 +158,7 @@ def lack_of(world: World, walker: Entity, place: Place) -> str | None:
     if condition.holding and not _holds(walker, condition.holding, place.building):
         return f"holding {quoted(condition.holding.name)}"
     if condition.permission:
-        actor = Actor(walker.owner, None if is_body(world, walker) else walker.id)
+        actor = Actor(walker.owner, None if is_somebody(world, walker) else walker.id)
         if condition.permission not in permissions(world, actor, place.building):
             return f"with {condition.permission} on its building"
     return None

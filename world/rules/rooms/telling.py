@@ -10,8 +10,7 @@ from world.core.outcome import Refusal
 from world.core.records import Speech
 from world.core.rooms import Place
 from world.core.world import World
-from world.rules.accounts import is_body
-from world.rules.rooms.conditions import with_program
+from world.rules.rooms.conditions import is_somebody, with_program
 from world.rules.signals import signal, thing
 
 ENTERED, LEFT, REFUSED = "entered", "left", "refused"
@@ -25,7 +24,7 @@ def tell(
     building, room = place.building, place.room
     program = {ENTERED: room.on_enter, LEFT: room.on_exit, REFUSED: room.on_reject}[kind] or RoomProgram()
     text = with_program(words, program)
-    if is_body(world, walker):
+    if is_somebody(world, walker):
         notice = Threshold(kind, walker.id, building.id, room.name, title_of(room), text, relocated)
         world.say(Speech(notice, lambda actor: actor.owner == walker.owner, lambda: {walker.owner}))
     if program.script:
