@@ -46,6 +46,11 @@ _ANSWERS = {
 _WORDING = {"RequestId", "Affordances"}
 
 
+def on_the_ground(land, east, north):
+    x, z = land["Chunk"]["X"] * 128 + east, land["Chunk"]["Z"] * 128 + north
+    return point(x, land["Heightmap"]["Heights"][north // 2 * 65 + east // 2], z)
+
+
 class Person:
     def __init__(self, name, wire, bootstrap):
         self.name, self.wire, self.bootstrap = name, wire, bootstrap
@@ -113,13 +118,13 @@ class Keeper:
                 self._operate()
             if stored_format >= 5:
                 self._add_disk()
+                await self._furnish(di)
                 await self._drive(di)
             await self._set_going(ada, bo)
             return await self._look(ada, bo)
 
     def _at(self, east, north):
-        x, z = self._corner[0] + east, self._corner[1] + north
-        return point(x, self._land["Heightmap"]["Heights"][north // 2 * 65 + east // 2], z)
+        return on_the_ground(self._land, east, north)
 
     async def _settle(self, ada, bo, cy):
         spawn = ada.bootstrap["SpawnPosition"]
@@ -194,6 +199,18 @@ class Keeper:
         with tempfile.TemporaryDirectory() as folder:
             self.run("disk", "add", str(write_folder(Path(folder), files)))
         self.named["props"] = [[x, z, 9], [x + 30, z, 3]]
+
+    async def _furnish(self, di):
+        named, chunk = self.named, (self._chunk[0], self._chunk[1] - 1)
+        land = await di.ask({"type": "chunk_subscribe", "Chunks": chunks(chunk)})
+        named["pickets"] = await di.spawn("Fence", on_the_ground(land, 20, 100))
+        await di.do("break_entity", Entity=named["pickets"])
+        manor = named["manor"] = await di.spawn("Manor", on_the_ground(land, 60, 90))
+        await di.do("set_feature", Entity=manor, Feature="portrait", Change={"Properties": {"seen": 2}})
+        await di.do("place_item", Entity=manor, Item="lantern")
+        named["bird"] = await di.spawn("Bird", on_the_ground(land, 30, 110))
+        for name in ("pickets", "manor", "bird"):
+            self.questions.append((di, action("inspect_entity", Entity=named[name])))
 
     async def _drive(self, di):
         """In a chunk that nobody looks at, since a restart puts the brakes on."""

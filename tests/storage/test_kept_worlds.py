@@ -62,7 +62,11 @@ def test_a_kept_world_opens_whole_and_goes_on(tmp_path, stored_format):
     kept = unpack(stored_format, tmp_path)
     assert check_world(tmp_path / "world.sqlite") == []
     with revisited(tmp_path) as venue:
-        people = {name: signed_in(venue, kept["players"][name]) for name in ("Ada", "Bø")}
+        people = {
+            name: signed_in(venue, kept["players"][name])
+            for name in ("Ada", "Bø", "Di")
+            if name in kept["players"]
+        }
         require_within(kept["world"], people["Ada"].bootstrap)
         assert venue.world.now == kept["ticks"]
         for sight in kept["seen"]:
@@ -73,7 +77,7 @@ def test_a_kept_world_opens_whole_and_goes_on(tmp_path, stored_format):
     assert check_world(tmp_path / "world.sqlite") == []
 
 
-def see_the_future(venue, kept, ada, bo):
+def see_the_future(venue, kept, ada, bo, di=None):
     named, chunk = kept["named"], tuple(kept["chunk"])
 
     def parts_of(name):
@@ -89,8 +93,9 @@ def see_the_future(venue, kept, ada, bo):
     ada.do("answer_prompt", Prompt=prompt["Id"], Option="yes")
     assert "Destroy" in bo.do("inspect_entity", Entity=named["crate"])["Permissions"]
     signed_in(venue, kept["players"]["Cy"])
-    if "car" in named:
-        see_the_ride(named, signed_in(venue, kept["players"]["Di"]))
+    if di:
+        see_the_ride(named, di)
+        see_the_estate(named, di)
     if "bell" in named:
         see_scripts_go_on(venue, named, ada)
     if "banned token" in named:
@@ -120,6 +125,17 @@ def see_the_ride(named, driver):
     assert parts_of("car")["drive"]["Speed"] > 0 and parts_of("car")["rideable"]["Rider"] == named["driver"]
     assert parts_of("driver")["riding"]["Entity"] == named["car"]
     driver.do("steer_entity", Entity=named["car"], Throttle=0)
+
+
+def see_the_estate(named, owner):
+    def parts_of(name):
+        return owner.do("inspect_entity", Entity=named[name])["Entity"]["Components"]
+
+    assert parts_of("pickets")["damage"]["Broken"] and parts_of("bird")["lap"]["Waypoints"]
+    owner.do("repair_entity", Entity=named["pickets"])
+    assert "damage" not in parts_of("pickets")
+    [lantern] = [each for each in parts_of("manor")["lying"]["Items"] if each["Item"]["Name"] == "lantern"]
+    assert lantern["Room"] is None
 
 
 def see_the_disk(venue, props):
