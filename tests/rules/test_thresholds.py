@@ -27,7 +27,7 @@ from protocol.actions import (
     TransferItems,
     UseEntity,
 )
-from protocol.components import Inventory, Movement
+from protocol.components import Inventory, Item, Movement
 from protocol.limits import TICKS_PER_SECOND
 from protocol.messages import Threshold
 from protocol.rides import Riding
@@ -359,6 +359,31 @@ def test_a_driver_is_stopped_in_the_vehicle():
     assert scene.told() == [("refused", "yard", WORDS)]
     scene.ada.do(LeaveEntity())
     assert (scene.where()[1] < -5, scene.told()) == (True, [])
+
+
+def test_a_pilot_is_put_off_and_comes_down_outside_and_so_does_the_plane():
+    mast = [slab("mast", -5, -5, 5, 5, 0, 100, solid=False)]
+    scene = Scene(yard(ceiling=100) | {"parts": mast})
+    scene.ada.do(TeleportEntity(scene.body, at(2, -200)))
+    plane = scene.ada.spawn("Plane", (MIDDLE, 10, MIDDLE - 200))
+    scene.ada.do(BoardEntity(plane))
+    scene.ada.do(SteerEntity(plane, 1, 0, 0.3))
+    while scene.world.entities.existing(scene.body).has(Riding):
+        scene.world.advance(scene.world.schedule.first().ticks)
+    assert position_of(scene.world, scene.body)[1] > 13
+    run_until_still(scene.world)
+    assert scene.told() == [("refused", "yard", WORDS)]
+    assert -5.5 < scene.where()[1] < -5
+    assert [position_of(scene.world, it)[1] for it in (scene.body, plane)] == pytest.approx([10, 10])
+
+
+def test_a_machine_does_not_trade_with_one_that_is_locked_in():
+    scene = Scene(yard())
+    shop = machine(scene.builder, noting("offer"), Inventory(), at=(MIDDLE - 4, 10, MIDDLE))
+    stock = Inventory(items=(Item("ore", 1),))
+    hawker = machine(scene.ada, "", stock, at=(MIDDLE - 7, 10, MIDDLE))
+    to = f'{{ id = "{shop}", owner = "{scene.builder.actor.owner}" }}'
+    assert WORDS in attempt(scene.ada, hawker, f'assert(world.offer({to}, {{ give = "ore" }}))')
 
 
 def test_a_lift_puts_off_its_rider_and_a_room_that_travels_guards_again_when_it_stops():
