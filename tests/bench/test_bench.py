@@ -1,6 +1,7 @@
 import json
 import sys
 import time
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -12,6 +13,7 @@ from bench.__main__ import main
 from bench.contest import Contest, Disagreement, Missing, Size, require_close
 from bench.scenes import edinburgh
 from bench.scenes.suburb import HOUSE, suburb
+from tests.support.forked import CAN_FORK, Forked
 from tests.support.worlds import run_for
 
 
@@ -31,7 +33,11 @@ def rows_of(result):
 
 
 @pytest.mark.parametrize("name", suite.names())
-def test_each_benchmark_agrees_with_its_peer_at_the_tiny_size(name):
+def test_each_benchmark_agrees_with_its_peer_at_the_tiny_size(name, monkeypatch):
+    # They all start their servers in one way, so it is enough that one of them waits for the imports.
+    if CAN_FORK and name != "move":
+        forking = SimpleNamespace(PIPE=None, Popen=lambda command, stderr, **_: Forked(command, stderr))
+        monkeypatch.setattr("bench.load.server.subprocess", forking)
     result = bench(name, "--tiny", "--json")
     rows = rows_of(result)
     missing = [row["reason"] for row in rows if row["status"] == "missing"]

@@ -21,7 +21,7 @@ def test_the_version_is_the_packages():
 
 
 def test_help_lists_the_commands():
-    result = run_command("--help")
+    result = run_command("--help", afresh=True)
     assert result.returncode == 0
     assert {"serve", "import"} <= set(result.stdout.split())
 

@@ -1,4 +1,5 @@
 import json
+import os
 from contextlib import ExitStack
 
 import pytest
@@ -12,14 +13,18 @@ from world.server.visitors import MOST_CALLS_AT_ONCE
 from world.storage.opening import WorldOptions, open_world
 
 BLOCK = {"name": "Block", "parts": [{"id": "block", "shape": "cube", "y": 0.5}]}
+# The client passes on very little of the environment, and the relay must run the code under test.
+SAME_CODE = {name: os.environ[name] for name in ("PYTHONPATH",) if name in os.environ}
 
 
 async def test_the_printed_settings_give_a_client_that_outlives_the_server(tmp_path):
     with open_world(WorldOptions(tmp_path, terrain="flat"), None):
         pass
     printed = json.loads(terminal("account", "add", "ada", "--data", tmp_path, "--json").out)
+    settings = printed["mcpServers"]["stillworld"]
+    settings["env"] |= SAME_CODE
     with trio.fail_after(PATIENCE_S), ExitStack() as servers:
-        async with Client(StdioServerParameters(**printed["mcpServers"]["stillworld"])) as client:
+        async with Client(StdioServerParameters(**settings)) as client:
             assert "world_look" in client.instructions
             with pytest.raises(MCPError, match="no server is running"):
                 await client.list_tools()
@@ -69,7 +74,7 @@ async def test_the_printed_settings_give_a_client_that_outlives_the_server(tmp_p
             assert read.structured_content["id"] == saved["id"]
 
         stranger = StdioServerParameters(
-            command=COMMAND, args=["mcp", "--url", second.url, "--token", "wrong"]
+            command=COMMAND, args=["mcp", "--url", second.url, "--token", "wrong"], env=SAME_CODE
         )
         async with Client(stranger, mode="legacy") as client:
             refused = await client.call_tool("world_create_design", BLOCK)

@@ -2,8 +2,8 @@ import copy
 import math
 import random
 
-import jsonschema
 import pytest
+from jsonschema import Draft202012Validator
 
 from protocol.components import Computer, Interactable, Inventory, Physics, Script
 from protocol.geometry import AXES, from_degrees, rotate
@@ -33,6 +33,7 @@ GATE = {
     "capability": {"useVerb": "Open", "whenUsed": [{"part": "leaf", "turnTo": 82, "turnRate": 140}]},
 }
 SCHEMA = schema_of(FriendlyDesign)
+VALIDATOR = Draft202012Validator(SCHEMA)
 
 
 def gate(part=(), **capability):
@@ -45,7 +46,7 @@ def gate(part=(), **capability):
 def accepted(design):
     submission = read_design(design)
     assert submission.problems == ()
-    jsonschema.validate(design, SCHEMA)
+    VALIDATOR.validate(design)
     return submission.draft
 
 
@@ -122,6 +123,7 @@ def test_mistakes_of_spelling_and_of_geometry_are_reported_together():
 
 
 def test_the_schema_publishes_every_bound_on_a_component_and_bounds_every_number():
+    Draft202012Validator.check_schema(SCHEMA)
     published = {
         (each.get("minimum"), each.get("maximum"))
         for each in SCHEMA["properties"]["capability"]["properties"].values()

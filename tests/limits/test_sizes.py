@@ -5,7 +5,6 @@ and a few others beside the feature that they bound.
 """
 
 import json
-import os
 from typing import Any, NamedTuple
 
 import pytest
@@ -20,6 +19,7 @@ from tests.importers.towns import ORIGIN, circle, collection, line, polygon, rec
 from tests.support.halls import Peer, Venue
 from tests.support.machines import attempt, machine, noting
 from tests.support.servers import action
+from tests.support.trials import on_request
 from tests.support.worlds import Player, box, draft, make_world
 from world.cli.design_syntax import parse
 from world.core.world import Quotas
@@ -31,9 +31,6 @@ from world.terrain.esri import GridError, read_grid
 from world.text.decoding import Mistake
 
 MIB = 1 << 20
-on_request = pytest.mark.skipif(
-    float(os.environ.get("STILLWORLD_TRIALS", "1")) <= 1, reason="takes seconds; set STILLWORLD_TRIALS=2"
-)
 
 
 class Limit(NamedTuple):

@@ -70,8 +70,24 @@ def written(kind, is_full=True):
     return json.loads(encode(ActionRequest(SOME_ID, value) if isinstance(value, Action) else value))
 
 
+def linked(definitions):
+    """With each reference replaced by its target, since looking them up is most of a validator's time."""
+    copies = json.loads(json.dumps(definitions))
+    nodes = [copies]
+    for node in nodes:
+        members = node.values() if isinstance(node, dict) else node
+        nodes += [each for each in members if isinstance(each, dict | list)]
+    for node in nodes:
+        if isinstance(node, dict) and "$ref" in node:
+            node.setdefault("allOf", []).append(copies[node.pop("$ref").removeprefix("#/$defs/")])
+    return copies
+
+
+LINKED = linked(DEFINITIONS)
+
+
 def validator(name):
-    return Draft202012Validator({"$defs": DEFINITIONS, "$ref": f"#/$defs/{name}"})
+    return Draft202012Validator(LINKED[name])
 
 
 def is_read(plain, kind):

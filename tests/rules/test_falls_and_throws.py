@@ -9,6 +9,7 @@ from protocol.actions import DemolishEntity, MoveEntity, TeleportEntity, ThrowEn
 from protocol.components import Journey, Movement, Physics
 from protocol.values import ChunkId, WorldPosition
 from tests.support.flying import G, legs_until_still, pebble, physics_of, throw
+from tests.support.trials import usually
 from tests.support.worlds import Player, box, grid, make_world, part, position_of, run_for, run_until_still
 
 WALL = box("wall", (0, 5, 0.01), (60, 10, 0.02))
@@ -33,16 +34,17 @@ def test_a_thing_without_weight_stays_where_it_is_put(world, player):
     assert "weight" in player.refused(ThrowEntity(shelf, WorldPosition(1, 1, 1)))
 
 
-def test_a_thousand_falls_are_a_thousand_events(world, player):
-    for number in range(1000):
+def test_each_of_many_falls_is_one_event(world, player):
+    count = usually(200, thorough=1000)
+    for number in range(count):
         player.spawn("Crate", (3 * (number % 40), 12 + number / 100, 3 * (number // 40)))
-    assert len(world.schedule) == 1000
+    assert len(world.schedule) == count
     run_until_still(world)
-    assert world.counters.events_processed == 1000
+    assert world.counters.events_processed == count
 
 
-def test_ten_thousand_resting_balls_cost_no_event(world, player):
-    for number in range(10_000):
+def test_a_field_of_resting_balls_costs_no_event(world, player):
+    for number in range(usually(500, thorough=10_000)):
         player.spawn("Ball", (number % 100, 10, number // 100))
     run_for(world, 3600)
     assert (len(world.schedule), world.counters.events_processed) == (0, 0)

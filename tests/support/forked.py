@@ -45,10 +45,10 @@ _forker = cache(_Forker)
 class Forked:
     """Like `Popen(command, stdout=PIPE, stderr=stderr, text=True)`, as far as tests use that."""
 
-    def __init__(self, command, stderr):
+    def __init__(self, command, stderr, cwd="."):
         reading, writing = os.pipe()
         self.args, self.returncode, self.stdout = command, None, os.fdopen(reading)
-        request = {"command": command, "directory": str(Path.cwd()), "environment": dict(os.environ)}
+        request = {"command": command, "directory": str(Path(cwd).resolve()), "environment": dict(os.environ)}
         try:
             self.pid = _forker().ask(request, writing, stderr.fileno())
         finally:

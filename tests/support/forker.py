@@ -10,6 +10,7 @@ import os
 import runpy
 import socket
 import sys
+from pathlib import Path
 
 _MOST_BYTES = 1 << 18
 
@@ -43,10 +44,19 @@ def become(request, descriptors):
     runpy.run_path(sys.argv[0], run_name="__main__")
 
 
+def warm_up():
+    """Founding one world leaves the shipped designs checked, and their codecs made, for every fork."""
+    for module in ("world.cli.main", "world.cli.serve_command", "world.server.mcp_service"):
+        importlib.import_module(module)
+    sys.path.append(str(Path(__file__).parents[2]))
+    importlib.import_module("tests.support.shipped_once").remember_shipped_designs()
+    importlib.import_module("tests.support.worlds").make_world().store.close()
+    sys.path.pop()
+
+
 if __name__ == "__main__":
     gc.disable()
-    importlib.import_module("world.cli.main")
-    importlib.import_module("world.cli.serve_command")
+    warm_up()
     gc.freeze()
     gc.enable()
     become(*wait_for_a_command())

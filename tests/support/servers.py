@@ -7,6 +7,7 @@ import signal
 import subprocess
 import sysconfig
 import tempfile
+import threading
 import urllib.error
 import urllib.request
 import uuid
@@ -26,10 +27,24 @@ PATIENCE_S = 60
 _DIRECT = urllib.request.build_opener(urllib.request.ProxyHandler({}))
 
 
-def run_command(*arguments, **options):
-    """Runs `stillworld` to its end."""
+def _starter(afresh):
+    return Forked if CAN_FORK and not afresh else partial(subprocess.Popen, stdout=subprocess.PIPE, text=True)
+
+
+def run_command(*arguments, cwd=".", afresh=False):
+    """Runs `stillworld` to its end. Unless `afresh`, it is forked with the server's modules loaded."""
     command = [COMMAND, *map(str, arguments)]
-    return subprocess.run(command, capture_output=True, text=True, timeout=PATIENCE_S, **options)
+    with tempfile.TemporaryFile("w+") as errors, _starter(afresh)(command, stderr=errors, cwd=cwd) as process:
+        impatience = threading.Timer(PATIENCE_S, process.kill)
+        impatience.start()
+        try:
+            output, status = process.stdout.read(), process.wait()
+        finally:
+            impatience.cancel()
+            process.kill()
+        assert status != -signal.SIGKILL, f"{command} did not end"
+        errors.seek(0)
+        return subprocess.CompletedProcess(command, status, output, errors.read())
 
 
 class Server:
@@ -73,10 +88,7 @@ def serving(data, *flags, afresh=False):
     It is forked with its modules loaded. A test of how the process starts or ends asks for one `afresh`.
     """
     command = [COMMAND, "serve", "--port", "0", "--data", str(data), *map(str, flags)]
-    start = (
-        Forked if CAN_FORK and not afresh else partial(subprocess.Popen, stdout=subprocess.PIPE, text=True)
-    )
-    with tempfile.NamedTemporaryFile() as log_file, start(command, stderr=log_file) as process:
+    with tempfile.NamedTemporaryFile() as log_file, _starter(afresh)(command, stderr=log_file) as process:
         try:
             yield Server(process, log_file)
         finally:

@@ -1,4 +1,4 @@
-"""Every new world checks and encodes the same shipped designs. In the tests' own process that is done once.
+"""Every new world checks and encodes the same shipped designs. In the tests' processes that is done once.
 
 Both functions are pure, and any other design goes to them as usual.
 """
@@ -8,7 +8,7 @@ from world.designs.shipped import shipped_designs
 from world.storage import sqlite_store
 
 
-def remember_shipped_designs(monkeypatch):
+def remember_shipped_designs(replace=setattr):
     shipped = shipped_designs()
     visuals, ids = {id(each.draft.visual) for each in shipped}, {each.id for each in shipped}
 
@@ -18,8 +18,8 @@ def remember_shipped_designs(monkeypatch):
     def text_key(definition):
         return definition.id if definition.id in ids else None
 
-    monkeypatch.setattr(catalogue, "check_design", _remembering(catalogue.check_design, check_key))
-    monkeypatch.setattr(sqlite_store, "definition_text", _remembering(sqlite_store.definition_text, text_key))
+    replace(catalogue, "check_design", _remembering(catalogue.check_design, check_key))
+    replace(sqlite_store, "definition_text", _remembering(sqlite_store.definition_text, text_key))
 
 
 def _remembering(function, key_of):
