@@ -22,6 +22,7 @@ from tests.support.towns import (
     reviews,
     work,
 )
+from tests.support.trials import usually
 from tests.support.worlds import Player, box, generated, grid, make_world, run_for
 from world.core.world import Quotas
 from world.rules.authority import owner_of
@@ -70,7 +71,7 @@ def founded():
     return found
 
 
-@pytest.mark.parametrize("seed", [3, 4, 9, 14, 19])
+@pytest.mark.parametrize("seed", usually([3, 4], thorough=[3, 4, 9, 14, 19]))
 def test_city_builds_a_town_that_sits_well_on_its_ground(founded, seed):
     world, summary, town = founded(seed)
     assert is_done(summary)

@@ -26,8 +26,8 @@ from tests.importers.towns import (
     degrees,
     doorways,
     feature,
+    features_near,
     line,
-    metres,
     plans,
     polygon,
     rectangle,
@@ -130,14 +130,8 @@ def test_a_terminal_is_shown_progress_and_the_json_stays_clean(tmp_path):
 
 def district_of_edinburgh(folder, origin, radius_m):
     """The buildings and streets that come within `radius_m` of `origin`, untouched, in one file."""
-
-    def is_near(member):
-        corners = shapely.get_coordinates(shapely.geometry.shape(member["geometry"]))
-        return np.hypot(*metres(corners, origin).T).min() < radius_m
-
-    files = edinburgh_files()
-    members = [member for file in files for member in json.loads(file.read_bytes())["features"]]
-    return saved(folder, collection(*filter(is_near, members)))
+    members = [member for file in edinburgh_files() for member in features_near(file, origin, radius_m)]
+    return saved(folder, collection(*members))
 
 
 def house_and_street(data):

@@ -1,6 +1,6 @@
-"""A real town, held to Shapely and to the kernels."""
+"""A real town, held to Shapely and to the kernels: its middle, or all of it with `STILLWORLD_TRIALS=2`."""
 
-import json
+import math
 
 import numpy as np
 import pytest
@@ -10,22 +10,27 @@ from attrs import frozen
 from bench.scenes.old_town import ORIGIN
 from tests.importers.towns import (
     FLOOR_M,
+    collection,
     doorways,
+    features_near,
     floor_of,
     gets_in,
     metres,
     parts_of,
     plans,
     points_in,
+    saved,
     things,
     tops,
 )
 from tests.support.shared_data import edinburgh_files
+from tests.support.trials import usually
 from tests.support.worlds import grid, make_world
 from world.importers.survey import survey_file
 from world.importers.town import import_town
 
 AT = (1_000.0, 1_000.0)
+RADIUS_M, BUILDINGS, STREETS = usually((160, 88, 94), thorough=(math.inf, 962, 1367))
 
 
 def slope(x, z):
@@ -37,6 +42,7 @@ class Town:
     world: object
     reports: list
     features: list
+    streets: list
     footprints: np.ndarray
 
 
@@ -46,13 +52,13 @@ def placed(feature):
 
 
 @pytest.fixture(scope="module")
-def town():
+def town(tmp_path_factory):
     """On a slope of 10%."""
-    files = edinburgh_files()
+    features, streets = (features_near(file, ORIGIN, RADIUS_M) for file in edinburgh_files())
+    files = [saved(tmp_path_factory.mktemp("town"), collection(*each)) for each in (features, streets)]
     world = make_world(grid(slope, size_m=2_000, cell_m=100))
     reports = [import_town(world, survey_file(file, ORIGIN), AT) for file in files]
-    features = json.loads(files[0].read_bytes())["features"]
-    return Town(world, reports, features, np.array([placed(feature) for feature in features]))
+    return Town(world, reports, features, streets, np.array([placed(feature) for feature in features]))
 
 
 def buildings(town):
@@ -67,8 +73,8 @@ def height_of(tags):
 
 def test_every_building_and_street_is_built(town):
     assert [(each.buildings, each.roads, each.skipped) for each in town.reports] == [
-        (962, 0, []),
-        (0, 1367, []),
+        (BUILDINGS, 0, []),
+        (0, STREETS, []),
     ]
 
 
@@ -120,7 +126,7 @@ def test_a_settler_gets_in_at_every_doorway(town):
         doors = doorways(plan["roof"].buffer(0.001).buffer(-0.001), plan["wall"])
         entered += [gets_in(world, door, plan["step"], level) for door in doors]
     assert all(entered)
-    assert len(entered) >= 962 - len(town.reports[0].without_door)
+    assert len(entered) >= BUILDINGS - len(town.reports[0].without_door)
 
 
 def test_only_the_low_the_cramped_and_the_hemmed_in_have_no_door(town):
@@ -138,13 +144,12 @@ def test_only_the_low_the_cramped_and_the_hemmed_in_have_no_door(town):
 def test_steps_keep_out_of_other_buildings(town):
     steps = shapely.get_parts(plans(town.world, buildings(town))["step"].buffer(-0.02))
     step, _ = shapely.STRtree(town.footprints).query(steps, "intersects")
-    assert len(steps) > 100
+    assert len(steps) > BUILDINGS / 10
     assert np.bincount(step).max() == 1
 
 
 def test_the_streets_run_where_the_file_says(town):
-    features = json.loads(edinburgh_files()[1].read_bytes())["features"]
-    ways = [placed(each) for each in features if each["geometry"]["type"] == "LineString"]
+    ways = [placed(each) for each in town.streets if each["geometry"]["type"] == "LineString"]
     laid = [
         shapely.LineString(path)
         for road in things(town.world, "road", 2_000)

@@ -73,6 +73,16 @@ def saved(folder, document):
     return path
 
 
+def features_near(file, origin, radius_m):
+    """Those that come within `radius_m` of `origin`, untouched."""
+
+    def is_near(member):
+        corners = shapely.get_coordinates(shapely.geometry.shape(member["geometry"]))
+        return np.hypot(*metres(corners, origin).T).min() < radius_m
+
+    return list(filter(is_near, json.loads(file.read_bytes())["features"]))
+
+
 def bring_in(world, folder, *features, at=(0.0, 0.0)):
     return import_town(world, survey_file(saved(folder, collection(*features)), ORIGIN), at)
 

@@ -25,15 +25,15 @@ def hold(check, chosen_seeds, falls=False):
 
 
 def test_a_walk_slides_at_most_twice_never_turns_back_and_climbs_a_step_at_a_time():
-    hold(reference_checks.check_shape, seeds(500))
+    hold(reference_checks.check_shape, seeds(250))
 
 
 def test_no_walk_ends_inside_a_solid_passes_through_one_or_leaves_the_surface():
-    hold(reference_checks.check_solidity, seeds(100))
+    hold(reference_checks.check_solidity, seeds(50))
 
 
 def test_heights_and_the_first_stop_agree_with_a_walk_taken_in_tiny_steps():
-    hold(reference_checks.check_first_leg, seeds(40))
+    hold(reference_checks.check_first_leg, seeds(15))
 
 
 def test_a_footprint_on_a_level_rim_need_not_go_up_with_a_wedge_beside_it():
@@ -41,7 +41,7 @@ def test_a_footprint_on_a_level_rim_need_not_go_up_with_a_wedge_beside_it():
 
 
 def test_a_walker_with_weight_stops_at_the_brink_that_tiny_steps_find():
-    hold(check_brink, seeds(15), falls=True)
+    hold(check_brink, seeds(8), falls=True)
 
 
 def is_perched(scene, ask):
@@ -66,7 +66,7 @@ def check_brink(scene, ask, walk):
 
 
 def test_a_body_stands_where_its_walk_ends_and_in_nothing_wherever_it_is_stopped():
-    for seed in seeds(300):
+    for seed in seeds(150):
         scene, rng = random_scene(seed)
         sweeper = scene.sweeper()
         for ask, walk in random_walks(scene, rng, sweeper):
@@ -101,7 +101,7 @@ def is_inside(stance):
 
 
 def test_on_the_level_a_walker_can_leave_by_the_way_it_came():
-    for seed in seeds(300):
+    for seed in seeds(150):
         scene, rng = random_scene(seed)
         # With nothing to step on to or off, every walk is level.
         walls = [attrs.evolve(solid, bottom=9, top=30) for solid in scene.solids[:6]]

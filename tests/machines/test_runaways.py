@@ -10,6 +10,7 @@ from protocol.components import Computer, Movement, Script
 from tests.support.machines import machine, noted, noting, processes_of
 from tests.support.servers import action, dial, point, serving
 from tests.support.sharing import fresh_world, players
+from tests.support.trials import usually
 from tests.support.worlds import Player, box, make_world, run_for
 from world.machines.runner import Scripting
 
@@ -34,13 +35,16 @@ def test_a_runaway_ends_in_a_failed_process_and_a_healthy_world(owners, name):
     run_for(world, 5)
 
 
-async def test_a_server_that_is_given_them_all_stops_each_and_still_answers(tmp_path):
+async def test_a_server_that_is_given_runaways_stops_each_and_still_answers(tmp_path):
     world = make_world(path=tmp_path / "world.sqlite")
     case, computer = box("case", (0, 0.5, 0), (1, 1, 1), solid=False), [Computer(), Script("/main.lua", True)]
+    names = list(RUNAWAYS)[:: usually(5, thorough=1)]
     # An owner each, or they would wait in line for one owner's share of the processor.
     designs = [
-        Player(world, f"owner{number}").design(case, components=computer, scripts={"/main.lua": source})
-        for number, source in enumerate(RUNAWAYS.values())
+        Player(world, f"owner{number}").design(
+            case, components=computer, scripts={"/main.lua": RUNAWAYS[name]}
+        )
+        for number, name in enumerate(names)
     ]
     world.commit()
     world.store.close()
@@ -53,9 +57,9 @@ async def test_a_server_that_is_given_them_all_stops_each_and_still_answers(tmp_
                 )
                 [built] = [each["Entity"] for each in heard if each["type"] == "action_result"]
                 [process] = built["Components"]["computer"]["Processes"]
-                assert process["State"] == "Failed", list(RUNAWAYS)[number]
+                assert process["State"] == "Failed", names[number]
                 assert any(process["LastError"] in each.get("Text", "") for each in heard)
                 await wire.heard(action("stop_script", Entity=built["Id"], Pid=1))
-        assert server.json("/metrics")["LuaErrors"] >= len(RUNAWAYS)
+        assert server.json("/metrics")["LuaErrors"] >= len(names)
         assert server.stop() == 0
         assert "Traceback" not in server.log

@@ -63,9 +63,8 @@ async def test_a_model_mends_a_steep_stair_builds_its_house_and_walks_upstairs(s
             faults
         )
         assert [floor["reachable"] for floor in first["floors"] if "loft" in floor["parts"]] == [False]
-        assert [Image.open(io.BytesIO(base64.b64decode(each.data))).format for each in model.pictures] == [
-            "PNG"
-        ] * 5
+        formats = [Image.open(io.BytesIO(base64.b64decode(each.data))).format for each in model.pictures]
+        assert formats == ["PNG"] * 6, "five views, and the plan of its rooms"
 
         second = await model.call("world_preview_design", **house)
         assert second["faults"] == 0
