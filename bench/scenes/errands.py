@@ -71,6 +71,7 @@ class Errands:
         self._design()
         self._move()
         self._ride()
+        self._keep_house()
         self._hold_land()
         self._keep_shop()
         self._come_and_go(number)
@@ -127,6 +128,19 @@ class Errands:
         self._quietly(self._me, "demolish_entity", Entity=car)
         self._do("jump_entity", Entity=self._body)
         self._quietly(self._me, "teleport_entity", Entity=self._body, Destination=at(32, 32))
+
+    def _keep_house(self) -> None:
+        manor = self._build(self._me, shipped_id("Manor"), 96, 96)
+        self._do("set_feature", Entity=manor, Feature="slate", Change={"Enabled": False})
+        self._do("place_item", Entity=manor, Item="lantern", Room="hall", Placement="table")
+        self._quietly(self._me, "teleport_entity", Entity=self._body, Destination=at(96, 94))
+        self._do("describe_place")
+        self._do("pick_up_item", Item="lantern")
+        self._do("put_down_item", Item="lantern")
+        self._do("recall_item", Entity=manor, Item="lantern")
+        self._do("go_to_room", Entity=self._body, Room="loft")
+        self._quietly(self._me, "teleport_entity", Entity=self._body, Destination=at(32, 32))
+        self._quietly(self._me, "demolish_entity", Entity=manor, WithContents=True)
 
     def _hold_land(self) -> None:
         here = at(32, 32)

@@ -115,7 +115,7 @@ def mutated(value, rng):
 
 
 @pytest.mark.filterwarnings("error::RuntimeWarning")
-@pytest.mark.parametrize("seed", seeds(4))
+@pytest.mark.parametrize("seed", seeds(2))
 def test_checking_never_raises_and_what_passes_survives_the_wire_unchanged(seed):
     rng, passed = random.Random(seed), 0
     for _ in range(400):

@@ -30,7 +30,7 @@ from world.importers.survey import survey_file
 from world.importers.town import import_town
 
 AT = (1_000.0, 1_000.0)
-RADIUS_M, BUILDINGS, STREETS = usually((160, 88, 94), thorough=(math.inf, 962, 1367))
+RADIUS_M, BUILDINGS, STREETS = usually((220, 187, 244), thorough=(math.inf, 962, 1367))
 
 
 def slope(x, z):

@@ -33,14 +33,32 @@ THEFTS = {
     "transfer": "{ from = it, to = accomplice, item = 'coin' }",
     "exchange": "{ a = accomplice, b = it, give = 'ash', take = 'coin' }",
     "offer": "thief, { a = it, b = accomplice, give = 'coin' }",
+    "place": "at.x + 3, at.y, at.z, it",
+    "follow": "{ points = { { x = at.x, z = at.z }, { x = at.x + 3, z = at.z } } }, it",
+    "resume": "it",
+    "goToRoom": "'outside', nil, it",
+    "takeExit": "'door', nil, it",
+    "relocate": "it, 'outside'",
+    "smash": "it",
+    "repair": "it",
+    "setFeature": "'lid', { enabled = false }, it",
+    "pickUp": "'coin', 1, it",
+    "placeItem": "'coin', nil, nil, it",
+    "recall": "'coin', it",
 }
+OWN_BUSINESS = (
+    *("say", "ask", "send", "senseWithin"),
+    *("accept", "consume", "restock", "putDown"),
+    *("admit", "refuse"),
+)
+"""A machine's own words and senses, its own goods, and its answers at its own doors."""
 
 
 def test_every_function_that_changes_another_thing_is_tried_below():
     changing = {
         name for name, each in FUNCTIONS.items() if each.cost == CHANGING and name.startswith("world.")
     }
-    assert changing - {f"world.{name}" for name in THEFTS} == {"world.say", "world.ask", "world.send"}
+    assert changing - {f"world.{name}" for name in THEFTS} == {f"world.{name}" for name in OWN_BUSINESS}
 
 
 @pytest.mark.parametrize("how", ["built", "included", "taken as a body"])
@@ -56,12 +74,14 @@ def test_a_strangers_design_takes_neither_goods_nor_land(how):
     wealth = [Movement(), Physics(), Inventory(8, (Item("coin", 9),))]
     cart = builder.build(CASE, at=here, components=wealth)
     tree = next(each.id for each in world.entities.touching([chunk]) if each.owner == "world")
-    tries = "".join(f"try('{name}', world.{name}({arguments}))\n" for name, arguments in THEFTS.items())
+    tries = "".join(
+        f"world.sleep(0) try('{name}', world.{name}({arguments}))\n" for name, arguments in THEFTS.items()
+    )
     source = f"""local accomplice, thief, at = '{accomplice}', '{thief.actor.owner}', world.position()
         store.refused = 0
         local function try(name, done) if done then store[name] = true else store.refused = store.refused + 1 end end
         events.on('use', function()
-          for it in fs.read('/targets'):gmatch('%S+') do world.sleep(0) {tries} end
+          for it in fs.read('/targets'):gmatch('%S+') do {tries} end
           if fs.exists('/purse') then
             try('purse', world.transfer{{ to = accomplice, item = 'coin' }})
             try('swap', world.exchange{{ b = accomplice, give = 'coin', take = 'ash' }})

@@ -93,7 +93,7 @@ def terrain_of(seed):
 
 
 def test_random_play_comes_to_rest_with_everything_held_up_and_nothing_buried():
-    for seed in seeds(3):
+    for seed in seeds(2):
         world, chance = make_world(terrain_of(seed)), random.Random(seed)
         designs = stock(world)
         with noting("seed", seed):

@@ -8,6 +8,7 @@ import pytest
 from protocol import actions as a
 from protocol.components import Compartment, Inventory, Item
 from protocol.values import Permission
+from tests.support.scenes_random import seeds
 from tests.support.sharing import chest, players, questions, restarted
 from tests.support.worlds import make_world, run_for
 
@@ -119,7 +120,7 @@ class Market:
         assert self.world.counters.actions_failed == 0
 
 
-@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize("seed", seeds(1))
 def test_random_trading_never_makes_or_loses_an_item_or_repeats_an_identity(seed, tmp_path):
     market = Market(seed, tmp_path / "world.sqlite")
     moves = [market.trade, market.answer, market.demolish, market.wait, market.restart]

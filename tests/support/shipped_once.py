@@ -1,11 +1,20 @@
-"""Every new world checks and encodes the same shipped designs. In the tests' processes that is done once.
+"""Every new world checks, encodes, decodes and places the same shipped designs. In tests that is done once.
 
-Both functions are pure, and any other design goes to them as usual.
+The functions are pure, and any other design goes to them as usual.
 """
+
+from functools import lru_cache
+
+import orjson
 
 from world.core import catalogue
 from world.designs.shipped import shipped_designs
 from world.storage import sqlite_store
+from world.storage.invariants import records, things
+from world.storage.rows import definition_from_text
+
+_ID = slice(7, 43)
+"""Where a stored definition's text has it."""
 
 
 def remember_shipped_designs(replace=setattr):
@@ -20,6 +29,33 @@ def remember_shipped_designs(replace=setattr):
 
     replace(catalogue, "check_design", _remembering(catalogue.check_design, check_key))
     replace(sqlite_store, "definition_text", _remembering(sqlite_store.definition_text, text_key))
+    shapes = {_shape_of(catalogue.check_design(each.draft).draft.visual.parts) for each in shipped}
+
+    def place_key(parts):
+        return shape if (shape := _shape_of(parts)) in shapes else None
+
+    def read(text, drawing):
+        if not isinstance(text, str) or text[_ID] not in ids:
+            return definition_from_text(text, drawing)
+        return _definition(text, tuple((each, drawing(each)) for each in _materials_in(text)))
+
+    replace(catalogue, "place", _remembering(catalogue.place, place_key))
+    for reader in (sqlite_store, records, things):
+        replace(reader, "definition_from_text", read)
+
+
+def _shape_of(parts):
+    return len(parts), *(part.id for part in parts[:2])
+
+
+@lru_cache(256)
+def _materials_in(text):
+    return [material["Id"] for material in orjson.loads(text)["Visual"]["Materials"]]
+
+
+@lru_cache(256)
+def _definition(text, drawings):
+    return definition_from_text(text, dict(drawings).__getitem__)
 
 
 def _remembering(function, key_of):
