@@ -14,7 +14,7 @@ from tests.support.tools import Caller
 from tests.support.worlds import Player, box, make_world, position_of, run_for, run_until_still
 from world.core.entity import Seeking, Visiting
 from world.core.outcome import SPECTATOR
-from world.core.rooms import place_of, places_at, spans_along
+from world.core.rooms import place_of, places_at
 from world.rules.navigating import why_stopped
 from world.rules.rooms import buildings
 
@@ -110,8 +110,8 @@ def test_a_door_in_a_wall_is_opened_as_its_feature_and_a_lock_is_tried_once(open
     world = fresh_world()
     owner, guest = players(world, "owner", "guest")
     lift = {"part": "panel", "axis": "y", "slideTo": 2.2, "slideRate": 4}
-    feature = {"name": "panel", "parts": ["panel"], "verb": "Open", "whenUsed": [lift], "byScript": True}
-    design = lodge(features=[feature], runScript="/main.lua")
+    feature = {"name": "panel", "title": "Oak panel", "verb": "Open", "whenUsed": [lift], "byScript": True}
+    design = lodge(features=[{**feature, "parts": ["panel"]}], runScript="/main.lua")
     answer = "world.setFeature('panel', {inUse = true})" * opens
     design["scripts"] = [
         {"path": "/main.lua", "source": f"events.on('use', function() print(1) {answer} end)"}
@@ -126,7 +126,21 @@ def test_a_door_in_a_wall_is_opened_as_its_feature_and_a_lock_is_tried_once(open
     assert (way.door_entity, way.door_feature, told.features[0].name) == (house, "panel", "panel")
     assert (told.room, way.door) == (("kitchen", "open") if opens else ("hall", "shut"))
     assert len(log_of(owner, house)) == 1
-    assert opens or "did not open" in told.stopped_by
+    assert opens or f"shut by 'Oak panel' of 'Lodge' ({house}), which did not open" in told.stopped_by
+
+
+@pytest.mark.parametrize("door", ["Door", "Lodge"])
+def test_a_shut_door_that_is_no_feature_is_called_by_its_exit(door):
+    owner = Player(fresh_world())
+    design = lodge()
+    if door == "Lodge":
+        design = lodge(useVerb="Open", whenUsed=[{"part": "panel", "solid": False}])
+        design["parts"].append(slab("panel", -0.05, -0.7, 0.05, 0.7, FLOOR_M, 2.4))
+        del design["includes"][1]
+        design["capability"]["exits"][1]["door"] = "panel"
+    owner.spawn(saved(owner, design), (60, 10, 60))
+    to_the_kitchen = a.NavigateEntity(owner.body((63, 10.2, 57)), WorldPosition(59, 10.2, 57))
+    assert f"the way is shut at 'kitchen door' by '{door}'" in owner.refused(to_the_kitchen)
 
 
 def test_a_restart_before_a_door_or_at_one_does_not_end_the_errand(tmp_path):
@@ -191,8 +205,6 @@ def test_rooms_tilt_and_travel_with_their_thing():
 
     owner.do(a.SpawnBlueprint(design, WorldPosition(30.0, 50.0, 30.0), from_degrees(pitch=-45)))
     assert (room_at(30, 61, 40), room_at(30, 51, 40)) == (["cabin"], [])
-    [span] = spans_along(world, WorldPosition(26, 61, 40), WorldPosition(34, 61, 40))
-    assert (span.start, span.end) == pytest.approx((3 / 8, 5 / 8))
 
     tube = owner.spawn(design, (100, 10, 60))
     owner.set_off(tube, 100, 115)

@@ -1,6 +1,6 @@
 """Finding rooms in the world. Nothing is kept of who is in one: it follows from where they are."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from attrs import frozen
 
@@ -9,7 +9,7 @@ from protocol.components import Group
 from protocol.geometry import add, level_distance, rotate, seen_from
 from protocol.rooms import Room, RoomExit
 from protocol.values import ChunkId, EntityId, WorldPosition
-from world.core.area import Area, line_areas
+from world.core.area import Area
 from world.core.entity import Entity, IncludedBy, Parked
 from world.core.world import World
 from world.designs.layout import Layout
@@ -27,15 +27,6 @@ class Place:
     def key(self) -> tuple[EntityId, str]:
         """The same whatever else of the building changes."""
         return self.building.id, self.room.name
-
-
-@frozen
-class Span:
-    """The part of a stretch that is in a room, as shares of the way along it."""
-
-    start: float
-    end: float
-    place: Place
 
 
 def layout_of(world: World, building: Entity) -> Layout | None:
@@ -86,21 +77,6 @@ def places_of(world: World, entity: Entity) -> list[Place]:
 
 def place_of(world: World, entity: Entity) -> Place | None:
     return next(iter(places_of(world, entity)), None)
-
-
-def spans_along(world: World, a: WorldPosition, b: WorldPosition, ticks: Sequence[int] = ()) -> list[Span]:
-    """The rooms that a straight stretch passes through, in order.
-
-    `ticks` are when it is at `a` and at `b`, by default now. It is straight in each building's frame, which is
-    exact unless the building turns or changes speed between them.
-    """
-    start, end = ticks or (world.now, world.now)
-    spans = [
-        Span(first, last, Place(building, room))
-        for building, layout in buildings_near(world, line_areas([(a.x, a.z), (b.x, b.z)]))
-        for first, last, room in layout.spans(to_local(building, a, start), to_local(building, b, end))
-    ]
-    return sorted(spans, key=lambda span: span.start)
 
 
 def door_of(world: World, building: Entity, way: RoomExit) -> tuple[Entity, str | None] | None:

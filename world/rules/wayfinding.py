@@ -6,8 +6,6 @@ from functools import cache
 
 from attrs import evolve
 
-from protocol.components import Interactable
-from protocol.features import Features
 from protocol.geometry import level_distance
 from protocol.limits import MAX_JOURNEY_M
 from protocol.values import ChunkId, WorldPosition
@@ -21,10 +19,9 @@ from world.core.residents import FEELING_M
 from world.core.tracks import triple
 from world.core.world import World
 from world.designs.motions import changes_made_by
-from world.rules.authority import name_of
 from world.rules.doors import Door, door_for, parts_moved
-from world.rules.features import feature_moving
 from world.rules.nearness import will_open_for
+from world.rules.shut_ways import has_uses, might_open, why_shut
 from world.rules.slicing import Slicer, Slices
 from world.rules.standing import stance_at, why_blocked
 from world.rules.ways import Walker, Way, sweep_way
@@ -194,14 +191,14 @@ class _Finder:
         """Searches again through whatever using a thing might move, and names the first such part on that way."""
         world, walker = self._world, self._walker
         in_memory = world.entities.in_memory
-        if not any(_has_uses(world, thing) for thing in filter(None, map(in_memory, things_met))):
+        if not any(has_uses(world, thing) for thing in filter(None, map(in_memory, things_met))):
             return None
 
         kept_shut: set[str] = set()
 
         def passes(thing: str, part: str, height_m: float) -> bool:
             entity = in_memory(thing)
-            return entity is not None and thing not in kept_shut and _may_open(world, entity, part, height_m)
+            return entity is not None and thing not in kept_shut and might_open(world, entity, part, height_m)
 
         door = None
         for _ in range(_MOST_DOORS_TRIED):
@@ -210,14 +207,9 @@ class _Finder:
                 break
             met = self._probe(walker).first_met([start, *found])
             thing = in_memory(met[0]) if met else None
-            if met is None or thing is None or not _has_uses(world, thing):
+            if met is None or thing is None or not has_uses(world, thing):
                 break
-            which = "did not open" if self._visitor else "can be used"
-            door = (
-                f"the way is shut by part '{met[1]}' of {name_of(world, thing)} ({thing.id}), which {which}"
-            )
-            if not self._visitor and (feature := feature_moving(world.entities.design(thing), met[1])):
-                door += f" as its feature '{feature.name}'"
+            door = why_shut(world, thing, met[1], was_tried=self._visitor is not None)
             # If there is a way without this one too, it was only standing about.
             kept_shut.add(thing.id)
         return door
@@ -227,18 +219,6 @@ def _to_a_verdict(search: Search) -> Slices[Verdict]:
     while not (verdict := search.run()):
         yield
     return Verdict(verdict)
-
-
-def _has_uses(world: World, thing: Entity) -> bool:
-    return thing.has(Interactable) or Features.key in world.entities.design(thing).components
-
-
-def _may_open(world: World, thing: Entity, part: str, height_m: float) -> bool:
-    if not _has_uses(world, thing):
-        return False
-    moved = parts_moved(world, thing, changes_made_by(world.entities.design(thing).components))
-    # What a script will move cannot be known. Its floors are kept, since the way may need them.
-    return part in moved or (thing.has(Interactable) and thing.has_processes and height_m > STEP_M)
 
 
 def _short_of(points: list[Point], back_m: float) -> list[Point]:

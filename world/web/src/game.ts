@@ -18,6 +18,8 @@ import type {
 } from "./wire/generated";
 
 const RESTREAM_EVERY_M = 8;
+// A refusal gives these for programs, after the names that people go by.
+const ENTITY_IDS = / \([\da-f-]{36}\)/g;
 
 /** While there is one, pointing at the world is its business, and neither walks nor selects. */
 export interface PointerTool {
@@ -110,7 +112,8 @@ export class Game {
   }
 
   report(error: unknown): void {
-    this.noticed.emit(error instanceof Error ? error.message : String(error), "refusal");
+    const words = error instanceof Error ? error.message : String(error);
+    this.noticed.emit(words.replace(ENTITY_IDS, ""), "refusal");
   }
 
   /** A body that leaves the watched chunks has been sent far away, or demolished. */

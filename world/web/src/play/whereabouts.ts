@@ -6,7 +6,6 @@ import type { Walker } from "./walker";
 
 // A walker that gives up at a door, or finds no way on, says nothing unless it is asked.
 const ASK_ON_THE_WAY_MS = 400;
-const ENTITY_IDS = / \([\da-f-]{36}\)/g;
 
 export type RoomGoal = Pick<GoToRoomAction, "Building" | "Room" | "Exit">;
 
@@ -51,7 +50,7 @@ export class Whereabouts {
     }
     if (!place || walker.orders !== order) return false;
     // A room's refusal has been told at its threshold.
-    if (place.StoppedBy && !this.wasRefused) game.report(place.StoppedBy.replace(ENTITY_IDS, ""));
+    if (place.StoppedBy && !this.wasRefused) game.report(place.StoppedBy);
     return !place.StoppedBy;
   }
 
