@@ -118,6 +118,8 @@ def test_a_design_is_spoiled_mended_kept_through_a_reload_and_saved(ada):
     button(ada, "Carry on").click()
     field(ada, "Parts").select_option("roof")
     field(ada, "Y").fill("3.1")
+    field(ada, "Id").fill("")
+    field(ada, "Id").press_sequentially("top")
     expect(review).to_contain_text("No faults found")
     button(ada, "Save").click()
     expect(page.get_by_text("Saved <b>Hut</b> as a new design")).to_be_visible()
@@ -128,7 +130,7 @@ def test_a_design_is_spoiled_mended_kept_through_a_reload_and_saved(ada):
     page.keyboard.press("Enter")
     shelter = "[...stillworld.game.mirror.entities.values()].find(each => each.Type === 'shelter')"
     roof = ada.until(f"{shelter} && stillworld.game.designs.of({shelter})")["Visual"]["Parts"][-2]
-    assert (roof["Id"], roof["Position"]["Y"], roof["Scale"]["X"]) == ("roof", 3.1, 5)
+    assert (roof["Id"], roof["Position"]["Y"], roof["Scale"]["X"]) == ("top", 3.1, 5)
 
 
 def test_a_machines_lua_is_changed_and_run_and_its_print_and_error_are_read(ada):

@@ -6,9 +6,10 @@ import { Footprint } from "../src/ui/making/footprint";
 import { newLine, shifted, spanOfLine } from "../src/ui/making/indentation";
 import { Latest } from "../src/ui/making/latest";
 import { piecesOf, type Whole } from "../src/ui/making/pieces";
+import { Renaming } from "../src/ui/making/renaming";
 import { shelve } from "../src/ui/making/shelves";
 import { Unsaved } from "../src/ui/making/unsaved";
-import { authoredAs, captionOf, freshId } from "../src/ui/making/words";
+import { authoredAs, captionOf, freshId, type Words } from "../src/ui/making/words";
 import type { BlueprintSummary, DesignResult, ProceduralAssetDefinition } from "../src/wire/generated";
 
 const EAST = facing(Math.PI / 2);
@@ -145,4 +146,27 @@ test("Enter keeps the indent and deepens it in a block, and Tab shifts whole lin
   assert.deepEqual(shifted("a\nbb\ncc\nd", 3, 8, false), { from: 2, to: 7, text: "  bb\n  cc" });
   assert.deepEqual(shifted("a\n   b", 6, 6, true), { from: 2, to: 6, text: " b" });
   assert.deepEqual(spanOfLine("a\nbb\nc", 2), [2, 4]);
+});
+
+test("whatever names a part follows its id, through ids that are empty or another's", () => {
+  const house = (id: string, tag = "porch"): Words => ({
+    parts: [{ id }, { id: "knob", parent: id }, { id: "door" }, { id: "leaf_9" }],
+    includes: [{ tag }],
+    capability: {
+      features: [
+        { name: "leaf", parts: [id, "door"], properties: { part: "leaf" }, whenUsed: [{ part: id }] },
+      ],
+      hotspots: [{ parts: [`${id}_2`, "leaf_9"], target: { feature: "leaf" } }],
+      motions: [{ part: id }],
+      breakable: { zones: [{ parts: [id], fragments: [{ parts: [id] }] }] },
+      exits: [{ door: tag === "leaf" ? tag : id }],
+    },
+  });
+  const typed = (design: Words, ...ids: string[]) => {
+    const renaming = new Renaming();
+    return ids.reduce((now, id) => renaming.rename(now, 0, id), design);
+  };
+  assert.deepEqual(typed(house("leaf"), "lea", "", "d", "door", "doorway"), house("doorway"));
+  assert.deepEqual(typed(house("leaf", "leaf"), "gate"), house("gate", "leaf"));
+  assert.deepEqual(typed(house("leaf"), "door").capability, house("leaf").capability);
 });

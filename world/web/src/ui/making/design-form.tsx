@@ -1,7 +1,8 @@
 import { useEffect, useState } from "preact/hooks";
 import { wordsOf } from "../kit";
-import { Fields, Suggestions } from "./fields";
+import { Fields } from "./fields";
 import { PartsForm } from "./parts-form";
+import { Suggestions } from "./plain-field";
 import { fetchVocabulary } from "./routes";
 import { asList, asText, asWords, idsOf, type Schema, type Words } from "./words";
 

@@ -1,5 +1,6 @@
-import { useEffect, useRef } from "preact/hooks";
+import { useEffect, useRef, useState } from "preact/hooks";
 import { Fields } from "./fields";
+import { Renaming } from "./renaming";
 import { asList, asText, asWords, freshId, idsOf, type Json, type Schema, type Words } from "./words";
 
 interface PartsFormProps {
@@ -39,6 +40,11 @@ export function PartsForm({ schema, design, onChange, chosen, onChoose }: PartsF
   }, [index, parts.length]);
 
   const change = (to: readonly Json[]) => onChange({ ...design, parts: to });
+  const [renaming] = useState(() => new Renaming());
+  const edit = (to: Words) =>
+    to.id === part.id
+      ? change(parts.with(index, to))
+      : onChange(renaming.rename(design, index, asText(to.id)));
   const insert = (like: Words) => {
     const id = freshId(asText(like.id), ids);
     change(parts.toSpliced(index + 1, 0, { ...like, id }));
@@ -88,13 +94,7 @@ export function PartsForm({ schema, design, onChange, chosen, onChoose }: PartsF
       </div>
       {index >= 0 && (
         <div class="editor-scroll">
-          <Fields
-            key={index}
-            schema={partSchema}
-            words={words}
-            value={part}
-            onChange={(to) => change(parts.with(index, to))}
-          />
+          <Fields key={index} schema={partSchema} words={words} value={part} onChange={edit} />
         </div>
       )}
     </div>
