@@ -241,7 +241,7 @@ def test_the_references_two_gulls_fly_their_loop_and_beat_their_wings(
             window, f"{json.dumps(rays)}.map(ray => stillworld.view.cast(ray).point.Y - {GROUND_Y})"
         )
 
-    # The reference's loop is 35 m by 20 m, 12 m up, flown at 4.5 m/s, with the second gull 6 m ahead.
+    # The loop is 35 m by 20 m, 12 m up, flown at 4.5 m/s, with the second gull 6 m ahead.
     start_s = lap["StartTimeTicks"] / TICKS_PER_SECOND + 110 / 4.5
     sides = [(17.5, 0, -750, 1, 0), (45, 17.5, -760, 0, -1), (72.5, 0, -770, -1, 0), (100, -17.5, -760, 0, 1)]
     for metres, x, z, east, north in sides:

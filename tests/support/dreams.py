@@ -7,7 +7,7 @@ from tests.support.shared_data import shared_file
 
 MILLPOND = Path(__file__).parents[2] / "examples" / "millpond.dream"
 
-# Its left limbs are at +Z, as in the reference, which is on the right of something that faces +X.
+# Its left limbs are at +Z, which is on the right of something that faces +X.
 WALKER = """dream 2;
 material cloth(style=toon,colors=[#456,#234]);
 object walker(label="Walker"){
@@ -61,6 +61,6 @@ place spare(object=stool,at=[100,0],heading_deg=90);
 
 
 def two_gulls():
-    """The reference's example. Skips the calling test where that is absent."""
+    """Two gulls on one loop, from the shared data. Skips the calling test where that is absent."""
     page = shared_file("reference/behaviours.txt").read_text()
     return re.search(r"(?ms)^dream 2;.*?^place gull_two.*?$", page)[0]

@@ -1,16 +1,15 @@
 """One person's session: each command becomes ordinary actions, and news is shown as it comes."""
 
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable
 from functools import partial
 from typing import cast
 
 import trio
-from attrs import evolve, frozen
+from attrs import evolve
 
 from protocol import messages
 from protocol.actions import (
     Action,
-    AnswerPrompt,
     GoToRoom,
     InspectEntity,
     PickUpItem,
@@ -23,11 +22,13 @@ from protocol.codec import component
 from protocol.components import Inventory, Item
 from protocol.geometry import level_distance
 from protocol.places import PlaceSnapshot
-from protocol.snapshots import EntitySnapshot, PlayerSnapshot, PromptSnapshot
+from protocol.snapshots import EntitySnapshot, PlayerSnapshot
 from protocol.values import ChatScope, EntityId, WorldPosition
 from world.cli.play import prose
 from world.cli.play.going import Walk, walk_for, walk_up_to
+from world.cli.play.questions import Questions
 from world.cli.play.screen import MOST_LINE_BYTES, LineTooLong, Screen
+from world.cli.play.things import Thing, things_in
 from world.cli.play.words import Mistake, choose, cut, parse, words_of
 
 _ASKING_AGAIN_S = 0.1
@@ -35,28 +36,14 @@ _FOR_NEWS_S = 0.02
 _LONGEST_WALK_S = 120
 _MOST_TRIES = 5
 _REACH_M = 2.0
-_MOST_QUESTIONS = 16
 _NEEDS_AN_OBJECT = ("go", "run", "examine", "take", "drop", "use", "open", "close", "say", "shout", "tell")
-
-
-@frozen
-class _Thing:
-    """A feature, a door, a person or an object."""
-
-    name: str
-    entity: EntityId
-    feature: str | None = None
-    description: str | None = None
-    position: WorldPosition | None = None
-    is_open: bool | None = None
-    """None unless it is a door."""
 
 
 class Game:
     def __init__(self, client: Client, screen: Screen) -> None:
         self._client, self._screen, self._show = client, screen, screen.show
         self._body = EntityId("")
-        self._questions: list[PromptSnapshot] = []
+        self._questions = Questions(client, screen)
         self._is_walking = self._was_turned_away = False
         self._verbs: dict[str, Callable[[str], Awaitable[None]]] = {
             "look": self._look,
@@ -72,7 +59,7 @@ class Game:
             "say": partial(self._speak, ChatScope.LOCAL),
             "shout": partial(self._speak, ChatScope.PUBLIC),
             "tell": self._tell,
-            "answer": self._answer,
+            "answer": self._questions.answer,
             "inventory": self._inventory,
             "exits": self._exits,
             "map": self._map,
@@ -86,9 +73,7 @@ class Game:
         me = cast("PlayerSnapshot", greeting.player).login_name
         self._show(f'Welcome to {greeting.planet_name}, {me}. Type "help" for the commands.')
         await self._look("")
-        for waiting in (await self._client.ask(messages.PromptListRequest(), messages.PromptList)).prompts:
-            if len(waiting.options) > 1 or waiting.needs:
-                self._ask(waiting)
+        await self._questions.ask_those_left_open()
         async with trio.open_nursery() as nursery:
             nursery.start_soon(self._listen)
             while await self._take_a_turn():
@@ -127,7 +112,7 @@ class Game:
                 case messages.Chat() as chat:
                     self._show(prose.spoken(chat))
                 case messages.Prompt(prompt):
-                    self._ask(prompt)
+                    self._questions.ask(prompt)
                 case messages.Error(words):
                     self._show(prose.sentence(words))
                 case messages.Threshold() as news:
@@ -137,17 +122,10 @@ class Game:
                     if news.kind == "entered" and (news.relocated or not self._is_walking):
                         self._show(f"You are now in {news.title}.")
 
-    def _ask(self, prompt: PromptSnapshot) -> None:
-        if all(prompt.id != known.id for known in self._questions):
-            # A machine's new question takes the place of its last.
-            others = [known for known in self._questions if known.from_ != prompt.from_]
-            self._questions = [*others, prompt][-_MOST_QUESTIONS:]
-            self._show(*prose.question(prompt))
-
     async def _act(self, action: Action) -> messages.ActionResult:
         result = await self._client.act(action)
         if result.prompt:
-            self._ask(result.prompt)
+            self._questions.ask(result.prompt)
         return result
 
     async def _act_from_near(self, action: Action, at: WorldPosition | None) -> messages.ActionResult:
@@ -184,10 +162,10 @@ class Game:
     async def _go(self, typed: str, run: bool = False) -> None:
         before = await self._client.describe_place()
         walk = evolve(walk_for(typed, before, self._body), run=run)
-        asked_before = self._questions[-1:]
+        asked_before = self._questions.latest
         place = await self._walk(walk, before)
         # A room or a lock that has said why needs no second telling.
-        was_told = self._was_turned_away or self._questions[-1:] != asked_before
+        was_told = self._was_turned_away or self._questions.latest != asked_before
         has_left = (place.building, place.room) != (before.building, before.room)
         if place.on_its_way:
             self._show('You are still on your way. Type "stop" to give up.')
@@ -241,7 +219,7 @@ class Game:
             named = [(it.item.name, it) for it in place.lying]
             wanted = list(filter(None, [choose(typed, named) or choose(cut(typed, "from", "off")[0], named)]))
         if not wanted:
-            fixed = choose(typed, ((it.name, it) for it in _things(place)))
+            fixed = choose(typed, ((it.name, it) for it in things_in(place)))
             raise Mistake("That cannot be carried." if fixed else "Nothing like that lies here.")
         for lying in wanted:
             await self._act_from_near(PickUpItem(lying.item.id or lying.item.name), lying.position)
@@ -263,11 +241,11 @@ class Game:
     async def _examine(self, typed: str) -> None:
         place = await self._client.describe_place()
         items = (*await self._carried(), *(it.item for it in place.lying))
-        seen: list[_Thing | Item] = [*items, *_things(place)]
+        seen: list[Thing | Item] = [*items, *things_in(place)]
         match choose(typed, ((it.name, it) for it in seen)):
             case Item() as item:
                 self._show(f"{prose.stack(item)}: {item.description or 'You see nothing special.'}")
-            case _Thing() as thing:
+            case Thing() as thing:
                 self._show(f"{thing.name}: {thing.description or 'You see nothing special.'}")
             case None:
                 raise Mistake("You see nothing like that here.")
@@ -275,7 +253,7 @@ class Game:
     async def _use(self, typed: str, opening: bool | None = None) -> None:
         """`use key on door` and `open door with key` are `use door`: a thing sees for itself what is carried."""
         place = await self._client.describe_place()
-        named = [(it.name, it) for it in _things(place)]
+        named = [(it.name, it) for it in things_in(place)]
         target = cut(cut(typed, "with", "using")[0], "on", "in")
         if not (thing := choose(typed, named) or choose(target[1] or target[0], named)):
             if item := choose(typed, ((it.name, it) for it in await self._carried())):
@@ -286,11 +264,11 @@ class Game:
             return
         if opening is not None and thing.is_open == opening:
             raise Mistake(f"It is {'open' if opening else 'shut'} already.")
-        asked_before = self._questions[-1:]
+        asked_before = self._questions.latest
         await self._act_from_near(UseEntity(thing.entity, thing.feature), thing.position)
         await self._catch_up()
-        if self._questions[-1:] == asked_before:
-            after = [it for it in _things(await self._client.describe_place()) if it.name == thing.name]
+        if self._questions.latest == asked_before:
+            after = [it for it in things_in(await self._client.describe_place()) if it.name == thing.name]
             is_open = next((it.is_open for it in after), thing.is_open)
             self._show("Done." if is_open == thing.is_open else "It opens." if is_open else "It shuts.")
 
@@ -301,44 +279,3 @@ class Game:
     async def _tell(self, typed: str) -> None:
         name, _, text = typed.partition(" ")
         await self._speak(ChatScope.DIRECT, text, name.rstrip(",:"))
-
-    async def _answer(self, typed: str) -> None:
-        if not self._questions:
-            raise Mistake("Nobody has asked you anything.")
-        prompt = self._questions[-1]
-        choice, _, rest = typed.partition(" ") if prompt.needs else (typed, "", "")
-        numbered = {str(number): option for number, option in enumerate(prompt.options, 1)}
-        if not (option := numbered.get(choice) or choose(choice, ((it.label, it) for it in prompt.options))):
-            self._show(*prose.question(prompt))
-            return
-        values = [value.strip() for value in rest.split(",", len(prompt.needs) - 1)]
-        filled = {need.name: need.value or "" for need in prompt.needs}
-        filled.update((need.name, value) for need, value in zip(prompt.needs, values, strict=False) if value)
-        try:
-            await self._act(AnswerPrompt(prompt.id, option.name, filled))
-        finally:
-            waiting = await self._client.ask(messages.PromptListRequest(), messages.PromptList)
-            self._questions = [it for it in self._questions if it.id in {each.id for each in waiting.prompts}]
-        if not self._questions:
-            self._show("Done.")
-        elif self._questions[-1].id != prompt.id and len(self._questions) > 1:
-            self._show(*prose.question(self._questions[-1]))
-
-
-def _things(place: PlaceSnapshot) -> Iterator[_Thing]:
-    doors = {way.door_feature: way for way in place.exits}
-    for feature in place.features:
-        way = doors.get(feature.name)
-        state = f" It is {way.door}." if way else ""
-        at, is_open = (way.position, way.door == "open") if way else (None, None)
-        words = f"{feature.description or ''}{state}".strip()
-        yield _Thing(feature.title, cast("EntityId", place.building), feature.name, words, at, is_open)
-    for way in (*place.exits, *(way for building in place.nearby[:1] for way in building.entrances)):
-        if all(way.door_feature != it.name for it in place.features):
-            words = way.description or f"The way to {way.to_title}."
-            words += f" It is {way.door}." if way.door else ""
-            entity, is_open = way.door_entity or way.building, way.door == "open" if way.door else None
-            yield _Thing(prose.spaced(way.name), entity, way.door_feature, words, way.position, is_open)
-    for it in place.occupants:
-        words = f"{it.distance_meters:.0f} m away." + (f" Using it: {it.verb}." if it.verb else "")
-        yield _Thing(it.name, it.id, None, words, it.position)
