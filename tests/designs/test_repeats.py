@@ -52,7 +52,7 @@ def test_what_hangs_from_a_repeated_part_is_copied_with_it():
     assert (len(hung), hung["riser_7"], hung["nosing_7"]) == (36, "tread_7", "riser_7")
 
 
-def test_an_inner_repeat_is_built_first_and_its_copies_carry_both_numbers():
+def test_nested_repeats_are_numbered_from_the_inside_out():
     parts = placed(TREAD, part("baluster", parent="tread", repeat=(2, (1, 0, 0))))
     assert len(parts) == 36
     assert parts["baluster_2_7"].part.parent == "tread_7"

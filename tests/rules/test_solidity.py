@@ -38,7 +38,7 @@ def test_what_is_left_of_a_slantwise_walk_slides_along_the_wall(player):
     assert player.walk(player.body((0, 10, 0)), 7, 10) == approx((7, 10, 5 - CLEARANCE))
 
 
-def test_a_body_against_a_face_with_nowhere_to_slide_is_refused_by_the_part_s_name(player):
+def test_a_walk_that_would_get_nowhere_is_refused_by_the_part_s_name(player):
     thing = player.build(wall())
     body = player.body((0, 10, 0))
     player.walk(body, 0, 10)

@@ -49,7 +49,7 @@ def test_what_cannot_swim_is_refused_a_walk_and_a_teleport_in_the_same_sentence(
     assert player.refused(TeleportEntity(walker, IN_THE_WATER)) == refusal
 
 
-def test_a_swimmer_is_allowed_both_and_arrives_on_the_surface(world, player):
+def test_a_swimmer_walks_or_teleports_on_to_the_water(world, player):
     body = player.body((25, 1, 50))
     assert player.walk(body, 64, 50) == (64, 0, 50)
     player.do(TeleportEntity(body, WorldPosition(60, -2, 20)))
@@ -62,7 +62,7 @@ def test_nobody_builds_or_takes_a_body_in_water(player):
     assert "open water" in player.refused(TakeBody(at=IN_THE_WATER))
 
 
-def test_a_journey_with_any_water_in_it_is_swum_from_end_to_end(world, player):
+def test_one_wet_stretch_makes_the_whole_journey_a_swim(world, player):
     body = player.body((10, 1, 50))
     player.set_off(body, 120, 50)
     journey = world.entities.require(body)[Journey]
@@ -93,7 +93,7 @@ def test_a_bridge_is_dry(world, player):
     assert player.walk(landlubber(player, (20, 1, 50)), 64, 50) == approx((64, 1, 50))
 
 
-def test_a_ball_that_goes_in_stops_whatever_its_bounce(world, player):
+def test_water_gives_a_ball_no_bounce(world, player):
     ball = player.spawn("Ball", (25, 1, 50))
     throw(player, ball, 20, 10, 0)
     assert len(legs_until_still(world, ball)) == 1

@@ -70,7 +70,7 @@ class Structure(SnakeCased):
     )
     offset_m: Offset = word("From the anchor to the model's origin.", Offset())
     ground_m: ModelPoint = word(
-        "The point of the model that stands on the terrain, such as the foot of its stairs.", ModelPoint()
+        "Where in the model the ground's height is taken: its doorstep, for instance.", ModelPoint()
     )
     visible_m: float = word("How far away it is announced, in metres.", 1_000.0, limits.VISIBLE_M)
     at_sea: bool = word("It stands at sea level, and blocks nothing.", False)

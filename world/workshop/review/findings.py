@@ -9,9 +9,9 @@ from attrs import frozen
 
 class Severity(enum.StrEnum):
     FAULT = "fault"
-    """Almost certainly not what the author meant."""
+    """Hardly ever on purpose."""
     NOTE = "note"
-    """Worth knowing, and possibly deliberate."""
+    """It may be on purpose."""
 
 
 @frozen
