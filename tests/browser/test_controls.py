@@ -121,7 +121,7 @@ def test_a_click_finds_a_way_round_the_house_and_names_the_door_that_shuts_it(wi
     window.js("to => stillworld.controls.goTo(to)", point(40, FLOOR, 0))
     window.until(f"{STANDING} && {where('Z')} > -8")
     [words] = window.js("told.splice(0)")
-    assert house[1] in words
+    assert words == "the way is shut at 'front door' by 'Door', which can be used"
 
 
 def test_a_door_is_approached_from_behind_its_house_and_a_click_by_a_wall_goes_round(window, house):
@@ -161,7 +161,7 @@ def test_walking_into_the_house_through_its_door_brings_the_camera_inside(window
     x, y, z = window.position()
     assert (y, z) == pytest.approx((FLOOR, WALL_M + CLEARANCE_M - DEPTH_M / 2))
     # A stride that is asked for while the door is still swinging may be refused.
-    assert all(door in words for words in window.js("told.splice(0)"))
+    assert all("'Door' is in the way" in words for words in window.js("told.splice(0)"))
 
     for bearing in (180, 90, 315, 0):
         x, y, z = eye(window)
