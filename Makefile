@@ -28,6 +28,8 @@ run: $(VENV)/.built
 # Installs what `test` and `lint` need.
 dev: $(VENV)/.built-dev $(PEERS)
 
+# Otherwise each process that imports NumPy starts threads that spin.
+test: export OPENBLAS_NUM_THREADS ?= 1
 test: dev
 	$(if $(CLIENT),@$(MAKE) --silent $(CLIENT))
 	$(BIN)/pytest -n auto --dist loadfile --no-loadscope-reorder $(ARGS)

@@ -103,15 +103,15 @@ async def test_no_kill_loses_an_acknowledged_change(tmp_path):
     random, ledger, tokens = Random(SEED), Ledger(), {}
     households = [Household(number, ledger, random) for number in range(HOUSEHOLDS)]
     for number in range(KILLS + 1):
-        began_s = time.monotonic()
-        with serving(tmp_path, *FLAGS, afresh=True) as server:
+        began_s, is_timed = time.monotonic(), (number + 1) % STARTS_PER_KILLED_START == 0
+        with serving(tmp_path, *FLAGS, afresh=is_timed or number == KILLS) as server:
             starting_s = time.monotonic() - began_s
             if number == KILLS:
                 ledger.new_tokens = tokens
             await one_life(server, ledger, households, random, is_first=not number, is_last=number == KILLS)
         tokens |= ledger.new_tokens
         require_sound(tmp_path)
-        if (number + 1) % STARTS_PER_KILLED_START == 0:
+        if is_timed:
             # Most of a start is imports, and the world is opened near its end.
             kill_while_starting(tmp_path, random.uniform(0.7, 1) * starting_s)
             require_sound(tmp_path)

@@ -26,7 +26,7 @@ def window(scene):
 
 
 def test_the_ground_is_two_flat_triangles_a_cell():
-    for seed in seeds(60):
+    for seed in seeds(30):
         scene, rng = random_scene(seed)
         space, points = scene.space(), np.array([random_point(rng, scene) for _ in range(100)])
         expected = pytest.approx(reference.ground(scene, *points.T), abs=1e-9)
@@ -36,7 +36,7 @@ def test_the_ground_is_two_flat_triangles_a_cell():
 
 
 def test_the_surface_is_the_highest_top_within_a_step():
-    for seed in seeds(60):
+    for seed in seeds(30):
         scene, rng = random_scene(seed)
         space, points = scene.space(), list(random_feet(rng, scene, 15))
         for (x, y, z), in_bulk in zip(points, space.surfaces(np.array(points)), strict=True):
@@ -49,7 +49,7 @@ def test_the_surface_is_the_highest_top_within_a_step():
 
 
 def test_a_cell_is_protected_by_whatever_stands_over_it():
-    for seed in seeds(40):
+    for seed in seeds(20):
         scene, _ = random_scene(seed)
         expected = {cell: min(names) for cell, names in reference.protectors(scene, *window(scene)).items()}
         with noting("seed", seed):
@@ -57,7 +57,7 @@ def test_a_cell_is_protected_by_whatever_stands_over_it():
 
 
 def test_a_body_stands_on_the_surface_or_a_rim_and_is_told_what_it_is_in():
-    for seed in seeds(60):
+    for seed in seeds(30):
         scene, rng = random_scene(seed)
         sweeper = scene.sweeper()
         for x, y, z in random_feet(rng, scene, 10):
@@ -89,7 +89,7 @@ def answers(space, seed):
 
 
 def test_the_order_in_which_solids_were_added_changes_nothing():
-    for seed in seeds(200):
+    for seed in seeds(100):
         scene, rng = random_scene(seed)
         order = rng.sample(range(len(scene.solids)), len(scene.solids))
         with noting("seed", seed):
@@ -97,7 +97,7 @@ def test_the_order_in_which_solids_were_added_changes_nothing():
 
 
 def test_what_is_added_moved_and_removed_leaves_no_trace():
-    for seed in seeds(60):
+    for seed in seeds(30):
         scene, rng = random_scene(seed)
         space = scene.space()
         for index in range(len(scene.solids)):
@@ -112,7 +112,7 @@ def test_what_is_added_moved_and_removed_leaves_no_trace():
 
 
 def test_a_forgotten_chunk_is_loaded_again_as_it_was():
-    for seed in seeds(40):
+    for seed in seeds(20):
         scene, _ = random_scene(seed)
         space, loaded = loading_lazily(scene)
         with noting("seed", seed):

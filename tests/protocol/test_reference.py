@@ -10,7 +10,7 @@ from datetime import UTC, datetime
 
 import attrs
 import pytest
-from jsonschema import Draft202012Validator
+from jsonschema import Draft202012Validator, validators
 
 from protocol import actions, components, messages
 from protocol._reference.catalogue import read_catalogue
@@ -84,10 +84,25 @@ def linked(definitions):
 
 
 LINKED = linked(DEFINITIONS)
+_FOUND_VALID = {}
+"""By the identities of a schema and a value. Holding the value keeps its identity from being used again."""
+
+
+def _properties_once(validator, properties, instance, _):
+    """A spoiled message shares all but one of its fields with the whole one."""
+    for name, value in instance.items() if isinstance(instance, dict) else ():
+        if name in properties and (key := (id(properties[name]), id(value))) not in _FOUND_VALID:
+            if error := next(validator.descend(value, properties[name], path=name), None):
+                yield error
+            else:
+                _FOUND_VALID[key] = value
+
+
+Validator = validators.extend(Draft202012Validator, {"properties": _properties_once})
 
 
 def validator(name):
-    return Draft202012Validator(LINKED[name])
+    return Validator(LINKED[name])
 
 
 def is_read(plain, kind):

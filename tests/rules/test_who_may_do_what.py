@@ -259,7 +259,7 @@ def test_only_those_entitled_succeed_and_a_refusal_changes_nothing(kind, ground)
             s = scene(kind, ground)
             action = row.action(s)
             assert type(action) is kind
-        before = state_of(s.world, [s.chunk])
+            before = state_of(s.world, [s.chunk])
         error = s.world.perform(SPECTATOR if role == "spectator" else getattr(s, role).actor, action).error
         assert (error is None) == (role in allowed), f"{role}: {error}"
         assert s.world.counters.actions_failed == 0

@@ -84,7 +84,7 @@ async def test_a_full_disk_stops_the_server_with_no_false_acknowledgement(tmp_pa
 
 @pytest.mark.parametrize("how", [signal.SIGINT, signal.SIGTERM])
 async def test_a_clean_stop_tells_clients_and_keeps_the_clock(tmp_path, how):
-    with serving(tmp_path, *FLAT, afresh=True) as server:
+    with serving(tmp_path, *FLAT, afresh=how == signal.SIGINT) as server:
         async with connect(server.url) as client:
             await client.ask(SimulationControl(50), SimulationState)
             await trio.sleep(0.3)

@@ -6,11 +6,14 @@ import numpy as np
 import pytest
 
 from protocol.values import BiomeType, ChunkId
+from tests.support.trials import usually
 from world.terrain.kinds import make_terrain
 from world.terrain.source import BIOMES, NaturalKind, TerrainKind, TerrainSpec
 
 EXTREME_SEEDS = [0, 1, -1, 2**32, 2**63 - 1, -(2**63)]
-MANY_SEEDS = EXTREME_SEEDS + [random.Random(n).randrange(-(2**63), 2**63) for n in range(200)]
+MANY_SEEDS = EXTREME_SEEDS + [
+    random.Random(n).randrange(-(2**63), 2**63) for n in range(usually(60, thorough=200))
+]
 
 
 def generated(seed):
@@ -68,7 +71,7 @@ def test_every_bit_of_the_seed_matters():
 
 
 @pytest.mark.parametrize("middle", [(0, 0), (10, -8), (-778, 778)])
-@pytest.mark.parametrize("seed", [0, -5])
+@pytest.mark.parametrize("seed", usually([-5], thorough=[0, -5]))
 def test_neighbours_agree_on_the_edge_they_share(seed, middle):
     terrain = generated(seed)
     for chunk in chunks_around(*middle, 2):
@@ -110,7 +113,7 @@ def test_sea_hills_and_woods_are_a_short_walk_from_the_spawn(seed):
     assert trees > 500
 
 
-@pytest.mark.parametrize("seed", EXTREME_SEEDS[:3])
+@pytest.mark.parametrize("seed", EXTREME_SEEDS[: usually(1, thorough=3)])
 def test_all_six_biomes_are_near_and_the_lowlands_can_be_walked(seed):
     terrain = generated(seed)
     grounds = [terrain.ground(chunk) for chunk in chunks_around(0, 0, 16, 2)]
