@@ -13,6 +13,7 @@ from protocol.client import connect
 from protocol.codec import component
 from protocol.components import Journey, Transform
 from protocol.limits import TICKS_PER_SECOND
+from protocol.motion import journey_position
 from protocol.values import ChunkId, WorldPosition
 from tests.support.mcp_clients import calling, new_token
 from tests.support.servers import COMMAND, PATIENCE_S, serving
@@ -66,8 +67,10 @@ async def watched(server):
     assert len({it.id for it in seen}) == 1
     trail = [component(seen[0], Transform).position]
     journeys = list(dict.fromkeys(filter(None, (component(it, Journey) for it in seen))))
-    for journey in journeys:
-        assert math.dist(xyz(trail[-1]), xyz(journey.waypoints[0])) < 0.05
+    for last, journey in pairwise([None, *journeys]):
+        # A lid that comes to rest nearby has a journey planned again before it has ended.
+        at = journey_position(last, journey.start_time_ticks) if last else trail[0]
+        assert math.dist(xyz(at), xyz(journey.waypoints[0])) < 0.05
         for a, b in pairwise(journey.waypoints):
             assert math.hypot(b.x - a.x, b.z - a.z) <= 5 * (b.ticks - a.ticks) / TICKS_PER_SECOND
         trail += journey.waypoints
