@@ -24,7 +24,7 @@ class Crowd:
         self,
         thing: str,
         start_ticks: int,
-        stretches: Sequence[Stretch],
+        stretches: Sequence[Stretch] | bytes,
         reach: float,
         height: float,
         kind: int = 0,
@@ -32,6 +32,7 @@ class Crowd:
     ) -> None:
         """Replaces the thing's track. One that stands still has one stretch that ends at infinity.
 
+        `stretches` may be their figures, packed as doubles.
         `kind` is a bit, and a pair is considered if either one's `meets_kinds` has the other's.
         """
     def remove(self, thing: str) -> None: ...

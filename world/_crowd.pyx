@@ -3,11 +3,13 @@
 cimport cython
 from libc.math cimport ceil, fabs, isinf, sqrt
 from libc.stdlib cimport free, malloc, qsort
+from libc.string cimport memcpy
 
 from world._buffer cimport reserve
 from world._figures cimport GRACE, floor_int
 from world._roots cimport add_square, roots, value_at
 from world._spatial cimport require_in_reach
+from world._track_packing cimport FIGURES
 
 cdef double CELL = 8
 cdef double TICKS_PER_SECOND = 1e7
@@ -210,7 +212,8 @@ def range_crossing(tuple first not None, tuple second not None, double distance,
 
 
 cdef Member follower_of(long long start_ticks, stretches):
-    cdef int count = len(stretches), i, axis
+    cdef bint is_packed = type(stretches) is bytes
+    cdef int count = len(stretches) // (FIGURES * sizeof(double)) if is_packed else len(stretches), i, axis
     if not count:
         raise ValueError("a track needs a stretch")
     cdef Member member = Member.__new__(Member)
@@ -220,16 +223,27 @@ cdef Member follower_of(long long start_ticks, stretches):
     if member.track.stretches == NULL:
         raise MemoryError()
     cdef Stretch* stretch
-    cdef tuple given
+    cdef double given[FIGURES]
     for i in range(count):
-        stretch, given = member.track.stretches + i, tuple(stretches[i])
-        if len(given) != 10:
-            raise ValueError("a stretch has ten figures")
+        stretch = member.track.stretches + i
+        if is_packed:
+            memcpy(given, <const char*><bytes>stretches + i * sizeof(given), sizeof(given))
+        else:
+            read_figures(tuple(stretches[i]), given)
         stretch.start, stretch.end = member.track.stretches[i - 1].end if i else 0, given[0]
         for axis in range(3):
             stretch.at[axis], stretch.velocity[axis] = given[1 + axis], given[4 + axis]
             stretch.acceleration[axis] = given[7 + axis]
     return member
+
+
+cdef int read_figures(tuple stretch, double* figures) except -1:
+    if len(stretch) != FIGURES:
+        raise ValueError("a stretch has ten figures")
+    cdef int i
+    for i in range(FIGURES):
+        figures[i] = stretch[i]
+    return 0
 
 
 cdef inline long long key_of(int column, int row) noexcept:

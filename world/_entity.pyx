@@ -1,48 +1,99 @@
 """What every rule does with an entity many times in a step: look up a component, copy it with a change, encode it."""
 
+cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes_GET_SIZE
-from cpython.object cimport PyObject_GenericSetAttr
+from cpython.object cimport PyObject, PyTypeObject
 from libc.string cimport memcpy
+
+from world._slots cimport blank, fill, offset_of
 
 from attrs import fields
 from orjson import Fragment, dumps
 
-from protocol.codec import to_plain
 from protocol.components import Transform
-from protocol.wire import wire_name
 from world._chunks import chunk_at
+from world._spelling import entry_of
 
-cdef object new = object.__new__, TRANSFORM = Transform.key
-cdef dict spellings = {}
+cdef extern from "Python.h":
+    PyObject* _PyType_Lookup(PyTypeObject* kind, name)
+
+cdef enum:
+    MOST_FIELDS = 32
+
+cdef object TRANSFORM = Transform.key
 # By key, as in `Composed.encoded`. A vehicle and its riders share a leg, and are encoded one after another.
 cdef dict last_encoded = {}
 
 
-def spell_directly(*kinds):
-    for kind in kinds:
-        keys = {field.name: wire_name(field.name) for field in fields(kind)}
-        spellings[kind] = dict.fromkeys(keys.values()), tuple(keys.items())
-
-
 def maker(kind):
-    return Maker(kind)
+    return Maker(kind).make
 
 
+@cython.final
 cdef class Maker:
-    cdef object kind
-    cdef tuple names
+    cdef type kind
+    cdef Py_ssize_t count
+    cdef Py_ssize_t offsets[MOST_FIELDS]
 
-    def __init__(self, kind):
-        self.kind, self.names = kind, tuple([field.name for field in fields(kind)])
+    def __cinit__(self, type kind not None):
+        self.kind, self.count = kind, len(fields(kind))
+        if self.count > MOST_FIELDS:
+            raise TypeError(f"{kind.__name__} has over {MOST_FIELDS} fields")
+        for i, field in enumerate(fields(kind)):
+            self.offsets[i] = offset_of(kind, field.name)
 
-    def __call__(self, *values):
-        if len(values) != len(self.names):
+    def make(self, *values):
+        if len(values) != self.count:
             return self.kind(*values)
-        made = new(self.kind)
+        made = blank(self.kind)
         cdef Py_ssize_t i
-        for i in range(len(values)):
-            PyObject_GenericSetAttr(made, self.names[i], values[i])
+        for i in range(self.count):
+            fill(made, self.offsets[i], values[i])
         return made
+
+
+@cython.final
+cdef class Ledger(dict):
+    def note(self, key, old, new):
+        known = (<dict>self).get(key)
+        (<dict>self)[key] = (old if known is None else known[0], new)
+
+
+@cython.final
+cdef class HasAny:
+    cdef tuple keys
+
+    def __cinit__(self, *kinds):
+        self.keys = tuple([kind.key for kind in kinds])
+
+    def __get__(self, entity, owner):
+        return self if entity is None else self.is_in(<Composed?>entity)
+
+    def of(self, Composed entity not None, /):
+        return self.is_in(entity)
+
+    cdef bint is_in(self, Composed entity) except -1:
+        for key in self.keys:
+            if key in entity.components:
+                return True
+        return False
+
+
+def property_if(kind, *, otherwise):
+    return lambda read: PropertyIf(kind.key, read, otherwise)
+
+
+@cython.final
+cdef class PropertyIf:
+    cdef object key, read, otherwise
+
+    def __cinit__(self, key, read, otherwise):
+        self.key, self.read, self.otherwise = key, read, otherwise
+
+    def __get__(self, entity, owner):
+        if entity is None:
+            return self
+        return self.read(entity) if self.key in (<Composed?>entity).components else self.otherwise
 
 
 cdef class Composed:
@@ -81,21 +132,21 @@ cdef class Composed:
         a, b = self.components[TRANSFORM].position, other.components[TRANSFORM].position
         return a.x == b.x and a.z == b.z
 
-    def get(self, kind):
-        return self.components.get(kind.key)
+    def get(self, kind, /):
+        return self.components.get(key_of(kind))
 
-    def has(self, kind):
-        return kind.key in self.components
+    def has(self, kind, /):
+        return key_of(kind) in self.components
 
     def __getitem__(self, kind):
-        return self.components[kind.key]
+        return self.components[key_of(kind)]
 
     def having(self, *added, tuple without not None=()):
         cdef dict components = self.components.copy()
         for kind in without:
-            components.pop(kind.key, None)
+            components.pop(key_of(kind), None)
         for part in added:
-            components[part.key] = part
+            components[key_of(type(part))] = part
         return self.copy(components, self.version)
 
     def at_version(self, version):
@@ -135,30 +186,20 @@ cdef class Composed:
 
     cdef bytes entry(self, key, part):
         if self.encoded is None:
-            return inside(dumps({key: plain(part)}))
+            return entry_of(key, part)
         cdef tuple known = self.encoded.get(key)
         if known is None or known[0] is not part:
             known = last_encoded.get(key)
             if known is None or known[0] is not part:
-                known = last_encoded[key] = (part, inside(dumps({key: plain(part)})))
+                known = last_encoded[key] = (part, entry_of(key, part))
             self.encoded[key] = known
         return known[1]
 
 
-cdef object plain(value):
-    kind = type(value)
-    if kind is float or kind is int or kind is bool or value is None:
-        return value
-    if kind is tuple:
-        return [item if type(item) is float else plain(item) for item in <tuple>value]
-    cdef tuple spelling = spellings.get(kind)
-    if spelling is None:
-        return to_plain(value)
-    # A copy is of the right size from the start.
-    cdef dict spelled = (<dict>spelling[0]).copy()
-    for name, key in <tuple>spelling[1]:
-        spelled[key] = plain(getattr(value, name))
-    return spelled
+cdef inline object key_of(kind):
+    """`kind.key`, without first asking its metaclass."""
+    cdef PyObject* key = _PyType_Lookup(<PyTypeObject*>kind, "key") if type(kind) is type else NULL
+    return kind.key if key == NULL else <object>key
 
 
 cdef bytes inside(bytes text):

@@ -20,3 +20,5 @@ def stretches_of(
     journey: Journey,
 ) -> list[tuple[float, float, float, float, float, float, float, float, float, float]]:
     """As a `Crowd` takes them."""
+
+def packed_stretches_of(journey: Journey) -> bytes: ...

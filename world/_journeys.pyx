@@ -2,15 +2,20 @@
 """Timing a journey and reading it, to the last digit as `protocol.motion` does. A stored one may be nonsense."""
 
 from cpython.long cimport PyLong_FromDouble
-from cpython.object cimport PyObject_GenericSetAttr
 from libc.math cimport atan2, cos, floor, rint, sin
+
+from world._slots cimport offset_of, slot_at
+from world._track_packing cimport pack_steady, room_for, unpacked
 
 from protocol import components, limits, values
 from world._entity import maker
 
-cdef object Journey = maker(components.Journey), Transform = components.Transform, Waypoint = components.Waypoint
-cdef object WorldPosition = values.WorldPosition, WorldRotation = values.WorldRotation
-cdef object new = object.__new__
+cdef type Waypoint = components.Waypoint
+cdef Py_ssize_t X = offset_of(Waypoint, "x"), Y = offset_of(Waypoint, "y"), Z = offset_of(Waypoint, "z")
+cdef Py_ssize_t TICKS = offset_of(Waypoint, "ticks")
+cdef object make_journey = maker(components.Journey), make_waypoint = maker(Waypoint)
+cdef object make_transform = maker(components.Transform)
+cdef object make_position = maker(values.WorldPosition), make_rotation = maker(values.WorldRotation)
 cdef double CHUNK_M = limits.CHUNK_SIZE_M, TICKS_PER_SECOND = limits.TICKS_PER_SECOND
 
 cdef struct Point:
@@ -24,10 +29,8 @@ def timed_journey(list points not None, speed, in_water, long long start_ticks):
     for x, y, z, travelled_m in points:
         taken = PyLong_FromDouble(rint(<double>travelled_m / <double>speed * TICKS_PER_SECOND))
         ticks = max(ticks + 1, start_ticks + taken)
-        waypoint = vector(Waypoint, x, y, z)
-        PyObject_GenericSetAttr(waypoint, "ticks", ticks)
-        waypoints.append(waypoint)
-    return Journey(start_ticks, ticks, speed, in_water, tuple(waypoints))
+        waypoints.append(make_waypoint(x, y, z, ticks))
+    return make_journey(start_ticks, ticks, speed, in_water, tuple(waypoints))
 
 
 def transform_on(journey, long long ticks, rotation):
@@ -37,12 +40,8 @@ def transform_on(journey, long long ticks, rotation):
     cdef double half_bearing
     if a.x != b.x or a.z != b.z:
         half_bearing = atan2(b.x - a.x, b.z - a.z) / 2
-        rotation = vector(WorldRotation, 0.0, sin(half_bearing), 0.0)
-        PyObject_GenericSetAttr(rotation, "w", cos(half_bearing))
-    transform = new(Transform)
-    PyObject_GenericSetAttr(transform, "position", vector(WorldPosition, at.x, at.y, at.z))
-    PyObject_GenericSetAttr(transform, "rotation", rotation)
-    return transform
+        rotation = make_rotation(0.0, sin(half_bearing), 0.0, cos(half_bearing))
+    return make_transform(make_position(at.x, at.y, at.z), rotation)
 
 
 def leg_at(journey, long long ticks):
@@ -75,45 +74,46 @@ def corners_ahead(journey, long long ticks):
     cdef tuple waypoints = journey.waypoints
     cdef Py_ssize_t after = leg_end(waypoints, ticks)
     cdef Point here = between(point_of(waypoints[after - 1]), point_of(waypoints[after]), ticks)
-    return [(here.x, here.z)] + [(each.x, each.z) for each in waypoints if <long long>each.ticks > ticks]
+    cdef list corners = [(here.x, here.z)]
+    for each in waypoints:
+        if point_of(each).ticks > ticks:
+            corners.append((slot_at(each, X), slot_at(each, Z)))
+    return corners
 
 
 def stretches_of(journey):
+    return unpacked(packed_stretches_of(journey))
+
+
+def packed_stretches_of(journey):
     cdef tuple waypoints = journey.waypoints
     cdef long long start_ticks = journey.start_time_ticks
     cdef Point a, b = point_of(waypoints[0])
     cdef double rate
-    cdef list stretches = []
-    for waypoint in waypoints[1:]:
-        a, b = b, point_of(waypoint)
+    cdef bytes stretches = room_for(len(waypoints) - 1)
+    cdef Py_ssize_t i
+    for i in range(len(waypoints) - 1):
+        a, b = b, point_of(waypoints[i + 1])
         rate = TICKS_PER_SECOND / (b.ticks - a.ticks)
-        stretches.append((
-            (b.ticks - start_ticks) / TICKS_PER_SECOND,
+        pack_steady(
+            stretches, i, (b.ticks - start_ticks) / TICKS_PER_SECOND,
             a.x, a.y, a.z,
             (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate,
-            0.0, 0.0, 0.0,
-        ))
+        )
     return stretches
 
 
-cdef object vector(kind, x, y, z):
-    """Fills a frozen class's slots as its own `__init__` does, without a Python call for each."""
-    made = new(kind)
-    PyObject_GenericSetAttr(made, "x", x)
-    PyObject_GenericSetAttr(made, "y", y)
-    PyObject_GenericSetAttr(made, "z", z)
-    return made
-
-
 cdef Point point_of(waypoint) except *:
-    return Point(waypoint.x, waypoint.y, waypoint.z, waypoint.ticks)
+    if type(waypoint) is not Waypoint:
+        raise TypeError(f"a {type(waypoint).__name__} is not a waypoint")
+    return Point(slot_at(waypoint, X), slot_at(waypoint, Y), slot_at(waypoint, Z), slot_at(waypoint, TICKS))
 
 
 cdef Py_ssize_t leg_end(tuple waypoints, long long ticks) except -1:
     cdef Py_ssize_t low = 1, high = len(waypoints) - 1, middle
     while low < high:
         middle = (low + high) // 2
-        if ticks < <long long>waypoints[middle].ticks:
+        if ticks < point_of(waypoints[middle]).ticks:
             high = middle
         else:
             low = middle + 1

@@ -1,14 +1,16 @@
 # cython: boundscheck=True, cdivision=False
 """Where a vehicle or its rider is on a leg, and the leg as chords. A stored one may be nonsense."""
 
-from cpython.object cimport PyObject_GenericSetAttr
 from libc.math cimport M_PI, ceil, cos, floor, hypot, sin
+
+from world._track_packing cimport pack_steady, room_for, unpacked
 
 from protocol import components, limits, values
 from world._chunks import chunks_within
+from world._entity import maker
 
-cdef object Transform = components.Transform, WorldPosition = values.WorldPosition, WorldRotation = values.WorldRotation
-cdef object new = object.__new__
+cdef object make_transform = maker(components.Transform)
+cdef object make_position = maker(values.WorldPosition), make_rotation = maker(values.WorldRotation)
 cdef double CHUNK_M = limits.CHUNK_SIZE_M, TICKS_PER_SECOND = limits.TICKS_PER_SECOND
 # In this long, no vehicle strays a quarter of a metre from a straight line.
 cdef double CHORD_SECONDS = 0.25
@@ -23,12 +25,8 @@ cdef Leg last_leg
 def transform_on(drive, riding, long long ticks):
     cdef Leg leg = read(drive)
     cdef Place at = seated(place_at(&leg, drive.heights, seconds_into(&leg, ticks)), seat_of(riding))
-    rotation = vector(WorldRotation, 0.0, sin(at.yaw / 2), 0.0)
-    PyObject_GenericSetAttr(rotation, "w", cos(at.yaw / 2))
-    transform = new(Transform)
-    PyObject_GenericSetAttr(transform, "position", vector(WorldPosition, at.x, at.y, at.z))
-    PyObject_GenericSetAttr(transform, "rotation", rotation)
-    return transform
+    rotation = make_rotation(0.0, sin(at.yaw / 2), 0.0, cos(at.yaw / 2))
+    return make_transform(make_position(at.x, at.y, at.z), rotation)
 
 
 def figures_at(drive, long long ticks):
@@ -92,16 +90,20 @@ def chunks_of(drive, riding, double margin):
 
 
 def stretches_of(drive, riding):
+    return unpacked(packed_stretches_of(drive, riding))
+
+
+def packed_stretches_of(drive, riding):
     cdef Leg leg = read(drive)
     cdef tuple heights = drive.heights
     cdef int count = chords_in(leg.seconds), i
     cdef double rate = count / leg.seconds
     cdef Place seat = seat_of(riding), a, b = seated(place_at(&leg, heights, 0), seat)
-    cdef list stretches = []
+    cdef bytes stretches = room_for(count)
     for i in range(1, count + 1):
         a, b = b, seated(place_at(&leg, heights, i / rate), seat)
-        stretches.append(
-            (i / rate, a.x, a.y, a.z, (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate, 0.0, 0.0, 0.0)
+        pack_steady(
+            stretches, i - 1, i / rate, a.x, a.y, a.z, (b.x - a.x) * rate, (b.y - a.y) * rate, (b.z - a.z) * rate
         )
     return stretches
 
@@ -135,11 +137,3 @@ cdef inline Place seated(Place at, Place seat) noexcept:
     cdef double sine = sin(at.yaw), cosine = cos(at.yaw)
     cdef double east = seat.x * cosine + seat.z * sine, north = seat.z * cosine - seat.x * sine
     return Place(at.x + east, at.y + seat.y, at.z + north, at.yaw + seat.yaw)
-
-
-cdef object vector(kind, x, y, z):
-    made = new(kind)
-    PyObject_GenericSetAttr(made, "x", x)
-    PyObject_GenericSetAttr(made, "y", y)
-    PyObject_GenericSetAttr(made, "z", z)
-    return made

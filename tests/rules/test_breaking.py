@@ -334,5 +334,6 @@ def test_check_finds_damage_that_could_not_have_been_done(owner):
     with world.step():
         world.entities.put(world.entities.require(fence).having(Damage((blow, blow), blow)))
         world.schedule.cancel(MENDING_EVENT, fence)
+    world.commit()
     found = " ".join(things.problems(world.store._db._db))
     assert "never mend" in found and "twice over" in found and "not knockable" in found

@@ -141,6 +141,7 @@ def test_overrides_are_one_things_own_and_last_through_a_restart_and_a_rollback(
             world.entities.require(study).having(FeatureOverrides({"x": FeatureOverride("X")}))
         )
         world.schedule.cancel(PARTS_EVENT, study)
+    world.commit()
     found = " ".join(things.problems(world.store._db._db))
     assert "feature 'x', which its design does not have" in found and "never go back" in found
 

@@ -1,26 +1,17 @@
 """The record of what changed. Storage, deltas, planning again and undo are all read off it."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 
 from attrs import Factory, define, field
 
 from protocol.values import AgentId, BlueprintId, ChunkId, EntityId, PlayerId, PromptId
+from world._entity import Ledger
 from world.core.area import Area
 from world.core.computing import MachineChanges
 from world.core.disks import InstalledDisk
 from world.core.entity import Entity
 from world.core.journal import JournalChanges
 from world.core.records import Account, Agent, Claim, Event, Invite, Pad, Prompt, Speech, StoredDesign
-
-K = TypeVar("K")
-V = TypeVar("V")
-
-
-class Ledger(dict[K, tuple[V, V]], Generic[K, V]):
-    """For each key, its value before the first change and after the last."""
-
-    def note(self, key: K, old: V, new: V) -> None:
-        self[key] = (self[key][0] if key in self else old, new)
 
 
 @define
@@ -62,14 +53,12 @@ class Changes:
     """By serial."""
     disturbance: Disturbance = Factory(Disturbance)
     """Until the listeners have been told."""
+    _rarer: tuple[dict[Any, Any], ...] = field(init=False, repr=False, eq=False)
     _stored: tuple[dict[Any, Any], ...] = field(init=False, repr=False, eq=False)
     _parts: tuple[dict[Any, Any], ...] = field(init=False, repr=False, eq=False)
 
     def __attrs_post_init__(self) -> None:
-        self._stored = (
-            self.entities,
-            self.presence,
-            self.events,
+        self._rarer = (
             self.pads,
             self.designs,
             self.disks,
@@ -84,6 +73,7 @@ class Changes:
             self.machines.logs,
             self.journal,
         )
+        self._stored = (self.entities, self.presence, self.events, *self._rarer)
         self._parts = (*self._stored, self.speech)
 
     def __bool__(self) -> bool:
@@ -92,6 +82,11 @@ class Changes:
     @property
     def need_storing(self) -> bool:
         return any(self._stored)
+
+    @property
+    def go_beyond_entities(self) -> bool:
+        """Whether there is more to store than entities, their chunks and their events."""
+        return any(self._rarer)
 
     def absorb(self, later: "Changes") -> None:
         for part, added in zip(self._parts, later._parts, strict=True):

@@ -33,7 +33,7 @@ _NOWHERE: frozenset[ChunkId] = frozenset()
 _EVERYWHERE = Area(-math.inf, -math.inf, math.inf, math.inf)
 # A vehicle's course is chords.
 _STRAY_M = 0.5
-_BUILT = PersistenceClass.BUILT
+_BUILT, _NATURAL = PersistenceClass.BUILT, PersistenceClass.NATURAL
 _arrival = maker(Arrival)
 
 
@@ -43,20 +43,21 @@ def is_in_world(chunk: ChunkId) -> bool:
 
 
 class _ByChunk(dict[ChunkId, set[EntityId]]):
-    def enter(self, resident: Resident) -> None:
-        for chunk in resident.chunks:
+    def enter(self, resident: Resident, but: frozenset[ChunkId] = _NOWHERE) -> None:
+        for chunk in resident.chunks - but:
             self.setdefault(chunk, set()).add(resident.entity.id)
 
-    def strike(self, resident: Resident) -> None:
-        for chunk in resident.chunks & self.keys():
-            self[chunk].discard(resident.entity.id)
-            if not self[chunk]:
-                del self[chunk]
+    def strike(self, resident: Resident, but: frozenset[ChunkId] = _NOWHERE) -> None:
+        for chunk in resident.chunks - but if self else ():
+            if listed := self.get(chunk):
+                listed.discard(resident.entity.id)
+                if not listed:
+                    del self[chunk]
 
     def move(self, old: Resident | None, new: Resident) -> None:
         if old:
-            self.strike(old)
-        self.enter(new)
+            self.strike(old, but=new.chunks)
+        self.enter(new, but=old.chunks if old else _NOWHERE)
 
 
 def _in_order(chunks: frozenset[ChunkId]) -> Iterable[ChunkId]:
@@ -434,7 +435,7 @@ class Entities:
         self._residents[entity.id] = resident
         if old is None or (old.chunks is not resident.chunks and old.chunks != resident.chunks):
             self._touching.move(old, resident)
-            if entity.persistence is PersistenceClass.NATURAL:
+            if entity.persistence is _NATURAL:
                 self._naturals.move(old, resident)
             elif resident.design.layout:
                 self._roomed.move(old, resident)

@@ -25,8 +25,9 @@ from protocol.values import (
     WorldRotation,
 )
 from world import _legs
-from world._entity import Composed, spell_directly
+from world._entity import Composed, HasAny, property_if
 from world._journeys import transform_on
+from world._spelling import spell_directly
 from world.core.computing import State
 
 
@@ -409,6 +410,10 @@ spell_directly(
 class Entity(Composed):
     __slots__ = ()
 
+    is_flying = HasAny(Course)
+    """In an arc or a roll."""
+    is_travelling = HasAny(Journey, Course, Drive, Lap)
+
     @property
     def blueprint(self) -> BlueprintId:
         return self[Visual].blueprint
@@ -418,30 +423,19 @@ class Entity(Composed):
         """The chunk whose watchers see it."""
         return None if self.has(Parked) else self.chunk
 
-    @property
-    def is_flying(self) -> bool:
-        """In an arc or a roll."""
-        return self.has(Course)
-
-    @property
-    def is_travelling(self) -> bool:
-        return self.has(Journey) or self.has(Course) or self.has(Drive) or self.has(Lap)
-
-    @property
+    @property_if(Rideable, otherwise=False)
     def is_vehicle(self) -> bool:
-        ride = self.get(Rideable)
-        return ride is not None and ride.profile is not None
+        return self[Rideable].profile is not None
 
-    @property
+    @property_if(wire.Computer, otherwise=False)
     def has_processes(self) -> bool:
         """Any that has not been stopped."""
-        computer = self.get(wire.Computer)
-        return computer is not None and any(each.state != State.STOPPED for each in computer.processes)
+        return any(each.state != State.STOPPED for each in self[wire.Computer].processes)
 
-    @property
+    @property_if(wire.Sensor, otherwise=0.0)
     def sensed_range_m(self) -> float:
         """How far a script on it could notice things coming and going."""
-        return self[wire.Sensor].range_meters if self.has(wire.Sensor) and self.has_processes else 0.0
+        return self[wire.Sensor].range_meters if self.has_processes else 0.0
 
     def transform_at(self, ticks: int) -> Transform:
         if journey := self.get(Journey):

@@ -1,9 +1,8 @@
 """An entity in memory, with the room that it takes up."""
 
 import math
-from typing import NamedTuple
 
-from attrs import evolve
+from attrs import evolve, frozen
 
 from protocol.breaking import Breakable, Damage, parts_gone
 from protocol.components import Growth, Physics, Transform, Visual
@@ -12,6 +11,7 @@ from protocol.rides import Drive, Riding
 from protocol.routes import Lap
 from protocol.values import ChunkId, PersistenceClass
 from world._chunks import chunks_along
+from world._entity import HasAny, maker
 from world._legs import chunks_of
 from world._spatial import Space
 from world.core.area import Area, box_area, chunks_near, design_area
@@ -25,9 +25,12 @@ from world.designs.solids import solids_of, yaw_rad
 
 # A body feels a solid from this far, at most, so a solid is listed under chunks that it only comes near.
 FEELING_M = 1.0
+_NATURAL = PersistenceClass.NATURAL
+_is_set_aside = HasAny(Parked, Growth, Riding).of
 
 
-class Resident(NamedTuple):
+@frozen(weakref_slot=False)
+class Resident:
     entity: Entity
     design: Design
     placement: Placement
@@ -36,8 +39,8 @@ class Resident(NamedTuple):
     has_solids: bool
     sensed_range_m: float
 
-    @classmethod
-    def of(cls, entity: Entity, design: Design, chunks: frozenset[ChunkId] | None = None) -> "Resident":
+    @staticmethod
+    def of(entity: Entity, design: Design, chunks: frozenset[ChunkId] | None = None) -> "Resident":
         placement, is_solid, range_m = design.placement, design.has_solid_parts, entity.sensed_range_m
         if way := design.doorway:
             range_m = max(range_m, math.hypot(way.middle.x, way.middle.y, way.middle.z) + way.range_m)
@@ -48,12 +51,12 @@ class Resident(NamedTuple):
             placement = _what_stands(placement, entity, damage)
             is_solid = any(placed.part.solid for placed in placement.parts)
         chunks = chunks or _chunks_touched(entity, design, placement, range_m)
-        return cls(entity, design, placement, chunks, is_solid and is_standing(entity), range_m)
+        return _resident(entity, design, placement, chunks, is_solid and is_standing(entity), range_m)
 
     def on_next_leg(self, entity: Entity) -> "Resident":
         """For one that is on a leg already, and senses nothing."""
         chunks = chunks_of(entity[Drive], entity.get(Riding), FEELING_M + self.design.placement.reach_m)
-        return Resident(entity, self.design, self.placement, chunks, False, 0.0)
+        return _resident(entity, self.design, self.placement, chunks, False, 0.0)
 
     @property
     def bodily_chunks(self) -> frozenset[ChunkId]:
@@ -76,13 +79,16 @@ class Resident(NamedTuple):
                 solids_of(self.placement, rotation, lambda x, z: space.ground(at.x + x, at.z + z) - at.y),
                 0.0,
             )
-        protects_ground = not design.is_draped and entity.persistence is not PersistenceClass.NATURAL
+        protects_ground = not design.is_draped and entity.persistence is not _NATURAL
         space.add(entity.id, solids, at.x, at.y, at.z, yaw, entity[Visual].scale, protects_ground)
+
+
+_resident = maker(Resident)
 
 
 def is_standing(entity: Entity) -> bool:
     """Whether its solids count."""
-    return not (entity.is_travelling or entity.has(Parked) or entity.has(Growth) or entity.has(Riding))
+    return not (entity.is_travelling or _is_set_aside(entity))
 
 
 def _what_stands(placement: Placement, entity: Entity, damage: Damage) -> Placement:
@@ -100,7 +106,7 @@ def _what_stands(placement: Placement, entity: Entity, damage: Damage) -> Placem
 def _chunks_touched(
     entity: Entity, design: Design, placement: Placement, range_m: float
 ) -> frozenset[ChunkId]:
-    if entity.persistence is PersistenceClass.NATURAL:
+    if entity.persistence is _NATURAL:
         return chunks_along([(entity.position.x, entity.position.z)], 0.0)
     if design.layout and entity.is_travelling:
         range_m = max(range_m, design.layout.reach_m)

@@ -11,7 +11,8 @@ from protocol.routes import Lap, Roam, Route
 from protocol.values import WorldPosition
 from world import _legs
 from world._crowd import Crowd
-from world._journeys import corners_ahead, stretches_of
+from world._entity import HasAny
+from world._journeys import corners_ahead, packed_stretches_of, stretches_of
 from world.core.area import Area, line_areas
 from world.core.catalogue import Design
 from world.core.entity import Carried, Entity, Newcomer, Parked, Seeking
@@ -42,16 +43,11 @@ MEETS = {
 """What each kind of mover is checked by."""
 # A member of an enumeration is slow to look up.
 _WEIGHTLESS, _WALKING, _DRIVING = Mover.WEIGHTLESS, Mover.WALKING, Mover.DRIVING
+_moves_anyway, _is_borne = HasAny(Movement, Physics, Route, Roam).of, HasAny(Carried, Riding, Lap).of
 
 
 def can_move(entity: Entity) -> bool:
-    return (
-        entity.has(Movement)
-        or entity.has(Physics)
-        or entity.is_vehicle
-        or entity.has(Route)
-        or entity.has(Roam)
-    )
+    return _moves_anyway(entity) or entity.is_vehicle
 
 
 def has_places(entity: Entity) -> bool:
@@ -62,7 +58,7 @@ def has_places(entity: Entity) -> bool:
 def mover_kind(entity: Entity) -> Mover:
     if not entity.has(Physics):
         return _DRIVING if entity.has(Drive) and not entity.has(Riding) else _WEIGHTLESS
-    if entity.has(Carried) or entity.has(Riding) or entity.has(Lap):
+    if _is_borne(entity):
         return _WEIGHTLESS
     if entity.is_flying:
         return Mover.FLYING
@@ -108,7 +104,15 @@ def track_standing_at(at: WorldPosition) -> tuple[int, list[Stretch]]:
 
 
 def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:
-    kind, (start_ticks, stretches) = mover_kind(entity), track_of(entity)
+    """Not for a thing on a lap."""
+    stretches: list[Stretch] | bytes
+    if drive := entity.get(Drive):
+        start_ticks, stretches = drive.start_time_ticks, _legs.packed_stretches_of(drive, entity.get(Riding))
+    elif journey := entity.get(Journey):
+        start_ticks, stretches = journey.start_time_ticks, packed_stretches_of(journey)
+    else:
+        start_ticks, stretches = track_of(entity)
+    kind = mover_kind(entity)
     crowd.add(
         entity.id, start_ticks, stretches, design.placement.reach_m, design.height_m, kind, MEETS.get(kind, 0)
     )

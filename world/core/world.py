@@ -18,7 +18,9 @@ from numpy.typing import NDArray
 from protocol.actions import Action
 from protocol.values import WORLD_OWNER, AgentId, ChunkId, EntityId, OwnerId, PromptId
 from world._drive import Hulls
+from world._entity import maker
 from world._flight import Flights
+from world._schedule import Schedule
 from world._spatial import Space
 from world._sweep import Sweeper
 from world.core.area import Area
@@ -34,7 +36,6 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.props import Props
 from world.core.records import Account, Agent, Claim, Event, Invite, Progress, Prompt, Speech
 from world.core.regions import Regions, chunks_of
-from world.core.schedule import Schedule
 from world.core.searches import Searches
 from world.core.store import Store, StoreError
 from world.terrain.kinds import make_terrain
@@ -157,7 +158,7 @@ class World:
         self.flights = Flights(self.space)
         self.hulls = Hulls(self.space)
         self.catalogue = Catalogue(store, changes)
-        self.schedule = Schedule(store.events(), changes, self.next_serial)
+        self.schedule = Schedule(store.events(), changes.events, self.next_serial, maker(Event))
         self.ground = Ground(self.terrain, store, self.space, changes, self.regions.used)
         self.props = Props(store.disks, self.space, changes)
         self.entities: Entities = Entities(

@@ -1,7 +1,8 @@
 """One SQLite connection, whose failures all become `StoreError`. After the first, it does nothing more."""
 
 import os
-from collections.abc import Iterator
+from collections import defaultdict
+from collections.abc import Hashable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
@@ -16,7 +17,7 @@ from world.storage.snapshots import BUSY_TIMEOUT_MS
 
 # The log grows for as long as a backup or a check is reading, and is cut back to this afterwards.
 _LOG_BYTES_KEPT = 64 << 20
-_MOST_PUT_OFF = 64
+_MOST_PUT_OFF = 128
 
 
 class Database:
@@ -24,7 +25,7 @@ class Database:
         self._path = path
         self._wants_savepoint = False
         self._failed: StoreError | None = None
-        self._put_off: dict[str, list[tuple[Any, ...]]] = {}
+        self._put_off: dict[Hashable, tuple[str, tuple[Any, ...]]] = {}
         self.rows_found = 0
         try:
             self._db = apsw.Connection(str(path))
@@ -71,18 +72,17 @@ class Database:
         self._begin()
         self.rows(sql, *values)
 
-    def change_soon(self, sql: str, *values: Any) -> None:
+    def change_soon(self, row: Hashable, sql: str, *values: Any) -> None:
         """As `change`, but made with others like it, ahead of the next statement that does not come this way.
 
-        Only those with the same `sql` keep their order, so no two that differ may touch one table.
+        It must touch only the row that `row` stands for, and make any earlier change put off for that needless.
         """
         if self._failed:
             raise self._failed
         if self._wants_savepoint or not self._put_off:
             self._begin()
-        waiting = self._put_off.setdefault(sql, [])
-        waiting.append(values)
-        if len(waiting) >= _MOST_PUT_OFF:
+        self._put_off[row] = sql, values
+        if len(self._put_off) >= _MOST_PUT_OFF:
             self._catch_up()
 
     def change_each(self, sql: str, rows: list[tuple[Any, ...]]) -> None:
@@ -127,9 +127,12 @@ class Database:
             self.rows("SAVEPOINT together")
 
     def _catch_up(self) -> None:
-        put_off, self._put_off = self._put_off, {}
+        by_sql: defaultdict[str, list[tuple[Any, ...]]] = defaultdict(list)
+        for sql, values in self._put_off.values():
+            by_sql[sql].append(values)
+        self._put_off.clear()
         try:
-            for sql, rows in put_off.items():
+            for sql, rows in by_sql.items():
                 self._db.executemany(sql, rows)
         except SQL_FAILURES as error:
             raise self._failure(error) from error

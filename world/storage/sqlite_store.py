@@ -57,6 +57,8 @@ from world.storage.steady_clock import Clocks, SteadyClock
 from world.terrain.source import TerrainKind, TerrainSpec
 
 _MOST_KNOWN_UNCLAIMED = 4_096
+_ENTER = "INSERT OR IGNORE INTO presence VALUES (?, ?, ?)"
+_LEAVE = "DELETE FROM presence WHERE chunk_x = ? AND chunk_z = ? AND entity = ?"
 
 
 class SqliteStore:
@@ -324,6 +326,21 @@ class SqliteStore:
         self._db.commit()
 
     def _write(self, changes: Changes) -> None:
+        if is_unusual := changes.go_beyond_entities:
+            self._write_before_entities(changes)
+        for entity, (old, new) in changes.entities.items():
+            self._write_entity(entity, old, new, changes)
+        for (kind, entity), (_, event) in changes.events.items():
+            row = "events", entity, kind
+            if event is None:
+                self._db.change_soon(row, "DELETE FROM events WHERE entity = ? AND kind = ?", entity, kind)
+            else:
+                sql = "REPLACE INTO events VALUES (?, ?, ?, ?, ?)"
+                self._db.change_soon(row, sql, entity, kind, event.ticks, event.sequence, event.other)
+        if is_unusual:
+            self._write_after_entities(changes)
+
+    def _write_before_entities(self, changes: Changes) -> None:
         for blueprint, (old_design, new_design) in changes.designs.items():
             if old_design is not None:
                 self._delete_design(blueprint, old_design)
@@ -332,20 +349,8 @@ class SqliteStore:
         if changes.journal:
             self.journal.write(changes.journal)
         self.machines.write(changes.machines, lambda machine: self._owner_during(changes, machine))
-        for entity, (old, new) in changes.entities.items():
-            self._write_entity(entity, old, new, changes)
-        for (kind, entity), (_, event) in changes.events.items():
-            if event is None:
-                self._db.change("DELETE FROM events WHERE entity = ? AND kind = ?", entity, kind)
-            else:
-                self._db.change_soon(
-                    "REPLACE INTO events VALUES (?, ?, ?, ?, ?)",
-                    entity,
-                    kind,
-                    event.ticks,
-                    event.sequence,
-                    event.other,
-                )
+
+    def _write_after_entities(self, changes: Changes) -> None:
         for chunk, (old_pads, new_pads) in changes.pads.items():
             self._write_pads(chunk, set(old_pads), set(new_pads))
         for claim in changes.claims.values():
@@ -388,7 +393,7 @@ class SqliteStore:
             self._db.change("DELETE FROM entities WHERE id = ?", entity)
         elif old is not None:
             sql = "UPDATE entities SET version = ?, components = ? WHERE id = ?"
-            self._db.change_soon(sql, new.version, new.components_json(), entity)
+            self._db.change_soon(("entities", entity), sql, new.version, new.components_json(), entity)
         else:
             self._db.change(
                 f"""INSERT INTO entities ({ENTITY_COLUMNS}, blueprint, root) VALUES (?, ?, ?, ?, ?, ?, ?, ?)
@@ -396,12 +401,14 @@ class SqliteStore:
                 *entity_row(new),
             )
         old_chunks, new_chunks = changes.presence[entity]
-        if old_chunks is not new_chunks and old_chunks != new_chunks:
-            if not old_chunks < new_chunks:
-                self._db.change("DELETE FROM presence WHERE entity = ?", entity)
-                old_chunks = frozenset()
-            for chunk in new_chunks - old_chunks:
-                self._db.change("INSERT OR IGNORE INTO presence VALUES (?, ?, ?)", chunk.x, chunk.z, entity)
+        if old_chunks is new_chunks or old_chunks == new_chunks:
+            return
+        if not (old_chunks < new_chunks or (new and new.is_travelling)):
+            self._db.change("DELETE FROM presence WHERE entity = ?", entity)
+            old_chunks = frozenset()
+        for sql, chunks in ((_LEAVE, old_chunks - new_chunks), (_ENTER, new_chunks - old_chunks)):
+            for chunk in chunks:
+                self._db.change_soon(("presence", chunk.x, chunk.z, entity), sql, chunk.x, chunk.z, entity)
 
     def _write_pads(self, chunk: ChunkId, old: set[Pad], new: set[Pad]) -> None:
         for pad in old - new:
