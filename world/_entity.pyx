@@ -2,6 +2,7 @@
 
 cimport cython
 from cpython.bytes cimport PyBytes_AS_STRING, PyBytes_FromStringAndSize, PyBytes_GET_SIZE
+from cpython.mem cimport PyMem_Free, PyMem_Malloc
 from cpython.object cimport PyObject, PyTypeObject
 from libc.string cimport memcpy
 
@@ -16,12 +17,23 @@ from world._spelling import entry_of
 
 cdef extern from "Python.h":
     PyObject* _PyType_Lookup(PyTypeObject* kind, name)
+    bint PyObject_GC_IsTracked(value)
+    void PyObject_GC_UnTrack(void* value)
 
 cdef enum:
     MOST_FIELDS = 32
+    MOST_COMPONENTS = 128
+
+# It borrows all three from a `Spelled`.
+cdef struct Entry:
+    PyObject* key
+    PyObject* part
+    const char* text
+    Py_ssize_t length
 
 cdef object TRANSFORM = Transform.key
-# By key, as in `Composed.encoded`. A vehicle and its riders share a leg, and are encoded one after another.
+cdef frozenset NO_KEYS = frozenset()
+# By key, a component and its entry. A vehicle and its riders share a leg, and are encoded one after another.
 cdef dict last_encoded = {}
 
 
@@ -47,8 +59,13 @@ cdef class Maker:
             return self.kind(*values)
         made = blank(self.kind)
         cdef Py_ssize_t i
+        cdef bint is_plain = PyObject_GC_IsTracked(made)
         for i in range(self.count):
             fill(made, self.offsets[i], values[i])
+            is_plain = is_plain and not PyObject_GC_IsTracked(values[i])
+        # As Python does for a tuple: it can be in no cycle, so collections need not look at it.
+        if is_plain:
+            PyObject_GC_UnTrack(<void*>made)
         return made
 
 
@@ -99,9 +116,8 @@ cdef class PropertyIf:
 cdef class Composed:
     cdef readonly object id, entity_type, owner, persistence, version
     cdef readonly dict components
-    # By key, the component last encoded and its JSON. An entity's versions share it, so an entry may be another's.
-    # Under None is their `heading`.
-    cdef dict encoded
+    # Its own, or else an earlier version's, if any has been kept.
+    cdef Spelled spelled
     cdef object snapshot, known_chunk
 
     def __init__(self, id, entity_type, owner, persistence, dict components not None, version=1):
@@ -153,15 +169,19 @@ cdef class Composed:
         return self.copy(self.components, version)
 
     def components_json(self):
+        cdef Spelled spelled = spell(self.components, self.spelled, NO_KEYS)
         # Most things are written once and never again, and would keep their JSON for nothing.
-        if self.encoded is None and self.version > 1:
-            self.encoded = {}
-        return joined(b"{", [self.entry(key, part) for key, part in self.components.items()], b"}").decode()
+        if self.version > 1:
+            self.spelled = spelled
+        return spelled.text.decode()
 
     def snapshot_json(self, frozenset private_keys not None):
+        cdef Spelled spelled
         if self.snapshot is None:
-            sent = [self.entry(key, part) for key, part in self.components.items() if key not in private_keys]
-            self.snapshot = Fragment(joined(b'%b%d,"Components":{' % (self.heading(), self.version), sent, b"}}"))
+            spelled = spell(self.components, self.spelled, private_keys)
+            if spelled.heading is None:
+                spelled.heading = self.heading()
+            self.snapshot = Fragment(spelled.snapshot(str(self.version).encode(), private_keys))
         return self.snapshot
 
     cdef tuple values(self):
@@ -171,29 +191,81 @@ cdef class Composed:
         cdef Composed made = Composed.__new__(type(self))
         made.id, made.entity_type, made.owner = self.id, self.entity_type, self.owner
         made.persistence, made.components, made.version = self.persistence, components, version
-        made.encoded = self.encoded
+        made.spelled = self.spelled
         return made
 
     cdef bytes heading(self):
         """A snapshot as far as its version, which is the same in all of them."""
-        cdef bytes text = None if self.encoded is None else self.encoded.get(None)
-        if text is None:
-            who = {"Id": self.id, "Type": self.entity_type, "Owner": self.owner, "PersistenceClass": self.persistence}
-            text = b'{%b,"Version":' % inside(dumps(who))
-            if self.encoded is not None:
-                self.encoded[None] = text
-        return text
+        who = {"Id": self.id, "Type": self.entity_type, "Owner": self.owner, "PersistenceClass": self.persistence}
+        return dumps(who).removesuffix(b"}") + b',"Version":'
 
-    cdef bytes entry(self, key, part):
-        if self.encoded is None:
-            return entry_of(key, part)
-        cdef tuple known = self.encoded.get(key)
-        if known is None or known[0] is not part:
-            known = last_encoded.get(key)
-            if known is None or known[0] is not part:
-                known = last_encoded[key] = (part, entry_of(key, part))
-            self.encoded[key] = known
-        return known[1]
+
+@cython.final
+@cython.no_gc
+cdef class Spelled:
+    """Components as a JSON object, and where each one's entry is in it."""
+
+    cdef dict components
+    cdef bytes text, heading
+    cdef Entry* entries
+    cdef Py_ssize_t count
+
+    def __dealloc__(self):
+        PyMem_Free(self.entries)
+
+    cdef Entry* find(self, PyObject* part) noexcept:
+        cdef Py_ssize_t i
+        for i in range(self.count):
+            if self.entries[i].part == part:
+                return self.entries + i
+        return NULL
+
+    cdef bytes snapshot(self, bytes version, frozenset private_keys):
+        cdef Entry sent[MOST_COMPONENTS]
+        cdef Py_ssize_t count = 0, i
+        for i in range(self.count):
+            if <object>self.entries[i].key not in private_keys:
+                sent[count] = self.entries[i]
+                count += 1
+        return joined(self.heading + version + b',"Components":{', sent, count, b"}}")
+
+
+cdef Spelled spell(dict components, Spelled earlier, frozenset unwanted_keys):
+    """What `earlier` has is copied from it, and it is itself the answer if nothing has changed."""
+    if earlier is not None and earlier.components is components:
+        return earlier
+    if len(components) > MOST_COMPONENTS:
+        raise ValueError(f"an entity has at most {MOST_COMPONENTS} components")
+    cdef Spelled made = Spelled.__new__(Spelled)
+    made.components, made.heading = components, None if earlier is None else earlier.heading
+    made.entries = <Entry*>PyMem_Malloc(len(components) * sizeof(Entry))
+    if made.entries == NULL:
+        raise MemoryError()
+    cdef list fresh = []
+    cdef Entry* known
+    cdef bytes text
+    for key, part in components.items():
+        known = NULL if earlier is None else earlier.find(<PyObject*>part)
+        if known != NULL:
+            made.entries[made.count] = Entry(<PyObject*>key, known.part, known.text, known.length)
+        elif key in unwanted_keys:
+            continue
+        else:
+            text = fresh_entry(key, part, earlier is not None)
+            fresh.append(text)
+            made.entries[made.count] = Entry(<PyObject*>key, <PyObject*>part, PyBytes_AS_STRING(text), len(text))
+        made.count += 1
+    made.text = joined(b"{", made.entries, made.count, b"}")
+    return made
+
+
+cdef bytes fresh_entry(key, part, bint may_be_shared):
+    if not may_be_shared:
+        return entry_of(key, part)
+    cdef tuple known = last_encoded.get(key)
+    if known is None or known[0] is not part:
+        known = last_encoded[key] = (part, entry_of(key, part))
+    return known[1]
 
 
 cdef inline object key_of(kind):
@@ -202,19 +274,18 @@ cdef inline object key_of(kind):
     return kind.key if key == NULL else <object>key
 
 
-cdef bytes inside(bytes text):
-    """An object without its braces. It is a copy, and orjson's own result holds 4 KB whatever its length."""
-    return PyBytes_FromStringAndSize(PyBytes_AS_STRING(text) + 1, len(text) - 2)
-
-
-cdef bytes joined(bytes opening, list entries, bytes closing):
-    cdef Py_ssize_t length = len(opening) + len(closing) + max(0, len(entries) - 1), i
-    for i in range(len(entries)):
-        length += len(<bytes>entries[i])
+cdef bytes joined(bytes opening, Entry* entries, Py_ssize_t count, bytes closing):
+    """The entries are left pointing at their copies in the result."""
+    cdef Py_ssize_t length = len(opening) + len(closing) + max(0, count - 1), i
+    for i in range(count):
+        length += entries[i].length
     cdef bytes whole = PyBytes_FromStringAndSize(NULL, length)
     cdef char* end = append(PyBytes_AS_STRING(whole), opening)
-    for i in range(len(entries)):
-        end = append(append(end, b",") if i else end, <bytes>entries[i])
+    for i in range(count):
+        if i:
+            end = append(end, b",")
+        entries[i].text = <char*>memcpy(end, entries[i].text, entries[i].length)
+        end += entries[i].length
     append(end, closing)
     return whole
 

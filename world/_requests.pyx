@@ -96,9 +96,14 @@ cdef object read(value, Sort sort):
 
 
 cdef bint is_uuid(str text) noexcept:
+    if len(text) != 36:
+        return False
     cdef Py_ssize_t i
-    cdef Py_UCS4 letter
-    for i, letter in enumerate(text):
-        if not (letter == "-" if i in (8, 13, 18, 23) else letter in "0123456789abcdef"):
-            return False
-    return len(text) == 36
+    cdef unsigned int letter
+    cdef bint is_hex, is_right = True
+    for i in range(36):
+        letter = <Py_UCS4>text[i]
+        # Without branches, which random digits would send the wrong way half the time.
+        is_hex = (letter - <unsigned int>c"0" < 10) | (letter - <unsigned int>c"a" < 6)
+        is_right &= letter == c"-" if i in (8, 13, 18, 23) else is_hex
+    return is_right

@@ -16,6 +16,7 @@ from protocol.snapshots import EntitySnapshot
 from protocol.values import EMPTY_ID, ORIGIN, UNTURNED, ChunkId, PersistenceClass, WorldPosition
 from world._chunks import box_bounds, chunks_along
 from world._journeys import leaving_ticks, leg_at, timed_journey, transform_on
+from world._spelling import entry_of
 from world.core.area import line_areas
 from world.core.entity import Arrival, Course, Entity, Goal
 
@@ -112,3 +113,14 @@ def test_every_version_of_an_entity_is_spelled_as_the_codec_spells_it():
         snapshot = EntitySnapshot(EMPTY_ID, "thing", "world", PersistenceClass.BUILT, entity.version, sent)
         assert encode(entity.json) == encode(snapshot)
         assert pickle.loads(pickle.dumps(entity)) == entity != entity.at_version(9)
+
+
+def test_figures_and_text_are_spelled_as_the_codec_spells_them():
+    """Figures are parted at commas, and text may hold those, or anything else."""
+    figures = 0.0, -0.0, 1e-7, 1e22, 5e-324, 1 / 3, -7, 2**62, math.nan
+    for part in (
+        Course('a,"b"\0é', ORIGIN, ORIGIN, ORIGIN, False, 0, 1, "[1,2]", None),
+        Journey(0, 1, 1.0, False, ()),
+        *(Goal(figure, -figure, (1, 2) * 200) for figure in figures),
+    ):
+        assert b"{%b}" % entry_of(part.key, part) == encode({part.key: part})

@@ -11,6 +11,7 @@ from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M
 from protocol.rides import Riding
 from protocol.routes import Lap
 from protocol.values import ORIGIN, ChunkId, EntityId, Permission, WorldPosition
+from world._entity import maker
 from world._journeys import leg_at, timed_journey
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
 from world.core.changes import Disturbance
@@ -39,6 +40,7 @@ from world.rules.ways import Walker, Way, speed_of
 
 _AT_THE_SPAWN_M = 0.5
 _SAME_PLACE_M = 1e-6
+_goal, _position, _transform = maker(Goal), maker(WorldPosition), maker(Transform)
 
 
 def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
@@ -47,7 +49,7 @@ def move_entity(world: World, actor: Actor, action: MoveEntity) -> Outcome:
     require_within_reach("Destination", to)
     here = footing_now(world, entity)
     require_within_a_journey(here.position, to)
-    goal = Goal(to.x, to.z, (), action.run)
+    goal = _goal(to.x, to.z, (), action.run)
     walk = _push_and_sweep(world, entity, here.position, goal)
     if walk.obstacle:
         _require_some_progress(world, entity, walk, to)
@@ -199,7 +201,7 @@ def footing_now(world: World, entity: Entity) -> Transform:
     stance = stance_at(world, world.entities.design(entity), at.x, at.y, at.z, entity.id)
     if stance.y < at.y - STEP_M and entity.has(Physics):
         return now
-    return Transform(WorldPosition(at.x, stance.y, at.z), now.rotation)
+    return _transform(_position(at.x, stance.y, at.z), now.rotation)
 
 
 def _sweep(world: World, entity: Entity, start: WorldPosition, goal: Goal) -> Walk:
