@@ -25,6 +25,9 @@ def chunks_along(corners: list[tuple[float, float]], margin_m: float) -> frozens
 
 def chunks_near(areas: Iterable[_Area], margin_m: float = 0.0) -> frozenset[ChunkId]: ...
 def chunks_within(west: float, south: float, east: float, north: float) -> frozenset[ChunkId]: ...
+def chunks_listed(west: float, south: float, east: float, north: float) -> list[ChunkId]:
+    """The same, in order of X and then of Z."""
+
 def box_bounds(
     low: WorldPosition, high: WorldPosition, transform: Transform, scale: float
 ) -> tuple[float, float, float, float]:

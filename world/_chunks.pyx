@@ -16,6 +16,13 @@ LONGEST_PIECE_M = PIECE_M
 cdef Py_ssize_t MOST_KEPT = 4096, LARGEST_SET_KEPT = 9
 cdef dict kept_chunks = {}, kept_sets = {}
 
+cdef enum:
+    RECENT_BOXES = 4093
+
+# A box has one place in these, which is quicker to read than a dictionary whose keys are tuples.
+cdef int recent_corners[RECENT_BOXES][4]
+cdef list recent_sets = [None] * RECENT_BOXES
+
 
 @cython.final
 cdef class Cover:
@@ -82,15 +89,26 @@ def chunks_near(areas, double margin_m=0):
 
 
 def chunks_within(double west, double south, double east, double north):
-    cdef tuple corners = (index_of(west), index_of(south), index_of(east), index_of(north))
-    chunks = kept_sets.get(corners)
-    if chunks is None:
+    cdef int low_x = index_of(west), low_z = index_of(south), high_x = index_of(east), high_z = index_of(north)
+    cdef unsigned int place = (low_x * 7919U + low_z * 104729U + high_x * 131U + high_z * 1031U) % RECENT_BOXES
+    cdef int* known = recent_corners[place]
+    chunks = recent_sets[place]
+    if chunks is None or known[0] != low_x or known[1] != low_z or known[2] != high_x or known[3] != high_z:
         cover = Cover(0)
         (<Cover>cover).add(west, south, east, north)
         chunks = (<Cover>cover).chunks()
         if len(chunks) <= LARGEST_SET_KEPT:
-            keep(kept_sets, corners, chunks)
+            known[0], known[1], known[2], known[3] = low_x, low_z, high_x, high_z
+            recent_sets[place] = chunks
     return chunks
+
+
+def chunks_listed(double west, double south, double east, double north):
+    low, high = chunk_at(west, south), chunk_at(east, north)
+    if low is high:
+        return [low]
+    xs, zs = range(low.x, high.x + 1), range(low.z, high.z + 1)
+    return [chunk_of((x, z)) for x in xs for z in zs]
 
 
 def box_bounds(low, high, transform, double scale):

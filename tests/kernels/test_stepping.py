@@ -14,10 +14,10 @@ from protocol.limits import TICKS_PER_SECOND
 from protocol.motion import journey_leg, journey_position, transform_at
 from protocol.snapshots import EntitySnapshot
 from protocol.values import EMPTY_ID, ORIGIN, UNTURNED, ChunkId, PersistenceClass, WorldPosition
-from world._chunks import box_bounds, chunks_along
+from world._chunks import box_bounds, chunks_along, chunks_within
 from world._journeys import leaving_ticks, leg_at, timed_journey, transform_on
 from world._spelling import entry_of
-from world.core.area import line_areas
+from world.core.area import Area, line_areas
 from world.core.entity import Arrival, Course, Entity, Goal
 
 
@@ -80,6 +80,17 @@ def test_a_line_touches_the_chunks_of_its_areas(margin_m):
         for line in (corners, corners[:1]):
             expected = {chunk for area in line_areas(line) for chunk in area.grown(margin_m).chunks()}
             assert chunks_along(line, margin_m) == expected
+
+
+def test_a_box_has_its_own_chunks_however_many_were_asked_about_before():
+    rng = random.Random(3)
+    for _ in range(3000):
+        x, z = rng.uniform(-2000, 2000), rng.uniform(-2000, 2000)
+        box = x, z, x + rng.uniform(0, 300), z + rng.uniform(0, 300)
+        low, high = ChunkId.containing(*box[:2]), ChunkId.containing(*box[2:])
+        expected = [ChunkId(*each) for each in product(range(low.x, high.x + 1), range(low.z, high.z + 1))]
+        assert Area(*box).chunks() == expected
+        assert chunks_within(*box) == set(expected) == chunks_within(*box)
 
 
 def test_a_box_is_bounded_by_its_turned_corners():

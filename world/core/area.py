@@ -8,8 +8,9 @@ from attrs import frozen
 
 from protocol.components import Transform
 from protocol.values import ChunkId, WorldPosition
-from world._chunks import LONGEST_PIECE_M, box_bounds
+from world._chunks import LONGEST_PIECE_M, box_bounds, chunks_listed
 from world._chunks import chunks_near as chunks_near
+from world._entity import maker
 from world.designs.placement import Placement
 
 
@@ -25,8 +26,12 @@ class Area:
         xs, zs = zip(*points, strict=True)
         return cls(min(xs), min(zs), max(xs), max(zs))
 
+    @staticmethod
+    def about(x: float, z: float, margin_m: float) -> "Area":
+        return _area(x - margin_m, z - margin_m, x + margin_m, z + margin_m)
+
     def grown(self, margin_m: float) -> "Area":
-        return Area(self.west - margin_m, self.south - margin_m, self.east + margin_m, self.north + margin_m)
+        return _area(self.west - margin_m, self.south - margin_m, self.east + margin_m, self.north + margin_m)
 
     def joined(self, other: "Area") -> "Area":
         return Area(
@@ -48,19 +53,21 @@ class Area:
         return self.west <= x <= self.east and self.south <= z <= self.north
 
     def chunks(self) -> list[ChunkId]:
-        low, high = ChunkId.containing(self.west, self.south), ChunkId.containing(self.east, self.north)
-        return [ChunkId(x, z) for x in range(low.x, high.x + 1) for z in range(low.z, high.z + 1)]
+        return chunks_listed(self.west, self.south, self.east, self.north)
+
+
+_area = maker(Area)
 
 
 def design_area(placement: Placement, transform: Transform, scale: float = 1.0) -> Area:
     """What a design covers where it stands, its origin included."""
     box, at = box_area(placement.low, placement.high, transform, scale), transform.position
-    return Area(min(box.west, at.x), min(box.south, at.z), max(box.east, at.x), max(box.north, at.z))
+    return _area(min(box.west, at.x), min(box.south, at.z), max(box.east, at.x), max(box.north, at.z))
 
 
 def box_area(low: WorldPosition, high: WorldPosition, transform: Transform, scale: float = 1.0) -> Area:
     """What a box in a design's frame covers in the world."""
-    return Area(*box_bounds(low, high, transform, scale))
+    return _area(*box_bounds(low, high, transform, scale))
 
 
 def line_areas(corners: list[tuple[float, float]]) -> Iterator[Area]:

@@ -164,8 +164,9 @@ class Entities:
         bounds, overlaps = self._room_bounds, area.overlaps
         for chunk in chunks:
             self.recall(chunk)
-            found.update(each for each in self._roomed.get(chunk, ()) if overlaps(bounds[each]))
-        return [self._residents[entity].entity for entity in sorted(found)]
+            if roomed := self._roomed and self._roomed.get(chunk):
+                found.update(each for each in roomed if overlaps(bounds[each]))
+        return [self._residents[entity].entity for entity in sorted(found)] if found else []
 
     @property
     def has_rooms_in_memory(self) -> bool:

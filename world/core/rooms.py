@@ -9,6 +9,7 @@ from protocol.components import Group
 from protocol.geometry import add, level_distance, rotate, seen_from
 from protocol.rooms import Room, RoomExit
 from protocol.values import ChunkId, EntityId, WorldPosition
+from world._chunks import chunk_at
 from world.core.area import Area
 from world.core.entity import Entity, IncludedBy, Parked
 from world.core.world import World
@@ -60,13 +61,13 @@ def to_world(building: Entity, local: WorldPosition, ticks: int) -> WorldPositio
 def places_at(world: World, point: WorldPosition, ticks: int | None = None) -> list[Place]:
     """The rooms that hold a base, smallest first. There are several where one building stands in another."""
     when, found = world.now if ticks is None else ticks, []
-    spot = Area(point.x, point.z, point.x, point.z).grown(ROUNDING_M)
-    for building in world.entities.with_rooms_over([ChunkId.containing(point.x, point.z)], spot):
+    spot = Area.about(point.x, point.z, ROUNDING_M)
+    for building in world.entities.with_rooms_over([chunk_at(point.x, point.z)], spot):
         if (layout := layout_of(world, building)) and (
             room := layout.room_at(to_local(building, point, when))
         ):
             found.append((layout.volumes[room.name].size_m3, Place(building, room)))
-    return [place for _, place in sorted(found, key=lambda each: each[0])]
+    return [place for _, place in sorted(found, key=lambda each: each[0])] if found else []
 
 
 def places_of(world: World, entity: Entity) -> list[Place]:

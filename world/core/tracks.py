@@ -74,6 +74,8 @@ def has_same_motion(one: Entity, other: Entity) -> bool:
     # Most changes of motion begin or end a journey, and that is quickly seen.
     if (a and a.end_time_ticks) != (b and b.end_time_ticks):
         return False
+    if not (one.is_travelling or one.is_over(other)):
+        return False
     return _motion_of(one) == _motion_of(other)
 
 
@@ -100,7 +102,7 @@ def track_of(entity: Entity, now: int = 0) -> tuple[int, list[Stretch]]:
 
 
 def track_standing_at(at: WorldPosition) -> tuple[int, list[Stretch]]:
-    return 0, [(math.inf, *triple(at), *_STILL, *_STILL)]
+    return 0, [(math.inf, at.x, at.y, at.z, *_STILL, *_STILL)]
 
 
 def enter_track(crowd: Crowd, entity: Entity, design: Design) -> None:
@@ -131,7 +133,7 @@ def course_ahead(entity: Entity, from_ticks: int = 0) -> list[tuple[float, float
         return _legs.corners_ahead(drive, entity.get(Riding), from_ticks)
     if lap := entity.get(Lap):
         return corners_of(lap)
-    here = entity.transform_at(from_ticks).position
+    here = entity.transform_at(from_ticks).position if entity.has(Physics) else entity.position
     if not entity.is_flying:
         return [(here.x, here.z)]
     end = flight_position(entity[Physics], flight_end_ticks(entity[Physics]))

@@ -12,6 +12,7 @@ EVERYTHING = ~Permission.NONE
 ON_ANY_THING = Permission.INSPECT | Permission.USE
 ON_CLAIMED_GROUND = Permission.INSPECT | Permission.USE | Permission.TELEPORT
 ON_FREE_GROUND = ON_CLAIMED_GROUND | Permission.BUILD | Permission.DESTROY
+_NATURAL = PersistenceClass.NATURAL
 
 Subject = Entity | ChunkId
 """A thing, or the ground of a chunk."""
@@ -21,7 +22,7 @@ def permissions(world: World, actor: Actor, subject: Subject) -> Permission:
     """A claim governs the ground and what grows on it. It gives no rights over anybody's things."""
     if actor.owner is None:
         return Permission.INSPECT
-    if isinstance(subject, Entity) and subject.persistence is PersistenceClass.NATURAL:
+    if isinstance(subject, Entity) and subject.persistence is _NATURAL:
         return permissions(world, actor, subject.chunk) & (ON_ANY_THING | Permission.DESTROY)
     owner = owner_of(world, subject)
     if owner is None:
@@ -75,11 +76,17 @@ def access_to(world: World, subject: Subject) -> Access:
     return (root and root.get(Access)) or Access(ON_ANY_THING)
 
 
+def has_permission(world: World, actor: Actor, subject: Subject, needed: Permission) -> bool:
+    held = permissions(world, actor, subject)
+    # Flags are slow to compare, and most things that are asked for are one's own.
+    return held is EVERYTHING or needed in held
+
+
 def require_permission(world: World, actor: Actor, subject: Subject, needed: Permission) -> None:
-    if needed in permissions(world, actor, subject):
+    if has_permission(world, actor, subject, needed):
         return
     require_party(actor)
-    if isinstance(subject, Entity) and subject.persistence is PersistenceClass.NATURAL:
+    if isinstance(subject, Entity) and subject.persistence is _NATURAL:
         subject = subject.chunk
     owner = owner_of(world, subject) or WORLD_OWNER
     refusal = f"that needs {needed} on {name_of(world, subject)}, which belongs to {owner_name(world, owner)}"

@@ -10,7 +10,8 @@ from protocol.geometry import level_distance
 from protocol.limits import HIGHEST_Y_M, MAX_JOURNEY_M, SEA_LEVEL_M
 from protocol.rides import Riding
 from protocol.routes import Lap
-from protocol.values import ORIGIN, ChunkId, EntityId, Permission, WorldPosition
+from protocol.values import ORIGIN, EntityId, Permission, WorldPosition
+from world._chunks import chunk_at
 from world._entity import maker
 from world._journeys import leg_at, timed_journey
 from world._sweep import RISER_RUN_M, STEP_M, Obstacle, Walk
@@ -78,14 +79,14 @@ def teleport_entity(world: World, actor: Actor, action: TeleportEntity) -> Outco
     entity, to = controlled(world, actor, action.entity), action.destination
     rotation = entity.transform_at(world.now).rotation
     try:
-        there = _landing(world, actor, entity, Transform(to, rotation))
+        there = _landing(world, actor, entity, _transform(to, rotation))
     except Refusal:
         if not (is_body(world, entity) and level_distance(to, world.terrain.spawn) <= _AT_THE_SPAWN_M):
             raise
         require_in_world("Destination", to)
         # Whoever has claimed the spawn or built on it, and even with a flat battery, a person can get back there.
         there = free_ground(world, world.entities.design(entity), entity.id)
-    stand(world, entity, Transform(there, rotation))
+    stand(world, entity, _transform(there, rotation))
     return DONE
 
 
@@ -95,12 +96,12 @@ def _landing(world: World, actor: Actor, entity: Entity, wanted: Transform) -> W
     require_in_world("Destination", to)
     # Solids are in the way wherever they reach, so they need leave to appear there too.
     chunks = chunks_reached(design, wanted, at_rest=True) if design.has_solid_parts else set()
-    for chunk in sorted({ChunkId.containing(to.x, to.z), *chunks}):
+    for chunk in sorted({chunk_at(to.x, to.z), *chunks}):
         require_permission(world, actor, chunk, Permission.TELEPORT)
     stance = stance_at(world, design, to.x, to.y, to.z, entity.id)
     if stance.obstacle:
         raise Refusal(why_blocked(world, design, stance))
-    there = WorldPosition(to.x, stance.y, to.z)
+    there = _position(to.x, stance.y, to.z)
     require_admitted(world, entity, there)
     return there
 

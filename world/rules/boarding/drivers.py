@@ -5,7 +5,7 @@ from protocol.values import Permission
 from world.core.entity import Entity
 from world.core.outcome import Actor, Refusal
 from world.core.world import World
-from world.rules.authority import commands, is_in_charge, name_of, permissions, require_party
+from world.rules.authority import commands, has_permission, is_in_charge, name_of, require_party
 
 
 def require_driver(world: World, actor: Actor, vehicle: Entity) -> None:
@@ -17,7 +17,7 @@ def require_driver(world: World, actor: Actor, vehicle: Entity) -> None:
         )
     if rideable.rider is not None:
         driver = world.entities.get(rideable.rider)
-        if driver and Permission.CONTROL in permissions(world, actor, driver):
+        if driver and has_permission(world, actor, driver, Permission.CONTROL):
             return
         require_party(actor)
         raise Refusal(f"somebody else is driving {name_of(world, vehicle)}")
