@@ -6,6 +6,7 @@ from libc.stdlib cimport free, malloc, qsort
 from libc.string cimport memcpy
 
 from world._buffer cimport reserve
+from world._crowd_cells cimport Cell, Cells, cell_at, enter_cell, free_cells, grow_cells, leave_cell
 from world._figures cimport GRACE, floor_int
 from world._roots cimport add_square, roots, value_at
 from world._spatial cimport require_in_reach
@@ -77,22 +78,17 @@ cdef class Member:
 
 
 @cython.final
-cdef class Cell:
-    """It only borrows its members, which the crowd holds."""
-    cdef void** members
-    cdef int count, capacity
-
-    def __dealloc__(self):
-        free(self.members)
-
-
-@cython.final
 cdef class Crowd:
-    cdef dict members, cells
+    cdef dict members
+    cdef Cells cells
     cdef unsigned long long visit
 
     def __cinit__(self):
-        self.members, self.cells = {}, {}
+        self.members = {}
+        grow_cells(&self.cells)
+
+    def __dealloc__(self):
+        free_cells(&self.cells)
 
     def add(
         self, str thing not None, long long start_ticks, stretches, double reach, double height,
@@ -117,53 +113,33 @@ cdef class Crowd:
         cdef Member member = self.members.pop(thing, None)
         cdef int i
         for i in range(member.cell_count if member is not None else 0):
-            self.strike(member, member.cells[i])
+            leave_cell(&self.cells, member.cells[i], <void*>member)
 
     cdef int move(self, Member member, const long long* left, int left_count) except -1:
         """A new track mostly covers the cells that the last did, and those are not touched."""
         cdef int old = 0, new = 0
         while old < left_count or new < member.cell_count:
             if new == member.cell_count or (old < left_count and left[old] < member.cells[new]):
-                self.strike(member, left[old])
+                leave_cell(&self.cells, left[old], <void*>member)
                 old += 1
             elif old == left_count or member.cells[new] < left[old]:
-                self.enter(member, member.cells[new])
+                enter_cell(&self.cells, member.cells[new], <void*>member)
                 new += 1
             else:
                 old, new = old + 1, new + 1
-        return 0
-
-    cdef int enter(self, Member member, key) except -1:
-        cdef Cell cell = self.cells.get(key)
-        if cell is None:
-            cell = self.cells[key] = Cell.__new__(Cell)
-        reserve(<void**>&cell.members, &cell.capacity, cell.count + 1, sizeof(void*))
-        cell.members[cell.count] = <void*>member
-        cell.count += 1
-        return 0
-
-    cdef int strike(self, Member member, key) except -1:
-        cdef Cell cell = self.cells[key]
-        cdef int i = 0
-        while cell.members[i] != <void*>member:
-            i += 1
-        cell.count -= 1
-        cell.members[i] = cell.members[cell.count]
-        if not cell.count:
-            del self.cells[key]
         return 0
 
     def near(self, double west, double south, double east, double north, int kinds=0):
         require_in_reach(west, south)
         require_in_reach(east, north)
         cdef set found = set()
-        cdef Cell cell
+        cdef Cell* cell
         cdef const Track* track
         cdef int column, row, i
         for row in range(floor_int(south / CELL), floor_int(north / CELL) + 1):
             for column in range(floor_int(west / CELL), floor_int(east / CELL) + 1):
-                cell = self.cells.get(key_of(column, row))
-                for i in range(cell.count if cell is not None else 0):
+                cell = cell_at(&self.cells, key_of(column, row))
+                for i in range(cell.count):
                     track = &(<Member>cell.members[i]).track
                     if kinds and not kinds & track.kind:
                         continue
@@ -176,12 +152,12 @@ cdef class Crowd:
         cdef Track* own = &member.track
         cdef Track* other
         cdef double soonest = NEVER, ticks
-        cdef Cell cell
+        cdef Cell* cell
         cdef int covered, i
         self.visit += 1
         own.visit = self.visit
         for covered in range(member.cell_count):
-            cell = self.cells[member.cells[covered]]
+            cell = cell_at(&self.cells, member.cells[covered])
             for i in range(cell.count):
                 other = &(<Member>cell.members[i]).track
                 if other.visit == self.visit or not may_meet(own, other):

@@ -103,3 +103,19 @@ def test_the_next_meeting_is_the_first_that_any_pair_comes_to():
                     depths = overlap(a, b, a.at(now, around), b.at(now, around))
                     assert np.nanmin(np.abs(depths)) < CLEARLY, "they are not touching then"
     assert meetings
+
+
+def test_those_near_are_found_however_many_have_come_and_gone():
+    rng, crowd, places = random.Random(1), Crowd(), {}
+    for step in range(10_000):
+        thing = str(rng.randrange(600))
+        if rng.random() < 0.3:
+            crowd.remove(thing)
+            places.pop(thing, None)
+        else:
+            x, z = places[thing] = rng.uniform(-200, 200), rng.uniform(-200, 200)
+            crowd.add(thing, 0, [(math.inf, x, 0, z, 0, 0, 0, 0, 0, 0)], 1, 1)
+        if step % 50 == 0:
+            east, north = rng.uniform(-150, 150), rng.uniform(-150, 150)
+            near = [it for it, (x, z) in places.items() if max(abs(x - east), abs(z - north)) <= 51]
+            assert crowd.near(east - 50, north - 50, east + 50, north + 50) == sorted(near)

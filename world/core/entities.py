@@ -192,14 +192,17 @@ class Entities:
         swing_m = math.hypot(riding.offset.x, riding.offset.z) if riding else 0.0
         return self.with_rooms_over(_in_order(resident.bodily_chunks), course.grown(swing_m + _STRAY_M))
 
+    def may_be_sensed(self, entity: EntityId) -> bool:
+        """For one that this step has changed. False if no sensor can reach where it was or is."""
+        before, after = self._changes.presence[entity]
+        return bool(self._sensing) or not (before <= self._recalled and after <= self._recalled)
+
     def sensors_around(self, states: Sequence[Entity]) -> list[Entity]:
         """The machines whose sensors reach a chunk of one thing's, as it was or is in this step."""
         if states[0].sensed_range_m or states[-1].sensed_range_m:
             own = (Resident.of(state, self.design(state)).bodily_chunks for state in states)
             return self._listed(self._sensing, _in_order(_NOWHERE.union(*own)))
         before, after = self._changes.presence[states[0].id]
-        if not self._sensing and before <= self._recalled and after <= self._recalled:
-            return []
         return self._listed(self._sensing, _in_order(before | after))
 
     def streamed_with(self, chunk: ChunkId) -> list[Entity]:

@@ -78,6 +78,8 @@ def alert_sensors(world: World, disturbance: Disturbance) -> None:
                 post(world, program, SURVEY, SURVEY)
         if after and after.has(Proximity):
             nearness.review(world, after)
+        if not world.entities.may_be_sensed(identity):
+            continue
         states = [each for each in (before, after) if each and can_move(each) and not each.has(Lap)]
         sensors = world.entities.sensors_around(states) if states else []
         areas = [area for each in states for area in _ahead(world, each)] if sensors else []
