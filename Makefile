@@ -39,7 +39,7 @@ fuzz: export STILLWORLD_TRIALS ?= 100
 fuzz: $(VENV)/.built-dev
 	STILLWORLD_SANITIZED=1 $(BIN)/python setup.py --quiet build_ext --build-lib $(FUZZ)/kernels --build-temp $(FUZZ)/objects
 	rm -rf $(FUZZ)/copy && mkdir $(FUZZ)/copy
-	tar -c --exclude '*.so' --exclude node_modules pyproject.toml examples lua protocol tests world | tar -x -C $(FUZZ)/copy
+	tar -c --exclude '*.so' --exclude node_modules pyproject.toml bench examples lua protocol tests world | tar -x -C $(FUZZ)/copy
 	cp $(FUZZ)/kernels/world/*.so $(FUZZ)/copy/world
 	cd $(FUZZ)/copy && $(SANITIZERS) $(abspath $(BIN))/python -m pytest -q --capture=sys --basetemp=inputs \
 		tests/fuzz $(ARGS) || { echo "The last input is in $(FUZZ)/copy/inputs/last-input"; head -n 1 inputs/last-input; false; }
