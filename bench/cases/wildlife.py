@@ -5,13 +5,12 @@ import random
 import selectors
 import time
 from collections.abc import Iterator, Sequence
-from functools import cache
 from pathlib import Path
 
 import orjson
 from attrs import evolve, frozen
 
-from bench.contest import Disagreement, Gauge, Reading, Size
+from bench.contest import Disagreement, Gauge, Reading, Size, once
 from bench.disk import directory_on_disk
 from bench.load.server import Server, require_proc, serving
 from bench.load.usage import processor_s
@@ -51,7 +50,7 @@ def contests(size: Size) -> Iterator[Gauge]:
     require_proc()
     count, watchers, seconds = (1_000, 10, 15.0) if size is Size.FULL else (6, 1, 0.05)
 
-    @cache
+    @once
     def spent() -> Spent:
         with directory_on_disk() as folder:
             herd = _build(folder, count, "generated" if size is Size.FULL else "flat")
@@ -86,6 +85,8 @@ def _build(folder: Path, count: int, terrain: str) -> Herd:
             if world.space.ground(x, z) > SEA_LEVEL_M + 1:
                 chunk = world.entities.existing(shop.build(designs[len(chunks) % len(designs)], x, z)).chunk
                 chunks.append((chunk.x, chunk.z))
+        # Building fells trees, and the laps that went round those are solved again over the next moments.
+        world.advance(world.now + _GOING_FOR_S * TICKS_PER_SECOND)
         building_s = time.process_time() - began_s
         world.commit()
         return Herd(count, sorted(set(chunks)), building_s)
