@@ -96,7 +96,7 @@ cdef class Draft:
         return self.mark(c"}")
 
     cdef bytes finished(self):
-        cdef Py_ssize_t gaps = len(self.figures), i
+        cdef Py_ssize_t gaps = len(self.figures), _
         if not gaps:
             return PyBytes_FromStringAndSize(self.text, self.length)
         cdef bytes listed = dumps(self.figures)
@@ -107,7 +107,7 @@ cdef class Draft:
         cdef const char* figure = PyBytes_AS_STRING(listed) + 1
         cdef const char* text_end = text + self.length
         cdef const char* figures_end = PyBytes_AS_STRING(listed) + len(listed) - 1
-        for i in range(gaps):
+        for _ in range(gaps):
             text = copy_until(&end, text, text_end, GAP)
             figure = copy_until(&end, figure, figures_end, c",")
         memcpy(end, text, text_end - text)
