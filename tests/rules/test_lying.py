@@ -288,3 +288,33 @@ def test_a_model_and_a_machine_pick_up_and_put_down():
     assert "needs Handle" in refusal_of(model, robot, f"world.recall('key', '{house}')")
     run_for(world, 1)
     assert noted(owner, house)[-1][2]["id"] == robot
+
+
+@pytest.mark.parametrize(
+    "story", ["reissued", "reissued, and its home comes back last", "moved on meanwhile"]
+)
+def test_a_chest_that_is_brought_back_makes_no_second_key(story):
+    world, owner, guest, house, body = scene(timed_world())
+    vandal, wrecker = players(world, "vandal", "wrecker")
+    trunk = chest(guest, 76, 78)
+    trust(guest, vandal, trunk)
+    trust(owner, wrecker, house)
+    guest.do(a.PickUpItem("key"))
+    if story == "moved on meanwhile":
+        wrecker.do(a.DemolishEntity(house))
+    for name in ("key", "coin"):
+        guest.do(a.TransferItems(body, trunk, name, 1))
+    vandal.do(a.DemolishEntity(trunk, with_contents=True))
+    if story == "moved on meanwhile":
+        roll_back(world, "wrecker")
+    else:
+        owner.do(a.RecallItem(house, "key"))
+    if story.endswith("last"):
+        wrecker.do(a.DemolishEntity(house))
+    assert undone(roll_back(world, "vandal")) == {"brought_back": 1}
+    if story.endswith("last"):
+        roll_back(world, "wrecker")
+    assert ("key" in goods_in(world, trunk)) == (story == "moved on meanwhile")
+    owner.do(a.RecallItem(house, "key"))
+    assert goods_in(world, trunk) == {"coin": 1} and "key" in lying_by_name(world, house)
+    require_sound(world)

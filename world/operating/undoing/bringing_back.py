@@ -155,9 +155,11 @@ def _rebuild(
         world.entities.put(thing)
         _restore_workings(world, thing, remains)
     for remains in all_remains:
-        trace_loans(world, remains.entity)
         if remains.entity.has(Lying):
             unpack_parcels(world, world.entities.existing(remains.entity.id))
+    # Only now, since what lay in a building is not its own again until it has been unpacked.
+    for remains in all_remains:
+        trace_loans(world, remains.entity)
         if remains.entity.has(Physics):
             settle(world, world.entities.existing(remains.entity.id))
         thing = world.entities.existing(remains.entity.id)

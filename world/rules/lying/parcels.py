@@ -14,7 +14,7 @@ from world.rules.accounts import answerable_for
 from world.rules.authority import ON_ANY_THING
 from world.rules.building import new_entity
 from world.rules.flight import settle
-from world.rules.goods import holds_goods
+from world.rules.goods import holds_goods, note_change_of_goods
 from world.rules.lying.keeping import keep, lying_in, note_holder
 from world.rules.stacks import compartments, without_stacks
 
@@ -35,13 +35,30 @@ def leave_parcels(world: World, gone: Entity) -> None:
             items = _pack(world, gone, owner, items)
 
 
-def trace_loans(world: World, building: Entity) -> None:
-    """For a building that has been brought back, whose recallable items may have changed hands meanwhile."""
-    for identity in world.store.holding_items_of(building.id) if building.has(Loans) else ():
+def trace_loans(world: World, thing: Entity) -> None:
+    """For a thing that has been brought back. What it had lent or borrowed may have moved or been replaced."""
+    borrowers = world.store.holding_items_of(thing.id) if thing.has(Loans) else []
+    for identity in (thing.id, *borrowers):
         if holder := world.entities.get(identity):
-            held = compartments(holder.get(Inventory) or Inventory()).values()
-            note_holder(world, identity, (item for each in held for item in each.items))
-            note_holder(world, identity, (each.item for each in lying_in(holder)))
+            _square_with_lenders(world, holder)
+
+
+def _square_with_lenders(world: World, holder: Entity) -> None:
+    held = [
+        item for each in compartments(holder.get(Inventory) or Inventory()).values() for item in each.items
+    ]
+    lain = [each.item for each in lying_in(holder)]
+    if replaced := {item.id for item in held if _was_issued_again(world, item)}:
+        lighter = world.entities.put(holder.having(without_stacks(holder[Inventory], replaced)))
+        note_change_of_goods(world, lighter)
+    if replaced := {item.id for item in lain if _was_issued_again(world, item)}:
+        keep(world, holder.id, [each for each in lying_in(holder) if each.item.id not in replaced])
+    note_holder(world, holder.id, [*held, *lain])
+
+
+def _was_issued_again(world: World, item: Item) -> bool:
+    home = world.entities.get(item.home) if item.home else None
+    return home is not None and item.id not in home[Loans].by_item
 
 
 def unpack_parcels(world: World, building: Entity) -> None:
