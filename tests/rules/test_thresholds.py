@@ -457,3 +457,19 @@ def test_however_they_move_nobody_without_the_key_is_ever_found_inside(seed):
             car = ada.spawn("Car", (MIDDLE, 10, MIDDLE - 10))
     assert refusals >= 5
     assert world.counters.events_failed == world.counters.actions_failed == 0
+
+
+@pytest.mark.parametrize("has_a_step_inside", [False, True])
+def test_somebody_refused_on_a_high_sill_drops_off_its_outer_side_on_the_way_to_a_room(has_a_step_inside):
+    design = yard(more_rooms=[{"name": "arbour", "outline": square(8, -2, 12, 2)}])
+    design["parts"].append(slab("sill", -6.5, -0.5, -4.9, 0.5, 0, 0.9))
+    if has_a_step_inside:
+        design["parts"].append(slab("step", -4.9, -0.5, -3.5, 0.5, 0, 0.45))
+    scene = Scene(design)
+    scene.ada.do(TeleportEntity(scene.body, at(-6, 0, 10.9)))
+    scene.walk(0, 0)
+    assert scene.told() == [("refused", "yard", WORDS)]
+    assert position_of(scene.world, scene.body)[1] == pytest.approx(10.9)
+    arrived = go(scene.ada, scene.body, "arbour")
+    assert (arrived.room, arrived.stopped_by) == ("arbour", None)
+    assert scene.told() == [("entered", "arbour", None)]

@@ -55,7 +55,7 @@ class Seeking(Component):
 
 @frozen
 class Onward(Component):
-    """Its journey ends at a door that will open for it. It then looks for the rest of the way."""
+    """Its journey ends at a door that will open for it, or at a ledge. It then looks for the rest of the way."""
 
     key = "onward"
     destination: WorldPosition
@@ -110,7 +110,7 @@ class Leap(Component):
     runs: bool = False
     jumps_again: bool = False
     ledge_ticks: int | None = None
-    """When it walked off a ledge, if it has not jumped. It then goes on nowhere."""
+    """When it walked off a ledge, if it has not jumped. It then goes on only if it is visiting."""
     visiting: Visiting | None = None
 
 

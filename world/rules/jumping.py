@@ -131,7 +131,7 @@ def _velocity(world: World, entity: Entity, start: Vector, leap: Leap) -> Vector
 def _fly_or_land(world: World, entity: Entity, event: Event) -> None:
     flight.FLIGHT_RULE.happen(world, entity, event)
     leap = entity.get(Leap)
-    if leap is None or leap.ledge_ticks is not None:
+    if leap is None or (leap.ledge_ticks is not None and not leap.visiting):
         return
     landed = world.entities.existing(entity.id)
     if landed.is_flying:

@@ -12,7 +12,7 @@ from protocol.values import ChunkId, WorldPosition
 from world._route import Search, Verdict
 from world._route_probe import Probe
 from world._route_taut import goes_straight, pulled_taut
-from world._sweep import STEP_M
+from world._sweep import STEP_M, Obstacle
 from world.core.entity import Entity
 from world.core.outcome import Refusal
 from world.core.residents import FEELING_M
@@ -38,6 +38,8 @@ _ZIGZAG = 1.1
 _THERE_M = 0.002
 _SHORT_OF_A_DOOR_M = 0.05
 _CLEAR_OF_A_SWING_M = 1.6
+_TO_A_LEDGE_M = 3
+_BEARINGS_TO_A_LEDGE = 16
 
 _TOO_LONG = f"there is no way there within a journey, which is at most {MAX_JOURNEY_M / 1000:g} km"
 _GAVE_UP = f"no way there was found within the search's bound of {MOST_NODES:,} nodes; try somewhere nearer"
@@ -58,13 +60,18 @@ def find_way(
 ) -> Slices[Way]:
     """Raises `Refusal` with the reason. The way that it returns was swept in the same slice.
 
-    `visitor` is the walker, if it opens doors. Its way then ends in front of the first.
+    `visitor` is the walker, if it opens doors. Its way then ends in front of the first, or
+    at a ledge if it can only drop from where it is.
     """
     slicer = Slicer(world)
     finder, reach_m = _Finder(world, walker, slicer, visitor), FEELING_M + walker.design.placement.reach_m
     for _ in range(_MOST_ATTEMPTS):
         here = start()
         corners = yield from finder.corners(here, to)
+        if finder.way_off:
+            if start() == here:
+                return evolve(finder.way_off, onward=to)
+            continue
         # Setting off looks for others all along the way.
         yield from slicer.load_along([(here.x, here.z), *((x, z) for x, _, z in corners)], reach_m)
         yield from slicer.make_room(round(_WORK_TO_SET_OFF_A_METRE * level_distance(here, to)))
@@ -85,10 +92,11 @@ class _Finder:
         self._visitor = visitor
         self.ends_at_a_door = False
         self.door: tuple[str, ...] = ()
+        self.way_off: Way | None = None
 
     def corners(self, start: WorldPosition, to: WorldPosition) -> Slices[list[Point]]:
         world, walker = self._world, self._walker
-        self.ends_at_a_door, self.door = False, ()
+        self.ends_at_a_door, self.door, self.way_off = False, (), None
         yield from self._slicer.load([ChunkId.containing(to.x, to.z)])
         stance = stance_at(world, walker.design, to.x, to.y, to.z, walker.own)
         if stance.obstacle:
@@ -104,6 +112,10 @@ class _Finder:
             if may_open and (approach := (yield from self._through_doors(*ends))):
                 return approach
             door = yield from self._door_in_the_way(search.things_met, *ends)
+            if self._visitor and walker.falls and found == Verdict.START_SHUT_IN and not door:
+                self.way_off = yield from self._off_a_ledge(*ends)
+                if self.way_off:
+                    return []
             raise Refusal(door or _FAILURES[found])
         if (
             search.probe.has_swum
@@ -149,17 +161,37 @@ class _Finder:
         entity = self._world.entities.in_memory(thing)
         return door_for(self._world, self._visitor, entity, part) if entity and self._visitor else None
 
+    def _passes_as_a_door(self, thing: str, part: str, height_m: float) -> bool:
+        if door := self._opens_itself(thing):
+            return part in parts_moved(self._world, door, changes_made_by(door.components))
+        # A hatch that is underfoot may be needed as a floor.
+        return height_m > STEP_M and self._door_to_open(thing, part) is not None
+
+    def _off_a_ledge(self, start: Point, end: Point) -> Slices[Way | None]:
+        """Straight to the nearest brink below which it would not be shut in again."""
+        world, walker, passes = self._world, self._walker, cache(self._passes_as_a_door)
+        ways = {each: way for each in range(_BEARINGS_TO_A_LEDGE) if (way := self._way_off(start, each))}
+        for bearing in sorted(ways, key=lambda each: ways[each].metres):
+            x, y, z, _ = ways[bearing].points[-1]
+            landing = x, stance_at(world, walker.design, x, y, z, walker.own).y, z
+            found, _search = yield from self._search(walker, landing, end, MAX_JOURNEY_M, passes)
+            # The world may have changed during that search.
+            if found != Verdict.START_SHUT_IN and (way := self._way_off(start, bearing)):
+                return way
+        return None
+
+    def _way_off(self, start: Point, bearing: int) -> Way | None:
+        (x, y, z), angle = start, math.tau * bearing / _BEARINGS_TO_A_LEDGE
+        to_x, to_z = x + _TO_A_LEDGE_M * math.sin(angle), z + _TO_A_LEDGE_M * math.cos(angle)
+        leg = self._walker.walk(self._world, x, y, z, to_x, to_z, False)
+        if leg.obstacle != Obstacle.LEDGE or len(leg.points) == 1:
+            return None
+        return Way(leg.points, (len(leg.points) - 1,), leg.in_water, True, ends_at_a_ledge=True)
+
     def _through_doors(self, start: Point, end: Point) -> Slices[list[Point] | None]:
         """The corners as far as the first door on a way through those that will open, or None if there is no way."""
-        world = self._world
-
-        def passes(thing: str, part: str, height_m: float) -> bool:
-            if door := self._opens_itself(thing):
-                return part in parts_moved(world, door, changes_made_by(door.components))
-            # A hatch that is underfoot may be needed as a floor.
-            return height_m > STEP_M and self._door_to_open(thing, part) is not None
-
-        found, _ = yield from self._search(self._walker, start, end, MAX_JOURNEY_M, cache(passes))
+        world, passes = self._world, cache(self._passes_as_a_door)
+        found, _ = yield from self._search(self._walker, start, end, MAX_JOURNEY_M, passes)
         if isinstance(found, Verdict):
             return None
         points = [start]

@@ -49,9 +49,10 @@ class Way:
     is_whole: bool
     """False if a leg met something, or came out on another storey."""
     onward: WorldPosition | None = None
-    """Where its walker is bound, if this only leads to a door that will open."""
+    """Where its walker is bound, if this only leads to a door that will open, or to a ledge."""
     door: tuple[str, ...] = ()
     """That door's thing and part, if the walker must open it."""
+    ends_at_a_ledge: bool = False
 
     @property
     def metres(self) -> float:

@@ -38,7 +38,8 @@ def going_round(
             way = yield from _with_fences(world, _fences(world, list(fenced.values())), find())
         except Refusal:
             return (yield from find())
-    if way is plain:
+    # A way to a ledge is one straight line, which no fence has bent.
+    if way is plain or way.ends_at_a_ledge:
         return way
     walker, start = Walker.of(world, world.entities.existing(identity)), WorldPosition(*way.points[0][:3])
     swept = sweep_way(world, walker, start, [way.points[corner][:3] for corner in way.corners])
