@@ -5,10 +5,15 @@ import pytest
 from protocol import actions as a
 from protocol.blueprints import BlueprintPart
 from protocol.components import Computer, Inventory, Item, Movement, Physics, Script, Sensor
+from protocol.features import Feature, Features
+from protocol.routes import Route, RoutePoint
 from protocol.values import ChunkId, Permission
+from tests.support.lodges import lodge, saved
+from tests.support.lying import a_lodge
 from tests.support.machines import machine, refusal_of, result_of, store_of
+from tests.support.seating import bench, put, vehicle
 from tests.support.sharing import at, chest, claim, fresh_world, goods_in, players, questions
-from tests.support.worlds import box, generated, run_for
+from tests.support.worlds import FLAT, box, generated, run_for
 from world.machines.api import FUNCTIONS
 from world.machines.api.offering import CHANGING
 
@@ -33,18 +38,18 @@ THEFTS = {
     "transfer": "{ from = it, to = accomplice, item = 'coin' }",
     "exchange": "{ a = accomplice, b = it, give = 'ash', take = 'coin' }",
     "offer": "thief, { a = it, b = accomplice, give = 'coin' }",
-    "place": "at.x + 3, at.y, at.z, it",
+    "place": "at.x, at.y + 2, at.z, it",
     "follow": "{ points = { { x = at.x, z = at.z }, { x = at.x + 3, z = at.z } } }, it",
     "resume": "it",
-    "goToRoom": "'outside', nil, it",
-    "takeExit": "'door', nil, it",
+    "goToRoom": "'hall', nil, it",
+    "takeExit": "'front_door', nil, it",
     "relocate": "it, 'outside'",
     "smash": "it",
     "repair": "it",
     "setFeature": "'lid', { enabled = false }, it",
-    "pickUp": "'coin', 1, it",
-    "placeItem": "'coin', nil, nil, it",
-    "recall": "'coin', it",
+    "pickUp": "'key', 1, it",
+    "placeItem": "'key', nil, nil, it",
+    "recall": "'key', it",
 }
 OWN_BUSINESS = (
     *("say", "ask", "send", "senseWithin"),
@@ -115,6 +120,108 @@ def test_a_strangers_design_takes_neither_goods_nor_land(how):
         world.store.claim_over(chunk),
     ) == before
     assert questions(thief) == questions(builder) == ()
+
+
+class Heist:
+    """A machine, and a thing of its owner's that one call would work on, but for the owner's leave."""
+
+    def __init__(self, name):
+        self.name, self.world = name, fresh_world(generated(1) if name == "fell" else FLAT)
+        self.owner, self.thief = players(self.world, "owner", "thief")
+        self.accomplice = chest(self.thief, 74, 83, ("ash", 9))
+        self.thief.do(a.SetPublicAccess(Permission.HANDLE, entity=self.accomplice))
+        self.machine = self._machine()
+        self.it = self._target()
+
+    def _machine(self):
+        if self.name == "relocate":
+            design = lodge(computer=True)
+            return self.owner.spawn(saved(self.owner, design), (60, 10, 60))
+        deck = [box("deck", (0, 0.1, 0), (2, 0.2, 2))] if self.name == "carry" else None
+        return machine(self.owner, "", Movement(), Sensor(), Inventory(), at=(77, 10, 80), parts=deck)
+
+    def _thing(self, *components):
+        return self.owner.build(CASE, at=(75, 10, 78), components=components)
+
+    def _target(self):
+        owner, spawn = self.owner, self.world.terrain.spawn
+        match self.name:
+            case "carry" | "relocate":
+                return owner.body((74, 10, 78))
+            case "board" | "steer" | "boost":
+                return put(owner, vehicle(), 74, 79)
+            case "leave":
+                pew = put(owner, bench(), 74, 79)
+                return machine(owner, f"assert(world.board('{pew}'))", Movement(), at=(74, 10, 81))
+            case "fell":
+                chunk = ChunkId.containing(spawn.x, spawn.z)
+                claim(owner, (chunk.x, chunk.z))
+                return next(it.id for it in self.world.entities.touching([chunk]) if it.owner == "world")
+            case "place":
+                return self._thing(Physics())
+            case "setFeature":
+                return self._thing(Features((Feature("lid"),)))
+            case "smash" | "repair":
+                fence = owner.spawn("Fence", (74, 10, 78))
+                if self.name == "repair":
+                    owner.do(a.BreakEntity(fence))
+                return fence
+            case "pickUp" | "placeItem" | "recall":
+                house = a_lodge(owner)
+                if self.name == "pickUp":
+                    owner.do(a.SetPublicAccess(Permission.NONE, entity=house))
+                return house
+        cart = self._thing(Movement(), Physics(), Inventory(8, (Item("coin", 9),)))
+        if self.name in ("goToRoom", "takeExit"):
+            owner.spawn(saved(owner, lodge()), (60, 10, 70))
+        elif self.name == "resume":
+            owner.do(a.SetRoute(cart, Route((RoutePoint(70, 60), RoutePoint(70, 70)))))
+            owner.do(a.StopEntity(cart))
+        elif self.name == "offer":
+            self.thief.body((76, 10, 82))
+            self.thief.do(a.UseEntity(self.machine))
+        return cart
+
+    def give_leave(self):
+        party = f"entity:{self.machine}"
+        match self.name:
+            case "carry":
+                self.owner.do(a.TeleportEntity(self.it, at(77, 80, 10.2)))
+            case "relocate":
+                self.owner.do(a.TeleportEntity(self.it, at(62, 60, 10.2)))
+            case "fell":
+                self.owner.do(a.SetAccess(party, Permission.DESTROY, at=self.world.terrain.spawn))
+            case _:
+                self.owner.do(a.SetAccess(party, NEEDED.get(self.name, Permission.CONTROL), entity=self.it))
+        if self.name in ("steer", "boost"):
+            assert result_of(self.owner, self.machine, f"world.board('{self.it}')") == [True]
+
+    def attempt(self):
+        given = f"'{self.it}', '{self.accomplice}', '{self.thief.actor.owner}', world.position()"
+        call = f"world.{self.name}({THEFTS[self.name]})"
+        return result_of(
+            self.owner, self.machine, f"(function(it, accomplice, thief, at) return {call} end)({given})"
+        )
+
+
+NEEDED = {
+    **dict.fromkeys(("setPart", "setReadout", "setFeature"), Permission.MODIFY),
+    **dict.fromkeys(("transfer", "exchange", "offer", "repair", "placeItem", "recall"), Permission.HANDLE),
+    "smash": Permission.DESTROY,
+    "pickUp": Permission.USE,
+}
+"""On the thing, where it is not Control."""
+
+
+@pytest.mark.parametrize("name", THEFTS)
+def test_each_theft_fails_only_for_want_of_leave(name):
+    heist = Heist(name)
+    before = heist.world.entities.get(heist.it)
+    refused = heist.attempt()
+    assert refused[0] is None and heist.world.entities.get(heist.it) == before
+    heist.give_leave()
+    allowed = heist.attempt()
+    assert allowed[0], allowed
 
 
 def test_a_grant_to_a_machine_is_its_alone_and_can_be_taken_back(player, guest, world):
