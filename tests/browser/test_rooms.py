@@ -7,14 +7,23 @@ from tests.support.browsers import Window
 from tests.support.lodges import lodge, slab
 from tests.support.servers import point
 
-_BUILD_AS_BOB = """async ([design, Position]) => {
+_BUILD_AS_BOB = """async ([design, Position, LoginName = "bob"]) => {
     const bob = new stillworld.game.connection.constructor(location.origin.replace("http", "ws") + "/ws");
     await new Promise(opened => { bob.opened.on(opened); bob.open() });
-    await bob.ask({type: "hello", ProtocolVersion: 1, LoginName: "bob"}, "world_bootstrap");
+    await bob.ask({type: "hello", ProtocolVersion: 1, LoginName}, "world_bootstrap");
     const read = await fetch("designs/preview?pictures=false", {method: "POST", body: JSON.stringify(design)});
     const {Design} = await bob.act((await read.json()).action);
     return (await bob.act({action: "spawn_blueprint", Blueprint: Design.Id, Position})).Entity.Id;
 }"""
+
+KETTLE = {
+    "name": "Kettle",
+    "parts": [slab("pot", 0, 0, 0.2, 0.2, 0, 0.2, solid=False)],
+    "scripts": [
+        {"path": "/main.lua", "source": "events.on('use', function(who) world.ask(who, 'Tea?') end)"}
+    ],
+    "capability": {"computer": True, "runScript": "/main.lua", "autoStart": True},
+}
 
 
 def locked_lodge():
@@ -66,6 +75,17 @@ def test_a_visitor_is_refused_by_a_room_picks_up_its_key_and_goes_in_by_the_plan
         galley.press("Enter")
         expect(notices).to_contain_text("It is warm.")
         expect(room).to_contain_text("Copper pans hang here.")
+
+        page.set_viewport_size({"width": 390, "height": 760})
+        assert room.bounding_box()["height"] < 0.4 * 760
+        ada.act("use_entity", Entity=ada.js(_BUILD_AS_BOB, [KETTLE, point(78, 10.2, 82), "cy"]))
+        expect(page.locator(".prompt")).to_be_visible()
+        card = room.bounding_box()
+        assert card["y"] + card["height"] < page.locator(".prompt").bounding_box()["y"]
+        expect(galley).to_be_hidden()
+        press(page.locator(".prompt"), "Later")
+        expect(galley).to_be_visible()
+        page.set_viewport_size({"width": 900, "height": 520})
 
         fence = ada.spawn("Fence", 72.5, 10, 80)
         ada.act("teleport_entity", Entity=body, Destination=point(72.5, 10, 82))
