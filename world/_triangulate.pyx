@@ -54,13 +54,13 @@ cdef int link(Ring* ring, const double* points, int count) except -1:
     """Joins the corners anticlockwise."""
     cdef Corner* corners = &ring.corners[0]
     cdef double twice_area = 0, reach = 0
-    cdef int i, earlier, later
+    cdef int i, earlier, later, blocks, listed = 0
     for i in range(count):
         corners[i].x, corners[i].z = points[2 * i] - points[0], points[2 * i + 1] - points[1]
         reach = max(reach, max(fabs(corners[i].x), fabs(corners[i].z)))
         if i:
             twice_area += corners[i - 1].x * corners[i].z - corners[i].x * corners[i - 1].z
-    ring.blocker_count, ring.slack = 0, reach * reach * SLACK
+    ring.slack = reach * reach * SLACK
     ring.strip_margin = 3 * ring.slack
     if not isfinite(twice_area + 8 * reach * reach):
         raise ValueError("the outline has a coordinate that is not finite, or is far too large")
@@ -70,8 +70,12 @@ cdef int link(Ring* ring, const double* points, int count) except -1:
         earlier, later = (i if i else count) - 1, i + 1 if i + 1 < count else 0
         corners[i].before = earlier if twice_area > 0 else later
         corners[i].after = later if twice_area > 0 else earlier
-        corners[i].slot = -1
-        classify(ring, i)
+        # As `classify`, without its branch, which is a coin toss here: the next corner writes over a convex one.
+        blocks = not is_convex(ring, i)
+        put_blocker(ring, i, listed)
+        corners[i].slot = blocks * (listed + 1) - 1
+        listed += blocks
+    ring.blocker_count = listed
     return 0
 
 
@@ -79,10 +83,12 @@ cdef bint clip(Ring* ring, int count, int* out) noexcept nogil:
     """False if it runs out of ears."""
     cdef Corner* corners = &ring.corners[0]
     cdef int tip = 0, before, after, tried = 0
-    while count > 2:
+    while True:
         before, after = corners[tip].before, corners[tip].after
         if corners[tip].slot < 0 and is_empty(ring, tip):
             out[0], out[1], out[2] = before, tip, after
+            if count == 3:
+                return True
             out += 3
             count -= 1
             tried = 0
@@ -102,15 +108,12 @@ cdef bint clip(Ring* ring, int count, int* out) noexcept nogil:
                 classify(ring, tip)
                 tip = corners[tip].after
                 tried -= 1
-    return True
 
 
 cdef inline void classify(Ring* ring, int corner) noexcept nogil:
     """Lists a corner among the blockers, or strikes it from them."""
     cdef Corner* b = &ring.corners[corner]
-    cdef const Corner* a = &ring.corners[b.before]
-    cdef const Corner* c = &ring.corners[b.after]
-    if turn(a, b, c.x, c.z) > ring.slack:
+    if is_convex(ring, corner):
         if b.slot >= 0:
             ring.blocker_count -= 1
             put_blocker(ring, ring.blockers[ring.blocker_count], b.slot)
@@ -118,6 +121,12 @@ cdef inline void classify(Ring* ring, int corner) noexcept nogil:
     elif b.slot < 0:
         put_blocker(ring, corner, ring.blocker_count)
         ring.blocker_count += 1
+
+
+cdef inline bint is_convex(const Ring* ring, int corner) noexcept nogil:
+    cdef const Corner* b = &ring.corners[corner]
+    cdef const Corner* c = &ring.corners[b.after]
+    return turn(&ring.corners[b.before], b, c.x, c.z) > ring.slack
 
 
 cdef inline void put_blocker(Ring* ring, int corner, int slot) noexcept nogil:
