@@ -1,5 +1,6 @@
 """Keeps full garbage collections, for which everybody waits, to when the heap has grown."""
 
+import ctypes
 import gc
 import sys
 from collections.abc import Iterator
@@ -8,6 +9,8 @@ from contextlib import contextmanager
 _GROWTH = 1.25
 _NEVER = 1 << 30
 _MIDDLE, _FULL = 1, 2
+# glibc keeps the free pages in the middle of its heap unless it is asked for them. Other C libraries have no such call.
+_malloc_trim = getattr(ctypes.CDLL(None), "malloc_trim", None)
 
 
 @contextmanager
@@ -25,6 +28,8 @@ def collecting_sparingly() -> Iterator[None]:
             blocks = sys.getallocatedblocks()
             if collection["generation"] == _FULL:
                 due_at = at_start + int(_GROWTH * max(0, blocks - at_start))
+                if _malloc_trim:
+                    _malloc_trim(0)
             gc.set_threshold(young, middle, usual if blocks >= due_at else _NEVER)
 
     gc.callbacks.append(plan)
