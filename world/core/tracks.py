@@ -144,6 +144,10 @@ def triple(vector: WorldPosition) -> tuple[float, float, float]:
     return vector.x, vector.y, vector.z
 
 
+def apart_m(a: Entity, b: Entity, ticks: int) -> float:
+    return math.dist(*(triple(each.transform_at(ticks).position) for each in (a, b)))
+
+
 def motion_end_ticks(traveller: Entity) -> int:
     """When its journey, or the leg that it is on, ends."""
     if journey := traveller.get(Journey):

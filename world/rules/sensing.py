@@ -18,7 +18,7 @@ from world.core.entity import Entity, Parked
 from world.core.laps import unrolled
 from world.core.outcome import Refusal
 from world.core.plain import plain_from, plain_text
-from world.core.tracks import areas_ahead, can_move, motion_end_ticks, track_of, triple
+from world.core.tracks import apart_m, areas_ahead, can_move, motion_end_ticks, track_of, triple
 from world.core.world import World
 from world.rules import nearness
 from world.rules.accounts import is_body
@@ -115,7 +115,7 @@ def survey(world: World, machine: Entity, program: Program) -> None:
         for other in world.entities.movers_near(*sensed)
         if other.id != machine.id and _is_noticed(world, machine, other)
     ]
-    nearest = heapq.nsmallest(MOST_FOLLOWED, near, key=lambda other: _distance_m(world, machine, other))
+    nearest = heapq.nsmallest(MOST_FOLLOWED, near, key=lambda other: apart_m(machine, other, world.now))
     noted = (key.partition(" ") for key in world.store.machines.note_sizes(machine.id, Shelf.IN_RANGE))
     within = [EntityId(identity) for pid, _, identity in noted if int(pid) == program.pid]
     for identity in dict.fromkeys([*within, *(other.id for other in nearest)]):
@@ -130,7 +130,7 @@ def look_at(
     on_entering = world.store.machines.note(machine.id, Shelf.IN_RANGE, key)
     is_within = False
     if other and _is_noticed(world, machine, other):
-        is_within = _distance_m(world, machine, other) <= machine.sensed_range_m
+        is_within = apart_m(machine, other, world.now) <= machine.sensed_range_m
         tracks = track_of(machine, world.now), track_of(other), machine.sensed_range_m
         crossing = range_crossing(*tracks, world.now)
         if (machine.has(Drive) or other.has(Drive)) and is_within == (on_entering is not None):
@@ -177,7 +177,3 @@ def _ahead(world: World, entity: Entity) -> list[Area]:
         else:
             strides.append(area)
     return strides
-
-
-def _distance_m(world: World, a: Entity, b: Entity) -> float:
-    return math.dist(*(triple(each.transform_at(world.now).position) for each in (a, b)))

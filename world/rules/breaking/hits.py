@@ -6,8 +6,8 @@ from attrs import frozen
 
 from protocol.breaking import Breakable, Damage, Knockable, Zone, parts_gone
 from protocol.components import Computer, Group, Transform
-from protocol.geometry import add, rotate, scaled
-from protocol.values import WORLD_OWNER, Permission, WorldPosition, WorldRotation
+from protocol.geometry import add, rotate, seen_from
+from protocol.values import WORLD_OWNER, Permission, WorldPosition
 from world.core.entity import Entity, IncludedBy
 from world.core.outcome import Actor
 from world.core.world import World
@@ -120,8 +120,7 @@ def _point_of(world: World, thing: Entity, hit: Hit) -> WorldPosition:
     """The nearest to the hitter, in the box around the part."""
     origin, turn = thing.position, thing[Transform].rotation
     placed = next(it for it in world.entities.design(thing).placement.parts if it.part.id == hit.part)
-    back = WorldRotation(-turn.x, -turn.y, -turn.z, turn.w)
-    own = rotate(back, add(WorldPosition(*hit.at), scaled(origin, -1)))
+    own = seen_from(origin, turn, WorldPosition(*hit.at))
     nearest = (
         min(max(getattr(own, axis), getattr(placed.low, axis)), getattr(placed.high, axis)) for axis in "xyz"
     )

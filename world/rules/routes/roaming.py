@@ -14,7 +14,7 @@ from world.core.changes import Disturbance
 from world.core.entity import Entity, Parked, Startled
 from world.core.laps import Lapper, flee_range_m, unrolled
 from world.core.records import Event
-from world.core.tracks import Mover, areas_ahead, motion_end_ticks, mover_kind, track_of, triple
+from world.core.tracks import Mover, apart_m, areas_ahead, motion_end_ticks, mover_kind, track_of
 from world.core.world import EventRule, World
 from world.designs.routes import Mode
 from world.rules.crossing import FRIGHT_EVENT, SOONEST_TICKS, abandon_motion
@@ -73,7 +73,7 @@ def _expect(world: World, animal: Entity, walkers: list[Entity]) -> None:
         if end_ticks <= after:
             continue
         due: int | None = after
-        if _apart_m(animal, walker, after) > range_m:
+        if apart_m(animal, walker, after) > range_m:
             due = range_crossing((ahead.start_time_ticks, track), track_of(walker), range_m, after)
         if due is None and end_ticks > ahead.end_time_ticks:
             due = ahead.end_time_ticks
@@ -83,8 +83,8 @@ def _expect(world: World, animal: Entity, walkers: list[Entity]) -> None:
 
 def _look_up(world: World, animal: Entity, _: Event) -> None:
     walkers = _walkers_about(world, animal)
-    nearest = min(walkers, key=lambda walker: _apart_m(animal, walker, world.now), default=None)
-    if nearest and _apart_m(animal, nearest, world.now) <= flee_range_m(animal) + _SLACK_M:
+    nearest = min(walkers, key=lambda walker: apart_m(animal, walker, world.now), default=None)
+    if nearest and apart_m(animal, nearest, world.now) <= flee_range_m(animal) + _SLACK_M:
         _flee(world, animal, nearest.transform_at(world.now))
     else:
         _expect(world, animal, walkers)
@@ -174,10 +174,6 @@ def _centre_of(roam: Roam) -> WorldPosition:
 def _on_the_surface(world: World, animal: Entity) -> Mark:
     at = animal.transform_at(world.now).position
     return Mark(at.x, stance_at(world, world.entities.design(animal), at.x, at.y, at.z, animal.id).y, at.z)
-
-
-def _apart_m(a: Entity, b: Entity, ticks: int) -> float:
-    return math.dist(*(triple(each.transform_at(ticks).position) for each in (a, b)))
 
 
 FRIGHT_RULE = EventRule(_look_up, abandon_motion)
