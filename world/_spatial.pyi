@@ -55,6 +55,8 @@ class Space:
     def set_ground(self, chunk_x: int, chunk_z: int, heights_mm: NDArray[np.int32]) -> None: ...
     def forget(self, chunk_x: int, chunk_z: int) -> None:
         """Drops a chunk's heights, and asks for its solids again when it is next needed."""
+    def count_pages(self) -> int:
+        """Of its directory. A page is for 32 × 32 chunks, and is kept while any has heights or solids."""
     def add(
         self,
         thing: str,

@@ -4,18 +4,16 @@ cimport cython
 cimport numpy as cnp
 from libc.math cimport cos, fabs, sin
 from libc.stdlib cimport calloc, free, malloc
-from libc.string cimport memmove
 
 from world._arrays cimport as_doubles
 from world._batches cimport answer_run
 from world._buffer cimport reserve
-from world._figures cimport (
-    CELLS, CHUNK, CLEARANCE, GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SPACING, STEP, floor_int
-)
+from world._figures cimport CHUNK, CLEARANCE, GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SPACING, STEP, floor_int
 from world._mesh cimport is_over_square, top_below
 from world._readers cimport pthread_rwlock_destroy, pthread_rwlock_init, start_reading, stop_reading, wait_for
 from world._squares cimport square_at
-from world._tops cimport Top, is_shaded, may_hold, plan_of, shade_of, surface_in, top_in, top_over, tops_of
+from world._tiles cimport enter, free_cells, free_if_unused, page_of, strike
+from world._tops cimport Top, is_shaded, may_hold, plan_of, surface_in, top_in, top_over, tops_of
 from world._vectors cimport prefetch
 
 cnp.import_array()
@@ -139,10 +137,20 @@ cdef class Space:
                 tile.heights[row * POINTS + column] = heights_mm[row, column] / 1000.0
 
     def forget(self, int chunk_x, int chunk_z):
+        cdef Tile** page = page_of(self, chunk_x, chunk_z)
+        if page[0] == NULL:
+            return
         cdef Tile* tile = self.tile(chunk_x, chunk_z)
         wait_for(&self.readers)
         free(tile.heights)
         tile.heights, tile.has_all_solids = NULL, False
+        free_if_unused(page)
+
+    def count_pages(self):
+        cdef int page, count = 0
+        for page in range(PAGES * PAGES):
+            count += self.pages[page] != NULL
+        return count
 
     def add(
         self, str thing not None, SolidSet solids not None, double x=0, double y=0, double z=0,
@@ -259,21 +267,19 @@ cdef class Space:
         return found
 
     cdef Tile* tile(self, int chunk_x, int chunk_z) except NULL:
-        cdef long x = <long>chunk_x + PAGE * PAGES // 2, z = <long>chunk_z + PAGE * PAGES // 2
-        if not (0 <= x < PAGE * PAGES and 0 <= z < PAGE * PAGES):
-            raise ValueError(f"chunk ({chunk_x}, {chunk_z}) is outside the world")
-        cdef Tile** page = &self.pages[(z >> 5) * PAGES + (x >> 5)]
+        cdef Tile** page = page_of(self, chunk_x, chunk_z)
         if page[0] == NULL:
             wait_for(&self.readers)
             page[0] = <Tile*>calloc(PAGE * PAGE, sizeof(Tile))
             if page[0] == NULL:
                 raise MemoryError()
-        return page[0] + (z & 31) * PAGE + (x & 31)
+        return page[0] + (chunk_z & 31) * PAGE + (chunk_x & 31)
 
     cdef Tile* fetch(self, int chunk_x, int chunk_z, bint with_solids) except NULL:
-        cdef Tile* tile = self.tile(chunk_x, chunk_z)
-        if tile.heights == NULL:
+        if self.tile(chunk_x, chunk_z).heights == NULL:
             self.set_ground(chunk_x, chunk_z, self.load_ground(chunk_x, chunk_z))
+        # Only now do its heights keep its page from being freed.
+        cdef Tile* tile = self.tile(chunk_x, chunk_z)
         if with_solids and not tile.has_all_solids:
             self.load_solids(chunk_x, chunk_z)
             wait_for(&self.readers)
@@ -361,6 +367,8 @@ cdef class Space:
                         enter(tile, column, row, index, top_in(solid, corners, count, column, row))
                     else:
                         strike(tile, column, row, index)
+                        if tile.cells == NULL and tile.heights == NULL:
+                            free_if_unused(page_of(self, column >> 5, row >> 5))
         return 0
 
 
@@ -483,49 +491,3 @@ cdef bint overlaps_square(const Solid* solid, double x, double z, double half) n
             return True
         ax, az = bx, bz
     return covers(solid, local_x, local_z)
-
-
-cdef int enter(Tile* tile, int column, int row, int index, Top top) except -1:
-    if tile.cells == NULL:
-        tile.cells = <Cell*>calloc(CELLS * CELLS, sizeof(Cell) + sizeof(unsigned short))
-        if tile.cells == NULL:
-            raise MemoryError()
-    cdef Cell* cell = cell_of(tile, column, row)
-    if cell.count == cell.capacity:
-        reserve(<void**>&cell.solids, &cell.capacity, cell.count + 1, sizeof(int) + sizeof(Top))
-        memmove(tops_of(cell), cell.solids + cell.count, cell.count * sizeof(Top))
-    cell.solids[cell.count] = index
-    tops_of(cell)[cell.count] = top
-    shade_of(tile, cell)[0] |= top.squares.inside | top.squares.rim
-    cell.count += 1
-    tile.listings += 1
-    return 0
-
-
-cdef void strike(Tile* tile, int column, int row, int index) noexcept:
-    cdef Cell* cell = cell_of(tile, column, row)
-    if cell == NULL:
-        return
-    cdef Top* tops = tops_of(cell)
-    cdef unsigned short shade = 0
-    cdef int i
-    for i in range(cell.count):
-        if cell.solids[i] == index:
-            cell.count -= 1
-            cell.solids[i], tops[i] = cell.solids[cell.count], tops[cell.count]
-            tile.listings -= 1
-            break
-    for i in range(cell.count):
-        shade |= tops[i].squares.inside | tops[i].squares.rim
-    shade_of(tile, cell)[0] = shade
-    if tile.listings == 0:
-        free_cells(tile)
-
-
-cdef void free_cells(Tile* tile) noexcept:
-    cdef int i
-    if tile.cells != NULL:
-        for i in range(CELLS * CELLS):
-            free(tile.cells[i].solids)
-        free(tile.cells)
-        tile.cells = NULL

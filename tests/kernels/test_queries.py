@@ -7,7 +7,7 @@ from tests.support import reference
 from tests.support.reference import CLEARANCE, ON_EDGE, SAME, STEP
 from tests.support.scenes import Scene
 from tests.support.scenes_random import HEIGHTS, noting, random_point, random_scene, random_walks, seeds
-from world._spatial import Space
+from world._spatial import SolidKind, SolidSet, Space
 from world._sweep import Obstacle, Sweeper
 
 
@@ -125,6 +125,28 @@ def test_a_forgotten_chunk_is_loaded_again_as_it_was():
                 space.remove(str(index))
             assert answers(space, seed) == expected
             assert loaded == 2 * chunks
+
+
+@pytest.mark.parametrize("is_removed_first", [True, False])
+def test_land_that_is_forgotten_and_bare_holds_no_memory(is_removed_first):
+    space = Space(lambda *_: np.full((65, 65), 2_000, np.int32), lambda *_: None)
+    slab = SolidSet()
+    slab.append(SolidKind.BOX, "slab", 0, 0, 0, 6, 6, 2, 2.2)
+    # It overhangs three more pages, whose ground is never read.
+    corner_m, chunk = 4096 + 1, (32, 32)
+    space.add("slab", slab, corner_m, 0, corner_m)
+    assert (space.surface(corner_m, 2, corner_m), space.ground(-50_000, 0)) == (2.2, 2)
+    assert space.count_pages() == 5
+
+    space.forget(-50_000 // 128, 0)
+    space.forget(500, 500)
+    assert space.count_pages() == 4
+    steps = [lambda: space.forget(*chunk), lambda: space.remove("slab")]
+    steps.pop(is_removed_first)()
+    assert space.count_pages() == (1 if is_removed_first else 4)
+    steps.pop()()
+    assert space.count_pages() == 0
+    assert space.surface(corner_m, 2, corner_m) == 2
 
 
 def loading_lazily(scene):
