@@ -62,6 +62,14 @@ def test_a_region_is_active_while_watched_or_stood_in_and_then_dormant(venue):
     ]
 
 
+def test_measuring_brings_no_idle_players_body_back_into_memory(venue):
+    ada = venue.join("ada")
+    body = ada.body(-720, -200)
+    venue.wait(2 * MINUTE_S)
+    assert regions(ada) == [1, 0, 1, 1]
+    assert venue.world.entities.in_memory(body) is None
+
+
 def test_a_battery_keeps_its_region_operational_until_its_one_event(venue):
     ada = venue.join("ada")
     ada.spawn(ada.design(energy={"CapacityWh": 1, "DrawW": 6}), 200, 200)

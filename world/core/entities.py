@@ -1,7 +1,7 @@
 """The entities in memory, indexed under every chunk that they or their motions touch."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from operator import attrgetter
 
 from protocol.breaking import Damage
@@ -24,10 +24,10 @@ from world.core.naturals import natural_address, natural_entity, natural_id
 from world.core.outcome import Refusal
 from world.core.residents import Resident, is_standing
 from world.core.store import Store
+from world.core.summaries import Summaries
 from world.core.tracks import can_move, course_ahead, enter_track, has_places, has_same_motion
 from world.terrain.source import Terrain
 
-_MOST_SUMMARIES = 16_384
 _X_THEN_Z = attrgetter("x", "z")
 _NOWHERE: frozenset[ChunkId] = frozenset()
 _EVERYWHERE = Area(-math.inf, -math.inf, math.inf, math.inf)
@@ -98,12 +98,11 @@ class Entities:
         self._crowd = Crowd()
         self._laps, self._shy = Laps(), _ByChunk()
         self._next_serial = next_serial
-        self.summaries: dict[ChunkId, int] = {}
-        """How many trees and rocks stand in each chunk that has left memory, the latest to leave last."""
+        self.summaries = Summaries()
 
     @property
-    def naturals_in_memory(self) -> int:
-        return sum(map(len, self._naturals.values()))
+    def naturals_in_memory(self) -> Mapping[ChunkId, Collection[EntityId]]:
+        return self._naturals
 
     def get(self, entity: EntityId) -> Entity | None:
         if resident := self._residents.get(entity):
@@ -223,7 +222,7 @@ class Entities:
 
     def count_naturals(self, chunk: ChunkId) -> int:
         """In memory or summarised. A chunk that nothing has ever needed has none yet."""
-        return len(self._naturals.get(chunk, ())) or self.summaries.get(chunk, 0)
+        return len(self._naturals.get(chunk, ())) or self.summaries.of(chunk)
 
     def felled_in(self, chunk: ChunkId) -> list[Entity]:
         """The trees and rocks that are gone from a chunk, as they would stand."""
@@ -384,7 +383,7 @@ class Entities:
             elif growth := felled[index]:
                 self._install(natural.having(growth))
         self._populated.add(chunk)
-        self.summaries.pop(chunk, None)
+        self.summaries.put(chunk, 0)
 
     def warm(self, chunk: ChunkId) -> Iterator[None]:
         """Does the slow part of `populate` a thing at a time. The world may change between the pieces."""
@@ -401,9 +400,7 @@ class Entities:
         self._recalled.discard(chunk)
         self._populated.discard(chunk)
         if naturals := self._naturals.get(chunk):
-            self.summaries[chunk] = len(naturals)
-            if len(self.summaries) > _MOST_SUMMARIES:
-                del self.summaries[next(iter(self.summaries))]
+            self.summaries.put(chunk, len(naturals))
         for entity in list(self._touching.get(chunk, ())):
             if self._recalled.isdisjoint(self._residents[entity].chunks):
                 self._evict(entity)

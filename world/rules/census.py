@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from world.core.regions import chunks_of, region_of
+from world.core.regions import region_of
 from world.core.world import World
 
 
@@ -20,17 +20,14 @@ class Census:
 
 def take_census(world: World) -> Census:
     world.release_idle_regions()
-    bodies = filter(None, map(world.entities.get, world.store.bodies_present()))
-    active = {*world.regions.watched, *(region_of(body.chunk) for body in bodies)}
-    costing = active | set(map(region_of, world.store.chunks_with_events()))
-    chunks = [chunk for region in costing for chunk in chunks_of(region)]
-    summaries = world.entities.summaries
+    stored, summaries, woods = world.store.census, world.entities.summaries, world.entities.naturals_in_memory
+    active = {*world.regions.watched, *stored.regions_with_players()}
+    costing = active | stored.regions_with_events()
+    costing_naturals = sum(len(wood) for chunk, wood in woods.items() if region_of(chunk) in costing)
     return Census(
-        entities_total=world.store.count_entities()
-        + world.entities.naturals_in_memory
-        + sum(summaries.values()),
-        entities_active=world.store.count_touching(chunks) + sum(map(world.entities.count_naturals, chunks)),
+        entities_total=world.store.count_entities() + sum(map(len, woods.values())) + summaries.naturals,
+        entities_active=stored.count_touching(costing) + costing_naturals + summaries.count_in(costing),
         regions_active=len(active),
-        regions_dormant=len({*world.regions.unwatched, *map(region_of, summaries)} - costing),
-        chunks_summarised=len(summaries),
+        regions_dormant=len({*world.regions.unwatched, *summaries.regions} - costing),
+        chunks_summarised=summaries.chunks,
     )

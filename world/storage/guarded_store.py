@@ -13,6 +13,7 @@ from world.core.entity import Entity
 from world.core.plain import plain_from
 from world.core.records import Pad
 from world.disks.props import digest_of
+from world.storage.census_rows import CensusRows
 from world.storage.database import Database
 from world.storage.disk_rows import DiskRows
 from world.storage.journal_rows import JournalRows
@@ -42,6 +43,10 @@ def _guarded(read: Callable[Concatenate[R, P], T]) -> Callable[Concatenate[R, P]
             raise rows._db.damaged(f"a stored row cannot be read: {error!r:.200}") from error
 
     return guarded
+
+
+class _GuardedCensusRows(CensusRows):
+    regions_with_players = _guarded(CensusRows.regions_with_players)
 
 
 class _GuardedJournalRows(JournalRows):
@@ -90,6 +95,7 @@ class GuardedStore(SqliteStore):
         self.machines = _GuardedMachineRows(self._db)
         self.journal = _GuardedJournalRows(self._db)
         self.disks = _GuardedDiskRows(self._db)
+        self.census = _GuardedCensusRows(self._db)
         self._last_blueprint: BlueprintId | None = None
 
     info = _guarded(SqliteStore.info)

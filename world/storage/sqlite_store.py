@@ -1,6 +1,6 @@
 """The core's `Store`, in SQLite. Steps join one open transaction, so that a group of them costs one sync."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -35,6 +35,7 @@ from world.storage.account_rows import (
     write_invite,
 )
 from world.storage.agent_rows import agents_where, write_agent
+from world.storage.census_rows import CensusRows
 from world.storage.database import Database
 from world.storage.deliveries import FiledDelivery
 from world.storage.design_list import DesignList
@@ -44,9 +45,7 @@ from world.storage.machine_rows import MachineRows
 from world.storage.prompt_rows import prompts_where, write_prompt
 from world.storage.rows import (
     ENTITY_COLUMNS,
-    PRESENT_IN_CHUNKS,
     WITH_THEIR_AGENTS,
-    chunks_text,
     definition_from_text,
     definition_text,
     entity_from_row,
@@ -73,6 +72,7 @@ class SqliteStore:
         self.machines = MachineRows(self._db)
         self.journal = JournalRows(self._db)
         self.disks = DiskRows(self._db)
+        self.census = CensusRows(self._db)
 
     def close(self) -> None:
         """Whatever has not been committed is dropped."""
@@ -145,22 +145,6 @@ class SqliteStore:
     def count_built_from(self, blueprint: BlueprintId) -> int:
         return self._tally("built", blueprint)
 
-    def count_touching(self, chunks: Iterable[ChunkId]) -> int:
-        return int(
-            self._db.value(f"SELECT count(DISTINCT entity) FROM {PRESENT_IN_CHUNKS}", chunks_text(chunks))
-        )
-
-    def chunks_with_events(self) -> set[ChunkId]:
-        sql = """SELECT DISTINCT chunk_x, chunk_z, iif(chunk_x IS NULL, entity, NULL)
-                 FROM events LEFT JOIN presence USING (entity)"""
-        chunks = set()
-        for x, z, unstored in self._db.rows(sql):
-            if unstored is None:
-                chunks.add(ChunkId(x, z))
-            elif address := natural_address(unstored):
-                chunks.add(address[0])
-        return chunks
-
     def felled(self, chunk: ChunkId) -> dict[int, Growth | None]:
         sql = (
             "SELECT natural_index, sprouted_ticks, mature_ticks FROM felled WHERE chunk_x = ? AND chunk_z = ?"
@@ -222,9 +206,6 @@ class SqliteStore:
 
     def accounts_present(self) -> list[Account]:
         return accounts_where(self._db, "is_present ORDER BY id")
-
-    def bodies_present(self) -> list[EntityId]:
-        return self._db.column("SELECT body FROM accounts WHERE is_present AND body IS NOT NULL")
 
     def accounts(self) -> list[Account]:
         return accounts_where(self._db, "true ORDER BY login_key")
