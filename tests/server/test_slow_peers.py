@@ -1,6 +1,8 @@
 """Time-outs and bounds on real sockets, with the server in this process so that its clock can jump."""
 
+import gc
 import json
+import weakref
 from contextlib import asynccontextmanager
 
 import pytest
@@ -12,6 +14,7 @@ from tests.support.servers import PATIENCE_S, chunks, dial, joined
 from tests.support.worlds import make_world
 from world.server.hall import Hall
 from world.server.listening import listen
+from world.server.outbox import Outbox
 from world.server.running import serve_until_stopped
 from world.server.scheduler import Scheduler
 from world.server.settings import Settings
@@ -132,3 +135,27 @@ async def test_a_fault_in_one_connection_ends_only_that_one(monkeypatch, caplog)
         assert unlucky.socket.closed.code == 1011
         assert await other.heard() == []
     assert "ZeroDivisionError" in caplog.text
+
+
+async def test_a_closed_connection_is_freed_without_a_garbage_collection(monkeypatch):
+    outboxes = []
+
+    def noted(*arguments):
+        outbox = Outbox(*arguments)
+        outboxes.append(weakref.ref(outbox))
+        return outbox
+
+    monkeypatch.setattr("world.server.connections.Outbox", noted)
+    async with local_server() as (url, _):
+        gc.disable()
+        try:
+            async with joined(url) as wire:
+                await wire.send({"type": "chunk_subscribe", "Chunks": chunks((0, 0))})
+                await wire.receive()
+            async with await open_stream(url) as stream:
+                await stream.send_all(b"GET /healthz HTTP/1.1\r\nHost: localhost\r\n\r\n")
+                assert b" 200 " in b"".join([piece async for piece in stream])
+            assert len(outboxes) == 2
+            await until(lambda: not any(outbox() for outbox in outboxes))
+        finally:
+            gc.enable()

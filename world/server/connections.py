@@ -172,6 +172,7 @@ class Connections:
         elif head.is_all_that_came:
             upgrading = WebSocketStream(stream, head.first_bytes, outbox, self._note_growth)
             connection.inflow = link = SocketLink(self._scheduler, upgrading, outbox)
+            connection.places.callback(link.let_go)
             with upgrading.reading(), self._vigil.over(upgrading, outbox):
                 await link.serve(caller, deadline_s)
         else:

@@ -22,4 +22,9 @@ class HttpServer:
         self._config.keep_alive_max_requests = 1
 
     async def serve(self, stream: SharedStream) -> None:
-        await TCPServer(self._app, self._config, self._context, {}, stream).run()  # type: ignore[arg-type]
+        server = TCPServer(self._app, self._config, self._context, {}, stream)  # type: ignore[arg-type]
+        try:
+            await server.run()
+        finally:
+            # Its protocol refers back to it, which would keep the whole connection until a full collection.
+            vars(server).pop("protocol", None)

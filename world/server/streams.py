@@ -136,6 +136,9 @@ class WebSocketStream(SharedStream):
         """From now on it is read no faster than `intake` allows, and at the session's cost."""
         self._served, self._intake = (scheduler, session), intake
 
+    def let_go(self) -> None:
+        self._served = None
+
     async def _listen(self) -> bool:
         if self._served is None:
             return await super()._listen()

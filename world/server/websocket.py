@@ -43,6 +43,11 @@ class SocketLink:
         if self._session:
             self._session.stop_listening()
 
+    def let_go(self) -> None:
+        """The session refers to its link. Without this, both would stay until a full collection."""
+        self._session = None
+        self._stream.let_go()
+
     def send(self, frames: Sequence[bytes]) -> None:
         self._outbox.send(frames)
         if self._until_hello and self._session and self._session.has_said_hello:
