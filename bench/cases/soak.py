@@ -11,6 +11,7 @@ from statistics import linear_regression, median
 from attrs import frozen
 
 from bench.contest import Disagreement, Gauge, Missing, Reading, Size, once
+from bench.load.footprint import allocated_mb
 from bench.load.server import require_proc, serving
 from bench.load.visits import DEEDS, PARTINGS, Visitor
 
@@ -19,17 +20,18 @@ _MINUTES = 20
 _AT_ONCE = 12
 _PAUSE_S = 0.5
 _SAMPLES = 240
-# Caches fill, and the first callers of MCP have yet to be let go.
+# Caches fill, and the regions that linger reach their limit.
 _WARM_UP = 0.25
 _WINDOW = 0.1
 _NAMED_SAMPLES = 10
 
 
 @frozen
-class Soak:
+class Course:
+    """Of one process's memory."""
+
     samples: list[tuple[float, float]]
-    """Minutes, and resident MB."""
-    done: Counter[str]
+    """Minutes, and MB."""
 
     @property
     def warm(self) -> list[tuple[float, float]]:
@@ -43,6 +45,21 @@ class Soak:
     def slope_mb_an_hour(self) -> float:
         minutes, sizes = zip(*self.warm, strict=True)
         return 60 * linear_regression(minutes, sizes).slope
+
+    def growth(self, more: str = "") -> Reading:
+        warm_mb, last_mb = self.ends_mb()
+        if not warm_mb:
+            raise Disagreement("the soak was too short for it to have started")
+        return Reading(
+            last_mb / warm_mb, note=f"{warm_mb:.1f} MB when warm, {last_mb:.1f} MB at the end{more}"
+        )
+
+
+@frozen
+class Soak:
+    server: Course
+    workshop: Course
+    done: Counter[str]
 
 
 def soak(size: Size, minutes: float) -> Soak:
@@ -60,10 +77,14 @@ def soak(size: Size, minutes: float) -> Soak:
 
         with ThreadPoolExecutor(_AT_ONCE) as pool:
             visiting = [pool.submit(keep_visiting, seed) for seed in range(_AT_ONCE if is_full else 1)]
-            samples: list[tuple[float, float]] = []
-            while len(samples) < _SAMPLES and not any(each.done() and each.exception() for each in visiting):
+            own, workshop = Course([]), Course([])
+            while len(own.samples) < _SAMPLES and not any(
+                each.done() and each.exception() for each in visiting
+            ):
                 time.sleep(60 * minutes / _SAMPLES)
-                samples.append(((time.monotonic() - began_s) / 60, server.resident_mb()))
+                minute, (own_mb, *others_mb) = (time.monotonic() - began_s) / 60, allocated_mb(server.pid)
+                own.samples.append((minute, own_mb))
+                workshop.samples.append((minute, sum(others_mb)))
             until_s = began_s
         server.require_no_faults()
         try:
@@ -72,7 +93,7 @@ def soak(size: Size, minutes: float) -> Soak:
             raise Disagreement(f"a visitor lost the server: {error}") from error
     if undone := [deed for deed in DEEDS if not done[deed] and (is_full or deed != "called MCP")]:
         raise Disagreement(f"nobody {' or '.join(undone)}")
-    return Soak(samples, done)
+    return Soak(own, workshop, done)
 
 
 def contests(size: Size) -> Iterator[Gauge]:
@@ -81,19 +102,23 @@ def contests(size: Size) -> Iterator[Gauge]:
     soaked = once(partial(soak, size, minutes))
 
     def growth() -> Reading:
-        (warm_mb, last_mb), done = soaked().ends_mb(), soaked().done
-        deeds = ", ".join(f"{deed} {done[deed]:,}" for deed in (*DEEDS, *PARTINGS))
-        return Reading(
-            last_mb / warm_mb, note=f"{warm_mb:.1f} MB when warm, {last_mb:.1f} MB at the end; {deeds}"
-        )
+        deeds = ", ".join(f"{deed} {soaked().done[deed]:,}" for deed in (*DEEDS, *PARTINGS))
+        return soaked().server.growth(f"; {deeds}")
 
     def slope() -> Reading:
         every = _SAMPLES // _NAMED_SAMPLES
-        course = ", ".join(f"{size_mb:.1f}" for _, size_mb in soaked().samples[every - 1 :: every])
-        return Reading(soaked().slope_mb_an_hour(), note=f"MB at each tenth of the way: {course}")
+        course = ", ".join(f"{size_mb:.1f}" for _, size_mb in soaked().server.samples[every - 1 :: every])
+        return Reading(soaked().server.slope_mb_an_hour(), note=f"MB at each tenth of the way: {course}")
 
     yield Gauge(work=f"memory after {minutes:g} minutes, against warm", unit="×", target=1.05, read=growth)
     yield Gauge(work="memory's slope, once warm", unit="MB/h", read=slope)
+    if size is Size.FULL:
+        yield Gauge(
+            work="the workshop's process, against warm",
+            unit="×",
+            target=1.05,
+            read=lambda: soaked().workshop.growth(),
+        )
 
 
 def _minutes() -> float:

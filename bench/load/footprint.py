@@ -9,6 +9,12 @@ def peak_mb(pid: int) -> float:
     return sum(_total(Path(f"/proc/{each}/status"), "VmHWM") for each in _family(pid)) * 1024 / 1e6
 
 
+def allocated_mb(pid: int) -> list[float]:
+    """Its own, and then each subprocess's. Mapped files are left out, since the system drops their pages at will."""
+    statuses = (Path(f"/proc/{each}/status") for each in _family(pid))
+    return [(_total(status, "RssAnon") + _total(status, "VmSwap")) * 1024 / 1e6 for status in statuses]
+
+
 def context_switches(pid: int) -> int:
     """A thread that wakes at all makes one when it next sleeps."""
     threads = (status for each in _family(pid) for status in Path(f"/proc/{each}/task").glob("*/status"))

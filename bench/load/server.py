@@ -1,6 +1,5 @@
 """The installed `stillworld serve`, with its usual limits and a new world on disk."""
 
-import os
 import re
 import subprocess
 import sysconfig
@@ -24,10 +23,6 @@ class Server:
     pid: int
     port: int
     log: Path
-
-    def resident_mb(self) -> float:
-        pages = int(Path(f"/proc/{self.pid}/statm").read_text().split()[1])
-        return pages * os.sysconf("SC_PAGE_SIZE") / 1e6
 
     def require_no_faults(self) -> None:
         if "Traceback" in (log := self.log.read_text()):

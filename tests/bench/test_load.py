@@ -24,8 +24,11 @@ def test_the_soak_runs_only_when_it_is_named(monkeypatch):
 @pytest.mark.parametrize(("leak_mb_a_minute", "status"), [(0, "met"), (1, "missed")])
 def test_a_leak_is_caught_and_warming_up_is_not(monkeypatch, leak_mb_a_minute, status):
     samples = [(n / 12, min(200, 80 + 3 * n) + leak_mb_a_minute * n / 12) for n in range(240)]
-    monkeypatch.setattr(soak, "soak", lambda *_: soak.Soak(samples, Counter()))
-    growth, slope = suite.run("soak", Size.FULL)
+    monkeypatch.setattr(
+        soak, "soak", lambda *_: soak.Soak(soak.Course(samples), soak.Course(samples), Counter())
+    )
+    growth, slope, workshop = suite.run("soak", Size.FULL)
+    assert workshop.status == status
     assert (growth.status, slope.reading.ours) == (status, pytest.approx(60 * leak_mb_a_minute, abs=1e-6))
 
 
