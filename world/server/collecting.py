@@ -1,4 +1,4 @@
-"""Keeps full garbage collections, for which everybody waits, to when the heap has grown or it is long since the last."""
+"""Keeps full garbage collections, for which everybody waits, few and far between."""
 
 import ctypes
 import gc
