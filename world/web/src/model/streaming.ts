@@ -16,6 +16,7 @@ export class Streaming {
   lead = ORIGIN;
   private readonly watched = new Set<string>();
   private isBusy = false;
+  private isStarted = false;
 
   constructor(
     private readonly connection: Connection,
@@ -25,6 +26,7 @@ export class Streaming {
     readonly sightM: number,
   ) {
     connection.closed.on(() => {
+      this.isStarted = false;
       this.watched.clear();
       mirror.props.doubtAll();
     });
@@ -34,14 +36,14 @@ export class Streaming {
     return this.nextWanted() === undefined && !this.isBusy;
   }
 
-  /** For a new socket. What is held stays in view until its snapshot replaces it. */
+  /** For a new socket, once it is known who this is. What is held stays in view until its snapshot replaces it. */
   restart(): void {
-    this.watched.clear();
+    this.isStarted = true;
     this.update();
   }
 
   update(): void {
-    if (!this.isBusy && this.connection.isOpen) void this.catchUp();
+    if (this.isStarted && !this.isBusy) void this.catchUp();
   }
 
   private async catchUp(): Promise<void> {
@@ -49,6 +51,7 @@ export class Streaming {
     try {
       for (let next = this.nextWanted(); next; next = this.nextWanted()) {
         this.dropDistant();
+        // A chunk that is already watched gets no answer, which would hold up every later one.
         await this.connection.ask({ type: "chunk_subscribe", Chunks: [next] }, "chunk_snapshot", (snapshot) =>
           Boolean(next && chunkKey(snapshot.Chunk) === chunkKey(next)),
         );

@@ -12,6 +12,7 @@ export function Signs({ game }: { game: Game }) {
         <p class="sign warning">The server says: {whyTurnedAway.value}</p>
       )}
       {status.value === "reconnecting" && <p class="sign warning">The connection was lost. Reconnecting…</p>}
+      {isOnline && game.connection.isOverdue.value && <p class="sign warning">Waiting for the server…</p>}
       {isOnline && speed.value !== 1 && (
         <p class="sign">
           {speed.value === 0 ? "The world is paused" : `The world is running at ${speed.value}× speed`}

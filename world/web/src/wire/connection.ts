@@ -2,6 +2,7 @@
 import { Emitter } from "../model/emitter";
 import type { Action, ActionResultMessage, ClientMessage, ServerMessage } from "./generated";
 import { uuid } from "./uuid";
+import { Watchdog } from "./watchdog";
 
 type MessageOf<Type> = Extract<ServerMessage, { type: Type }>;
 
@@ -23,7 +24,6 @@ interface Waiting {
 
 const FIRST_RETRY_MS = 250;
 const LONGEST_RETRY_MS = 5000;
-const PATIENCE_MS = 20_000;
 
 export class Connection {
   readonly opened = new Emitter();
@@ -33,7 +33,9 @@ export class Connection {
   private socket: WebSocket | null = null;
   private waiting: Waiting[] = [];
   private retryMs = FIRST_RETRY_MS;
-  private watchdog: ReturnType<typeof setTimeout> | undefined;
+  private readonly watchdog = new Watchdog(() => this.lose(0));
+  /** An answer is long in coming, though the socket is not yet given up. */
+  readonly isOverdue = this.watchdog.isOverdue;
 
   constructor(private readonly url: string) {}
 
@@ -47,7 +49,7 @@ export class Connection {
     socket.onopen = () => this.opened.emit();
     socket.onmessage = (event: MessageEvent<string>) => this.receive(JSON.parse(event.data));
     socket.onclose = (event) => this.lose(event.code, event.reason);
-    this.expectTraffic();
+    this.watchdog.expectTraffic();
   }
 
   /** For a message that has no answer. */
@@ -65,7 +67,7 @@ export class Connection {
     return new Promise((resolve, reject) => {
       const isAnswer = (message: ServerMessage) => message.type === type && isIt(message as MessageOf<Type>);
       if (this.waiting.push({ isAnswer, resolve: resolve as Waiting["resolve"], reject }) === 1)
-        this.expectTraffic();
+        this.watchdog.expectTraffic();
       this.tell(request);
     });
   }
@@ -84,20 +86,14 @@ export class Connection {
     this.retryMs = FIRST_RETRY_MS;
     if (message.type === "error") this.waiting.shift()?.reject(new Refused(message.Message));
     else if (this.waiting[0]?.isAnswer(message)) this.waiting.shift()?.resolve(message);
-    if (this.waiting.length > 0) this.expectTraffic();
-    else clearTimeout(this.watchdog);
+    if (this.waiting.length > 0) this.watchdog.expectTraffic();
+    else this.watchdog.rest();
     this.received.emit(message);
-  }
-
-  /** A network that has gone away closes nothing, so silence is the only sign. */
-  private expectTraffic(): void {
-    clearTimeout(this.watchdog);
-    this.watchdog = setTimeout(() => this.lose(0), PATIENCE_MS);
   }
 
   private lose(code: number, reason = ""): void {
     if (!this.socket) return;
-    clearTimeout(this.watchdog);
+    this.watchdog.rest();
     this.socket.onopen = this.socket.onmessage = this.socket.onclose = null;
     this.socket.close();
     this.socket = null;
