@@ -106,7 +106,8 @@ class SocketLink:
     async def _expect_hello(self, session: Session, until_hello: trio.CancelScope) -> None:
         with until_hello:
             await trio.sleep(HELLO_S)
-            # It may have come, and be waiting its turn.
+            # It may have come while we were held up, or be waiting its turn.
+            self._scheduler.lookout.read()
             while session.has_work:  # noqa: ASYNC110
                 await trio.sleep(_LOOK_AGAIN_S)
             if not session.has_said_hello:
