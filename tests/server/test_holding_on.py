@@ -226,11 +226,13 @@ async def test_a_fault_in_counting_buffers_harms_nobody(mock_clock, monkeypatch,
 
 async def test_a_hello_that_came_while_the_server_was_held_up_is_in_time(mock_clock):
     async with gate(mock_clock) as server:
-        lines = [await server.dial() for _ in range(12)]
+        silent, *lines = [await server.dial() for _ in range(12)]
         for line in lines:
             line.socket.send(line.codec.send_data('{"type": "hello", "ProtocolVersion": 1}'))
         mock_clock.jump(60)
         for line in lines:
             await until(lambda line=line: line.payloads(Opcode.TEXT) or line.payloads(Opcode.CLOSE))
             assert line.payloads(Opcode.CLOSE) == []
-            assert await line.is_served()
+        await server.wait(1)
+        assert [await line.is_served() for line in lines] == [True] * 11
+        assert await silent.closed_with() == (1008, "no hello was accepted within 30 s")

@@ -105,9 +105,12 @@ class SocketLink:
 
     async def _expect_hello(self, session: Session, until_hello: trio.CancelScope) -> None:
         with until_hello:
-            await trio.sleep(HELLO_S)
-            # It may have come while we were held up, or be waiting its turn.
-            self._scheduler.lookout.read()
+            due_s = trio.current_time() + HELLO_S
+            await trio.sleep_until(due_s)
+            if trio.current_time() - due_s > _LOOK_AGAIN_S:
+                # We were held up, so it may be lying unread.
+                await trio.sleep(_LOOK_AGAIN_S)
+            # It may have come, and be waiting its turn.
             while session.has_work:  # noqa: ASYNC110
                 await trio.sleep(_LOOK_AGAIN_S)
             if not session.has_said_hello:
