@@ -138,7 +138,7 @@ _CAPTIONS = {
     "REGISTRATIONS_PER_HOUR": "New accounts an hour from one address",
     "REQUESTS_PER_SECOND": "New connections and HTTP requests a second from one address",
     "REQUEST_BURST": "Those in one burst",
-    "WORK_SHARE": "The share of one processor for the costly requests of one account or address",
+    "WORK_SHARE": "The share of one processor for one account's or address's requests, and again for its motions",
     "BUFFER_BYTES": "Bytes of unsent output and unread input, on all connections together",
     "QUOTA_FILE_BYTES": "Bytes in the files and `store`s of its machines",
     "QUOTA_AGENTS": "Agents, which share its other quotas",

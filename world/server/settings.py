@@ -38,7 +38,7 @@ class Limits:
     buffer_bytes: int = 256 * 1024 * 1024
     """The unsent output and unread input of all connections together."""
     work_share: float = 0.2
-    """Of one processor, for the costly requests of one account or address."""
+    """Of one processor, for the costly requests of one account or address, and again for its motions."""
 
 
 @frozen

@@ -44,9 +44,9 @@ class Shares:
     Work is paid off at so many seconds a second, so all that is kept of it is when it will have been.
     """
 
-    def __init__(self, share: float | None) -> None:
-        self._share = share
-        self._grace_s = BURST_S / share if share else 0.0
+    def __init__(self, share: float | None, burst_s: float = BURST_S) -> None:
+        self.share, self._burst_s = share, burst_s
+        self._grace_s = burst_s / share if share else 0.0
         self._repaid_s: dict[Payer, float] = {}
         self._light_share = min(_LIGHT_SHARE, (share or 1) / 2)
         self._light_grace_s = _LIGHT_BURST_S / self._light_share
@@ -66,9 +66,9 @@ class Shares:
         until_s = (from_s if from_s > now_s else now_s) + used_s / self._light_share
         latest_s = now_s + self._longest_remembered_s
         self._repaid_lightly_s[payer] = until_s if until_s < latest_s else latest_s
-        if self._share:
+        if self.share:
             from_s = self._repaid_s.get(payer, now_s)
-            self._repaid_s[payer] = (from_s if from_s > now_s else now_s) + used_s / self._share
+            self._repaid_s[payer] = (from_s if from_s > now_s else now_s) + used_s / self.share
 
     def is_heavy(self, payer: Payer, now_s: float) -> bool:
         return self._repaid_lightly_s.get(payer, _NEVER) - self._light_grace_s > now_s
@@ -82,8 +82,8 @@ class Shares:
         if (may_go_s := self.may_go_s(payer)) > now_s:
             wait_s, who = math.ceil(may_go_s - now_s), "address" if is_anonymous(payer) else "account"
             raise OverShare(
-                f"too much work: the limit for one {who} is {100 * (self._share or 0):g}% of a processor, "
-                f"in bursts of {BURST_S} s; try again in {wait_s} s",
+                f"too much work: the limit for one {who} is {100 * (self.share or 0):g}% of a processor, "
+                f"in bursts of {self._burst_s} s; try again in {wait_s} s",
                 wait_s,
             )
 

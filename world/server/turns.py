@@ -5,11 +5,13 @@ from collections.abc import Callable
 from typing import Final
 
 from protocol.values import OwnerId
+from world.core.records import Event
 from world.rules.accounts import answerable_for
 from world.rules.crossing import SEARCH_EVENT
 from world.server.debts import Debts
 from world.server.dispatch import answer
 from world.server.hall import Hall
+from world.server.motion_shares import MotionShares
 from world.server.rush import GATHERING_S, HOLDING_S, Rush
 from world.server.session import Detour, Job, Session
 from world.server.shares import BYTE_S, Payer
@@ -45,6 +47,7 @@ class Turns:
         self._rush = Rush()
         self._line = WaitingLine(self._may_go_s)
         self._debts = Debts()
+        self._motions = MotionShares(hall.world, hall.shares.share)
         self._leaving: dict[Session, None] = {}
         self._last_light: tuple[Payer | None, float] = (None, -math.inf)
         self._passed_over_since_s = math.inf
@@ -102,17 +105,23 @@ class Turns:
         hall, world = self.hall, self.hall.world
         hall.now_s = now_s = self._monotonic_s()
         ticks = hall.pace.ticks_at(now_s)
-        while True:
-            event = world.schedule.first()
-            is_search = event is not None and event.kind == SEARCH_EVENT and event.ticks <= ticks
-            search = world.searches.get(event.entity) if event and is_search else None
-            has_caught_up = world.advance(ticks, most_events=1)
-            if search or not has_caught_up:
-                began_s, now_s = now_s, self._monotonic_s()
-                if search:
-                    hall.shares.charge(self._payer_for(search.owner), now_s - began_s, now_s)
-            if has_caught_up or now_s - hall.now_s > _SHARE_S:
+        while (event := world.schedule.first()) and event.ticks <= ticks:
+            if now_s - hall.now_s > _SHARE_S:
                 return
+            if not self._motions.calls_off(event, now_s):
+                self._run_event(event, now_s)
+            now_s = self._monotonic_s()
+        world.advance(ticks)
+
+    def _run_event(self, event: Event, began_s: float) -> None:
+        world = self.hall.world
+        search = world.searches.get(event.entity) if event.kind == SEARCH_EVENT else None
+        world.advance(event.ticks, most_events=1)
+        now_s = self._monotonic_s()
+        if search:
+            self.hall.shares.charge(self._payer_for(search.owner), now_s - began_s, now_s)
+        else:
+            self._motions.charge(event, now_s - began_s, now_s)
 
     def _run_requests(self, share_s: float) -> None:
         shares = self.hall.shares
