@@ -2,15 +2,26 @@
 
 import pytest
 
-from protocol.actions import RequestAccess, SetAccess, StartScript, UseEntity
+from protocol.actions import (
+    BoardEntity,
+    DemolishEntity,
+    RequestAccess,
+    SetAccess,
+    StartScript,
+    SteerEntity,
+    TeleportEntity,
+    UseEntity,
+)
 from protocol.components import Interactable
 from protocol.values import Permission
 from tests.support.agents import Hired, lines_said, say
 from tests.support.halls import Venue
+from tests.support.lodges import saved, slab, square
 from tests.support.machines import machine, noted, noting, states_of, store_of
+from tests.support.seating import put, vehicle
 from tests.support.servers import action
-from tests.support.sharing import fresh_world, players, restarted
-from tests.support.worlds import Player, make_world, run_for
+from tests.support.sharing import at, fresh_world, players, restarted
+from tests.support.worlds import Player, box, make_world, position_of, run_for, run_until_still
 from world.core.outcome import Refusal
 from world.operating.orders import carry_out
 from world.rules.invites import use_invite
@@ -120,6 +131,44 @@ def test_a_mute_covers_agents_machines_and_notes():
     say(ada, "hello")
     machine(ada, "world.say('again')")
     assert [line.text for line in lines_said(world)] == ["hello", "again"]
+
+
+@pytest.mark.parametrize("order", ["set_muted", "set_banned"])
+def test_the_rooms_of_a_muted_or_banned_account_say_nothing_of_theirs(order):
+    ada, bo = players(world := fresh_world(), "ada", "bo")
+    porch = {"name": "porch", "outline": square(-4, -2, 0, 2), "onEnter": {"say": "Rude!"}}
+    locked = {"condition": {"holding": {"name": "key"}, "refusal": "Rude!"}, "onReject": {"say": "Rude!"}}
+    rooms = [porch, {"name": "den", "outline": square(0, -2, 4, 2), **locked}]
+    lawn = slab("lawn", -4, -2, 4, 2, 0, 0.01, solid=False)
+    ada.spawn(saved(ada, {"name": "Yard", "parts": [lawn], "capability": {"rooms": rooms}}), (40, 10, 40))
+
+    def heard():
+        body = bo.body((30, 10, 40))
+        assert bo.walk(body, 50, 40)[0] < 40
+        told = [line.text for line in lines_said(world) if line.kind != "left"]
+        return [*told, bo.refused(TeleportEntity(body, at(42, 40)))]
+
+    carry_out(world, order, name="ada", to=True)
+    refusal = "the room 'den' admits only somebody holding 'key'"
+    assert heard() == [None, refusal, refusal]
+    carry_out(world, order, name="ada", to=False)
+    assert ["Rude!" in words for words in heard()] == [True] * 3
+
+
+@pytest.mark.parametrize("is_aboard", [False, True])
+def test_a_ban_lets_go_of_a_throttle_that_is_held_against_a_wall(is_aboard):
+    ada, bo = players(world := fresh_world(), "ada", "bo")
+    car = put(ada, vehicle(), 0, 0)
+    wall = bo.build(box("wall", (0, 1, 0), (20, 2, 0.2)), at=(0, 10, 10))
+    if is_aboard:
+        ada.body((3, 10, 0))
+        ada.do(BoardEntity(car))
+    ada.do(SteerEntity(car, 1))
+    run_until_still(world)
+    ban(world, "ada")
+    bo.do(DemolishEntity(wall))
+    run_for(world, 5)
+    assert 7 < position_of(world, car)[2] < 8
 
 
 def test_an_account_is_found_by_its_owner_before_a_name_that_mimics_it():

@@ -1,17 +1,16 @@
 """Holding an account's scripts and agents, and letting them go on. The runner itself asks who is banned."""
 
 from collections.abc import Iterator
-from operator import attrgetter
 
 from attrs import evolve
 
-from protocol.rides import Rideable
+from protocol.rides import Drive, Rideable, Riding
 from world.core.computing import Program, State
-from world.core.entity import Mind
+from world.core.entity import Mind, Straining
 from world.core.records import Account
 from world.core.world import World
 from world.rules.accounts import answerable_for
-from world.rules.crossing import DRIVE_EVENT
+from world.rules.boarding.following import let_go_of_controls
 from world.rules.driving import release_controls
 from world.rules.programs import START, show_state
 from world.rules.signals import post, think_at
@@ -41,13 +40,13 @@ def let_go(world: World, account: Account) -> int:
 
 
 def _brake_vehicles(world: World, account: Account) -> None:
-    """Whoever steered them, a script or an agent included, can no longer let go."""
-    for event in sorted(world.store.events(), key=attrgetter("sequence")):
-        if event.kind == DRIVE_EVENT:
-            vehicle = world.entities.existing(event.entity)
-            driver = world.entities.existing(vehicle[Rideable].rider or vehicle.id)
-            if answerable_for(world, driver.owner) == account.owner:
-                release_controls(world, vehicle)
+    """Whoever steered them can no longer let go. One that strains against a wall would set off when that went."""
+    for identity in world.store.owned_with(account.owner, [Drive.key, Straining.key, Riding.key]):
+        thing = world.entities.existing(identity)
+        if not thing.is_vehicle:
+            let_go_of_controls(world, thing)
+        elif not thing[Rideable].rider:
+            release_controls(world, thing)
 
 
 def _programs_of(world: World, account: Account) -> Iterator[Program]:

@@ -1,6 +1,6 @@
 """The core's `Store`, in SQLite. Steps join one open transaction, so that a group of them costs one sync."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from datetime import datetime
 from pathlib import Path
@@ -126,6 +126,11 @@ class SqliteStore:
 
     def owned_by(self, owner: OwnerId) -> list[EntityId]:
         return self._db.column("SELECT id FROM entities WHERE owner = ?", owner)
+
+    def owned_with(self, account: OwnerId, keys: Sequence[str]) -> list[EntityId]:
+        has_any = " OR ".join(f"instr(components, ?{place})" for place in range(2, len(keys) + 2))
+        sql = f"SELECT id FROM entities WHERE owner {WITH_THEIR_AGENTS} AND ({has_any}) ORDER BY id"
+        return self._db.column(sql, account, *(f'"{key}":' for key in keys))
 
     def pieces_of(self, root: EntityId) -> list[EntityId]:
         return self._db.column("SELECT id FROM entities WHERE root = ? ORDER BY id", root)

@@ -10,7 +10,7 @@ from world.core.outcome import Actor, Refusal
 from world.core.rooms import Place, door_of, layout_of, places_at, places_of, to_world
 from world.core.world import World
 from world.designs.layout import far_side
-from world.rules.accounts import body_of, is_body
+from world.rules.accounts import body_of, is_banned, is_body, is_muted
 from world.rules.authority import is_in_charge, permissions
 from world.rules.land import came_after, may_build_on
 from world.rules.stacks import compartments
@@ -43,10 +43,11 @@ def why_unfit(world: World, walker: Entity, place: Place, *, at_the_threshold: b
     if condition is None:
         return None
     if lack := lack_of(world, walker, place):
-        return condition.refusal or f"{_title(place)} admits only somebody {lack}"
+        return _if_heard(world, place, condition.refusal) or f"{_title(place)} admits only somebody {lack}"
     answer = answer_to(world, walker, place)
     if condition.script and not (answer.admits if answer else not at_the_threshold):
-        return (answer and answer.words) or condition.refusal or f"{_title(place)} does not let you in"
+        words = (answer and answer.words) or condition.refusal
+        return _if_heard(world, place, words) or f"{_title(place)} does not let you in"
     return None
 
 
@@ -62,7 +63,7 @@ def require_admitted(world: World, walker: Entity, at: WorldPosition) -> None:
     """For an action that would put it there at once, which even a room that is moving refuses."""
     for place in places_at(world, at):
         if words := why_refused(world, walker, place, at_the_threshold=True):
-            raise Refusal(reason_for(place, with_program(words, place.room.on_reject) or words))
+            raise Refusal(reason_for(place, with_program(world, place, words, place.room.on_reject) or words))
 
 
 def require_let_in(world: World, actor: Actor, reacher: Entity, place: Place) -> None:
@@ -202,9 +203,16 @@ def _title(place: Place) -> str:
     return f"the room {quoted(title_of(place.room))}"
 
 
-def with_program(words: str | None, program: RoomProgram | None) -> str | None:
+def with_program(world: World, place: Place, words: str | None, program: RoomProgram | None) -> str | None:
     """All that is said at a threshold."""
-    return " ".join(dict.fromkeys(filter(None, (words, program.say if program else None)))) or None
+    said = _if_heard(world, place, program.say if program else None)
+    return " ".join(dict.fromkeys(filter(None, (words, said)))) or None
+
+
+def _if_heard(world: World, place: Place, words: str | None) -> str | None:
+    """A room's words reach whoever passes, unasked, so they are its owner's speech."""
+    owner = place.building.owner
+    return None if not words or is_muted(world, owner) or is_banned(world, owner) else words
 
 
 def reason_for(place: Place, words: str) -> str:

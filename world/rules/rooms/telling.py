@@ -23,7 +23,7 @@ def tell(
 ) -> None:
     building, room = place.building, place.room
     program = {ENTERED: room.on_enter, LEFT: room.on_exit, REFUSED: room.on_reject}[kind] or RoomProgram()
-    text = with_program(words, program)
+    text = with_program(world, place, words, program)
     if is_somebody(world, walker):
         notice = Threshold(kind, walker.id, building.id, room.name, title_of(room), text, relocated)
         world.say(Speech(notice, lambda actor: actor.owner == walker.owner, lambda: {walker.owner}))
