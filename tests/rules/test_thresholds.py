@@ -473,3 +473,29 @@ def test_somebody_refused_on_a_high_sill_drops_off_its_outer_side_on_the_way_to_
     arrived = go(scene.ada, scene.body, "arbour")
     assert (arrived.room, arrived.stopped_by) == ("arbour", None)
     assert scene.told() == [("entered", "arbour", None)]
+
+
+@pytest.mark.parametrize(
+    ("roofed", "keyed", "has_key", "gets_in"),
+    [
+        (False, False, False, True),
+        (True, False, False, False),
+        (False, True, False, False),
+        (False, True, True, True),
+    ],
+)
+def test_a_wall_keeps_out_a_thrown_body_only_with_a_roof_or_a_condition(roofed, keyed, has_key, gets_in):
+    design = yard(KEYED if keyed else None)
+    design["parts"] += [slab("wall", -5.2, -5, -5, 5, 0, 2.7)] + [
+        slab("roof", -5.2, -5, 5, 5, 2.7, 2.8)
+    ] * roofed
+    scene = Scene(design)
+    if has_key:
+        scene.hand_key()
+    scene.ada.do(ThrowEntity(scene.body, WorldPosition(4, 12, 0)))
+    run_until_still(scene.world)
+    is_on_the_ground = position_of(scene.world, scene.body)[1] < 11
+    assert (max(map(abs, scene.where())) < 5 and is_on_the_ground) == gets_in
+    assert [kind for kind, _, _ in scene.told()] == ["entered"] * gets_in + ["refused"] * (
+        keyed and not has_key
+    )
