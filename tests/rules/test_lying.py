@@ -318,3 +318,24 @@ def test_a_chest_that_is_brought_back_makes_no_second_key(story):
     owner.do(a.RecallItem(house, "key"))
     assert goods_in(world, trunk) == {"coin": 1} and "key" in lying_by_name(world, house)
     require_sound(world)
+
+
+@pytest.mark.parametrize("is_reissued", [True, False])
+def test_a_chest_makes_no_second_key_though_the_keys_home_has_gone_for_good(is_reissued):
+    owner, guest, vandal = players(timed_world(), "owner", "guest", "vandal")
+    world, design = owner.world, lodge()
+    # A namesake, which is no replacement.
+    design["capability"]["lying"].append({**KEY, "room": "study", "placement": "desk", "recallable": True})
+    house = owner.spawn(owner.do(read_design(design).draft).design.id, (80, 10, 80))
+    body, trunk = guest.body(BY_THE_TABLE), chest(guest, 76, 78)
+    trust(guest, vandal, trunk)
+    key = guest.do(a.PickUpItem("key")).item
+    guest.do(a.TransferItems(body, trunk, "key", 1))
+    vandal.do(a.DemolishEntity(trunk, with_contents=True))
+    if is_reissued:
+        assert owner.do(a.RecallItem(house, key)).item != key
+    owner.do(a.DemolishEntity(house))
+    assert undone(roll_back(world, "vandal")) == {"brought_back": 1}
+    assert ("key" in goods_in(world, trunk)) != is_reissued
+    assert sum(stack.name == "key" for stack in every_stack(world)) == 2
+    require_sound(world)

@@ -13,7 +13,7 @@ from world.rules.goods import note_change_of_goods, require_handling
 from world.rules.lying.keeping import (
     as_designed,
     is_called,
-    issued,
+    issued_again,
     keep,
     lying_in,
     placements_in,
@@ -57,7 +57,7 @@ def recall_item(world: World, actor: Actor, action: RecallItem) -> Outcome:
             back.append(evolve(as_designed(design, loan.entry), item=item))
         else:
             # Or whoever destroyed a key would leave its door locked for ever.
-            back.append(issued(world, building, design, loan.entry))
+            back.append(issued_again(world, building, design, loan.entry, identity))
         loans[str(back[-1].item.id)] = Loan(loan.entry, building.id)
     building = world.entities.put(world.entities.existing(building.id).having(Loans(loans)))
     return Outcome(entity=keep(world, building.id, [*lying_in(building), *back]), item=back[0].item.id)

@@ -15,6 +15,8 @@ from world.core.outcome import Refusal
 from world.core.world import World
 from world.rules.authority import name_of
 
+_SHARED_DIGITS = 12
+
 
 def lying_in(building: Entity) -> tuple[LyingItem, ...]:
     return building[Lying].items if building.has(Lying) else ()
@@ -55,6 +57,17 @@ def issued(world: World, building: Entity, design: Design, entry: int) -> LyingI
     if authored.recallable:
         item = evolve(item, stack_limit=1, home=building.id)
     return evolve(authored, item=item)
+
+
+def issued_again(world: World, building: Entity, design: Design, entry: int, lost: str) -> LyingItem:
+    """Its identity ends as the lost one's did, which is all that ties them once the building has gone."""
+    new = issued(world, building, design, entry)
+    identity = str(new.item.id)[:-_SHARED_DIGITS] + lost[-_SHARED_DIGITS:]
+    return evolve(new, item=evolve(new.item, id=ItemId(identity)))
+
+
+def is_another_issue(item: Item, of: Item) -> bool:
+    return item.id != of.id and item.home == of.home and str(item.id).endswith(str(of.id)[-_SHARED_DIGITS:])
 
 
 def as_designed(design: Design, entry: int) -> LyingItem:

@@ -15,7 +15,7 @@ from world.rules.authority import ON_ANY_THING
 from world.rules.building import new_entity
 from world.rules.flight import settle
 from world.rules.goods import holds_goods, note_change_of_goods
-from world.rules.lying.keeping import keep, lying_in, note_holder
+from world.rules.lying.keeping import is_another_issue, keep, lying_in, note_holder
 from world.rules.stacks import compartments, without_stacks
 
 _STRAYS_M = 8
@@ -44,10 +44,7 @@ def trace_loans(world: World, thing: Entity) -> None:
 
 
 def _square_with_lenders(world: World, holder: Entity) -> None:
-    held = [
-        item for each in compartments(holder.get(Inventory) or Inventory()).values() for item in each.items
-    ]
-    lain = [each.item for each in lying_in(holder)]
+    held, lain = _held_by(holder), _lying_with(holder)
     if replaced := {item.id for item in held if _was_issued_again(world, item)}:
         lighter = world.entities.put(holder.having(without_stacks(holder[Inventory], replaced)))
         note_change_of_goods(world, lighter)
@@ -57,8 +54,21 @@ def _square_with_lenders(world: World, holder: Entity) -> None:
 
 
 def _was_issued_again(world: World, item: Item) -> bool:
-    home = world.entities.get(item.home) if item.home else None
-    return home is not None and item.id not in home[Loans].by_item
+    if item.home is None:
+        return False
+    if home := world.entities.get(item.home):
+        return item.id not in home[Loans].by_item
+    holders = filter(None, map(world.entities.get, world.store.holding_items_of(item.home)))
+    return any(is_another_issue(other, item) for it in holders for other in (*_held_by(it), *_lying_with(it)))
+
+
+def _held_by(holder: Entity) -> list[Item]:
+    inventory = holder.get(Inventory) or Inventory()
+    return [item for each in compartments(inventory).values() for item in each.items]
+
+
+def _lying_with(holder: Entity) -> list[Item]:
+    return [each.item for each in lying_in(holder)]
 
 
 def unpack_parcels(world: World, building: Entity) -> None:
