@@ -49,7 +49,7 @@ def describe_design(design: BlueprintDefinition | SaveBlueprint) -> dict[str, An
             ),
             includes=tuple(
                 friendly.Include(
-                    design=each.blueprint, tag=each.tag, **_offset(each.offset), **degrees_of(each.rotation)
+                    design=each.blueprint, tag=each.tag, **axes_of(each.offset), **degrees_of(each.rotation)
                 )
                 for each in design.includes
             ),
@@ -80,8 +80,8 @@ def hex_of(colour: PartColour) -> str:
     return "#" + channels.removesuffix(b"\xff").hex()
 
 
-def _offset(at: WorldPosition) -> dict[str, Any]:
-    return {axis: round(metres, _DIGITS) + 0.0 for axis, metres in asdict(at).items()}
+def axes_of(at: WorldPosition, digits: int = _DIGITS) -> dict[str, Any]:
+    return {axis: round(metres, digits) + 0.0 for axis, metres in asdict(at).items()}
 
 
 def _part(part: AssetPart, names: Mapping[MaterialId, str]) -> friendly.Part:
@@ -89,7 +89,7 @@ def _part(part: AssetPart, names: Mapping[MaterialId, str]) -> friendly.Part:
         id=part.id,
         shape=PrimitiveShape(part.primitive),
         parent=part.parent or None,
-        **_offset(part.position),
+        **axes_of(part.position),
         width=part.scale.x,
         height=part.scale.y,
         depth=part.scale.z or 1.0,
@@ -141,13 +141,13 @@ def _abilities(component: components.Component) -> dict[str, Any]:
         case components.Readouts(by_key):
             return {"shows": tuple(_reading(key, readout) for key, readout in by_key.items())}
         case rides.Rideable(profile, seat):
-            return {"rideable": friendly.Ride(profile=Profile(profile) if profile else None, **_offset(seat))}
+            return {"rideable": friendly.Ride(profile=Profile(profile) if profile else None, **axes_of(seat))}
         case routes.Route():
             return {"route": Route.of(component)}
         case routes.Roam():
             return {"roam": Roam.of(component)}
         case rides.Seats(places):
-            seats = (friendly.Seat(name=it.name, yaw=it.yaw_degrees, **_offset(it.position)) for it in places)
+            seats = (friendly.Seat(name=it.name, yaw=it.yaw_degrees, **axes_of(it.position)) for it in places)
             return {"seats": tuple(seats)}
         case Breakable():
             return {"breakable": breaking_words.Breakable.of(component)}

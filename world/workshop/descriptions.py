@@ -9,7 +9,7 @@ from protocol.blueprints import BlueprintDefinition, SvgMaterial
 from protocol.values import WorldPosition
 from world.designs.palette import colour_standing_for
 from world.designs.placement import PlacedPart, place
-from world.designs.to_friendly import degrees_of, describe_design, hex_of
+from world.designs.to_friendly import axes_of, degrees_of, describe_design, hex_of
 from world.workshop.abilities import abilities_of
 from world.workshop.dossiers import Dossier
 from world.workshop.models import Model
@@ -98,4 +98,4 @@ def _material(design: BlueprintDefinition, name: str, drawing: SvgMaterial) -> d
 
 
 def _point(at: WorldPosition) -> dict[str, float]:
-    return {axis: round(metres, _DIGITS) + 0.0 for axis, metres in asdict(at).items()}
+    return axes_of(at, _DIGITS)
