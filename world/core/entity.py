@@ -451,3 +451,8 @@ class Entity(Composed):
     def json(self) -> orjson.Fragment:
         """Its `EntitySnapshot`, encoded once however many are told of it."""
         return self.snapshot_json(_PRIVATE_KEYS)
+
+
+def root_of(entity: Entity) -> EntityId:
+    """Its composite's root, or itself."""
+    return entity[wire.Group].root if entity.has(wire.Group) else entity.id

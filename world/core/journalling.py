@@ -5,11 +5,11 @@ from functools import cached_property
 
 from attrs import define, evolve
 
-from protocol.components import Computer, Group, Growth, Script
+from protocol.components import Computer, Growth, Script
 from protocol.values import EntityId, OwnerId, PersistenceClass
 from world.core.changes import Changes
 from world.core.computing import Shelf
-from world.core.entity import Entity, Mind, Parcel
+from world.core.entity import Entity, Mind, Parcel, root_of
 from world.core.journal import (
     NOBODY,
     Deed,
@@ -50,10 +50,6 @@ def keep_needed_designs(store: Store, changes: Changes) -> None:
                     needing, number=number, real_s=store.real_s(), kind=Kind.REDESIGNED, subject=blueprint
                 )
                 changes.journal[number] = entry, old
-
-
-def root_of(entity: Entity) -> EntityId:
-    return entity[Group].root if entity.has(Group) else entity.id
 
 
 def _next_number(store: Store, changes: Changes) -> int:

@@ -11,7 +11,7 @@ from protocol.rooms import Room, RoomExit
 from protocol.values import ChunkId, EntityId, WorldPosition
 from world._chunks import chunk_at
 from world.core.area import Area
-from world.core.entity import Entity, IncludedBy, Parked
+from world.core.entity import Entity, IncludedBy, Parked, root_of
 from world.core.world import World
 from world.designs.layout import Layout
 from world.designs.limits import ROUNDING_M
@@ -86,7 +86,7 @@ def door_of(world: World, building: Entity, way: RoomExit) -> tuple[Entity, str 
         return None
     if all(each.tag != way.door for each in world.entities.design(building).definition.includes):
         return building, way.door
-    root = building[Group].root if building.has(Group) else building.id
+    root = root_of(building)
     within = None if root == building.id else IncludedBy(building.id)
     pieces = (world.entities.get(piece) for piece in world.store.pieces_of(root))
     doors = [

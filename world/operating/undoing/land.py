@@ -6,9 +6,8 @@ from protocol.components import Growth, Transform
 from protocol.limits import CHUNK_SIZE_M
 from protocol.values import ChunkId, EntityId, OwnerId, WorldPosition
 from world.core.area import Area
-from world.core.entity import Entity
+from world.core.entity import Entity, root_of
 from world.core.journal import Entry, Felling, Kind
-from world.core.journalling import root_of
 from world.core.naturals import natural_address
 from world.core.records import Claim
 from world.operating.undoing.scene import Scene

@@ -8,9 +8,8 @@ from attrs import Factory, define, evolve
 from protocol.components import Computer, Script
 from protocol.values import EntityId
 from world.core.computing import Errand, Program, Shelf, State
-from world.core.entity import Entity
+from world.core.entity import Entity, root_of
 from world.core.journal import Entry, Kind, Programming, Writing, digest
-from world.core.journalling import root_of
 from world.core.world import World
 from world.operating.undoing.scene import Scene
 from world.rules.accounts import scripts_are_held

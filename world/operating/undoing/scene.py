@@ -10,9 +10,8 @@ from protocol.values import ChunkId, EntityId, OwnerId, PersistenceClass, WorldP
 from world.core.area import Area
 from world.core.catalogue import Design
 from world.core.computing import Shelf
-from world.core.entity import Arrival, Entity
+from world.core.entity import Arrival, Entity, root_of
 from world.core.journal import Entry, Remains
-from world.core.journalling import root_of
 from world.core.records import Claim
 from world.core.tracks import can_move
 from world.core.world import World

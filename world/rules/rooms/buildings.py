@@ -8,9 +8,9 @@ from itertools import islice
 from protocol.components import Group
 from protocol.geometry import rotate
 from protocol.rooms import RoomExit
-from protocol.values import EntityId, WorldPosition
+from protocol.values import WorldPosition
 from world.core.area import Area
-from world.core.entity import Entity
+from world.core.entity import Entity, root_of
 from world.core.rooms import Place, buildings_near, layout_of, places_at, to_local, to_world
 from world.core.tracks import triple
 from world.core.world import World
@@ -26,13 +26,9 @@ _MOST_EXITS_BESIDE = 512
 Wing = tuple[Entity, Layout]
 
 
-def whole_of(building: Entity) -> EntityId:
-    return building[Group].root if building.has(Group) else building.id
-
-
 def wings_of(world: World, building: Entity) -> list[Wing]:
     """Every piece of its composite that has rooms, itself first."""
-    others = world.store.pieces_of(whole_of(building)) if building.has(Group) else []
+    others = world.store.pieces_of(root_of(building)) if building.has(Group) else []
     pieces = [building, *filter(None, (world.entities.get(it) for it in sorted(others) if it != building.id))]
     return [(piece, layout) for piece in pieces if (layout := layout_of(world, piece))]
 
@@ -69,7 +65,7 @@ def ways_outside(
     )
     for _, _, wing, way in heapq.nsmallest(MOST_EXITS_TRIED, ranked, key=lambda each: each[:2]):
         past = room_past(world, wing, way)
-        if past is None or whole_of(past.building) != whole_of(wing[0]):
+        if past is None or root_of(past.building) != root_of(wing[0]):
             yield wing, way
 
 

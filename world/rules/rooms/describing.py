@@ -24,7 +24,7 @@ from protocol.rooms import RoomExit, title_of
 from protocol.values import EntityId, Permission, PersistenceClass, WorldPosition
 from protocol.wire import wire_name
 from world.core.area import Area, box_area
-from world.core.entity import Entity, Mind, Parked
+from world.core.entity import Entity, Mind, Parked, root_of
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.rooms import Place, door_of, place_of, to_local, to_world
 from world.core.world import World
@@ -41,7 +41,6 @@ from world.rules.rooms.buildings import (
     room_past,
     ways_into,
     ways_outside,
-    whole_of,
     wings_around,
     wings_of,
 )
@@ -110,7 +109,7 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
     within = [
         (distance_m, other, its_layout)
         for distance_m, other, its_layout in wings_around(world, subject)
-        if whole_of(other) != whole_of(building) and is_here(other)
+        if root_of(other) != root_of(building) and is_here(other)
     ]
     rooms = (
         RoomName(each.name, title_of(each), piece.id)
@@ -144,7 +143,7 @@ def _indoors(world: World, subject: Entity, place: Place) -> PlaceSnapshot:
 
 def _outdoors(world: World, subject: Entity) -> PlaceSnapshot:
     at, around = subject.transform_at(world.now).position, wings_around(world, subject)
-    buildings = {whole_of(building) for _, building, _ in around}
+    buildings = {root_of(building) for _, building, _ in around}
 
     close = [(building, layout) for distance_m, building, layout in around if distance_m <= CLOSE_BY_M]
 
@@ -152,7 +151,7 @@ def _outdoors(world: World, subject: Entity) -> PlaceSnapshot:
         there = _where(other, world.now)
         return (
             level_distance(at, there) <= CLOSE_BY_M + world.entities.design(other).placement.reach_m
-            and whole_of(other) not in buildings
+            and root_of(other) not in buildings
             and distance_to(world, subject, other) <= CLOSE_BY_M
             and not any(layout.room_at(to_local(building, there, world.now)) for building, layout in close)
         )
@@ -196,7 +195,7 @@ def _nearby(
     nearest: dict[EntityId, tuple[float, Entity]] = {}
     for distance_m, building, _ in around:
         if len(nearest) < MOST_BUILDINGS:
-            nearest.setdefault(whole_of(building), (distance_m, building))
+            nearest.setdefault(root_of(building), (distance_m, building))
     listed = []
     for whole, (distance_m, building) in nearest.items():
         ways = ways_outside(world, wings_of(world, building), at)
@@ -262,7 +261,7 @@ def _has_given_way(state: PartState) -> bool:
 
 
 def _name_of_whole(world: World, building: Entity) -> str:
-    return world.entities.design(world.entities.get(whole_of(building)) or building).name
+    return world.entities.design(world.entities.get(root_of(building)) or building).name
 
 
 def _where(entity: Entity, ticks: int) -> WorldPosition:

@@ -9,7 +9,7 @@ from protocol.limits import MAX_NAME_CHARS
 from protocol.problems import choices, quoted
 from protocol.rooms import RoomExit, title_of
 from protocol.values import EntityId, WorldPosition
-from world.core.entity import Entity
+from world.core.entity import Entity, root_of
 from world.core.outcome import DONE, Actor, Outcome, Refusal
 from world.core.rooms import Place, place_of, places_of
 from world.core.world import World
@@ -17,7 +17,7 @@ from world.designs.layout import far_side
 from world.designs.rooms import OUTSIDE
 from world.rules.authority import name_of
 from world.rules.navigating import navigate_through_doors
-from world.rules.rooms.buildings import NEARBY_M, Wing, ways_outside, whole_of, wings_around, wings_of
+from world.rules.rooms.buildings import NEARBY_M, Wing, ways_outside, wings_around, wings_of
 from world.rules.rooms.spots import spot_in, spot_past
 from world.rules.walking import controlled, require_able_to_walk, stop_walking
 
@@ -63,7 +63,7 @@ def target_of(world: World, walker: Entity, action: GoToRoom) -> Target | None:
 def has_reached(world: World, walker: Entity, target: Target) -> bool:
     building, places = target.wing[0], places_of(world, walker)
     if target.is_the_whole:
-        return all(whole_of(place.building) != whole_of(building) for place in places)
+        return all(root_of(place.building) != root_of(building) for place in places)
     within = [place.room.name for place in places if place.building.id == building.id]
     return target.room in within if target.room else not within
 
