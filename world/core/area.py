@@ -33,6 +33,9 @@ class Area:
     def grown(self, margin_m: float) -> "Area":
         return _area(self.west - margin_m, self.south - margin_m, self.east + margin_m, self.north + margin_m)
 
+    def shifted(self, east_m: float, north_m: float) -> "Area":
+        return _area(self.west + east_m, self.south + north_m, self.east + east_m, self.north + north_m)
+
     def joined(self, other: "Area") -> "Area":
         return Area(
             min(self.west, other.west),

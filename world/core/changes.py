@@ -51,6 +51,8 @@ class Changes:
     journal: JournalChanges = Factory(dict)
     speech: dict[int, Speech] = Factory(dict)
     """By serial."""
+    designs_held: dict[BlueprintId, object] = Factory(dict)
+    """Those of things that have gone, which would leave memory with them and be read again within the step."""
     disturbance: Disturbance = Factory(Disturbance)
     """Until the listeners have been told."""
     _rarer: tuple[dict[Any, Any], ...] = field(init=False, repr=False, eq=False)
@@ -74,7 +76,7 @@ class Changes:
             self.journal,
         )
         self._stored = (self.entities, self.presence, self.events, *self._rarer)
-        self._parts = (*self._stored, self.speech)
+        self._parts = (*self._stored, self.speech, self.designs_held)
 
     def __bool__(self) -> bool:
         return any(self._parts)

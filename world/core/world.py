@@ -293,6 +293,7 @@ class World:
     def remove(self, entity: EntityId) -> None:
         self.schedule.cancel_each((*self._rulebook.events, ERRAND_EVENT), entity)
         gone = self.entities.existing(entity)
+        self._changes.designs_held[gone.blueprint] = self.entities.design(gone)
         self.entities.remove(entity)
         for farewell in self._rulebook.farewells:
             farewell(self, gone)

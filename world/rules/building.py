@@ -72,7 +72,7 @@ def vacate(world: World, builder: Actor | None, gone: Sequence[Entity]) -> None:
     """Gives the ground back after things have left it. With no builder, no claim holds it back."""
     for entity in gone:
         lift_pads(world, builder, entity)
-        let_woods_return(world, design_area(world.entities.design(entity).placement, entity[Transform]))
+    let_woods_return(world, *(design_area(world.entities.design(it).placement, it[Transform]) for it in gone))
 
 
 def build(

@@ -1,6 +1,5 @@
 """Cutting pads and taking them away again, without moving the ground under what already stands."""
 
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -28,6 +27,7 @@ Point = tuple[int, int]
 _CELLS = CHUNK_SIZE_M // HEIGHTMAP_SPACING_M
 _CELL_DIAGONAL_M = HEIGHTMAP_SPACING_M * 2**0.5
 _ON_THE_GROUND_M = 0.05
+_NOBODY = ""
 
 
 def cut_pad(world: World, builder: Actor, holder: EntityId, footprint: Footprint, level_m: float) -> None:
@@ -36,9 +36,7 @@ def cut_pad(world: World, builder: Actor, holder: EntityId, footprint: Footprint
     pull = shape.pull[rows, columns]
     columns, rows = columns + shape.first_column, rows + shape.first_row
     area = _area_of(columns, rows)
-    protected = _protectors(world, area)
-    is_free = _may_be_moved(world, builder, columns, rows)
-    is_free &= [point not in protected for point in zip(columns.tolist(), rows.tolist(), strict=True)]
+    is_free = _may_be_moved(world, builder, columns, rows) & (_protectors(world, columns, rows) == _NOBODY)
     with _moving_the_ground(world, area):
         # Points on a border belong to both chunks, and both work out the same height for them.
         for chunk in area.grown(HEIGHTMAP_SPACING_M / 2).chunks():
@@ -87,22 +85,14 @@ def _lift(world: World, builder: Actor | None, holder: EntityId, could_move: boo
             continue
         rows, columns = np.divmod(points, HEIGHTMAP_RESOLUTION)
         columns, rows = columns + chunk.x * _CELLS, rows + chunk.z * _CELLS
-        area = _area_of(columns, rows)
-        protected, may_move = (
-            _protectors(world, area),
-            _may_be_moved(world, builder, columns, rows, allowed_at),
-        )
-        kept: defaultdict[EntityId, list[int]] = defaultdict(list)
-        for point, column, row, is_free in zip(
-            points.tolist(), columns.tolist(), rows.tolist(), may_move, strict=True
-        ):
-            if heir := protected.get((column, row)) if is_free else holder:
-                kept[heir].append(point)
-        for heir, left in sorted(kept.items()):
+        heirs = _protectors(world, columns, rows)
+        heirs[~_may_be_moved(world, builder, columns, rows, allowed_at)] = holder
+        for heir in sorted(set(heirs.tolist()) - {_NOBODY}):
+            left = points[heirs == heir]
             pads.append(
-                Pad(world.next_serial(), heir, np.array(left, np.uint16), ground.heights_mm.ravel()[left])
+                Pad(world.next_serial(), heir, left.astype(np.uint16), ground.heights_mm.ravel()[left])
             )
-        with _moving_the_ground(world, area):
+        with _moving_the_ground(world, _area_of(columns, rows)):
             world.ground.set_pads(chunk, tuple(pads))
 
 
@@ -112,12 +102,11 @@ def lay_pad_again(world: World, chunk: ChunkId, pad: Pad) -> None:
     rows, columns = np.divmod(pad.points.astype(np.intp), HEIGHTMAP_RESOLUTION)
     columns, rows = columns + chunk.x * _CELLS, rows + chunk.z * _CELLS
     area = _area_of(columns, rows)
-    protected = _protectors(world, area)
     is_covered = np.zeros(ground.heights_mm.size, bool)
     for later in ground.pads:
         is_covered[later.points] |= later.serial > pad.serial
     is_free = is_covered[pad.points] | (ground.heights_mm.ravel()[pad.points] == pad.heights_mm)
-    is_free |= [point not in protected for point in zip(columns.tolist(), rows.tolist(), strict=True)]
+    is_free |= _protectors(world, columns, rows) == _NOBODY
     if is_free.any():
         pad = evolve(pad, points=pad.points[is_free], heights_mm=pad.heights_mm[is_free])
         with _moving_the_ground(world, area):
@@ -154,18 +143,23 @@ def _area_of(columns: NDArray[np.intp], rows: NDArray[np.intp]) -> Area:
     return Area(west, south, east, north)
 
 
-def _protectors(world: World, area: Area) -> dict[Point, EntityId]:
-    """Each point in the area that is a corner of a cell under a standing solid, and whose solid that is."""
-    column, row = int(area.west // HEIGHTMAP_SPACING_M) - 1, int(area.south // HEIGHTMAP_SPACING_M) - 1
-    columns = int(area.east // HEIGHTMAP_SPACING_M) + 1 - column
-    rows = int(area.north // HEIGHTMAP_SPACING_M) + 1 - row
-    return {
-        (x + east, z + north): EntityId(thing)
-        for (x, z), thing in world.space.protectors(column, row, columns, rows).items()
-        if prop_address(thing) is None
-        for east in (0, 1)
-        for north in (0, 1)
-    } | _under_props(world, area)
+def _protectors(world: World, columns: NDArray[np.intp], rows: NDArray[np.intp]) -> NDArray[np.object_]:
+    """For each point, whose standing solid is over a cell that it is a corner of, or `_NOBODY`."""
+    west, south = int(columns.min()) - 1, int(rows.min()) - 1
+    wide, deep = int(columns.max()) + 1 - west, int(rows.max()) + 1 - south
+    cells = world.space.protectors(west, south, wide, deep)
+    props = {thing for thing in set(cells.values()) if prop_address(thing)}
+    over_cells = np.full((deep, wide), _NOBODY, object)
+    for (x, z), thing in cells.items():
+        if thing not in props:
+            over_cells[z - south, x - west] = thing
+    found = np.full(len(columns), _NOBODY, object)
+    # A point goes with the first of its cells that has anything over it.
+    for east, north in ((0, 0), (-1, 0), (0, -1), (-1, -1)) if cells else ():
+        found = np.where(found == _NOBODY, over_cells[rows + north - south, columns + east - west], found)
+    if under_props := _under_props(world, _area_of(columns, rows)):
+        found[:] = list(map(under_props.get, zip(columns.tolist(), rows.tolist(), strict=True), found))
+    return found
 
 
 def _under_props(world: World, area: Area) -> dict[Point, EntityId]:

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator
-from functools import cache, partial
+from functools import cache
 
 from protocol.actions import EvictEntity
 from protocol.components import Group, Physics, Transform
@@ -21,6 +21,7 @@ from world.rules.flight import settle
 from world.rules.land import came_after, claims_under, may_build_on
 from world.rules.rooms.conditions import first_refusal, walks
 from world.rules.siting import clear_the_way, meet_the_hill
+from world.rules.slicing import Slicer, Slices, all_at_once
 from world.terrain.pads import RAMP_M
 
 FURTHEST_M = 2_000
@@ -30,22 +31,13 @@ _PAD_SPREADS_M = RAMP_M + HEIGHTMAP_SPACING_M
 _BEARINGS = [(math.sin(math.tau * n / 16), math.cos(math.tau * n / 16)) for n in range(16)]
 # Looking at solids means loading chunks, so only this many lawful places are tried for room.
 _MOST_PLACES_TRIED = 64
+_WORK_FOR_A_LOOK = 40
 
 
 def evict_entity(world: World, actor: Actor, action: EvictEntity) -> Outcome:
     holder, entity = require_account(actor), world.entities.require(action.entity)
-    name = name_of(world, entity)
-    if entity.persistence is PersistenceClass.NATURAL:
-        raise Refusal(f"{name} was not built; remove_natural takes it away")
-    pieces = _fixed_together(world, entity)
-    trespasses = [(piece, claim) for piece in pieces for claim in claims_under(world, piece, holder)]
-    if not trespasses:
-        raise Refusal(f"{name} is not on land that you hold")
-    if not any(came_after(world, piece, claim) for piece, claim in trespasses):
-        raise Refusal(f"{name} was there before your claim was made, so it may stay")
-
-    pieces = [halted(world, piece) for piece in (*pieces, *_loose_among(world, pieces))]
-    shift = _way_off(world, pieces, holder)
+    pieces = [halted(world, piece) for piece in trespassers(world, entity, holder)]
+    shift = all_at_once(way_off(world, Slicer(world, most_chunks=math.inf), pieces, holder))
     # Parked, the pieces protect no ground while their old pads are lifted and their new ones cut.
     for piece in pieces:
         world.entities.put(piece.having(Parked()))
@@ -56,6 +48,20 @@ def evict_entity(world: World, actor: Actor, action: EvictEntity) -> Outcome:
         if piece.has(Physics):
             settle(world, world.entities.require(piece.id))
     return Outcome(entity=world.entities.require(entity.id))
+
+
+def trespassers(world: World, entity: Entity, holder: OwnerId) -> list[Entity]:
+    """All that goes when a thing is evicted. Refuses if it may stay."""
+    name = name_of(world, entity)
+    if entity.persistence is PersistenceClass.NATURAL:
+        raise Refusal(f"{name} was not built; remove_natural takes it away")
+    pieces = _fixed_together(world, entity)
+    trespasses = [(piece, claim) for piece in pieces for claim in claims_under(world, piece, holder)]
+    if not trespasses:
+        raise Refusal(f"{name} is not on land that you hold")
+    if not any(came_after(world, piece, claim) for piece, claim in trespasses):
+        raise Refusal(f"{name} was there before your claim was made, so it may stay")
+    return [*pieces, *_loose_among(world, pieces)]
 
 
 def _fixed_together(world: World, entity: Entity) -> list[Entity]:
@@ -93,8 +99,8 @@ def _room_for(world: World, piece: Entity) -> Area:
     return Area.around([(at.x, at.z), (box.west, box.south), (box.east, box.north)])
 
 
-def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPosition:
-    """The shortest shift to dry ground where the owner may build, with room if any is near."""
+def way_off(world: World, slicer: Slicer, pieces: list[Entity], holder: OwnerId) -> Slices[WorldPosition]:
+    """The shortest shift to dry ground where the owner may build, with room if any is near. It changes nothing."""
     root, owner = pieces[0].position, Actor(pieces[0].owner)
     # Piece by piece, since a composite's pieces can stand far apart, with the whole claim between them.
     rooms = [_room_for(world, piece).grown(_ELBOW_ROOM_M) for piece in pieces]
@@ -109,21 +115,43 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
         is_in_world = max(-area.west, -area.south, area.east, area.north) <= WORLD_REACH_M
         return is_in_world and all(map(is_open, area.chunks()))
 
-    def is_dry(x: float, z: float) -> bool:
-        return max(abs(x), abs(z)) <= WORLD_REACH_M and world.space.ground(x, z) >= SEA_LEVEL_M
-
     def is_let_in(east: float, north: float) -> bool:
         """Or the room would turn it back on to the claim."""
         x, z = root.x + east, root.z + north
         there = WorldPosition(x, world.space.ground(x, z), z)
         return not (walks(pieces[0]) and first_refusal(world, pieces[0], there))
 
+    built_areas: dict[ChunkId, list[Area]] = {}
+
+    def have_room(east: float, north: float) -> Slices[bool]:
+        for place, area in enumerate(rooms):
+            room = area.shifted(east, north)
+            for chunk in room.chunks():
+                if chunk not in built_areas:
+                    yield from slicer.load([chunk])
+                    built_areas[chunk] = _built_areas(world, chunk)
+                yield from slicer.make_room(_WORK_FOR_A_LOOK)
+                if any(map(room.overlaps, built_areas[chunk])):
+                    rooms.insert(0, rooms.pop(place))
+                    return False
+        return True
+
     lawful: list[tuple[float, float]] = []
-    for east, north in outward():
-        is_free = is_dry(root.x + east, root.z + north) and _all_pass(is_lawful, grounds, east, north)
-        if is_free and is_let_in(east, north):
+    seen: set[ChunkId] = set()
+    for east, north in _outward():
+        x, z = root.x + east, root.z + north
+        if max(abs(x), abs(z)) > WORLD_REACH_M:
+            continue
+        if (chunk := ChunkId.containing(x, z)) not in seen:
+            seen.add(chunk)
+            yield from slicer.load_ground(chunk)
+        if world.space.ground(x, z) < SEA_LEVEL_M:
+            continue
+        yield from slicer.make_room(_WORK_FOR_A_LOOK)
+        if _all_pass(is_lawful, grounds, east, north) and is_let_in(east, north):
             lawful.append((east, north))
-            if _all_pass(partial(_has_room, world), rooms, east, north):
+            yield from slicer.make_room(_WORK_FOR_A_LOOK * len(grounds))
+            if (yield from have_room(east, north)):
                 break
             if len(lawful) == _MOST_PLACES_TRIED:
                 lawful.append(lawful[0])
@@ -134,7 +162,7 @@ def _way_off(world: World, pieces: list[Entity], holder: OwnerId) -> WorldPositi
     return WorldPosition(east, world.space.ground(root.x + east, root.z + north) - root.y, north)
 
 
-def outward() -> Iterator[tuple[float, float]]:
+def _outward() -> Iterator[tuple[float, float]]:
     """The shifts that are tried, the shortest first."""
     for distance_m in range(_STRIDE_M, FURTHEST_M + 1, _STRIDE_M):
         for east, north in _BEARINGS:
@@ -143,19 +171,19 @@ def outward() -> Iterator[tuple[float, float]]:
 
 def _all_pass(test: Callable[[Area], bool], areas: list[Area], east: float, north: float) -> bool:
     """Once shifted. One that fails goes to the front, since it is likely to fail the next shift too."""
-    for place, a in enumerate(areas):
-        if not test(Area(a.west + east, a.south + north, a.east + east, a.north + north)):
+    for place, area in enumerate(areas):
+        if not test(area.shifted(east, north)):
             areas.insert(0, areas.pop(place))
             return False
     return True
 
 
-def _has_room(world: World, area: Area) -> bool:
-    return not any(
-        other.persistence is PersistenceClass.BUILT
-        and design_area(world.entities.design(other).placement, other[Transform]).overlaps(area)
-        for other in world.entities.touching(area.chunks())
-    )
+def _built_areas(world: World, chunk: ChunkId) -> list[Area]:
+    return [
+        design_area(world.entities.design(other).placement, other[Transform])
+        for other in world.entities.touching([chunk])
+        if other.persistence is PersistenceClass.BUILT
+    ]
 
 
 def _set_down(world: World, entity: Entity, transform: Transform) -> None:

@@ -31,13 +31,20 @@ def next_slice(slices: Slices[T]) -> T | None:
     return None
 
 
+def all_at_once(slices: Slices[T]) -> T:
+    while (result := next_slice(slices)) is None:
+        pass
+    return result
+
+
 def _work_for(design: Design) -> int:
     return _WORK_FOR_A_PART * len(design.definition.visual.parts) + _WORK_FOR_A_CORNER * design.point_count
 
 
 class Slicer:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, most_chunks: float = _MOST_CHUNKS_LOADED) -> None:
         self._world = world
+        self._most_chunks = most_chunks
         self._work_left = WORK_IN_A_SLICE
         self._chunks_loaded = 0
 
@@ -77,9 +84,9 @@ class Slicer:
             if self._world.entities.is_populated(chunk):
                 continue
             self._chunks_loaded += 1
-            if self._chunks_loaded > _MOST_CHUNKS_LOADED:
+            if self._chunks_loaded > self._most_chunks:
                 raise Refusal(
-                    f"no way there was found within the search's bound of {_MOST_CHUNKS_LOADED} chunks read"
+                    f"no way there was found within the search's bound of {self._most_chunks} chunks read"
                 )
             yield from self._load(chunk)
 

@@ -100,7 +100,7 @@ def say(visit: Visit, asked: Say) -> Reply:
     return Reply({"said": asked.text} | news(visit))
 
 
-def act(visit: Visit, asked: Act) -> Reply:
+def act(visit: Visit, asked: Act) -> Run:
     """Does any action of the world's protocol, which covers whatever the other tools do not: inspect_entity,
     inspect_land, teleport_entity, stop_entity, jump_entity, demolish_entity, remove_natural, delete_blueprint,
     claim_land, set_access, request_access, offer_items, transfer_items, pick_up_item, put_down_item, set_readout,
@@ -111,7 +111,7 @@ def act(visit: Visit, asked: Act) -> Reply:
     if asked.action == SimulationControl.tag:
         visit.company.submit(_read(fields, SimulationControl))
         return Reply({"speed": visit.world.speed})
-    outcome = visit.perform(_read(fields | {Action.tag_key: asked.action}, Action))
+    outcome = yield from visit.perform_when_ready(_read(fields | {Action.tag_key: asked.action}, Action))
     result = attrs.asdict(outcome, recurse=False) | {"entity": outcome.entity and outcome.entity.json}
     told = {
         wire_name(name): orjson.loads(encode(value))

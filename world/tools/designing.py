@@ -17,8 +17,6 @@ from world.designs.to_friendly import describe_design
 from world.designs.validation import CheckedDesign
 from world.designs.words import word
 from world.rules.authority import login_name
-from world.rules.preparing import prepare
-from world.rules.slicing import next_slice
 from world.tools.describing import news, size_of, summary
 from world.tools.fitting import bounded, size
 from world.tools.kit import MOST_REPLY_CHARS, Away, Pause, Reply, Run, Visit
@@ -130,10 +128,7 @@ def build(visit: Visit, asked: Build) -> Run:
     world, design = visit.world, find_design(visit.world, visit.actor, asked.design)
     y = round(world.space.ground(asked.x, asked.z), 3) if asked.y is None else asked.y
     action = SpawnBlueprint(design.id, WorldPosition(asked.x, y, asked.z), from_degrees(asked.yaw))
-    slices = prepare(world, visit.actor, action)
-    while (_held := next_slice(slices)) is None:
-        yield Pause(0)
-    root = visit.perform(action).entity
+    root = (yield from visit.perform_when_ready(action)).entity
     assert root is not None
     pieces = [
         summary(world, world.entities.existing(each))

@@ -19,6 +19,8 @@ from world.core.outcome import Actor, Outcome, Refusal
 from world.core.world import World
 from world.designs.words import schema_of
 from world.rules.accounts import body_of
+from world.rules.preparing import prepare
+from world.rules.slicing import next_slice
 
 MOST_REPLY_CHARS = 40_000
 
@@ -90,6 +92,13 @@ class Visit:
         if outcome.error is not None:
             raise Refusal(outcome.error)
         return outcome
+
+    def perform_when_ready(self, action: Action) -> Generator[Pause, Any, Outcome]:
+        """Others have their turns while what it needs is read into memory."""
+        slices = prepare(self.world, self.actor, action)
+        while (_held := next_slice(slices)) is None:
+            yield Pause(0)
+        return self.perform(action)
 
     def body(self) -> Entity:
         """The caller's, which they are given if they have none."""
