@@ -293,3 +293,13 @@ async def test_the_bodies_of_calls_are_charged_before_any_tool_runs(autojump_clo
     for _ in range(30):
         assert (await (await admit_call(shares, "address:a", receive))())["body"] is body
     assert 5 < trio.current_time() < 15
+
+
+def test_a_server_that_was_held_up_does_not_blame_whoever_it_was_serving(monkeypatch):
+    server = Server(monkeypatch, 600)
+    ada, other = server.join(HERE, LoginName="ada"), server.join(THERE)
+    other.say(CHEAP)
+    ada.say(COSTLY, CHEAP)
+    server.run()
+    assert ada.heard()[-1]["type"] == "clock"
+    assert 600 <= server.now_s <= 605

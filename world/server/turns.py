@@ -31,6 +31,8 @@ _LONGEST_PASSED_OVER_S = 0.02
 # In a crowd, an event may wait this long for a request or another event, to share its commit and its writes.
 # It still happens at its own tick.
 _CROWD, _LONGEST_EVENT_WAIT_S = 50, 0.01
+# No piece of work takes this long. The rest was a stopped process or a stalled disk, which is nobody's doing.
+_MOST_CHARGED_S = 5
 _FINISHED: Final = False
 
 
@@ -118,6 +120,7 @@ class Turns:
         search = world.searches.get(event.entity) if event.kind == SEARCH_EVENT else None
         world.advance(event.ticks, most_events=1)
         now_s = self._monotonic_s()
+        began_s = max(began_s, now_s - _MOST_CHARGED_S)
         if search:
             self.hall.shares.charge(self._payer_for(search.owner), now_s - began_s, now_s)
         else:
@@ -182,6 +185,7 @@ class Turns:
                 session.is_away = True
                 self.send_away(session, detour)
         now_s = self._monotonic_s()
+        began_s = max(began_s, now_s - _MOST_CHARGED_S)
         self._debts.charge(payer, began_s, now_s)
         if session.payer != payer:
             self._debts.forget(payer)
