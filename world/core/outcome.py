@@ -54,6 +54,12 @@ class Outcome:
     hotspots: tuple[HotspotSnapshot, ...] | None = None
     place: PlaceSnapshot | None = None
 
+    def or_raise(self) -> "Outcome":
+        """For a caller whose own work ends at a refusal."""
+        if self.error is not None:
+            raise Refusal(self.error)
+        return self
+
 
 DONE = Outcome()
 """Success, with nothing more to say."""

@@ -100,10 +100,7 @@ class Call:
         _ = self.stood_on_it
 
     def perform(self, action: Action) -> Outcome:
-        outcome = self.world.perform(self.actor, action)
-        if outcome.error is not None:
-            raise Refusal(outcome.error)
-        return outcome
+        return self.world.perform(self.actor, action).or_raise()
 
     def require_turn_to_talk(self, to: str = "") -> None:
         if self._voices:

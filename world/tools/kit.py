@@ -88,10 +88,7 @@ class Visit:
         return self.actor.owner
 
     def perform(self, action: Action) -> Outcome:
-        outcome = self.world.perform(self.actor, action)
-        if outcome.error is not None:
-            raise Refusal(outcome.error)
-        return outcome
+        return self.world.perform(self.actor, action).or_raise()
 
     def perform_when_ready(self, action: Action) -> Generator[Pause, Any, Outcome]:
         """Others have their turns while what it needs is read into memory."""
