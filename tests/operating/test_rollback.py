@@ -6,6 +6,7 @@ from attrs import evolve
 from protocol import actions as do
 from protocol.blueprints import BlueprintPart
 from protocol.components import Computer, Energy, Growth, Inventory, Item, Movement
+from protocol.routes import Lap, Route, RoutePoint
 from protocol.values import ChunkId, Permission, WorldPosition
 from tests.support.agents import Hired
 from tests.support.griefing import (
@@ -273,6 +274,20 @@ def test_claims_are_released_and_come_back_around_other_peoples(flat):
     assert world.store.claim_over(free) == evolve(was, chunks=(free,)) and not world.store.claim_over(grabbed)
     assert undone(roll_back(world, force=True)) == {"chunks_claimed_again": 1}
     assert world.store.claim_over(taken).holder == victim.actor.owner
+
+
+def test_a_claim_that_comes_back_closed_stops_what_has_begun_to_fly_over_it(flat):
+    world, griefer, victim = flat
+    victim.do(do.ClaimLand((HOME,)))
+    victim.do(do.SetPublicAccess(Permission.INSPECT, at=WorldPosition(9, 10, 9)))
+    world.wait(2 * HOUR_S)
+    victim.do(do.ReleaseLand((HOME,)))
+    over = Route((RoutePoint(0, 0), RoutePoint(40, 0)), altitude_meters=5)
+    kite = griefer.build(HUT, at=(-20, 10, 20), components=[over])
+    assert world.entities.existing(kite).has(Lap)
+    assert undone(roll_back(world, "victim")) == {"chunks_claimed_again": 1}
+    run_for(world, 1)
+    assert not world.entities.existing(kite).has(Lap)
 
 
 def test_files_and_scripts_are_as_they_were_and_their_code_runs_no_more(flat):

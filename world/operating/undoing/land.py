@@ -14,6 +14,7 @@ from world.operating.undoing.scene import Scene
 from world.rules.accounts import answerable_for
 from world.rules.authority import owner_name
 from world.rules.land import chunks_reached
+from world.rules.routes.trespassing import review_laps_over
 from world.rules.siting import CLEARING_M, is_in_the_way
 from world.rules.woods import GROWN_EVENT, SPROUT_ALARM, is_under_a_prop
 
@@ -87,6 +88,7 @@ def claim_again(scene: Scene, entry: Entry, released: Claim) -> None:
     with scene.undoing(*([entry] if free == lost else [])):
         if free:
             world.put_claim(evolve(claim, chunks=tuple(sorted((*claim.chunks, *free)))))
+            review_laps_over(world, free)
 
 
 def _is_in_claim(scene: Scene, chunk: ChunkId, claim: Claim) -> bool:
