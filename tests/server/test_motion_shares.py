@@ -2,8 +2,8 @@
 
 import pytest
 
-from protocol.actions import BoardEntity, SetPublicAccess, SteerEntity, ThrowEntity
-from protocol.components import Physics
+from protocol.actions import BoardEntity, SetPublicAccess, SteerEntity, ThrowEntity, UseEntity
+from protocol.components import Physics, Visual
 from protocol.limits import TICKS_PER_SECOND
 from protocol.routes import Lap
 from protocol.values import Permission, WorldPosition
@@ -132,13 +132,36 @@ def test_otherwise_it_goes_on(cost_s, speed, rate_limits):
     assert is_moving(world, thing)
 
 
-def test_animals_past_their_share_take_no_fright_and_their_owners_other_things_go_on():
-    ada, bo = players(world := fresh_world(), "ada", "bo")
-    hares = {small(ada, (50, 10, 50), roam={"radius": 4, "fleeRange": 30}) for _ in range(10)}
-    car = put(ada, vehicle(), 500, 500)
-    ada.do(SteerEntity(car, 0.3, 1))
+def hares(ada, bo):
+    herd = {small(ada, (50, 10, 50), roam={"radius": 4, "fleeRange": 30}) for _ in range(10)}
     bo.set_off(bo.body((35, 10, 55)), 65, 55)
-    server = Costly(world, hares, cost_s=0.5)
-    server.wait(20)
-    assert MOTION_BURST_S < server.spent_s <= MOTION_BURST_S + SHARE * 20 + 0.5 and server.behind_s <= 0.5
-    assert all(is_moving(world, each) for each in (*hares, car))
+    return herd
+
+
+def automatic_doors(ada, bo):
+    opening = {"changes": [{"part": "it", "axis": "x", "slideTo": 1, "slideRate": 9}]}
+    doors = {small(ada, (50, 10, 50), opensWhenNear=opening) for _ in range(10)}
+    bo.set_off(bo.body((45, 10, 51)), 55, 51)
+    return doors
+
+
+def levers(ada, bo):
+    pull = {"useVerb": "Pull", "whenUsed": [{"part": "it", "turnTo": 90, "turnRate": 90}], "andBackAfter": 2}
+    row = {small(ada, (50, 10, 50), **pull) for _ in range(10)}
+    bo.body((52, 10, 50))
+    for lever in sorted(row):
+        bo.do(UseEntity(lever))
+    return row
+
+
+@pytest.mark.parametrize("start", [hares, automatic_doors, levers])
+def test_reactions_past_their_share_are_late_and_their_owners_other_things_go_on(start):
+    ada, bo = players(world := fresh_world(), "ada", "bo")
+    things, car = start(ada, bo), put(ada, vehicle(), 500, 500)
+    ada.do(SteerEntity(car, 0.3, 1))
+    server = Costly(world, things, cost_s=0.5)
+    server.wait(10)
+    assert MOTION_BURST_S < server.spent_s <= MOTION_BURST_S + SHARE * server.now_s + 0.5
+    server.wait(200)
+    assert is_moving(world, car) and len(world.schedule) == 1
+    assert not any(world.entities.existing(each)[Visual].parts for each in things)

@@ -110,7 +110,7 @@ class Turns:
         while (event := world.schedule.first()) and event.ticks <= ticks:
             if now_s - hall.now_s > _SHARE_S:
                 return
-            if not self._motions.calls_off(event, now_s):
+            if not self._motions.puts_off(event, now_s):
                 self._run_event(event, now_s)
             now_s = self._monotonic_s()
         world.advance(ticks)
