@@ -14,10 +14,12 @@ from bench.scenes.estates import Estate
 from bench.scenes.workshop import workshop
 from protocol import actions
 from protocol.codec import encode
+from protocol.geometry import add
 from protocol.limits import CHUNK_SIZE_M, MAX_PARTS
 from protocol.messages import Hello
-from protocol.values import BlueprintId, ChunkId, EntityId, Permission, WorldPosition
+from protocol.values import BlueprintId, ChunkId, Permission, WorldPosition
 from world.core.catalogue import Design
+from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome
 from world.core.regions import LINGER_TICKS
 from world.core.world import World
@@ -36,6 +38,8 @@ _CLAIM_SIDE = 5
 """In chunks, north-east from the root's."""
 _ISLAND_CELL_M = 16
 _ROUNDS = 3
+_ALL_THREE = BUILT, EVICTED, DEMOLISHED
+_EXTREMES = {"all in one place": estates.HEAPED, "over 2 km of woods": estates.WIDEST}
 
 Stalls = Mapping[str, float]
 
@@ -73,6 +77,7 @@ class Trespass:
 
     def __init__(self, world: World, estate: Estate, side: int, x: float, z: float) -> None:
         self._world, self._count, self.watch = world, side * side, Stopwatch(world)
+        self._roof = add(estate.parts[-1].position, WorldPosition(0.0, estate.parts[-1].scale.y, 0.0))
         self._builder, self._holder = _account(world, "builder"), _account(world, "holder")
         self._at = WorldPosition(x, world.space.ground(x, z), z)
         first = ChunkId.containing(x, z)
@@ -85,12 +90,12 @@ class Trespass:
         root = _done(self._request(BUILT, self._builder, actions.SpawnBlueprint(design, self._at))).entity
         assert root is not None
         self._root = root.id
-        if not all(map(world.space.is_on_solid, *zip(*self._places(), strict=True))):
+        if self._count_roofs(self._pieces()) != self._count:
             raise Disagreement("a piece is not solid")
 
     def evict(self) -> None:
         _done(self._request(EVICTED, self._holder, actions.EvictEntity(self._root)))
-        if any(ChunkId.containing(x, z) in self._claimed for x, _, z in self._places()):
+        if any(piece.chunk in self._claimed for piece in self._pieces()):
             raise Disagreement("a piece is still on the claim")
 
     def fail_to_evict(self) -> None:
@@ -99,9 +104,9 @@ class Trespass:
             raise Disagreement(f"an eviction with nowhere to go ended with {error or 'no error'}")
 
     def demolish(self) -> None:
-        places = self._places()
+        pieces = self._pieces()
         _done(self._request(DEMOLISHED, self._builder, actions.DemolishEntity(self._root)))
-        if self._world.store.count_entities() or any(self._world.space.is_on_solid(*it) for it in places):
+        if self._world.store.count_entities() or self._count_roofs(pieces):
             raise Disagreement("a piece is still there")
 
     def _request(self, name: str, actor: Actor, action: actions.Action) -> Outcome:
@@ -114,11 +119,18 @@ class Trespass:
         assert saved is not None
         return saved.id
 
-    def _places(self) -> list[tuple[float, float, float]]:
-        pieces: list[EntityId] = self._world.store.pieces_of(self._root)
+    def _pieces(self) -> list[Entity]:
+        pieces = self._world.store.pieces_of(self._root)
         if len(pieces) != self._count:
             raise Disagreement(f"there are {len(pieces)} pieces, and not {self._count}")
-        return [(at.x, at.y, at.z) for at in (self._world.entities.existing(it).position for it in pieces)]
+        return list(map(self._world.entities.existing, pieces))
+
+    def _count_roofs(self, pieces: Sequence[Entity]) -> int:
+        """Those that would hold somebody."""
+        identities = {piece.id for piece in pieces}
+        roofs = (add(piece.position, self._roof) for piece in pieces)
+        supports = (self._world.space.support(at.x, at.y, at.z) for at in roofs)
+        return sum(each is not None and each[0] in identities for each in supports)
 
 
 def in_the_woods(estate: Estate, side: int) -> Stalls:
@@ -163,22 +175,20 @@ def one_design(prisms: int) -> Stalls:
 
 def contests(size: Size) -> Iterator[Gauge]:
     side, prisms, rounds = (estates.LONGEST_SIDE, MAX_PARTS, _ROUNDS) if size is Size.FULL else (2, 4, 1)
-    all_three = BUILT, EVICTED, DEMOLISHED
-    scenes: list[tuple[str, Sequence[str], Callable[[], Stalls]]] = [
-        (f"a design of {prisms} prisms", (SAVED, SENT, READ), partial(one_design, prisms)),
-        ("an ordinary composite", all_three, partial(in_the_woods, estates.ORDINARY, side)),
-        ("the largest composite", all_three, partial(in_the_woods, estates.LARGEST, side)),
-        ("the same, with no dry ground near", [EVICTED], partial(on_an_island, estates.LARGEST, side)),
-        ("the same, all in one place", all_three, partial(in_the_woods, estates.HEAPED, side)),
-    ]
-    for what, names, scene in scenes:
-        runs = once(partial(_repeated, scene, rounds))
-        for name in names:
-            yield Gauge(work=f"longest step: {what}, {name}", unit="ms", read=partial(_reading, runs, name))
+    yield from _rows(f"a design of {prisms} prisms", (SAVED, SENT, READ), partial(one_design, prisms), rounds)
+    for what, estate in ("an ordinary composite", estates.ORDINARY), ("the largest", estates.LARGEST):
+        yield from _rows(what, _ALL_THREE, partial(in_the_woods, estate, side), rounds)
+    marooned = partial(on_an_island, estates.LARGEST, side)
+    yield from _rows("the largest, with no dry ground near", [EVICTED], marooned, rounds)
+    # These take seconds, and their checks are the same.
+    for how, estate in _EXTREMES.items() if size is Size.FULL else ():
+        yield from _rows(f"the largest, {how}", _ALL_THREE, partial(in_the_woods, estate, side), 1)
 
 
-def _repeated(scene: Callable[[], Stalls], rounds: int) -> list[Stalls]:
-    return [scene() for _ in range(rounds)]
+def _rows(what: str, names: Sequence[str], scene: Callable[[], Stalls], rounds: int) -> Iterator[Gauge]:
+    runs = once(lambda: [scene() for _ in range(rounds)])
+    for name in names:
+        yield Gauge(work=f"longest step: {what}, {name}", unit="ms", read=partial(_reading, runs, name))
 
 
 def _reading(runs: Callable[[], list[Stalls]], name: str) -> Reading:

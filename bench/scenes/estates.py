@@ -8,12 +8,17 @@ from attrs import frozen
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import AssetPart, BlueprintPart, PathPoint, ProceduralAssetDefinition
 from protocol.values import BlueprintId, PrimitiveShape, WorldPosition
-from world.designs.limits import MAX_COMPOSITE_ENTITIES, MAX_COMPOSITE_PARTS, MAX_COMPOSITE_POINTS
+from world.designs.limits import (
+    MAX_COMPOSITE_ENTITIES,
+    MAX_COMPOSITE_PARTS,
+    MAX_COMPOSITE_POINTS,
+    MAX_SIDEWAYS_M,
+)
 
 LONGEST_SIDE = math.isqrt(MAX_COMPOSITE_ENTITIES)
 _MOST_PARTS_EACH = MAX_COMPOSITE_PARTS // MAX_COMPOSITE_ENTITIES
 _MOST_CORNERS_EACH = MAX_COMPOSITE_POINTS // MAX_COMPOSITE_PARTS
-_STOREY_M = 3.0
+_STOREY_M = 1.5
 
 
 @frozen
@@ -48,7 +53,7 @@ def draft(parts: Sequence[AssetPart], includes: Sequence[BlueprintPart] = ()) ->
     return SaveBlueprint("Block", "building", visual, includes=tuple(includes))
 
 
-def tower(storeys: int, corners: int, width_m: float) -> tuple[AssetPart, ...]:
+def tower(storeys: int, corners: int, width_m: float, east_m: float = 0.0) -> tuple[AssetPart, ...]:
     """Solid prisms, one on another. With four corners they are squares."""
     bearings = [math.tau * (number + 0.5) / corners for number in range(corners)]
     radius_m = width_m / 2 / math.cos(math.pi / corners)
@@ -57,8 +62,8 @@ def tower(storeys: int, corners: int, width_m: float) -> tuple[AssetPart, ...]:
         AssetPart(
             f"storey_{number}",
             PrimitiveShape.PRISM,
-            position=WorldPosition(0.0, number * _STOREY_M / 2, 0.0),
-            scale=WorldPosition(1.0, _STOREY_M / 2, 1.0),
+            position=WorldPosition(east_m, number * _STOREY_M, 0.0),
+            scale=WorldPosition(1.0, _STOREY_M, 1.0),
             solid=True,
             path=outline,
         )
@@ -66,11 +71,13 @@ def tower(storeys: int, corners: int, width_m: float) -> tuple[AssetPart, ...]:
     )
 
 
-def largest(width_m: float, apart_m: float) -> Estate:
+def largest(width_m: float, apart_m: float, east_m: float = 0.0) -> Estate:
     """With `LONGEST_SIDE`, it has as many pieces, parts and path points as are allowed."""
-    return Estate(tower(_MOST_PARTS_EACH, _MOST_CORNERS_EACH, width_m), apart_m)
+    return Estate(tower(_MOST_PARTS_EACH, _MOST_CORNERS_EACH, width_m, east_m), apart_m)
 
 
 ORDINARY = Estate(tower(4, 4, 8.0), 16.0)
 LARGEST = largest(24.0, 32.0)
-HEAPED = largest(24.0, 0.0)
+WIDEST = largest(2.0 * MAX_SIDEWAYS_M, 2.0 * MAX_SIDEWAYS_M)
+HEAPED = largest(24.0, 0.0, east_m=16.0)
+"""No piece's origin is within another, so each tries to cut a pad under all the rest."""
