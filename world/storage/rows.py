@@ -8,6 +8,7 @@ from sys import intern
 from typing import Any
 
 import orjson
+from attrs import evolve
 
 from protocol.blueprints import BlueprintDefinition
 from protocol.codec import from_plain, to_plain
@@ -63,11 +64,16 @@ def _shared_component(key: str, text: bytes) -> Component:
 
 def definition_text(definition: BlueprintDefinition) -> str:
     """A design without its drawings, which are stored once for all the designs that use them."""
-    plain = to_plain(definition)
+    visual = definition.visual
+    # The parts are spelled apart, or each root would be spelled a second time for `Roots`, which is not kept.
+    plain = to_plain(evolve(definition, visual=evolve(visual, parts=())))
     del plain["Visual"]["Roots"]
-    plain["Visual"]["Materials"] = [
-        {"Id": each.id, "Name": each.name} for each in definition.visual.materials
-    ]
+    plain["Visual"].update(
+        Parts=list(map(to_plain, visual.parts)),
+        PartCount=visual.part_count,
+        FollowsGround=visual.follows_ground,
+    )
+    plain["Visual"]["Materials"] = [{"Id": each.id, "Name": each.name} for each in visual.materials]
     return orjson.dumps(plain).decode()
 
 
