@@ -195,8 +195,12 @@ cdef class Space:
             return
         cdef int index = removed.first_solid, following
         wait_for(&self.readers)
-        while index >= 0:
+        if index >= 0:
+            # So that each cell is visited once, the first solid stands for them all.
+            if self.solids[index].next >= 0:
+                widen_to_the_rest(self.solids, index)
             self._list(index, False)
+        while index >= 0:
             following = self.solids[index].next
             self.solids[index].next = self.free_solid
             self.free_solid = index
@@ -249,21 +253,27 @@ cdef class Space:
         require_in_reach(first_column * SPACING, first_row * SPACING)
         require_in_reach((first_column + <double>columns) * SPACING, (first_row + <double>rows) * SPACING)
         cdef dict found = {}
-        cdef int column, row, i
+        cdef int column, row, i, settled
         cdef const Cell* cell
         cdef const Solid* solid
         cdef Thing thing
+        cdef str least
         for row in range(first_row, first_row + rows):
             for column in range(first_column, first_column + columns):
                 cell = cell_of(ready_tile(self, column >> 6, row >> 6, True), column >> 1, row >> 1)
+                # The least name, since the order of a cell's list depends on what was loaded first.
+                least, settled = None, -1
                 for i in range(cell.count if cell != NULL else 0):
                     solid = self.solids + cell.solids[i]
+                    if solid.thing == settled:
+                        continue
                     thing = self.things[solid.thing]
-                    if thing.protects_ground and overlaps_square(
-                        solid, (column + 0.5) * SPACING, (row + 0.5) * SPACING, SPACING / 2 - GRACE
-                    ):
-                        # The least name, since the order of a cell's list depends on what was loaded first.
-                        found[column, row] = min(thing.name, found.get((column, row), thing.name))
+                    if not thing.protects_ground or (least is not None and least <= thing.name):
+                        settled = solid.thing
+                    elif overlaps_square(solid, (column + 0.5) * SPACING, (row + 0.5) * SPACING, SPACING / 2 - GRACE):
+                        least, settled = thing.name, solid.thing
+                if least is not None:
+                    found[column, row] = least
         return found
 
     cdef Tile* tile(self, int chunk_x, int chunk_z) except NULL:
@@ -352,10 +362,9 @@ cdef class Space:
         return self._list(index, True)
 
     cdef int _list(self, int index, bint listing) except -1:
-        """Enters a solid in the cells that it comes near, or strikes it from them."""
+        """Enters a solid in the cells that it comes near, or strikes its whole thing from them."""
         cdef const Solid* solid = self.solids + index
-        cdef double wide = fabs(solid.cosine) * solid.half_x + fabs(solid.sine) * solid.half_z + LISTING_MARGIN
-        cdef double deep = fabs(solid.sine) * solid.half_x + fabs(solid.cosine) * solid.half_z + LISTING_MARGIN
+        cdef double wide = half_width(solid) + LISTING_MARGIN, deep = half_depth(solid) + LISTING_MARGIN
         cdef double corners[2 * MOST_CORNERS]
         cdef int column, row, count = plan_of(solid, corners) if listing else 0
         cdef Tile* tile
@@ -366,7 +375,7 @@ cdef class Space:
                     if listing:
                         enter(tile, column, row, index, top_in(solid, corners, count, column, row))
                     else:
-                        strike(tile, column, row, index)
+                        strike(tile, column, row, self.solids, solid.thing)
                         if tile.cells == NULL and tile.heights == NULL:
                             free_if_unused(page_of(self, column >> 5, row >> 5))
         return 0
@@ -390,6 +399,30 @@ cdef inline Solid place(
     placed.half_x, placed.half_z = max(GRACE, scale * drawn.half_x), max(GRACE, scale * drawn.half_z)
     placed.bottom, placed.top, placed.scale = y + scale * drawn.bottom, y + scale * drawn.top, scale
     return placed
+
+
+cdef inline double half_width(const Solid* solid) noexcept:
+    """Along the world's X."""
+    return fabs(solid.cosine) * solid.half_x + fabs(solid.sine) * solid.half_z
+
+
+cdef inline double half_depth(const Solid* solid) noexcept:
+    return fabs(solid.sine) * solid.half_x + fabs(solid.cosine) * solid.half_z
+
+
+cdef void widen_to_the_rest(Solid* solids, int index) noexcept:
+    """Makes a solid into a box round itself and those that follow it, with room to spare for rounding."""
+    cdef Solid* box = solids + index
+    cdef const Solid* solid
+    cdef double west = 1e300, east = -1e300, south = 1e300, north = -1e300
+    while index >= 0:
+        solid = solids + index
+        west, east = min(west, solid.x - half_width(solid)), max(east, solid.x + half_width(solid))
+        south, north = min(south, solid.z - half_depth(solid)), max(north, solid.z + half_depth(solid))
+        index = solid.next
+    box.kind, box.outline, box.corners, box.sine, box.cosine = BOX, NULL, 0, 0, 1
+    box.x, box.half_x = (west + east) / 2, (east - west) / 2 + GRACE
+    box.z, box.half_z = (south + north) / 2, (north - south) / 2 + GRACE
 
 
 cdef Solid box_round(Mesh mesh) noexcept:

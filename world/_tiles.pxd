@@ -5,7 +5,7 @@ from libc.string cimport memmove
 
 from world._buffer cimport reserve
 from world._figures cimport CELLS
-from world._spatial cimport PAGE, PAGES, Cell, Space, Tile, cell_of
+from world._spatial cimport PAGE, PAGES, Cell, Solid, Space, Tile, cell_of
 from world._tops cimport Top, shade_of, tops_of
 
 
@@ -43,21 +43,27 @@ cdef inline int enter(Tile* tile, int column, int row, int index, Top top) excep
     return 0
 
 
-cdef inline void strike(Tile* tile, int column, int row, int index) noexcept:
+cdef inline void strike(Tile* tile, int column, int row, const Solid* solids, int thing) noexcept:
+    """All of a thing's solids, in one pass: a cell can list thousands."""
     cdef Cell* cell = cell_of(tile, column, row)
     if cell == NULL:
         return
     cdef Top* tops = tops_of(cell)
     cdef unsigned short shade = 0
-    cdef int i
-    for i in range(cell.count):
-        if cell.solids[i] == index:
-            cell.count -= 1
-            cell.solids[i], tops[i] = cell.solids[cell.count], tops[cell.count]
-            tile.listings -= 1
-            break
-    for i in range(cell.count):
+    cdef int i, count = cell.count
+    for i in reversed(range(cell.count)):
+        if solids[cell.solids[i]].thing == thing:
+            count -= 1
+            cell.solids[i], tops[i] = cell.solids[count], tops[count]
+    if count == cell.count:
+        return
+    tile.listings -= cell.count - count
+    cell.count = count
+    for i in range(count):
         shade |= tops[i].squares.inside | tops[i].squares.rim
+        # It can only have shrunk.
+        if shade == shade_of(tile, cell)[0]:
+            break
     shade_of(tile, cell)[0] = shade
     if tile.listings == 0:
         free_cells(tile)

@@ -111,6 +111,23 @@ def test_what_is_added_moved_and_removed_leaves_no_trace():
             assert answers(space, seed) == answers(scene.space(), seed)
 
 
+def test_a_thing_of_many_solids_leaves_the_cells_that_it_shared_as_they_were():
+    for seed in seeds(20):
+        scene, rng = random_scene(seed)
+        space, design = Space(scene.load_ground, lambda *_: None), SolidSet()
+        for each in scene.solids * 2:
+            x, z = each.x + rng.uniform(-3, 3), each.z + rng.uniform(-3, 3)
+            design.append(SolidKind.BOX, "part", x, z, rng.uniform(0, 7), 9, 2, each.bottom, each.top + 0.2)
+        space.add("!before", design)
+        scene.stand_in(space)
+        space.add("!after", design)
+        with noting("seed", seed):
+            assert "!after" in space.protectors(*window(scene)).values()
+            space.remove("!before")
+            space.remove("!after")
+            assert answers(space, seed) == answers(scene.space(), seed)
+
+
 def test_a_forgotten_chunk_is_loaded_again_as_it_was():
     for seed in seeds(20):
         scene, _ = random_scene(seed)

@@ -14,7 +14,7 @@ from world._chunks import shared
 from world._crowd import Crowd
 from world._entity import maker
 from world._spatial import Space
-from world.core.area import Area, box_area
+from world.core.area import Area, box_area, chunks_near
 from world.core.catalogue import Catalogue, Design
 from world.core.changes import Changes
 from world.core.entity import Arrival, Entity, Parked, Within
@@ -234,23 +234,26 @@ class Entities:
         return [natural for _, natural in self._generated(chunk)]
 
     def naturals_within(self, area: Area) -> list[Entity]:
-        naturals = self._listed(self._naturals, area.chunks())
-        return [natural for natural in naturals if area.contains(natural.position.x, natural.position.z)]
+        found = []
+        for chunk in area.chunks():
+            self.populate(chunk)
+            for identity in self._naturals.get(chunk, ()):
+                at = self._residents[identity].entity.position
+                if area.west <= at.x <= area.east and area.south <= at.z <= area.north:
+                    found.append(identity)
+        return [self._residents[identity].entity for identity in sorted(found)]
 
     def movers_near(self, *areas: Area) -> list[Entity]:
         """The things that can move, at rest or not, which may come within their reach of any of the areas."""
         found: set[EntityId] = set()
+        self._recall_under(areas)
         for area in areas:
-            for chunk in area.chunks():
-                self.recall(chunk)
             found.update(self._crowd.near(area.west, area.south, area.east, area.north))
         return [self._residents[entity].entity for entity in sorted(found)]
 
     def lapping_near(self, areas: Sequence[Area], kinds: Lapper) -> list[Entity]:
         """The things whose own laps may pass through any of the areas, or for shy ones within their range."""
-        for area in areas:
-            for chunk in area.chunks():
-                self.recall(chunk)
+        self._recall_under(areas)
         return [self._residents[entity].entity for entity in self._laps.near(areas, kinds)]
 
     def is_among_the_shy(self, entity: EntityId) -> bool:
@@ -413,6 +416,11 @@ class Entities:
                 index,
                 natural_entity(natural_id(chunk, index), natural, self._space.ground(natural.x, natural.z)),
             )
+
+    def _recall_under(self, areas: Sequence[Area]) -> None:
+        """A large step disturbs thousands of areas in a few chunks."""
+        for chunk in areas[0].chunks() if len(areas) == 1 else _in_order(chunks_near(areas, 0.0)):
+            self.recall(chunk)
 
     def _is_only_stored(self, entity: EntityId) -> bool:
         # The store has not yet heard of this step's removals.
