@@ -24,6 +24,7 @@ from world._schedule import Schedule
 from world._spatial import Space
 from world._sweep import Sweeper
 from world.core.area import Area
+from world.core.bulk import Bulk
 from world.core.catalogue import Catalogue
 from world.core.changes import Changes, Disturbance, News
 from world.core.computing import ERRAND_EVENT, SCRIPT_EVENTS, MachineChanges, Scripts
@@ -82,6 +83,8 @@ class Quotas:
     lua_bytes: int = 64 << 20
     lua_share: float = 0.2
     """Of one processor."""
+    thing_bytes: int = 20 << 20
+    """Of its things' components, beyond 2 KiB each."""
 
 
 @define
@@ -146,6 +149,7 @@ class World:
         self._news = News()
         self._group: Changes | None = None
         self._woken: dict[EntityId, None] = {}
+        self._bulk = Bulk(store)
 
         self.before_loading: Callable[[], None] | None = None
         """Called before a kernel has another chunk filled. It may raise, to call off work that has run too long."""
@@ -194,6 +198,8 @@ class World:
         try:
             with self.step(actor.owner):
                 outcome = rule(self, actor, action)
+                if self.quotas:
+                    self._bulk.require_room(action, self._changes, self.quotas.thing_bytes)
             return self._after_scripts(actor, outcome) if self._woken else outcome
         except Refusal as refusal:
             return Outcome(error=str(refusal))

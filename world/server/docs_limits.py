@@ -141,6 +141,7 @@ _CAPTIONS = {
     "WORK_SHARE": "The share of one processor for one account's or address's requests, and again for its motions",
     "BUFFER_BYTES": "Bytes of unsent output and unread input, on all connections together",
     "QUOTA_FILE_BYTES": "Bytes in the files and `store`s of its machines",
+    "QUOTA_THING_BYTES": "Bytes in its things' components, beyond 2 KiB each",
     "QUOTA_AGENTS": "Agents, which share its other quotas",
     "QUOTA_PROCESSES": "Lua processes",
     "QUOTA_LUA_BYTES": "Bytes of memory for its scripts",

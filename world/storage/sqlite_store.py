@@ -140,6 +140,10 @@ class SqliteStore:
             return self._entity_count
         return self._tally_with_agents("owned", owner)
 
+    def bytes_of_things(self, owner: OwnerId, free_bytes: int) -> int:
+        sql = f"SELECT total(max(0, octet_length(components) - ?2)) FROM entities WHERE owner {WITH_THEIR_AGENTS}"
+        return int(self._db.value(sql, owner, free_bytes))
+
     def built_from(self, blueprint: BlueprintId) -> list[EntityId]:
         return self._db.column("SELECT id FROM entities WHERE blueprint = ? ORDER BY id", blueprint)
 

@@ -1,0 +1,65 @@
+"""The quota on the size of an account's things."""
+
+from protocol.actions import DemolishEntity, SetPublicAccess, SpawnBlueprint, TeleportEntity, TransferItems
+from protocol.components import Inventory, Item
+from protocol.values import Permission
+from tests.support.agents import Hired
+from tests.support.sharing import at, chest, fresh_world, players
+from tests.support.worlds import box
+from world.core.bulk import FREE_BYTES_A_THING, Bulk
+from world.core.world import Quotas
+from world.designs.shipped import shipped_id
+
+BOOKS = tuple(Item(f"Book {number}", 1, description="é" * 200) for number in range(8))
+
+
+def laden_design(player):
+    return player.design(box("chest", (0, 0.25, 0), (0.5, 0.5, 0.5)), components=[Inventory(16, BOOKS)])
+
+
+def bulk_of(world, identity):
+    return len(world.entities.existing(identity).components_json().encode()) - FREE_BYTES_A_THING
+
+
+def test_it_is_met_to_the_byte_and_small_things_are_free():
+    ada, bo = players(world := fresh_world(quotas=Quotas()), "ada", "bo")
+    design = laden_design(ada)
+    first = ada.spawn(design, (10, 10, 10))
+    each = bulk_of(world, first)
+    assert each > 1_000
+
+    world.quotas = Quotas(thing_bytes=2 * each - 1)
+    assert f"{2 * each - 1:,} bytes" in ada.refused(SpawnBlueprint(design, at(20, 10)))
+    assert world.store.count_entities(ada.actor.owner) == 1
+    world.quotas = Quotas(thing_bytes=2 * each)
+    ada.spawn(design, (20, 10, 10))
+    assert "bytes" in ada.refused(SpawnBlueprint(design, at(30, 10)))
+    ada.spawn("Crate", (40, 10, 10))
+    bo.spawn(design, (50, 10, 10))
+
+    ada.do(DemolishEntity(first, with_contents=True))
+    ada.spawn(design, (30, 10, 10))
+    # As after a restart.
+    world._bulk = Bulk(world.store)
+    assert "bytes" in ada.refused(SpawnBlueprint(design, at(10, 10)))
+
+
+def test_neither_an_agent_nor_a_friend_gets_round_it_and_a_thing_can_be_lightened():
+    ada, bo = players(world := fresh_world(quotas=Quotas()), "ada", "bo")
+    design, wren = laden_design(ada), Hired(ada)
+    full, gift = ada.spawn(design, (10, 10, 10)), chest(bo, 11, 10, Item("Atlas", 1))
+    for thing, owner in ((full, ada), (gift, bo)):
+        owner.do(SetPublicAccess(Permission.HANDLE, entity=thing))
+    world.quotas = Quotas(thing_bytes=100)
+
+    assert "bytes" in wren.refused(SpawnBlueprint(design, at(20, 10)))
+    assert "bytes" in bo.refused(TransferItems(gift, full, "Atlas", 1))
+    ada.do(TransferItems(full, gift, "Book 0", 1))
+    assert bulk_of(world, full) > 100
+    ada.do(TeleportEntity(ada.body((5, 10, 5)), at(6, 6)))
+
+
+def test_an_account_has_room_for_as_many_of_the_largest_shipped_thing_as_it_may_own():
+    [ada] = players(world := fresh_world(), "ada")
+    bird = ada.spawn(shipped_id("Bird"), (0, 10, 0))
+    assert 0 < bulk_of(world, bird) * Quotas().things < Quotas().thing_bytes
