@@ -3,7 +3,7 @@
 Another thread may write to the points meanwhile, so one that is read again chooses only within its tile.
 """
 
-from world._figures cimport CHUNK, GRID, POINTS, SPACING, floor_int
+from world._figures cimport POINTS, SPACING, cell_under, chunk_under, floor_int
 from world._spatial cimport DIRECTORY_REACH, PAGE, PAGES, Cell, Space, Tile, cell_of, is_in_reach, slope_in
 from world._tops cimport is_shaded, surface_in, tops_of
 from world._vectors cimport BLOCK, drape_by_fours, prefetch, vectors_are_on
@@ -32,7 +32,7 @@ cdef inline int ground_block(Space space, const double* points, int count, doubl
         first = drape_by_fours(<char**>space.pages, sizeof(Tile), DIRECTORY_REACH, points, count, out)
     for i in range(first, count):
         x, z = points[2 * i], points[2 * i + 1]
-        tiles[i] = loaded_tile(space, floor_int(x / CHUNK), floor_int(z / CHUNK)) if is_in_reach(x, z) else NULL
+        tiles[i] = loaded_tile(space, chunk_under(x), chunk_under(z)) if is_in_reach(x, z) else NULL
         if tiles[i] == NULL:
             count = i
             break
@@ -51,12 +51,12 @@ cdef inline int surface_block(Space space, const double* points, int count, doub
     cdef const double* point
     for i in range(count):
         x, z = points[3 * i], points[3 * i + 2]
-        tiles[i] = loaded_tile(space, floor_int(x / GRID) >> 5, floor_int(z / GRID) >> 5) if is_in_reach(x, z) else NULL
+        tiles[i] = loaded_tile(space, chunk_under(x), chunk_under(z)) if is_in_reach(x, z) else NULL
         if tiles[i] == NULL or not tiles[i].has_all_solids:
             count = i
             break
         prefetch_ground(tiles[i], x, z)
-        cells[i] = cell_of(tiles[i], floor_int(x / GRID), floor_int(z / GRID))
+        cells[i] = cell_of(tiles[i], cell_under(x), cell_under(z))
         shaded[shaded_count] = i
         shaded_count += is_shaded(tiles[i], x, z)
     for i in range(shaded_count):

@@ -44,3 +44,12 @@ cdef enum:
 cdef inline int floor_int(double value) noexcept nogil:
     cdef int truncated = <int>value
     return truncated - (value < truncated)
+
+
+cdef inline int cell_under(double metres) noexcept nogil:
+    """By way of the heightmap's point. Just below zero, a greater divisor underflows sooner, and would disagree."""
+    return floor_int(metres / SPACING) >> 1
+
+
+cdef inline int chunk_under(double metres) noexcept nogil:
+    return floor_int(metres / SPACING) >> 6

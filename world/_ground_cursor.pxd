@@ -2,7 +2,7 @@
 
 from libc.math cimport copysign, fabs
 
-from world._figures cimport HAIR, SPACING, floor_int
+from world._figures cimport HAIR, SPACING, chunk_under, floor_int
 from world._line cimport Line
 from world._spatial cimport Slope, Tile, ready_tile, slope_in
 
@@ -55,7 +55,7 @@ cdef inline int next_spans(Line line, GroundCursor* cursor, double until, Span* 
 cdef inline int find_slope(Line line, GroundCursor* cursor, Span* span) except -1:
     cdef double middle = (span.start + span.end) / 2
     cdef double x = line.x + line.east * middle, z = line.z + line.north * middle
-    cdef int chunk_x = floor_int(x / SPACING) >> 6, chunk_z = floor_int(z / SPACING) >> 6
+    cdef int chunk_x = chunk_under(x), chunk_z = chunk_under(z)
     if chunk_x != cursor.chunk_x or chunk_z != cursor.chunk_z:
         cursor.tile, cursor.chunk_x, cursor.chunk_z = ready_tile(line.space, chunk_x, chunk_z, False), chunk_x, chunk_z
     cdef Slope slope = slope_in(cursor.tile, x, z)

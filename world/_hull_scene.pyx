@@ -9,7 +9,7 @@ from libc.stdlib cimport free
 from libc.string cimport memcpy
 
 from world._buffer cimport reserve
-from world._figures cimport GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SEA_LEVEL, SPACING, WORLD_REACH, floor_int
+from world._figures cimport GRACE, HAIR, MOST_CORNERS, POINTS, SEA_LEVEL, SPACING, WORLD_REACH, cell_under, floor_int
 from world._hull cimport NEVER, PATCH_CORNERS, SKIN, briskest
 from world._hull_course cimport fastest, fastest_spin, pose_at
 from world._mesh cimport Frame, gather as gather_triangles
@@ -91,12 +91,12 @@ cdef class Scene:
         return 0
 
     cdef int _gather_solids(self, double low, double high) except -1:
-        cdef int west = floor_int(self.window.west / GRID), east = floor_int(self.window.east / GRID), column, row, i
+        cdef int west = cell_under(self.window.west), east = cell_under(self.window.east), column, row, i
         cdef const Tile* tile
         cdef const Cell* cell
         cdef Solid* solid
         self.space.visit += 1
-        for row in range(floor_int(self.window.south / GRID), floor_int(self.window.north / GRID) + 1):
+        for row in range(cell_under(self.window.south), cell_under(self.window.north) + 1):
             for column in range(west, east + 1):
                 tile = ready_tile(self.space, column >> 5, row >> 5, True)
                 cell = cell_of(tile, column, row)

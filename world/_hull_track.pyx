@@ -9,7 +9,7 @@ from libc.math cimport fabs
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._figures cimport GRACE, GRID, WORLD_REACH, floor_int
+from world._figures cimport GRACE, WORLD_REACH, cell_under
 from world._hull cimport NEVER
 from world._mesh cimport top_below
 from world._spatial cimport MESH, Cell, Slope, Solid, Tile, cell_of, holds, placing_of, ready_tile, slope_in
@@ -34,7 +34,7 @@ cdef class Track:
     cdef Underfoot underfoot(self, double x, double reach, double z) except *:
         """The highest top at or under `reach`, or else the ground."""
         x, z = min(WORLD_REACH, max(-WORLD_REACH, x)), min(WORLD_REACH, max(-WORLD_REACH, z))
-        cdef int column = floor_int(x / GRID), row = floor_int(z / GRID), i
+        cdef int column = cell_under(x), row = cell_under(z), i
         cdef const Tile* tile = ready_tile(self.space, column >> 5, row >> 5, True)
         cdef Slope ground = slope_in(tile, x, z)
         cdef Underfoot best = Underfoot(ground.y, ground.rise_x, ground.rise_z, -1)

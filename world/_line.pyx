@@ -5,7 +5,7 @@ from libc.math cimport fabs, sqrt
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._figures cimport CLEARANCE, GRACE, GRID, HAIR, POINTS, floor_int
+from world._figures cimport CLEARANCE, GRACE, GRID, HAIR, POINTS, cell_under
 from world._spatial cimport MESH, Tile, cell_of, ready_tile, require_in_reach
 
 
@@ -73,15 +73,15 @@ cdef class Line:
     cdef int cells_to(self, double u) noexcept:
         """How many cells the line crosses as far as `u`."""
         return (
-            abs(floor_int((self.x + self.east * u) / GRID) - floor_int(self.x / GRID))
-            + abs(floor_int((self.z + self.north * u) / GRID) - floor_int(self.z / GRID)) + 1
+            abs(cell_under(self.x + self.east * u) - cell_under(self.x))
+            + abs(cell_under(self.z + self.north * u) - cell_under(self.z)) + 1
         )
 
     cdef int _cross_cells(self) except -1:
         """Lists the cells of the grid of solids that the line crosses, and loads their chunks."""
-        cdef int column = floor_int(self.x / GRID), row = floor_int(self.z / GRID), i, j
-        cdef int last_column = floor_int((self.x + self.east * self.length) / GRID)
-        cdef int last_row = floor_int((self.z + self.north * self.length) / GRID)
+        cdef int column = cell_under(self.x), row = cell_under(self.z), i, j
+        cdef int last_column = cell_under(self.x + self.east * self.length)
+        cdef int last_row = cell_under(self.z + self.north * self.length)
         cdef int count = abs(last_column - column) + abs(last_row - row) + 1
         cdef int is_east = self.east > 0, is_north = self.north > 0, is_column_next
         cdef double to_column, to_row

@@ -11,7 +11,7 @@ from libc.string cimport memcpy
 
 from world._buffer cimport reserve
 from world._faces cimport STEEP
-from world._figures cimport CHUNK, GRID, SEA_LEVEL, STEP, floor_int
+from world._figures cimport GRID, SEA_LEVEL, STEP, cell_under, chunk_under
 from world._line cimport Interval
 from world._route_probe cimport Point, Probe
 from world._route_sites cimport Plot, Site, Sites
@@ -202,7 +202,7 @@ cdef class Search:
     cdef int _add_node(self, int index, double y, int parent, int side) except -1:
         cdef Site* site = self.sites.sites + index
         cdef double ground = slope_in(
-            ready_tile(self.probe.space, floor_int(site.x / CHUNK), floor_int(site.z / CHUNK), False), site.x, site.z
+            ready_tile(self.probe.space, chunk_under(site.x), chunk_under(site.z), False), site.x, site.z
         ).y
         cdef double metres = 0 if parent < 0 else self.nodes[parent].metres + apart(self._point(parent), site)
         reserve(<void**>&self.nodes, &self.node_capacity, self.node_count + 1, sizeof(Node))
@@ -219,7 +219,7 @@ cdef class Search:
         cdef Site here = self.sites.sites[node.site]
         cdef Point at = self._point(number)
         cdef bint is_by_a_wall = here.low < node.y < here.high
-        cdef int column = floor_int(at.x / GRID), row = floor_int(at.z / GRID), i, index, seen = 0
+        cdef int column = cell_under(at.x), row = cell_under(at.z), i, index, seen = 0
         cdef Interval feet, reach = Interval(node.y - here.relief, node.y + here.relief)
         cdef const Plot* plot
         cdef const Site* site

@@ -1,6 +1,6 @@
 """Patches of dry and gentle ground, where feet need not be followed from one triangle to the next."""
 
-from world._figures cimport CELLS, GRACE, GRID, POINTS, SEA_LEVEL, SPACING, floor_int
+from world._figures cimport CELLS, GRACE, POINTS, SEA_LEVEL, SPACING, cell_under
 from world._line cimport Interval, Line
 from world._spatial cimport ready_tile
 
@@ -20,8 +20,8 @@ cdef struct Patches:
 
 cdef inline int find_heights(Patches* patches, Line line, Interval* heights) except -1:
     """Bounds the ground under a line that has been aimed. The bounds are endless if any might be wet or steep."""
-    cdef int count = 1 + abs(floor_int((line.x + line.east * line.length) / GRID) - line.cells[0]), i, column, row
-    count += abs(floor_int((line.z + line.north * line.length) / GRID) - line.cells[1])
+    cdef int count = 1 + abs(cell_under(line.x + line.east * line.length) - line.cells[0]), i, column, row
+    count += abs(cell_under(line.z + line.north * line.length) - line.cells[1])
     cdef Patch* patch
     heights[0] = Interval(1e300, -1e300)
     for i in range(count):

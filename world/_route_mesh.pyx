@@ -10,7 +10,7 @@ from libc.math cimport fabs
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._figures cimport CHUNK, GRID, MESH_STEP, SEA_LEVEL, floor_int
+from world._figures cimport GRID, MESH_STEP, SEA_LEVEL, chunk_under, floor_int
 from world._mesh cimport Frame, gather
 from world._mesh_tree cimport Vector, normal_of
 from world._spatial cimport MESH, Cell, Solid, cell_of, placing_of, ready_tile, slope_in
@@ -125,7 +125,7 @@ cdef class Survey:
         self.spot_count = 0
         for square in range(SIDE * SIDE):
             x, z = self.west + (square % SIDE + 0.5) * SQUARE, self.south + (square // SIDE + 0.5) * SQUARE
-            ground = slope_in(ready_tile(self.space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z).y
+            ground = slope_in(ready_tile(self.space, chunk_under(x), chunk_under(z), False), x, z).y
             ground = max(ground, SEA_LEVEL)
             self._fill(square, Interval(-ANY_HEIGHT, ground), True)
             reserve(<void**>&self.spots, &self.spot_capacity, self.spot_count + MOST_STOREYS, sizeof(Spot))

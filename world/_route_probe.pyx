@@ -4,7 +4,7 @@ cimport cython
 from libc.math cimport fabs, sqrt
 
 from world._faces cimport FACE, NONE, Contact
-from world._figures cimport CHUNK, GRACE, STEP, WORLD_REACH, floor_int
+from world._figures cimport GRACE, STEP, WORLD_REACH, chunk_under
 from world._footing cimport KEEPS_DRY, SWIMS, WATER
 from world._line cimport Interval
 from world._route_ground cimport find_heights
@@ -94,7 +94,7 @@ cdef class Probe:
         return ground.end < 1e300 and is_settled(self.line, pruning, ground, start.y, self.body, length)
 
     cdef double _ground(self, double x, double z) except? -1e300:
-        return slope_in(ready_tile(self.space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z).y
+        return slope_in(ready_tile(self.space, chunk_under(x), chunk_under(z), False), x, z).y
 
     cdef bint _sweeps_pruned(self, double y, double length, const Pruning* pruning) except -1:
         """Sweeps what is left of the line, and says whether the rest turned out not to matter."""
@@ -127,8 +127,8 @@ cdef class Probe:
         cdef const Tile* tile
         for piece in range(pieces):
             x, z = start.x + east * (piece + 0.5) / pieces, start.z + north * (piece + 0.5) / pieces
-            for row in range(floor_int((z - deep) / CHUNK), floor_int((z + deep) / CHUNK) + 1):
-                for column in range(floor_int((x - wide) / CHUNK), floor_int((x + wide) / CHUNK) + 1):
+            for row in range(chunk_under(z - deep), chunk_under(z + deep) + 1):
+                for column in range(chunk_under(x - wide), chunk_under(x + wide) + 1):
                     tile = self.space.tile(column, row)
                     if tile.heights == NULL or not tile.has_all_solids:
                         self.cold = column, row

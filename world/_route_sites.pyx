@@ -10,7 +10,7 @@ from libc.stdlib cimport free
 from libc.string cimport memset
 
 from world._buffer cimport reserve
-from world._figures cimport CLEARANCE, GRACE, GRID, MESH_STEP, MOST_CORNERS, SEA_LEVEL, SPACING, STEP, floor_int
+from world._figures cimport CLEARANCE, GRACE, GRID, MESH_STEP, MOST_CORNERS, SEA_LEVEL, SPACING, STEP, cell_under
 from world._footing cimport SWIMS
 from world._route_mesh cimport Post
 from world._route_table cimport Key, Slot, cell_key, mixed, slot_for, value_of
@@ -64,7 +64,7 @@ cdef class Sites:
         return self.plots + number
 
     cdef const Plot* plot_at(self, double x, double z) noexcept:
-        cdef int number = value_of(&self.plot_numbers, cell_key(floor_int(x / GRID), floor_int(z / GRID)))
+        cdef int number = value_of(&self.plot_numbers, cell_key(cell_under(x), cell_under(z)))
         return self.plots + number - 1 if number else NULL
 
     cdef int _plot(self, int column, int row) except -1:
@@ -78,7 +78,7 @@ cdef class Sites:
 
     cdef int _add(self, double x, double z, Level off, Site like) except -1:
         """It belongs to the cell of (x, z), which is one that lists its solid."""
-        cdef int plot = self._plot(floor_int(x / GRID), floor_int(z / GRID))
+        cdef int plot = self._plot(cell_under(x), cell_under(z))
         like.x, like.z, like.next, like.node = x + off.east, z + off.north, self.plots[plot].first_site, -1
         like.rank = mixed(mixed(mixed(mixed(mixed(0, like.x), like.z), like.low), like.high), x + 3 * z)
         reserve(<void**>&self.sites, &self.capacity, self.count + 1, sizeof(Site))

@@ -5,7 +5,7 @@ from libc.math cimport fabs
 from libc.stdlib cimport free
 
 from world._buffer cimport reserve
-from world._figures cimport CLEARANCE, GRID, STEP, floor_int
+from world._figures cimport CLEARANCE, GRID, STEP, cell_under
 from world._route_table cimport Slot, cell_key, slot_for, value_of
 
 # Anything less far above the feet might be a tread of a steep flight, which only a sweep can judge.
@@ -31,8 +31,8 @@ cdef class Walls:
             east, north = east / pieces, north / pieces
             for piece in range(pieces):
                 x, z = outline.x[i] + east * piece, outline.z[i] + north * piece
-                for row in range(floor_int(min(z, z + north) / GRID), floor_int(max(z, z + north) / GRID) + 1):
-                    for column in range(floor_int(min(x, x + east) / GRID), floor_int(max(x, x + east) / GRID) + 1):
+                for row in range(cell_under(min(z, z + north)), cell_under(max(z, z + north)) + 1):
+                    for column in range(cell_under(min(x, x + east)), cell_under(max(x, x + east)) + 1):
                         reserve(<void**>&self.sides, &self.capacity, self.count + 1, sizeof(Side))
                         slot = slot_for(&self.first_in_cell, cell_key(column, row))
                         listed = self.sides[slot.value - 1].count if slot.value else 0
@@ -49,8 +49,8 @@ cdef class Walls:
         cdef const Side* side
         cdef bint is_level
         work[0] += 1
-        for row in range(floor_int(min(z, to_z) / GRID), floor_int(max(z, to_z) / GRID) + 1):
-            for column in range(floor_int(min(x, to_x) / GRID), floor_int(max(x, to_x) / GRID) + 1):
+        for row in range(cell_under(min(z, to_z)), cell_under(max(z, to_z)) + 1):
+            for column in range(cell_under(min(x, to_x)), cell_under(max(x, to_x)) + 1):
                 number = value_of(&self.first_in_cell, cell_key(column, row))
                 # The whole cell is counted, so that the work does not depend on the order of loading.
                 work[0] += self.sides[number - 1].count // 16 if number else 0

@@ -8,7 +8,7 @@ from libc.stdlib cimport calloc, free, malloc
 from world._arrays cimport as_doubles
 from world._batches cimport answer_run
 from world._buffer cimport reserve
-from world._figures cimport CHUNK, CLEARANCE, GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SPACING, STEP, floor_int
+from world._figures cimport CLEARANCE, GRACE, GRID, HAIR, MOST_CORNERS, POINTS, SPACING, STEP, cell_under, chunk_under
 from world._mesh cimport is_over_square, top_below
 from world._readers cimport pthread_rwlock_destroy, pthread_rwlock_init, start_reading, stop_reading, wait_for
 from world._squares cimport square_at
@@ -216,8 +216,8 @@ cdef class Space:
 
     def surface(self, double x, double y, double z):
         require_in_reach(x, z)
-        cdef const Tile* tile = ready_tile(self, floor_int(x / GRID) >> 5, floor_int(z / GRID) >> 5, True)
-        cdef const Cell* cell = cell_of(tile, floor_int(x / GRID), floor_int(z / GRID))
+        cdef const Tile* tile = ready_tile(self, chunk_under(x), chunk_under(z), True)
+        cdef const Cell* cell = cell_of(tile, cell_under(x), cell_under(z))
         prefetch(cell)
         cdef double ground = slope_in(tile, x, z).y
         return surface_in(self, cell, x, y, z, ground) if is_shaded(tile, x, z) else ground
@@ -232,7 +232,7 @@ cdef class Space:
 
     def is_on_solid(self, double x, double y, double z):
         require_in_reach(x, z)
-        cdef int column = floor_int(x / GRID), row = floor_int(z / GRID), i
+        cdef int column = cell_under(x), row = cell_under(z), i
         cdef const Tile* tile = ready_tile(self, column >> 5, row >> 5, True)
         cdef const Cell* cell = cell_of(tile, column, row)
         cdef double ground = slope_in(tile, x, z).y, east, north
@@ -312,12 +312,12 @@ cdef class Space:
 
     cdef double highest(self, double x, double y, double z, int own, const Solid** found) except? -1e300:
         require_in_reach(x, z)
-        cdef int column = floor_int(x / GRID), row = floor_int(z / GRID), i
+        cdef int column = cell_under(x), row = cell_under(z), i
         cdef const Tile* tile = ready_tile(self, column >> 5, row >> 5, True)
         cdef const Cell* cell = cell_of(tile, column, row)
         cdef double best = slope_in(tile, x, z).y, top
         cdef double reach = max(y, best) + STEP + GRACE
-        cdef unsigned int square = square_at(x / GRID, z / GRID)
+        cdef unsigned int square = square_at(x, z)
         cdef const Solid* solid
         cdef Top listed
         found[0] = NULL
@@ -368,8 +368,8 @@ cdef class Space:
         cdef double corners[2 * MOST_CORNERS]
         cdef int column, row, count = plan_of(solid, corners) if listing else 0
         cdef Tile* tile
-        for row in range(floor_int((solid.z - deep) / GRID), floor_int((solid.z + deep) / GRID) + 1):
-            for column in range(floor_int((solid.x - wide) / GRID), floor_int((solid.x + wide) / GRID) + 1):
+        for row in range(cell_under(solid.z - deep), cell_under(solid.z + deep) + 1):
+            for column in range(cell_under(solid.x - wide), cell_under(solid.x + wide) + 1):
                 if overlaps_square(solid, (column + 0.5) * GRID, (row + 0.5) * GRID, GRID / 2 + LISTING_MARGIN):
                     tile = self.tile(column >> 5, row >> 5)
                     if listing:
@@ -437,7 +437,7 @@ cdef Solid box_round(Mesh mesh) noexcept:
 
 cdef inline double ground_at(Space space, double x, double z) except? -1e300:
     require_in_reach(x, z)
-    return slope_in(ready_tile(space, floor_int(x / CHUNK), floor_int(z / CHUNK), False), x, z).y
+    return slope_in(ready_tile(space, chunk_under(x), chunk_under(z), False), x, z).y
 
 
 cdef cnp.ndarray in_bulk(Space space, given, int width):

@@ -1,15 +1,16 @@
 """A cell of the grid of solids as 4 × 4 squares of a metre, a bit each, and how an outline lies on them."""
 
-from world._figures cimport floor_int
+from world._figures cimport GRID, SPACING, floor_int
 
 cdef packed struct Squares:
     unsigned short inside  # Wholly within the outline.
     unsigned short rim  # The outline passes through or near. Any other square is wholly outside.
 
 
-cdef inline unsigned int square_at(double columns, double rows) noexcept nogil:
-    """The bit of a point, which is given in cells from the world's origin."""
-    return 1u << (4 * (floor_int(4 * rows) & 3) + (floor_int(4 * columns) & 3))
+cdef inline unsigned int square_at(double x, double z) noexcept nogil:
+    """The bit of a point. It is divided as in `cell_under`."""
+    cdef double to_squares = 4 * SPACING / GRID
+    return 1u << (4 * (floor_int(z / SPACING * to_squares) & 3) + (floor_int(x / SPACING * to_squares) & 3))
 
 
 cdef inline Squares squares_under(const double* corners, int count, double west, double south) noexcept nogil:

@@ -6,7 +6,7 @@ earliest strike so far. A body that starts inside a solid passes out of it.
 
 from libc.math cimport fabs, sqrt
 
-from world._figures cimport CHUNK, GRACE, HAIR, MOST_CORNERS, WORLD_REACH, floor_int
+from world._figures cimport GRACE, HAIR, MOST_CORNERS, WORLD_REACH, chunk_under
 from world._ground_cursor cimport GroundCursor, Span, next_spans, start_ground
 from world._line cimport Gap, Interval, Section, crossings, cut, gap_to, gap_to_edge, local_x, local_z, over_rectangle
 from world._roots cimport add_square, first_descent, roots
@@ -49,7 +49,7 @@ cdef int strike_ground(Line line, const Path* path, Strike* first) except -1:
     cdef Slope slope
     if path.pace == 0:
         slope = slope_in(
-            ready_tile(line.space, floor_int(line.x / CHUNK), floor_int(line.z / CHUNK), False), line.x, line.z
+            ready_tile(line.space, chunk_under(line.x), chunk_under(line.z), False), line.x, line.z
         )
         land(
             path, 0, NEVER, slope.y, slope.rise_x * line.east + slope.rise_z * line.north,

@@ -2,7 +2,7 @@
 
 from libc.math cimport NAN
 
-from world._figures cimport CELLS, GRACE, GRID, MESH_STEP, STEP, floor_int
+from world._figures cimport CELLS, GRACE, GRID, MESH_STEP, STEP, cell_under
 from world._mesh cimport top_below
 from world._spatial cimport MESH, WEDGE, Cell, Solid, Space, Tile, cell_of, covers, holds, placing_of, top_at
 from world._squares cimport Squares, square_at, squares_under
@@ -48,8 +48,8 @@ cdef inline bint is_shaded(const Tile* tile, double x, double z) noexcept nogil:
     """False if there is surely nothing to stand on but the ground."""
     if tile.cells == NULL:
         return False
-    cdef const Cell* cell = cell_of(tile, floor_int(x / GRID), floor_int(z / GRID))
-    return shade_of(tile, cell)[0] & square_at(x / GRID, z / GRID) != 0
+    cdef const Cell* cell = cell_of(tile, cell_under(x), cell_under(z))
+    return shade_of(tile, cell)[0] & square_at(x, z) != 0
 
 
 cdef inline bint may_hold(Top top, unsigned int square, double low, double high) noexcept nogil:
@@ -74,7 +74,7 @@ cdef inline double surface_in(Space space, const Cell* cell, double x, double y,
     """`Space.highest` for one who need not know what it is that holds. `best` is the ground's height."""
     cdef double top
     cdef double reach = max(y, best) + STEP + GRACE
-    cdef unsigned int square = square_at(x / GRID, z / GRID)
+    cdef unsigned int square = square_at(x, z)
     cdef const Top* tops = tops_of(cell)
     cdef int i
     for i in range(cell.count):

@@ -47,10 +47,11 @@ AVX2 static inline int place_by_fours(double reach, const double *points, int co
         __builtin_prefetch(at + 2 * BLOCK); /* The next block's points. */
         __m256d wide = _mm256_andnot_pd(_mm256_set1_pd(-0.0), x), deep = _mm256_andnot_pd(_mm256_set1_pd(-0.0), z);
         if (_mm256_movemask_pd((__m256d)((wide < reach) & (deep < reach))) != 15) break;
-        __v4si chunk_x = floors(x / 128) + 1024, chunk_z = floors(z / 128) + 1024;
+        __v4si column = floors(x / 2), row = floors(z / 2);
+        __v4si chunk_x = (column >> 6) + 1024, chunk_z = (row >> 6) + 1024;
         put_four(places->page + i, (chunk_z >> 5) * 64 + (chunk_x >> 5));
         put_four(places->tile + i, (chunk_z & 31) * 32 + (chunk_x & 31));
-        put_four(places->height + i, (floors(z / 2) & 63) * 65 + (floors(x / 2) & 63));
+        put_four(places->height + i, (row & 63) * 65 + (column & 63));
         _mm256_storeu_pd(places->east + i, x - _mm256_floor_pd(x / 2) * 2);
         _mm256_storeu_pd(places->north + i, z - _mm256_floor_pd(z / 2) * 2);
     }

@@ -96,6 +96,21 @@ def test_the_order_in_which_solids_were_added_changes_nothing():
             assert answers(scene.space(order), seed) == answers(scene.space(), seed)
 
 
+@pytest.mark.parametrize("x", [-5e-324, -1e-323, -2e-323, -1e-322, -1e-321, -0.0])
+def test_a_point_that_underflows_beside_zero_is_at_zero(x):
+    def ramp(chunk_x, chunk_z):
+        along = np.arange(65)
+        return (100 * np.add.outer(64 * chunk_z + along, 64 * chunk_x + along) + 20_000).astype(np.int32)
+
+    space = Space(ramp, lambda *_: None)
+    assert [space.ground(x, x), *space.drape([(x, x)] * 9)] == pytest.approx([20] * 10)
+    slab = SolidSet()
+    slab.append(SolidKind.BOX, "slab", 0, 0, 0, 1, 1, 20, 20.3)
+    space.add("slab", slab)
+    assert [space.surface(x, 20, x), *space.surfaces([(x, 20, x)] * 9)] == pytest.approx([20.3] * 10)
+    assert space.support(x, 20, x) == ("slab", "slab")
+
+
 def test_what_is_added_moved_and_removed_leaves_no_trace():
     for seed in seeds(30):
         scene, rng = random_scene(seed)
