@@ -182,7 +182,7 @@ test("streaming reaches further the way that the focus is going, and no less far
     const connection = { isOpen: true, closed: new Emitter(), ask } as unknown as Connection;
     const streaming = new Streaming(connection, new Mirror(), () => vec(64, 0, 64), 96);
     streaming.lead = lead;
-    streaming.update();
+    streaming.restart();
     await new Promise(setImmediate);
     return [...new Set(asked.map(({ Z }) => Z))].sort();
   };
