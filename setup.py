@@ -86,7 +86,8 @@ setup(
     ext_modules=cythonize(
         [extension(SHARED), *kernels()],
         shared_utility_qualified_name=SHARED,
-        build_dir="build/checked" if CHECKED else "build/cython",
+        # C that is written for one NumPy may not compile against another, such as that of the benchmarks' Python.
+        build_dir=f"build/{'checked' if CHECKED else 'cython'}/numpy-{numpy.__version__}",
         # Where processes are spawned and not forked, each would run this file again.
         nthreads=os.cpu_count() if multiprocessing.get_start_method() == "fork" else 0,
         compiler_directives={
