@@ -165,3 +165,15 @@ def test_reactions_past_their_share_are_late_and_their_owners_other_things_go_on
     server.wait(200)
     assert is_moving(world, car) and len(world.schedule) == 1
     assert not any(world.entities.existing(each)[Visual].parts for each in things)
+
+
+def test_one_long_pause_stops_nothing():
+    ada, bo = players(world := fresh_world(), "ada", "bo")
+    dear = {thing := a_lap(ada, bo)}
+    server = Costly(world, dear, cost_s=60)
+    while not server.spent_s:
+        server.now_s = server.turns.next_due_s()
+        server.turns.take()
+    dear.clear()
+    server.wait(5)
+    assert is_moving(world, thing)

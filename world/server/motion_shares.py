@@ -29,6 +29,8 @@ log = logging.getLogger(__name__)
 MOTION_BURST_S = 2
 """Shorter than for requests, since the world's clock can fall behind for as long."""
 LONGEST_PUT_OFF_S = 10
+# So that one pause of the whole process, which is nobody's doing, stops nobody's things.
+_MOST_CHARGED_S = MOTION_BURST_S / 2
 
 _TRAVELS = frozenset({JOURNEY_EVENT, DRIVE_EVENT, FLIGHT_EVENT, MEETING_EVENT, THRESHOLD_EVENT, LAP_EVENT})
 # Each looks afresh at how things stand, so it loses nothing by being late.
@@ -60,7 +62,7 @@ class MotionShares:
         travels = event.kind in _TRAVELS
         if (travels or event.kind in _REACTIONS) and (payer := self._payer_for(event)):
             shares = self._travels if travels else self._reactions
-            shares.charge(payer, used_s / (self._world.speed or 1), now_s)
+            shares.charge(payer, min(used_s, _MOST_CHARGED_S) / (self._world.speed or 1), now_s)
             if travels and shares.may_go_s(payer) > now_s:
                 self._stop(event.entity, payer, now_s)
 
