@@ -2,7 +2,7 @@
 
 from attrs import frozen
 
-from world.core.regions import region_of
+from world.core.regions import Region, region_of
 from world.core.world import World
 
 
@@ -21,7 +21,7 @@ class Census:
 def take_census(world: World) -> Census:
     world.release_idle_regions()
     stored, summaries, woods = world.store.census, world.entities.summaries, world.entities.naturals_in_memory
-    active = {*world.regions.watched, *stored.regions_with_players()}
+    active = {*world.regions.watched, *_regions_with_players(world)}
     costing = active | stored.regions_with_events()
     costing_naturals = sum(len(wood) for chunk, wood in woods.items() if region_of(chunk) in costing)
     return Census(
@@ -30,4 +30,12 @@ def take_census(world: World) -> Census:
         regions_active=len(active),
         regions_dormant=len({*world.regions.unwatched, *summaries.regions} - costing),
         chunks_summarised=summaries.chunks,
+    )
+
+
+def _regions_with_players(world: World) -> set[Region]:
+    bodies = {body: world.entities.in_memory(body) for body in world.store.census.bodies_present()}
+    only_stored = [identity for identity, body in bodies.items() if body is None]
+    return {region_of(body.chunk) for body in bodies.values() if body} | world.store.census.regions_of(
+        only_stored
     )

@@ -1,11 +1,11 @@
 """What the store can tell of whole regions, without anything being brought into memory."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import orjson
 
 from protocol.limits import CHUNKS_PER_REGION
-from protocol.values import ChunkId
+from protocol.values import ChunkId, EntityId
 from world.core.naturals import natural_address
 from world.core.regions import Region, region_of
 from world.storage.database import Database
@@ -33,7 +33,11 @@ class CensusRows:
                 regions.add(region_of(address[0]))
         return regions
 
-    def regions_with_players(self) -> set[Region]:
+    def bodies_present(self) -> list[EntityId]:
+        return self._db.column("SELECT body FROM accounts WHERE is_present AND body IS NOT NULL")
+
+    def regions_of(self, entities: Sequence[EntityId]) -> set[Region]:
         sql = """SELECT components ->> '$.transform.Position.X', components ->> '$.transform.Position.Z'
-                 FROM accounts JOIN entities ON entities.id = body WHERE is_present"""
-        return {region_of(ChunkId.containing(x, z)) for x, z in self._db.rows(sql)}
+                 FROM json_each(?) CROSS JOIN entities ON entities.id = value"""
+        places = self._db.rows(sql, orjson.dumps(entities).decode())
+        return {region_of(ChunkId.containing(x, z)) for x, z in places}

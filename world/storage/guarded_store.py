@@ -46,7 +46,7 @@ def _guarded(read: Callable[Concatenate[R, P], T]) -> Callable[Concatenate[R, P]
 
 
 class _GuardedCensusRows(CensusRows):
-    regions_with_players = _guarded(CensusRows.regions_with_players)
+    regions_of = _guarded(CensusRows.regions_of)
 
 
 class _GuardedJournalRows(JournalRows):
