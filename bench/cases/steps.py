@@ -22,7 +22,7 @@ from world.core.catalogue import Design
 from world.core.entity import Entity
 from world.core.outcome import Actor, Outcome
 from world.core.regions import LINGER_TICKS
-from world.core.world import World
+from world.core.world import Quotas, World
 from world.designs.limits import PRISM_POINTS
 from world.designs.validation import check_design
 from world.rules.accounts import sign_in
@@ -134,7 +134,7 @@ class Trespass:
 
 
 def in_the_woods(estate: Estate, side: int) -> Stalls:
-    with workshop("generated") as shop:
+    with workshop("generated", Quotas()) as shop:
         trespass = Trespass(shop.world, estate, side, *_IN_THE_WOODS)
         trespass.evict()
         trespass.demolish()
@@ -148,7 +148,7 @@ def on_an_island(estate: Estate, side: int) -> Stalls:
     header = f"ncols {count}\nnrows {count}\nxllcenter 0\nyllcenter 0\ncellsize {_ISLAND_CELL_M}"
     with directory_on_disk() as folder:
         (grid := folder / "island.asc").write_text("\n".join([header, sea, *[land] * (count - 2), sea]))
-        with workshop(str(grid)) as shop:
+        with workshop(str(grid), Quotas()) as shop:
             trespass = Trespass(shop.world, estate, side, *_ON_THE_ISLAND)
             trespass.fail_to_evict()
             return trespass.watch.longest_ms
@@ -157,7 +157,7 @@ def on_an_island(estate: Estate, side: int) -> Stalls:
 def one_design(prisms: int) -> Stalls:
     """It is checked beforehand, as the second process would."""
     checked = check_design(estates.draft(estates.tower(prisms, int(PRISM_POINTS.most), 24.0)))
-    with workshop("flat") as shop:
+    with workshop("flat", Quotas()) as shop:
         world, watch = shop.world, Stopwatch(shop.world)
         with world.catalogue.trusting(checked):
             saved = _done(watch.request(SAVED, _account(world, "author"), checked.draft)).design

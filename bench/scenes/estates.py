@@ -8,6 +8,8 @@ from attrs import frozen
 from protocol.actions import SaveBlueprint
 from protocol.blueprints import AssetPart, BlueprintPart, PathPoint, ProceduralAssetDefinition
 from protocol.values import BlueprintId, PrimitiveShape, WorldPosition
+from world.core.world import Quotas
+from world.designs.heft import heft_bytes
 from world.designs.limits import (
     MAX_COMPOSITE_ENTITIES,
     MAX_COMPOSITE_PARTS,
@@ -72,8 +74,11 @@ def tower(storeys: int, corners: int, width_m: float, east_m: float = 0.0) -> tu
 
 
 def largest(width_m: float, apart_m: float, east_m: float = 0.0) -> Estate:
-    """With `LONGEST_SIDE`, it has as many pieces, parts and path points as are allowed."""
-    return Estate(tower(_MOST_PARTS_EACH, _MOST_CORNERS_EACH, width_m, east_m), apart_m)
+    """With `LONGEST_SIDE`, it has as many pieces, parts and path points as the limits and the usual quotas allow."""
+    parts = tower(_MOST_PARTS_EACH, _MOST_CORNERS_EACH, width_m, east_m)
+    while MAX_COMPOSITE_ENTITIES * heft_bytes(parts) > Quotas().part_bytes:
+        parts = parts[:-1]
+    return Estate(parts, apart_m)
 
 
 ORDINARY = Estate(tower(4, 4, 8.0), 16.0)

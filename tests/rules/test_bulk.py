@@ -1,13 +1,24 @@
-"""The quota on the size of an account's things."""
+"""The quotas on the size of an account's things and designs."""
 
-from protocol.actions import DemolishEntity, SetPublicAccess, SpawnBlueprint, TeleportEntity, TransferItems
+from attrs import evolve
+
+from protocol.actions import (
+    DeleteBlueprint,
+    DemolishEntity,
+    SetPublicAccess,
+    SpawnBlueprint,
+    TeleportEntity,
+    TransferItems,
+)
+from protocol.blueprints import BlueprintPart
 from protocol.components import Inventory, Item
-from protocol.values import Permission
+from protocol.values import Permission, WorldPosition
 from tests.support.agents import Hired
 from tests.support.sharing import at, chest, fresh_world, players
-from tests.support.worlds import box
+from tests.support.worlds import box, draft
 from world.core.bulk import FREE_BYTES_A_THING, Bulk
 from world.core.world import Quotas
+from world.designs.heft import heft_bytes
 from world.designs.shipped import shipped_id
 
 BOOKS = tuple(Item(f"Book {number}", 1, description="é" * 200) for number in range(8))
@@ -63,3 +74,46 @@ def test_an_account_has_room_for_as_many_of_the_largest_shipped_thing_as_it_may_
     [ada] = players(world := fresh_world(), "ada")
     bird = ada.spawn(shipped_id("Bird"), (0, 10, 0))
     assert 0 < bulk_of(world, bird) * Quotas().things < Quotas().thing_bytes
+
+
+def decks(count, **others):
+    return [box(f"deck{number}", (0, number, 0), (100, 0.1, 100), **others) for number in range(count)]
+
+
+def test_wide_parts_are_counted_to_the_byte_whoever_designed_them():
+    ada, bo = players(world := fresh_world(quotas=Quotas()), "ada", "bo")
+    each = heft_bytes(decks(4))
+    assert each == heft_bytes(decks(4, solid=False)) > 0
+    tower = bo.design(*decks(4))
+    pair = bo.design(*decks(4), includes=[BlueprintPart(tower, WorldPosition(200.0, 0.0, 0.0))])
+
+    world.quotas = Quotas(part_bytes=2 * each - 1)
+    assert f"would add {2 * each:,}" in ada.refused(SpawnBlueprint(pair, at(0, 0)))
+    world.quotas = Quotas(part_bytes=2 * each)
+    built = ada.spawn(pair, (0, 10, 0))
+    for builder in (ada, Hired(ada)):
+        assert f"{2 * each:,} bytes of memory" in builder.refused(SpawnBlueprint(tower, at(500, 500)))
+    ada.spawn("House", (900, 10, 900))
+    bo.spawn(tower, (500, 10, 500))
+    ada.do(DemolishEntity(built))
+    ada.spawn(tower, (0, 10, 0))
+
+
+def test_once_designs_fill_their_quota_no_more_is_saved_but_one_can_be_revised():
+    ada, bo = players(world := fresh_world(quotas=Quotas()), "ada", "bo")
+    large = ada.design(*decks(20))
+    size = world.store._db.value("SELECT octet_length(definition) FROM designs WHERE id = ?", large)
+
+    world.quotas = Quotas(design_bytes=size)
+    for author in (ada, Hired(ada)):
+        assert f"{size:,} bytes of designs" in author.refused(draft(*decks(1)))
+    bo.design(*decks(1))
+    world.quotas = Quotas(design_bytes=size + 1)
+    small = ada.design(*decks(1))
+    assert "bytes of designs" in ada.refused(draft(*decks(2)))
+
+    world.quotas = Quotas(design_bytes=size)
+    assert "bytes of designs" in ada.refused(evolve(draft(*decks(3)), revises=small))
+    ada.do(evolve(draft(*decks(19)), revises=large))
+    ada.do(DeleteBlueprint(large))
+    ada.design(*decks(2))

@@ -62,7 +62,9 @@ def create_agent(world: World, actor: Actor, action: CreateAgent) -> Outcome:
     )
     if world.quotas and len(world.store.agents(employer)) >= world.quotas.agents:
         raise Refusal(f"an account may employ {world.quotas.agents} agents; dismiss one first")
-    require_room(world, employer, 2)
+    figure = settler(world)
+    machine = world.catalogue.newest(world.catalogue.require(shipped_id(AGENT_HOME)))
+    require_room(world, employer, [figure, machine])
     require_room_to_run(world, employer, bool(sources))
     require_room_to_keep(
         world, employer, sum(len(source.encode(errors="replace")) for source in sources.values())
@@ -81,12 +83,10 @@ def create_agent(world: World, actor: Actor, action: CreateAgent) -> Outcome:
         goals,
     )
     world.put_agent(identity, agent)
-    figure = settler(world)
     body = new_entity(
         world, body_id, agent.owner, figure, _room_near(world, actor, figure, near, Permission.TELEPORT)
     )
     body = world.entities.put(as_body_of(world, agent, body))
-    machine = world.catalogue.newest(world.catalogue.require(shipped_id(AGENT_HOME)))
     home = new_entity(
         world, home_id, agent.owner, machine, _room_near(world, actor, machine, near, Permission.BUILD)
     )

@@ -22,6 +22,7 @@ from world.core.records import StoredDesign
 from world.core.store import Store
 from world.designs.components import authored_components
 from world.designs.envelope import Box, around, envelope
+from world.designs.heft import heft_bytes
 from world.designs.layout import Layout
 from world.designs.motions import Doorway, changes_made_by, doorway_of
 from world.designs.placement import Placement, place
@@ -46,6 +47,7 @@ class Design:
             yield self.placement
             yield self.envelope_box
             yield self.solids
+            yield self.heft_bytes
             self.is_worked_out = True
 
     @cached_property
@@ -69,6 +71,10 @@ class Design:
     @cached_property
     def solids(self) -> SolidSet:
         return solids_of(self.placement)
+
+    @cached_property
+    def heft_bytes(self) -> int:
+        return heft_bytes(placed.part for placed in self.placement.parts)
 
     @cached_property
     def components(self) -> Mapping[str, Component]:

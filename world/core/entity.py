@@ -221,6 +221,14 @@ class Arrival(Component):
 
 
 @frozen
+class Heft(Component):
+    """What many or wide parts count towards their owner's quota, kept here so that counting reads no design."""
+
+    key = "heft"
+    bytes: int
+
+
+@frozen
 class IncludedBy(Component):
     """The piece of its composite whose design names this one, where that is not the root."""
 
@@ -385,6 +393,7 @@ PRIVATE_COMPONENTS: tuple[type[Component], ...] = (
     Within,
     Loans,
     Parcel,
+    Heft,
 )
 """Stored with an entity, and never sent."""
 

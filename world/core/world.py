@@ -85,6 +85,9 @@ class Quotas:
     """Of one processor."""
     thing_bytes: int = 20 << 20
     """Of its things' components, beyond 2 KiB each."""
+    part_bytes: int = 128 << 20
+    """Of memory for its things' parts, by estimate, beyond 24 KiB each."""
+    design_bytes: int = 64 << 20
 
 
 @define

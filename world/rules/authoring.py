@@ -63,6 +63,7 @@ def _revise(world: World, creator: OwnerId, old: Design, draft: SaveBlueprint) -
     built = world.store.count_built_from(old.id)
     is_pinned = creator != WORLD_OWNER and _is_within_a_strangers(world, old)
     if not built and not is_pinned:
+        _require_room(world, creator, in_place_of=old.id)
         return _result(_store(world, evolve(old.stored, definition=revised)), DesignOutcome.UPDATED)
     _require_room(world, creator)
     revised = evolve(revised, id=BlueprintId(world.new_id()), version=was.version + 1, supersedes=old.id)
@@ -90,10 +91,16 @@ def _own_design(world: World, creator: OwnerId, blueprint: BlueprintId) -> Desig
     return design
 
 
-def _require_room(world: World, creator: OwnerId) -> None:
-    quotas = world.quotas if creator != WORLD_OWNER else None
-    if quotas and world.store.count_designs(answerable_for(world, creator)) >= quotas.designs:
+def _require_room(world: World, creator: OwnerId, in_place_of: BlueprintId | None = None) -> None:
+    if world.quotas is None or creator == WORLD_OWNER:
+        return
+    quotas, account = world.quotas, answerable_for(world, creator)
+    if in_place_of is None and world.store.count_designs(account) >= quotas.designs:
         raise Refusal(f"an account may keep {quotas.designs:,} designs; delete one first")
+    if world.store.designs_reach(account, quotas.design_bytes, but=in_place_of):
+        raise Refusal(
+            f"an account may keep {quotas.design_bytes:,} bytes of designs; delete a large one first"
+        )
 
 
 def _checked(world: World, draft: SaveBlueprint) -> SaveBlueprint:

@@ -38,7 +38,7 @@ def take_body(world: World, actor: Actor, action: TakeBody) -> Outcome:
         return describe(world, actor, body)
     design = settler(world) if action.blueprint is None else world.catalogue.require(action.blueprint)
     require_fit_for_a_body(design)
-    require_room(world, owner, 1)
+    require_room(world, owner, [design])
     position = (
         free_ground(world, design) if action.at is None else _standing_at(world, actor, design, action.at)
     )

@@ -12,7 +12,7 @@ from protocol.lying import Lying
 from protocol.values import WORLD_OWNER, EntityId, ItemId, OwnerId, Permission, PersistenceClass
 from world.core.area import design_area
 from world.core.catalogue import Design
-from world.core.entity import Entity, IncludedBy, Mind
+from world.core.entity import Entity, Heft, IncludedBy, Mind
 from world.core.outcome import Actor, Outcome, Refusal
 from world.core.tracks import can_move
 from world.core.world import World
@@ -88,7 +88,7 @@ def build(
     owner, at = require_account(actor), transform.position
     require_in_world("Position", at)
     pieces = pieces_of(world, design)
-    require_room(world, owner, len(pieces))
+    require_room(world, owner, [piece.design for piece in pieces])
     places = [
         Transform(
             add(at, rotate(transform.rotation, piece.offset)), compose(transform.rotation, piece.rotation)
@@ -137,13 +137,19 @@ def build(
     return world.entities.require(root)
 
 
-def require_room(world: World, owner: OwnerId, count: int) -> None:
-    if (
-        world.quotas
-        and owner != WORLD_OWNER
-        and world.store.count_entities(answerable_for(world, owner)) + count > world.quotas.things
-    ):
-        raise Refusal(f"an account may own {world.quotas.things:,} things; demolish some first")
+def require_room(world: World, owner: OwnerId, designs: Sequence[Design]) -> None:
+    """For a thing of each."""
+    if world.quotas is None or owner == WORLD_OWNER:
+        return
+    quotas, account = world.quotas, answerable_for(world, owner)
+    if world.store.count_entities(account) + len(designs) > quotas.things:
+        raise Refusal(f"an account may own {quotas.things:,} things; demolish some first")
+    more = sum(design.heft_bytes for design in designs)
+    if more and (more > quotas.part_bytes or more + world.store.heft_of_things(account) > quotas.part_bytes):
+        raise Refusal(
+            f"the parts of an account's things may take {quotas.part_bytes:,} bytes of memory, and these would add "
+            f"{more:,}; use fewer or narrower parts, or demolish some large things first"
+        )
 
 
 def new_entity(
@@ -158,6 +164,8 @@ def new_entity(
             if key not in KEPT_IN_THE_DESIGN
         ),
     ]
+    if owner != WORLD_OWNER and design.heft_bytes:
+        components.append(Heft(design.heft_bytes))
     by_key = {component.key: component for component in components}
     entity = Entity(identity, design.definition.entity_type, owner, PersistenceClass.BUILT, by_key)
     return stocked(world, entity, design) if Lying.key in by_key else entity

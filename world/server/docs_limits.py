@@ -142,6 +142,8 @@ _CAPTIONS = {
     "BUFFER_BYTES": "Bytes of unsent output and unread input, on all connections together",
     "QUOTA_FILE_BYTES": "Bytes in the files and `store`s of its machines",
     "QUOTA_THING_BYTES": "Bytes in its things' components, beyond 2 KiB each",
+    "QUOTA_PART_BYTES": "Bytes of memory for its things' parts, beyond 24 KiB each",
+    "QUOTA_DESIGN_BYTES": "Bytes in its designs",
     "QUOTA_AGENTS": "Agents, which share its other quotas",
     "QUOTA_PROCESSES": "Lua processes",
     "QUOTA_LUA_BYTES": "Bytes of memory for its scripts",

@@ -11,7 +11,7 @@ from protocol.blueprints import BlueprintSummary
 from protocol.components import Computer, Growth
 from protocol.values import BlueprintId, ChunkId, EntityId, OwnerId, PlayerId, PromptId
 from world.core.changes import Changes
-from world.core.entity import Entity
+from world.core.entity import Entity, Heft
 from world.core.naturals import natural_address
 from world.core.records import (
     Account,
@@ -39,6 +39,7 @@ from world.storage.census_rows import CensusRows
 from world.storage.database import Database
 from world.storage.deliveries import FiledDelivery
 from world.storage.design_list import DesignList
+from world.storage.design_sizes import DesignSizes
 from world.storage.disk_rows import DiskRows
 from world.storage.journal_rows import JournalRows
 from world.storage.machine_rows import MachineRows
@@ -67,6 +68,7 @@ class SqliteStore:
         self._clock = SteadyClock(clocks or Clocks(), stored_time)
         self._entity_count: int = self._db.value("SELECT entity_count FROM progress") or 0
         self._design_list = DesignList(self._db)
+        self._design_sizes = DesignSizes(self._db)
         self._unclaimed: set[ChunkId] = set()
         self.writes = 0
         self.machines = MachineRows(self._db)
@@ -144,6 +146,11 @@ class SqliteStore:
         sql = f"SELECT total(max(0, octet_length(components) - ?2)) FROM entities WHERE owner {WITH_THEIR_AGENTS}"
         return int(self._db.value(sql, owner, free_bytes))
 
+    def heft_of_things(self, owner: OwnerId) -> int:
+        sql = f"""SELECT total(components ->> '$.{Heft.key}.Bytes') FROM entities
+                  WHERE owner {WITH_THEIR_AGENTS} AND instr(components, '"{Heft.key}":')"""
+        return int(self._db.value(sql, owner))
+
     def built_from(self, blueprint: BlueprintId) -> list[EntityId]:
         return self._db.column("SELECT id FROM entities WHERE blueprint = ? ORDER BY id", blueprint)
 
@@ -203,6 +210,9 @@ class SqliteStore:
 
     def count_designs(self, creator: OwnerId | None = None) -> int:
         return self._tally("lines", "") if creator is None else self._tally_with_agents("designed", creator)
+
+    def designs_reach(self, account: OwnerId, most_bytes: int, but: BlueprintId | None = None) -> bool:
+        return self._design_sizes.reach(account, most_bytes, but)
 
     def account(self, player: PlayerId) -> Account | None:
         return account_where(self._db, "id = ?", player)
@@ -304,6 +314,7 @@ class SqliteStore:
         except BaseException:
             self._entity_count = entity_count
             self._unclaimed.clear()
+            self._design_sizes.forget()
             if self._design_list.changes_noted != design_changes:
                 self._design_list.note_all_changed()
             raise
@@ -411,12 +422,13 @@ class SqliteStore:
             )
 
     def _insert_design(self, stored: StoredDesign) -> None:
-        design = stored.definition
+        design, text = stored.definition, definition_text(stored.definition)
         self._design_list.note_changed(stored.line)
+        self._design_sizes.note_written(text)
         self._db.change(
             "INSERT INTO designs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(design.id, stored.line, design.version, design.creator, design.name, design.entity_type),
-            *(design.visual.part_count, definition_text(design)),
+            *(design.visual.part_count, text),
         )
         for include in design.includes:
             self._db.change("INSERT OR IGNORE INTO includes VALUES (?, ?)", include.blueprint, design.id)
