@@ -92,6 +92,25 @@ def test_an_unwatched_region_leaves_memory_and_its_solids_still_count(world, pla
     assert player.walk(body, 50, 60)[2] == approx(30 - 0.1524)
 
 
+def test_watching_one_chunk_does_not_keep_its_whole_region_for_ever(world, player, monkeypatch):
+    monkeypatch.setattr("world.core.regions.MOST_UNWATCHED_CHUNKS", 29)
+    player.build(WALL, at=(200, 10, 30))
+    body, watched = player.body((200, 10, 10)), [ChunkId(0, 0), ChunkId(4, 0)]
+    for chunk in watched:
+        world.regions.watch(chunk)
+    run_for(world, 61)
+    everywhere = [ChunkId(x, z) for x in range(8) for z in range(4)]
+    for chunk in everywhere[:-1]:
+        world.entities.populate(chunk)
+    world.commit()
+    assert len(world.ground) == 31
+    world.entities.populate(everywhere[-1])
+    world.commit()
+    assert len(world.ground) < 31 and all(map(world.entities.is_populated, [*watched, everywhere[-1]]))
+    assert world.entities.count_streamed_with(ChunkId(1, 0)) == 0
+    assert player.walk(body, 200, 60)[2] == approx(30 - 0.1524)
+
+
 def test_a_journey_that_is_not_in_memory_is_still_planned_again(world, player):
     body = player.body((50, 10, 10))
     player.set_off(body, 50, 1900)

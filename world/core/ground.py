@@ -1,6 +1,6 @@
 """The heights of the chunks in memory: the terrain's own, with pads laid over them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 
 import numpy as np
 import orjson
@@ -67,6 +67,11 @@ class Ground:
 
     def __len__(self) -> int:
         return len(self._chunks)
+
+    @property
+    def loaded(self) -> Collection[ChunkId]:
+        """In the order of their loading."""
+        return self._chunks
 
     def of(self, chunk: ChunkId) -> ChunkGround:
         self._used(chunk)

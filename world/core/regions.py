@@ -1,8 +1,8 @@
 """Which regions are in memory, and when each may leave."""
 
 from collections import Counter, OrderedDict
-from collections.abc import Callable, Iterator
-from itertools import product
+from collections.abc import Callable, Collection, Iterator
+from itertools import islice, product
 
 from protocol.limits import CHUNKS_PER_REGION, TICKS_PER_SECOND
 from protocol.values import ChunkId
@@ -11,6 +11,8 @@ Region = tuple[int, int]
 
 LINGER_TICKS = 60 * TICKS_PER_SECOND
 MOST_UNWATCHED_REGIONS = 64
+MOST_UNWATCHED_CHUNKS = 1_536
+"""Those in watched regions included, or watching one chunk could keep sixteen in memory."""
 
 
 def region_of(chunk: ChunkId) -> Region:
@@ -28,16 +30,21 @@ class Regions:
     def __init__(self, now: Callable[[], int]) -> None:
         self._now = now
         self.watched: Counter[Region] = Counter()
+        self._watched_chunks: Counter[ChunkId] = Counter()
         self.unwatched: OrderedDict[Region, int] = OrderedDict()
         """When each was last used, oldest first."""
 
     def watch(self, chunk: ChunkId) -> None:
         region = region_of(chunk)
         self.watched[region] += 1
+        self._watched_chunks[chunk] += 1
         self.unwatched.pop(region, None)
 
     def unwatch(self, chunk: ChunkId) -> None:
         region = region_of(chunk)
+        self._watched_chunks[chunk] -= 1
+        if not self._watched_chunks[chunk]:
+            del self._watched_chunks[chunk]
         self.watched[region] -= 1
         if not self.watched[region]:
             del self.watched[region]
@@ -56,3 +63,12 @@ class Regions:
                 return
             del self.unwatched[region]
             yield region
+
+    def surplus(self, loaded: Collection[ChunkId]) -> list[ChunkId]:
+        """The first of those that nobody watches, if they are too many."""
+        over = len(loaded) - len(self._watched_chunks) - MOST_UNWATCHED_CHUNKS
+        if over <= 0:
+            return []
+        # A few more, since finding them means passing over the watched ones.
+        unwatched = (chunk for chunk in loaded if chunk not in self._watched_chunks)
+        return list(islice(unwatched, over + CHUNKS_PER_REGION**2))

@@ -265,10 +265,9 @@ class World:
         """Only for between steps, when the store has been told of every change."""
         for region in self.regions.take_expired():
             for chunk in chunks_of(region):
-                self.entities.depopulate(chunk)
-                self.props.depopulate(chunk)
-                self.ground.forget(chunk)
-                self.space.forget(chunk.x, chunk.z)
+                self._release(chunk)
+        for chunk in self.regions.surplus(self.ground.loaded):
+            self._release(chunk)
 
     def take_news(self) -> News:
         """What has changed since this was last called. None of it may be sent until after `commit`."""
@@ -352,6 +351,12 @@ class World:
             self.next_serial().to_bytes(8), key=self.info.id_key, digest_size=16
         ).digest()
         return str(uuid.UUID(bytes=digest, version=4))
+
+    def _release(self, chunk: ChunkId) -> None:
+        self.entities.depopulate(chunk)
+        self.props.depopulate(chunk)
+        self.ground.forget(chunk)
+        self.space.forget(chunk.x, chunk.z)
 
     def _load_ground(self, chunk_x: int, chunk_z: int) -> NDArray[np.int32]:
         return self.ground.of(ChunkId(chunk_x, chunk_z)).heights_mm

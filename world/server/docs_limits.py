@@ -135,6 +135,7 @@ _CAPTIONS = {
     "CHAT_BURST": "Those in one burst",
     "CONNECTIONS": "Connections to this server",
     "CONNECTIONS_PER_ADDRESS": "Those from one address",
+    "CHUNKS_PER_ADDRESS": "Different chunks that one address's connections watch",
     "REGISTRATIONS_PER_HOUR": "New accounts an hour from one address",
     "REQUESTS_PER_SECOND": "New connections and HTTP requests a second from one address",
     "REQUEST_BURST": "Those in one burst",

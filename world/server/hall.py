@@ -32,7 +32,9 @@ class Hall:
         self.settings = settings
         world.retention = settings.journal
         self.opened_s = now_s
-        self.streaming = Streaming(world)
+        self.streaming = Streaming(
+            world, settings.limits.chunks_per_address if settings.rate_limits else None
+        )
         self.registrar = Registrar(world, settings)
         self.sessions: dict[str, Session] = {}
         self.by_owner: dict[OwnerId, list[Session]] = {}

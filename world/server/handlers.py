@@ -64,11 +64,14 @@ def _chunk_subscribe(hall: Hall, session: Session, message: messages.ChunkSubscr
             f"Chunks would bring those watched to {total}, and the limit is {MAX_WATCHED_CHUNKS}; "
             "unsubscribe from some first"
         )
+    hall.streaming.by_address.require_room(session.address, new)
     for chunk in new:
         yield from hall.world.entities.warm(chunk)
         yield from hall.streaming.props.approach(session, chunk)
         if session.has_hung_up:
             return
+        # The address's other connections have had turns since.
+        hall.streaming.by_address.require_room(session.address, [chunk])
         hall.publish()
         hall.streaming.watch(session, chunk)
         yield

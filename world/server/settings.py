@@ -30,6 +30,7 @@ class Limits:
     chat_burst: int = CHAT_BURST
     connections: int = 4_000
     connections_per_address: int = 64
+    chunks_per_address: int = 2_048
     registrations_per_hour: int = 20
     """From one address."""
     requests_per_second: float = 50

@@ -13,14 +13,16 @@ from world.core.changes import News
 from world.core.entity import Entity
 from world.core.laps import chunks_streaming
 from world.core.world import World
+from world.server.address_watches import AddressWatches
 from world.server.framing import delta_frame, message_frame
 from world.server.prop_sight import PropSight
 from world.server.session import Session
 
 
 class Streaming:
-    def __init__(self, world: World) -> None:
+    def __init__(self, world: World, most_for_an_address: int | None = None) -> None:
         self._world = world
+        self.by_address = AddressWatches(most_for_an_address)
         self._watchers: dict[ChunkId, set[Session]] = {}
         self.props = PropSight(world)
 
@@ -34,6 +36,7 @@ class Streaming:
         session.watching.add(chunk)
         self._watchers.setdefault(shared(chunk), set()).add(session)
         self._world.regions.watch(chunk)
+        self.by_address.add(session.address, chunk)
 
     def unwatch(self, session: Session, chunk: ChunkId) -> None:
         session.watching.remove(chunk)
@@ -41,6 +44,7 @@ class Streaming:
         if not self._watchers[chunk]:
             del self._watchers[chunk]
         self._world.regions.unwatch(chunk)
+        self.by_address.remove(session.address, chunk)
 
     def restate_laps(self, session: Session, left: Iterable[ChunkId]) -> None:
         """For a client that keeps a thing under the chunk where it last heard of it, and so has just dropped it.
