@@ -1,8 +1,9 @@
 """Tracks of the things that can move, and when any two will meet."""
 
 cimport cython
+from libc.limits cimport INT_MAX
 from libc.math cimport ceil, fabs, isinf, sqrt
-from libc.stdlib cimport free, malloc, qsort
+from libc.stdlib cimport free, malloc, qsort, realloc
 from libc.string cimport memcpy
 
 from world._buffer cimport reserve
@@ -12,7 +13,10 @@ from world._roots cimport add_square, roots, value_at
 from world._spatial cimport require_in_reach
 from world._track_packing cimport FIGURES
 
-cdef double CELL = 8
+cdef double CELL = 8, LARGE_CELL = 128
+# A track that covers more is listed in large cells. A long, wide one would otherwise take a megabyte.
+cdef int MOST_CELLS = 192
+cdef long long LARGE_KEYS = 1LL << 50
 cdef double TICKS_PER_SECOND = 1e7
 cdef double NEVER = 1e300
 
@@ -28,6 +32,13 @@ cdef struct Track:
     int count, kind, meets_kinds
     double reach, height, west, south, east, north
     unsigned long long visit
+
+cdef struct Box:
+    double west, south, east, north
+
+# A rectangle of cells, its edges included.
+cdef struct Block:
+    int west, south, east, north
 
 # Two tracks followed together, a span at a time. Within a span, neither changes its stretch.
 cdef struct Pair:
@@ -45,6 +56,7 @@ cdef class Member:
     # The keys of the cells that it covers, in order once they are all there.
     cdef long long* cells
     cdef int cell_count, cell_capacity
+    cdef bint is_large
 
     def __dealloc__(self):
         free(self.track.stretches)
@@ -69,12 +81,16 @@ cdef class Member:
                 self.cells[kept] = self.cells[i]
                 kept += 1
         self.cell_count = kept
+        cdef void* fitted = realloc(self.cells, kept * sizeof(long long)) if self.is_large else NULL
+        if fitted != NULL:
+            self.cells, self.cell_capacity = <long long*>fitted, kept
 
     cdef void swap(self, Member other) noexcept:
         self.track, other.track = other.track, self.track
         self.cells, other.cells = other.cells, self.cells
         self.cell_count, other.cell_count = other.cell_count, self.cell_count
         self.cell_capacity, other.cell_capacity = other.cell_capacity, self.cell_capacity
+        self.is_large, other.is_large = other.is_large, self.is_large
 
 
 @cython.final
@@ -82,6 +98,7 @@ cdef class Crowd:
     cdef dict members
     cdef Cells cells
     cdef unsigned long long visit
+    cdef int large_count
 
     def __cinit__(self):
         self.members = {}
@@ -99,20 +116,24 @@ cdef class Crowd:
         cdef Member fresh = follower_of(start_ticks, stretches), member = self.members.get(thing)
         fresh.track.kind, fresh.track.meets_kinds = kind, meets_kinds
         fresh.track.reach, fresh.track.height = reach, height
-        cdef int i
-        for i in range(fresh.track.count):
-            cover(fresh, fresh.track.stretches + i)
+        if not cover(fresh, &fresh.track, False, MOST_CELLS):
+            fresh.cell_count, fresh.is_large = 0, True
+            cover(fresh, &fresh.track, True, INT_MAX)
         fresh.order_cells()
         if member is None:
             member = self.members[thing] = Member.__new__(Member)
             member.name = thing
+        self.large_count += fresh.is_large - member.is_large
         member.swap(fresh)
         self.move(member, fresh.cells, fresh.cell_count)
 
     def remove(self, str thing not None):
         cdef Member member = self.members.pop(thing, None)
+        if member is None:
+            return
+        self.large_count -= member.is_large
         cdef int i
-        for i in range(member.cell_count if member is not None else 0):
+        for i in range(member.cell_count):
             leave_cell(&self.cells, member.cells[i], <void*>member)
 
     cdef int move(self, Member member, const long long* left, int left_count) except -1:
@@ -133,31 +154,48 @@ cdef class Crowd:
         require_in_reach(west, south)
         require_in_reach(east, north)
         cdef set found = set()
-        cdef Cell* cell
-        cdef const Track* track
-        cdef int column, row, i
-        for row in range(floor_int(south / CELL), floor_int(north / CELL) + 1):
-            for column in range(floor_int(west / CELL), floor_int(east / CELL) + 1):
-                cell = cell_at(&self.cells, key_of(column, row))
-                for i in range(cell.count):
-                    track = &(<Member>cell.members[i]).track
-                    if kinds and not kinds & track.kind:
-                        continue
-                    if track.west <= east and west <= track.east and track.south <= north and south <= track.north:
-                        found.add((<Member>cell.members[i]).name)
+        self.gather(found, Box(west, south, east, north), kinds, False)
+        if self.large_count:
+            self.gather(found, Box(west, south, east, north), kinds, True)
         return sorted(found)
 
+    cdef int gather(self, set found, Box box, int kinds, bint large) except -1:
+        cdef Block block = block_under(box, large), small = block_under(box, False)
+        cdef Cell* cell
+        cdef Track* track
+        cdef int column, row, i
+        self.visit += 1
+        for row in range(block.south, block.north + 1):
+            for column in range(block.west, block.east + 1):
+                cell = cell_at(&self.cells, key_of(column, row, large))
+                for i in range(cell.count):
+                    track = &(<Member>cell.members[i]).track
+                    if track.visit == self.visit or (kinds and not kinds & track.kind):
+                        continue
+                    track.visit = self.visit
+                    if (
+                        track.west <= box.east and box.west <= track.east
+                        and track.south <= box.north and box.south <= track.north
+                        and (not large or passes_through(track, small))
+                    ):
+                        found.add((<Member>cell.members[i]).name)
+        return 0
+
     def next_meeting(self, str thing not None, long long after_ticks):
-        cdef Member member = self.members[thing], partner = None, candidate
+        cdef Member member = self.members[thing], partner = None, candidate, unlisted = None
         cdef Track* own = &member.track
         cdef Track* other
         cdef double soonest = NEVER, ticks
         cdef Cell* cell
-        cdef int covered, i
+        cdef int covered, i, listed = member.cell_count
+        if self.large_count:
+            # Its cells of the other size.
+            unlisted = Member.__new__(Member)
+            cover(unlisted, own, not member.is_large, INT_MAX)
         self.visit += 1
         own.visit = self.visit
-        for covered in range(member.cell_count):
-            cell = cell_at(&self.cells, member.cells[covered])
+        for covered in range(listed + (0 if unlisted is None else unlisted.cell_count)):
+            cell = cell_at(&self.cells, member.cells[covered] if covered < listed else unlisted.cells[covered - listed])
             for i in range(cell.count):
                 other = &(<Member>cell.members[i]).track
                 if other.visit == self.visit or not may_meet(own, other):
@@ -222,8 +260,15 @@ cdef int read_figures(tuple stretch, double* figures) except -1:
     return 0
 
 
-cdef inline long long key_of(int column, int row) noexcept:
-    return <long long>row * 1000003 + column
+cdef inline long long key_of(int column, int row, bint large) noexcept:
+    return <long long>row * 1000003 + column + (LARGE_KEYS if large else 0)
+
+
+cdef inline Block block_under(Box box, bint large) noexcept:
+    cdef double side = LARGE_CELL if large else CELL
+    return Block(
+        floor_int(box.west / side), floor_int(box.south / side), floor_int(box.east / side), floor_int(box.north / side)
+    )
 
 
 cdef int compare_keys(const void* a, const void* b) noexcept nogil:
@@ -231,27 +276,57 @@ cdef int compare_keys(const void* a, const void* b) noexcept nogil:
     return (first > second) - (first < second)
 
 
-cdef int cover(Member member, const Stretch* stretch) except -1:
-    """Adds the cells within reach of a stretch, which is a straight line when seen from above."""
-    cdef Track* track = &member.track
+cdef inline int pieces_of(const Stretch* stretch, double* run) except -1:
+    """A stretch is a straight line when seen from above. `run` is given how far it goes east and north."""
     cdef double seconds = 0 if isinf(stretch.end) else stretch.end - stretch.start
-    cdef double x = stretch.at[0], z = stretch.at[2]
-    cdef double run_x = (stretch.velocity[0] + stretch.acceleration[0] * seconds / 2) * seconds
-    cdef double run_z = (stretch.velocity[2] + stretch.acceleration[2] * seconds / 2) * seconds
-    require_in_reach(x, z)
-    require_in_reach(x + run_x, z + run_z)
-    cdef int pieces = 1 + <int>(sqrt(run_x * run_x + run_z * run_z) / CELL), i, column, row
-    cdef double west, south, east, north
-    for i in range(pieces):
-        west, south = x + run_x * (i + (run_x < 0)) / pieces, z + run_z * (i + (run_z < 0)) / pieces
-        east, north = west + fabs(run_x) / pieces + track.reach, south + fabs(run_z) / pieces + track.reach
-        west, south = west - track.reach, south - track.reach
-        track.west, track.south = min(track.west, west), min(track.south, south)
-        track.east, track.north = max(track.east, east), max(track.north, north)
-        for row in range(floor_int(south / CELL), floor_int(north / CELL) + 1):
-            for column in range(floor_int(west / CELL), floor_int(east / CELL) + 1):
-                member.note_cell(key_of(column, row))
-    return 0
+    run[0] = (stretch.velocity[0] + stretch.acceleration[0] * seconds / 2) * seconds
+    run[1] = (stretch.velocity[2] + stretch.acceleration[2] * seconds / 2) * seconds
+    require_in_reach(stretch.at[0], stretch.at[2])
+    require_in_reach(stretch.at[0] + run[0], stretch.at[2] + run[1])
+    return 1 + <int>(sqrt(run[0] * run[0] + run[1] * run[1]) / CELL)
+
+
+cdef inline Box round_piece(const Stretch* stretch, const double* run, int piece, int pieces, double reach) noexcept:
+    cdef double west = stretch.at[0] + run[0] * (piece + (run[0] < 0)) / pieces
+    cdef double south = stretch.at[2] + run[1] * (piece + (run[1] < 0)) / pieces
+    return Box(west - reach, south - reach, west + fabs(run[0]) / pieces + reach, south + fabs(run[1]) / pieces + reach)
+
+
+cdef bint cover(Member member, Track* track, bint large, int most) except -1:
+    """Notes the cells within reach of a track, and its bounds. False if it gave up, having noted more than `most`."""
+    cdef double run[2]
+    cdef Box box
+    cdef Block block, last = Block(1, 1, 0, 0)
+    cdef int stretch, piece, pieces, column, row
+    for stretch in range(track.count):
+        pieces = pieces_of(track.stretches + stretch, run)
+        for piece in range(pieces):
+            box = round_piece(track.stretches + stretch, run, piece, pieces, track.reach)
+            track.west, track.south = min(track.west, box.west), min(track.south, box.south)
+            track.east, track.north = max(track.east, box.east), max(track.north, box.north)
+            block = block_under(box, large)
+            for row in range(block.south, block.north + 1):
+                for column in range(block.west, block.east + 1):
+                    if not (last.west <= column <= last.east and last.south <= row <= last.north):
+                        member.note_cell(key_of(column, row, large))
+            if member.cell_count > most:
+                return False
+            last = block
+    return True
+
+
+cdef bint passes_through(const Track* track, Block small) except -1:
+    """Whether it would be listed in any of these small cells."""
+    cdef double run[2]
+    cdef Block own
+    cdef int stretch, piece, pieces
+    for stretch in range(track.count):
+        pieces = pieces_of(track.stretches + stretch, run)
+        for piece in range(pieces):
+            own = block_under(round_piece(track.stretches + stretch, run, piece, pieces, track.reach), False)
+            if own.west <= small.east and small.west <= own.east and own.south <= small.north and small.south <= own.north:
+                return True
+    return False
 
 
 cdef inline bint may_meet(const Track* a, const Track* b) noexcept:

@@ -105,6 +105,29 @@ def test_the_next_meeting_is_the_first_that_any_pair_comes_to():
     assert meetings
 
 
+def test_long_tracks_are_found_only_along_their_way_and_meet_tracks_of_any_length():
+    def going(x, z, east, north):
+        return [(1400, x, 0, z, east, 0, north, 0, 0, 0)]
+
+    crowd = Crowd()
+    crowd.add("long", 0, going(0, 0, 1, 1), 1, 1, 1, 1)
+    assert crowd.near(700, 700, 701, 701) == ["long"]
+    assert crowd.near(700, 740, 701, 741) == crowd.near(700, 700, 701, 701, 2) == []
+
+    still = [(math.inf, 700, 0, 700, 0, 0, 0, 0, 0, 0)]
+    for other, seconds in ((still, 700 - 2**0.5), (going(1400, 0, -1, 1), 699)):
+        crowd.add("other", 0, other, 1, 1, 1, 1)
+        for one, partner in (("long", "other"), ("other", "long")):
+            ticks, met = crowd.next_meeting(one, 0)
+            assert met == partner
+            assert abs(ticks / TICKS - seconds) < 1e-5
+    crowd.add("long", 0, still, 1, 1, 1, 1)
+    assert crowd.near(100, 100, 101, 101) == []
+    assert crowd.near(1300, 100, 1301, 101) == ["other"]
+    crowd.remove("other")
+    assert crowd.near(0, 0, 1400, 1400) == ["long"]
+
+
 def test_those_near_are_found_however_many_have_come_and_gone():
     rng, crowd, places = random.Random(1), Crowd(), {}
     for step in range(10_000):
