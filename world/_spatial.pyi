@@ -39,6 +39,8 @@ class SolidSet:
         self, kind: SolidKind, part: str, outline: Sequence[tuple[float, float]], bottom: float, top: float
     ) -> None:
         """Adds a prism or one stretch of a ribbon: 3 to 64 corners, either way round."""
+    def shed(self) -> None:
+        """For a set that has been added, and will not be again. Only its outlines and names are kept."""
 
 class Space:
     """The ground and the solids of the chunks in memory.

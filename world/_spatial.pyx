@@ -3,7 +3,7 @@
 cimport cython
 cimport numpy as cnp
 from libc.math cimport cos, fabs, sin
-from libc.stdlib cimport calloc, free, malloc
+from libc.stdlib cimport calloc, free, malloc, realloc
 
 from world._arrays cimport as_doubles
 from world._batches cimport answer_run
@@ -79,6 +79,17 @@ cdef class SolidSet:
         solid.half_x, solid.half_z = (east - west) / 2, (north - south) / 2
         for i in range(corners):
             points[2 * i], points[2 * i + 1] = xs[i] - solid.x, zs[i] - solid.z
+
+    def shed(self):
+        cdef int i, kept = 0
+        for i in range(self.count):
+            if self.solids[i].outline != NULL:
+                self.solids[kept] = self.solids[i]
+                kept += 1
+        self.count = kept
+        cdef void* fitted = realloc(self.solids, max(kept, 1) * sizeof(Solid))
+        if fitted != NULL:
+            self.solids, self.capacity = <Solid*>fitted, max(kept, 1)
 
     cdef Solid* _new(self, SolidKind kind, str part, double bottom, double top) except NULL:
         if not -1e6 < bottom <= top < 1e6:

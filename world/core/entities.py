@@ -441,7 +441,7 @@ class Entities:
     def _house(self, resident: Resident) -> Resident:
         entity = resident.entity
         old = self._residents.get(entity.id)
-        self._residents[entity.id] = resident
+        self._residents[entity.id] = resident.lightened()
         if old is None or (old.chunks is not resident.chunks and old.chunks != resident.chunks):
             self._touching.move(old, resident)
             if entity.persistence is _NATURAL:

@@ -34,7 +34,7 @@ class Resident:
     entity: Entity
     design: Design
     placement: Placement
-    """The design's own, unless this entity has moved its parts."""
+    """The design's own, unless this entity has moved or lost parts. Then, once `lightened`, only its bounds."""
     chunks: frozenset[ChunkId]
     has_solids: bool
     sensed_range_m: float
@@ -44,11 +44,8 @@ class Resident:
         placement, is_solid, range_m = design.placement, design.has_solid_parts, entity.sensed_range_m
         if way := design.doorway:
             range_m = max(range_m, math.hypot(way.middle.x, way.middle.y, way.middle.z) + way.range_m)
-        if states := entity[Visual].parts:
-            placement = place_posed(placement, states)
-            is_solid = any(placed.part.solid for placed in placement.parts)
-        if damage := entity.get(Damage):
-            placement = _what_stands(placement, entity, damage)
+        if entity[Visual].parts or entity.has(Damage):
+            placement = _own_placement(entity, design)
             is_solid = any(placed.part.solid for placed in placement.parts)
         chunks = chunks or _chunks_touched(entity, design, placement, range_m)
         return _resident(entity, design, placement, chunks, is_solid and is_standing(entity), range_m)
@@ -57,6 +54,12 @@ class Resident:
         """For one that is on a leg already, and senses nothing."""
         chunks = chunks_of(entity[Drive], entity.get(Riding), FEELING_M + self.design.placement.reach_m)
         return _resident(entity, self.design, self.placement, chunks, False, 0.0)
+
+    def lightened(self) -> "Resident":
+        """For keeping. Parts of its own would take a kilobyte each, and are needed only to stand its solids."""
+        if self.placement is self.design.placement:
+            return self
+        return evolve(self, placement=evolve(self.placement, parts=()))
 
     @property
     def bodily_chunks(self) -> frozenset[ChunkId]:
@@ -72,15 +75,19 @@ class Resident:
     def stand_solids(self, space: Space) -> None:
         entity, design = self.entity, self.design
         at, rotation = entity.position, entity[Transform].rotation
-        if is_upright(rotation) and not design.is_draped and self.placement is design.placement:
+        is_as_designed = is_upright(rotation) and not design.is_draped and self.placement is design.placement
+        if is_as_designed:
             solids, yaw = design.solids, yaw_rad(rotation)
         else:
+            placement = self.placement if self.placement.parts else _own_placement(entity, design)
             solids, yaw = (
-                solids_of(self.placement, rotation, lambda x, z: space.ground(at.x + x, at.z + z) - at.y),
+                solids_of(placement, rotation, lambda x, z: space.ground(at.x + x, at.z + z) - at.y),
                 0.0,
             )
         protects_ground = not design.is_draped and entity.persistence is not _NATURAL
         space.add(entity.id, solids, at.x, at.y, at.z, yaw, entity[Visual].scale, protects_ground)
+        if not is_as_designed:
+            solids.shed()
 
 
 _resident = maker(Resident)
@@ -89,6 +96,12 @@ _resident = maker(Resident)
 def is_standing(entity: Entity) -> bool:
     """Whether its solids count."""
     return not (entity.is_travelling or _is_set_aside(entity))
+
+
+def _own_placement(entity: Entity, design: Design) -> Placement:
+    states, damage = entity[Visual].parts, entity.get(Damage)
+    placement = place_posed(design.placement, states) if states else design.placement
+    return _what_stands(placement, entity, damage) if damage else placement
 
 
 def _what_stands(placement: Placement, entity: Entity, damage: Damage) -> Placement:

@@ -12,6 +12,9 @@ from world.designs.ribbons import centre_line
 FREE_HEFT_BYTES = 24 * 1024
 
 _BYTES_A_SOLID, _BYTES_A_CELL, _BYTES_A_POINT = 128, 24, 16
+# A thing that is posed, damaged or draped has outlines of its own.
+_BYTES_AN_OUTLINE = 144
+_OUTLINED = PrimitiveShape.RIBBON, PrimitiveShape.PRISM
 _CELL_M = 4
 # For its edges, whichever way it is turned.
 _SPARE_CELLS = 1.5
@@ -22,9 +25,10 @@ def heft_bytes(parts: Iterable[AssetPart]) -> int:
     total = 0.0
     for part in parts:
         total += _BYTES_A_POINT * len(part.path or ())
+        outline = _BYTES_AN_OUTLINE if part.primitive in _OUTLINED and not part.draped else 0
         for width_m, depth_m in _plans(part):
             cells = (width_m / _CELL_M + _SPARE_CELLS) * (depth_m / _CELL_M + _SPARE_CELLS)
-            total += _BYTES_A_SOLID + _BYTES_A_CELL * cells
+            total += _BYTES_A_SOLID + outline + _BYTES_A_CELL * cells
     return max(0, round(total) - FREE_HEFT_BYTES)
 
 
