@@ -30,6 +30,9 @@ from world.designs.solids import solids_of
 from world.designs.validation import CheckedDesign, check_design
 
 _RECENT_DESIGNS_KEPT = 128
+# About 64 MB, and more than the largest composite.
+_RECENT_PARTS_KEPT = 32_768
+_POINTS_LIKE_A_PART = 5
 _LOWEST_BODY_M = 0.001
 
 
@@ -124,6 +127,7 @@ class Catalogue:
         self._changes = changes
         self._in_memory: WeakValueDictionary[BlueprintId, Design] = WeakValueDictionary()
         self._recent: OrderedDict[BlueprintId, Design] = OrderedDict()
+        self._recent_parts = 0
         self._checked: CheckedDesign | None = None
 
     def get(self, blueprint: BlueprintId) -> Design | None:
@@ -134,10 +138,10 @@ class Catalogue:
             if stored is None:
                 return None
             design = self._in_memory[blueprint] = Design(stored)
-        self._recent[blueprint] = design
-        self._recent.move_to_end(blueprint)
-        if len(self._recent) > _RECENT_DESIGNS_KEPT:
-            self._recent.popitem(last=False)
+        if self._recent.get(blueprint) is design:
+            self._recent.move_to_end(blueprint)
+        else:
+            self._keep(design)
         return design
 
     def require(self, blueprint: BlueprintId) -> Design:
@@ -184,4 +188,19 @@ class Catalogue:
 
     def _forget(self, blueprint: BlueprintId) -> None:
         self._in_memory.pop(blueprint, None)
-        self._recent.pop(blueprint, None)
+        self._let_go(blueprint)
+
+    def _keep(self, design: Design) -> None:
+        self._let_go(design.id)
+        self._recent[design.id] = design
+        self._recent_parts += _size_in_parts(design)
+        while len(self._recent) > _RECENT_DESIGNS_KEPT or self._recent_parts > _RECENT_PARTS_KEPT:
+            self._let_go(next(iter(self._recent)))
+
+    def _let_go(self, blueprint: BlueprintId) -> None:
+        if design := self._recent.pop(blueprint, None):
+            self._recent_parts -= _size_in_parts(design)
+
+
+def _size_in_parts(design: Design) -> int:
+    return len(design.definition.visual.parts) + design.point_count // _POINTS_LIKE_A_PART

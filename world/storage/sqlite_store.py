@@ -424,7 +424,7 @@ class SqliteStore:
     def _insert_design(self, stored: StoredDesign) -> None:
         design, text = stored.definition, definition_text(stored.definition)
         self._design_list.note_changed(stored.line)
-        self._design_sizes.note_written(text)
+        self._design_sizes.note_written(text, *(material.svg for material in design.visual.materials))
         self._db.change(
             "INSERT INTO designs VALUES (?, ?, ?, ?, ?, ?, ?, ?)",
             *(design.id, stored.line, design.version, design.creator, design.name, design.entity_type),
