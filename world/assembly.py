@@ -33,6 +33,7 @@ from world.rules import (
     navigating,
     nearness,
     offers,
+    overgrowth,
     parts,
     presence,
     programs,
@@ -146,6 +147,7 @@ RULEBOOK = Rulebook(
         sensing.alert_sensors,
         roaming.predict_frights,
         joining.finish_rejoining,
+        overgrowth.stop_the_overgrown,
     ],
     farewells=[parcels.leave_parcels],
 )

@@ -24,7 +24,7 @@ from world._schedule import Schedule
 from world._spatial import Space
 from world._sweep import Sweeper
 from world.core.area import Area
-from world.core.bulk import Bulk
+from world.core.bulk import ALWAYS_ALLOWED, Bulk
 from world.core.catalogue import Catalogue
 from world.core.changes import Changes, Disturbance, News
 from world.core.computing import ERRAND_EVENT, SCRIPT_EVENTS, MachineChanges, Scripts
@@ -201,8 +201,8 @@ class World:
         try:
             with self.step(actor.owner):
                 outcome = rule(self, actor, action)
-                if self.quotas:
-                    self._bulk.require_room(action, self._changes, self.quotas.thing_bytes)
+                if self.quotas and not isinstance(action, ALWAYS_ALLOWED):
+                    self._bulk.require_room(self._changes, self.quotas.thing_bytes)
             return self._after_scripts(actor, outcome) if self._woken else outcome
         except Refusal as refusal:
             return Outcome(error=str(refusal))
@@ -231,6 +231,18 @@ class World:
         Whatever of them a rollback could undo goes into the journal as `doer`'s.
         """
         return _Step(self._end_step, doer, self._serial)
+
+    @contextmanager
+    def growing_step(self) -> Iterator[None]:
+        """For what is no action, but can make a thing larger. Raises `Refusal` if that passes its owner's quota."""
+        with self.step():
+            yield
+            if self.quotas:
+                self._bulk.require_room(self._changes, self.quotas.thing_bytes)
+
+    def overgrown(self) -> list[Entity]:
+        """The things that have grown so far in this step, past their owners' quota."""
+        return self._bulk.overgrown(self._changes, self.quotas.thing_bytes) if self.quotas else []
 
     @contextmanager
     def script_event(self) -> Iterator[None]:

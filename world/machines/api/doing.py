@@ -54,7 +54,7 @@ def find_a_way(call: Call, rule: Callable[..., Outcome], action: _Search) -> Non
     """Only an event's first search starts within it."""
     call.note_who_stands_on_it()
     world, at_once, call.has_searched = call.world, not call.has_searched, True
-    with world.step():
+    with world.growing_step():
         on_foot(partial(rule, at_once=at_once))(world, call.actor, action)
     subject = world.entities.existing(action.entity)
     if not navigating.is_busy(subject):
@@ -115,7 +115,7 @@ def set_part(call: Call, part: str, change: Any, entity: Thing | None = None) ->
         raise BadCall("argument 2 (change) must be a table, such as { turnTo = 90, turnRate = 45 }")
     wanted = read(change | {"part": part}, PartChange, "the change")
     call.note_who_stands_on_it()
-    with call.world.step():
+    with call.world.growing_step():
         parts.set_part(
             call.world, call.actor, subject_of(call, entity).id, evolve(wanted, axis=wanted.axis.lower())
         )

@@ -71,7 +71,7 @@ def accept(call: Call) -> None:
     if not call.open_offer:
         raise Refusal("there is no offer to accept: that is done once, in the `offer` event itself")
     offerer, terms = call.open_offer
-    with call.world.step():
+    with call.world.growing_step():
         accept_offer(call.world, call.machine, offerer["id"], terms)
     call.open_offer = ()
 
@@ -85,7 +85,7 @@ def consume(call: Call, item: str, quantity: int = 1, issuer: str | None = None)
 
 @offer("restock", CHANGING)
 def restock(call: Call, item: str) -> int:
-    with call.world.step():
+    with call.world.growing_step():
         return supplies.restock(call.world, call.actor, call.machine.id, item)
 
 

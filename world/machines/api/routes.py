@@ -21,12 +21,12 @@ def follow(call: Call, route: Any = None, entity: Thing | None = None) -> None:
     if problems:
         raise BadCall("; ".join(problems))
     action = actions.SetRoute(subject_of(call, entity).id, words.on_the_wire() if words else None)
-    with call.world.step():
+    with call.world.growing_step():
         joining.set_route(call.world, call.actor, action, at_once=False)
 
 
 @offer("resume", CHANGING)
 def resume(call: Call, entity: Thing | None = None) -> None:
     action = actions.ResumeRoute(subject_of(call, entity).id)
-    with call.world.step():
+    with call.world.growing_step():
         joining.resume_route(call.world, call.actor, action, at_once=False)
