@@ -324,7 +324,10 @@ cdef bint passes_through(const Track* track, Block small) except -1:
         pieces = pieces_of(track.stretches + stretch, run)
         for piece in range(pieces):
             own = block_under(round_piece(track.stretches + stretch, run, piece, pieces, track.reach), False)
-            if own.west <= small.east and small.west <= own.east and own.south <= small.north and small.south <= own.north:
+            if (
+                own.west <= small.east and small.west <= own.east
+                and own.south <= small.north and small.south <= own.north
+            ):
                 return True
     return False
 
