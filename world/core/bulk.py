@@ -7,7 +7,7 @@ from protocol.values import WORLD_OWNER, OwnerId
 from world.core.changes import Changes
 from world.core.entity import Entity
 from world.core.outcome import Refusal
-from world.core.store import Store
+from world.core.store import Store, account_behind
 
 FREE_BYTES_A_THING = 2048
 _MOST_ACCOUNTS_KNOWN = 4096
@@ -35,7 +35,7 @@ class Bulk:
         grown: list[tuple[OwnerId, Entity]] = []
         for old, new in changes.entities.values():
             if (thing := new or old) and (more := _bulk_of(new) - _bulk_of(old)):
-                account = self._store.employer_of(thing.owner) or thing.owner
+                account = account_behind(self._store, thing.owner)
                 growth[account] += more
                 if more > 0:
                     grown.append((account, thing))

@@ -23,7 +23,7 @@ from world.core.journal import (
     digest,
 )
 from world.core.records import Claim
-from world.core.store import Store
+from world.core.store import Store, account_behind
 
 SECOND_THOUGHTS_S = 300
 """Taking back one's own building or claim this soon leaves no entry for either."""
@@ -108,7 +108,7 @@ class Witness:
         return self._account_of(self._actor)
 
     def _account_of(self, owner: OwnerId) -> OwnerId:
-        return self._store.employer_of(owner) or owner
+        return account_behind(self._store, owner)
 
     def _add(self, kind: Kind, subject: str, owner: OwnerId, deed: Deed = None, key: str = "") -> None:
         number = _next_number(self._store, self._changes)

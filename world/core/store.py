@@ -169,3 +169,8 @@ class Store(Protocol):
     def commit(self, progress: Progress) -> None:
         """Returns once all that has been written is on disk."""
         ...
+
+
+def account_behind(store: Store, owner: OwnerId) -> OwnerId:
+    """An agent's employer, or any other owner themselves."""
+    return store.employer_of(owner) or owner

@@ -13,6 +13,7 @@ from protocol.values import OwnerId, PlayerId
 from world.core.entity import Entity
 from world.core.outcome import Refusal
 from world.core.records import Account, Agent
+from world.core.store import account_behind
 from world.core.world import World
 
 BANNED = "this account is banned from this world"
@@ -72,7 +73,7 @@ def somebody_of(world: World, owner: OwnerId) -> Account | Agent | None:
 
 def answerable_for(world: World, owner: OwnerId) -> OwnerId:
     """An agent's employer, or any other owner themselves. Quotas are theirs."""
-    return world.store.employer_of(owner) or owner
+    return account_behind(world.store, owner)
 
 
 def is_banned(world: World, owner: OwnerId) -> bool:

@@ -145,7 +145,7 @@ def require_room(world: World, owner: OwnerId, designs: Sequence[Design]) -> Non
     if world.store.count_entities(account) + len(designs) > quotas.things:
         raise Refusal(f"an account may own {quotas.things:,} things; demolish some first")
     more = sum(design.heft_bytes for design in designs)
-    if more and (more > quotas.part_bytes or more + world.store.heft_of_things(account) > quotas.part_bytes):
+    if more and more + world.store.heft_of_things(account) > quotas.part_bytes:
         raise Refusal(
             f"the parts of an account's things may take {quotas.part_bytes:,} bytes of memory, and these would add "
             f"{more:,}; use fewer or narrower parts, or demolish some large things first"

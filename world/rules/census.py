@@ -36,6 +36,5 @@ def take_census(world: World) -> Census:
 def _regions_with_players(world: World) -> set[Region]:
     bodies = {body: world.entities.in_memory(body) for body in world.store.census.bodies_present()}
     only_stored = [identity for identity, body in bodies.items() if body is None]
-    return {region_of(body.chunk) for body in bodies.values() if body} | world.store.census.regions_of(
-        only_stored
-    )
+    in_memory = {region_of(body.chunk) for body in bodies.values() if body}
+    return in_memory | world.store.census.regions_of(only_stored)
